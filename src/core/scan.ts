@@ -7,7 +7,7 @@ import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { addFixes } from './install/add-fixes.ts';
 import type { ScanContext, Session } from './session.ts';
-import { findSkills, readAhead } from './skills/find-skills.ts';
+import { findSkills, readNamed } from './skills/find-skills.ts';
 import type { Skill } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
@@ -25,10 +25,10 @@ export async function scan(session: Session): Promise<Scan> {
   const { config } = settings;
   const host = loadHost(session, config);
   // A host that is not there at once is waiting for the login shell, which leaves time to read.
-  if (!(await Promise.race([host, setImmediate()]))) await readAhead(session);
+  const named = (await Promise.race([host, setImmediate()])) ? undefined : await readNamed(session);
   const context: ScanContext = { session, config, host: await host, catalog: loadCatalog(config) };
 
-  const found = await findSkills(context);
+  const found = await findSkills(context, named);
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
   const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context) : undefined;
   const { skills, report } = await check(await addInferredNeeds(found.skills, context, askAhead), context);

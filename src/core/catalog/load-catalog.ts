@@ -23,7 +23,8 @@ export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
   let python: Set<string> | undefined;
   return {
     entries,
-    byCommand: (command) => commands.get(command) ?? commands.get(command.replace(/\.(exe|cmd)$/i, '')),
+    byCommand: (command) =>
+      commands.get(command) ?? (/\.(?:exe|cmd)$/i.test(command) ? commands.get(command.slice(0, -4)) : undefined),
     byPackage(name, manager) {
       packages ??= indexBy(entries, packageKeys);
       if (manager) return packages.get(packageKey(name, manager));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { statOf } from '../host/disk.ts';
+import { basename, dirname, join } from 'node:path';
+import { realPathOf, statOf } from '../host/disk.ts';
 import { abbreviateHome } from '../host/expand-home.ts';
 import { filesNamed, isExecutable } from '../host/find-executable.ts';
 import { otherNames } from '../host/lookup.ts';
@@ -14,19 +14,20 @@ import { skillPath } from './check-file.ts';
 import { copiesOf } from './copies.ts';
 import { absent, withWarning, type Finding, type Inspection } from './inspection.ts';
 
-export async function checkCommand(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
+export function checkCommand(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
   const { name, wanted, asksVersion, inferred } = wish;
   if (/[\\/]/.test(name)) {
     const file = skillPath(at, name);
     return statOf(file)
       ? checkExecutable(at, file, wish)
-      : { state: 'missing', reason: `${file} does not exist` };
+      : Promise.resolve({ state: 'missing', reason: `${file} does not exist` });
   }
-  const [own] = at.lookup.named.has(name)
-    ? []
-    : ownFolders(at).flatMap((folder) => filesNamed(name, folder, at.host));
+  const own =
+    at.skill.bare || at.lookup.named.has(name)
+      ? undefined
+      : ownFolders(at).flatMap((folder) => filesNamed(name, folder, at.host))[0];
   if (own && copiesOf(at, name, at.lookup.own).length === 0)
-    return hidden(at, await checkExecutable(at, own, wish), name);
+    return checkExecutable(at, own, wish).then((finding) => hidden(at, finding, name));
   return at.once(`command ${at.scope} ${at.thorough} ${asksVersion} ${inferred} ${wanted} ${name}`, () =>
     lookUp(at, wish),
   );
@@ -66,6 +67,8 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   if (finding.state === 'ok' || finding.state === 'unknown') return hidden(at, finding, name);
 
   for (const path of later) {
+    // Where /bin is a link to /usr/bin, it is the same file.
+    if (realPathOf(dirname(path)) === realPathOf(dirname(first)) && basename(path) === basename(first)) continue;
     const { state, version } = await checkExecutable(at, path, wish);
     if (state !== 'ok') continue;
     return {
@@ -113,7 +116,6 @@ function hidden(at: Inspection, finding: VersionAnswer, name: string): VersionAn
 // A run of the skill has these first on its PATH.
 function ownFolders(at: Inspection): string[] {
   const { skill, host } = at;
-  if (skill.bare) return [];
   return at.once(`own folders ${skill.dir}`, () => {
     const venv = ownVenv(skill, host)?.venv;
     return [

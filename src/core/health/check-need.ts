@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.ts';
 import type { Need } from '../skills/need.ts';
+import type { Skill } from '../skills/skill.ts';
 import type { VersionAnswer } from './ask-version.ts';
 import { checkAnyCommand, checkCommand } from './check-command.ts';
 import { wishOf } from './check-executable.ts';
@@ -16,17 +17,25 @@ import type { Dependency } from './report.ts';
 // The requirements that OpenClaw's `always` waives.
 const WAIVED_BY_ALWAYS = new Set(['command', 'any-command', 'env', 'config']);
 
-export async function checkNeed(at: Inspection, need: Need): Promise<Dependency> {
-  let answer: VersionAnswer;
+/** What was found, or will be. Skills that need the same tool get the same promise. */
+export type Answer = VersionAnswer | Promise<VersionAnswer>;
+
+export function askAbout(at: Inspection, need: Need): Answer {
   try {
-    answer = await find(at, need);
+    return find(at, need);
   } catch (error) {
-    // One odd name must not cost the whole report.
-    answer = unknown(`cannot verify ${need.name}: ${messageOf(error)}`);
+    return Promise.reject(error);
   }
+}
+
+/** The dependency that an answer makes of a need. */
+export function judgeNeed(skill: Skill, need: Need, result: PromiseSettledResult<VersionAnswer>): Dependency {
+  // One odd name must not cost the whole report.
+  const answer: VersionAnswer =
+    result.status === 'fulfilled' ? result.value : unknown(`cannot verify ${need.name}: ${messageOf(result.reason)}`);
   const finding: VersionAnswer = answer.refusal === undefined ? answer : { ...answer, refusal: undefined };
   const isWaived =
-    at.skill.always === true && need.required && finding.state !== 'ok' && WAIVED_BY_ALWAYS.has(need.kind);
+    skill.always === true && need.required && finding.state !== 'ok' && WAIVED_BY_ALWAYS.has(need.kind);
   if (!isWaived) return dependencyOf(need, finding);
   const warning = `the skill is marked \`always\`, so it is offered without ${need.name}`;
   return dependencyOf({ ...need, required: false }, withWarning(finding, warning));

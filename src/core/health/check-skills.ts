@@ -1,20 +1,33 @@
-import { AGENT_IDS } from '../agents/agent.ts';
+import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../errors.ts';
 import type { Host } from '../host/host.ts';
 import type { ScanContext } from '../session.ts';
+import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
-import { checkNeed } from './check-need.ts';
-import { inspect, startSurvey, type Survey } from './inspection.ts';
+import type { VersionAnswer } from './ask-version.ts';
+import { askAbout, judgeNeed, type Answer } from './check-need.ts';
+import { inspect, type Inspection, startSurvey, type Survey } from './inspection.ts';
 import { isUsable, STATUSES, type Report } from './report.ts';
 import { settleSkills, type Checked } from './settle-skills.ts';
 import { fixedStatus, statusFrom } from './status.ts';
 import { rememberReads } from './watched-paths.ts';
 
+interface Asked {
+  skill: Skill;
+  fixed: ReturnType<typeof fixedStatus>;
+  /** One for each need. */
+  questions: { need: Need; answer: Answer }[];
+}
+
+type ResultOf = (answer: Answer) => PromiseSettledResult<VersionAnswer>;
+
 /** `report.skills[i]` describes `skills[i]`, and its `dependencies[j]` that skill's `needs[j]`. */
 export async function checkSkills(skills: Skill[], context: ScanContext): Promise<Report> {
   const survey = startSurvey(context, skills);
-  const checked = await Promise.all(skills.map((skill) => checkSkill(survey, skill)));
+  const asked = skills.map((skill) => askAboutSkill(survey, skill));
+  const resultOf = await settleAnswers(asked);
+  const checked = asked.map((each) => judgeSkill(survey, each, resultOf));
   await settleSkills(checked);
 
   const rows = checked.map(({ row }) => row);
@@ -37,21 +50,35 @@ export async function checkSkills(skills: Skill[], context: ScanContext): Promis
   return report;
 }
 
-async function checkSkill(survey: Survey, skill: Skill): Promise<Checked> {
+function askAboutSkill(survey: Survey, skill: Skill): Asked {
   const fixed = fixedStatus(skill, survey.host);
-  const inspection = inspect(survey, skill, fixed === undefined);
-  const forMentions = inspect(survey, skill, false);
-  const dependencies = await Promise.all(
-    skill.needs.map((need) =>
-      checkNeed(need.origin === 'inferred' && !need.required ? forMentions : inspection, need),
-    ),
-  );
+  let thorough: Inspection | undefined;
+  let light: Inspection | undefined;
+  const questions = skill.needs.map((need) => {
+    const isMention = need.origin === 'inferred' && !need.required;
+    const at = fixed || isMention ? (light ??= inspect(survey, skill, false)) : (thorough ??= inspect(survey, skill, true));
+    return { need, answer: askAbout(at, need) };
+  });
+  return { skill, fixed, questions };
+}
+
+/** Waits once for each answer, not once for each of the thousands of needs that share them. */
+async function settleAnswers(asked: readonly Asked[]): Promise<ResultOf> {
+  const places = new Map<Answer, number>();
+  for (const { questions } of asked)
+    for (const { answer } of questions) if (answer instanceof Promise && !places.has(answer)) places.set(answer, places.size);
+  const results = await Promise.allSettled(places.keys());
+  return (answer) => results[places.get(answer) ?? results.length] ?? { status: 'fulfilled', value: answer as VersionAnswer };
+}
+
+function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf: ResultOf): Checked {
+  const dependencies = questions.map(({ need, answer }) => judgeNeed(skill, need, resultOf(answer)));
   const status = fixed?.status ?? statusFrom(skill, dependencies);
   const row = {
     name: skill.name,
     description: skill.description,
     path: skill.path,
-    agents: AGENT_IDS.filter((agent) => agent in skill.agents).sort(),
+    agents: (Object.keys(skill.agents) as AgentId[]).sort(),
     status,
     usable: isUsable(status),
     muted: skillSettings(survey.config, skill.name).muted === true,

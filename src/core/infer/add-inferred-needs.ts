@@ -38,10 +38,6 @@ export async function addInferredNeeds(
       await breathe();
       inference ??= await import('./infer-skill.ts');
       findings = inference.inferSkill(skill, catalog);
-      // The stamp stands for these, which spares the next scan a look at them.
-      const isInStamp = (path: string): boolean =>
-        (path === '.' && skill.bare) || skill.dir + sep + path === skill.path;
-      findings.watched = findings.watched.filter(([path]) => !isInStamp(path));
       cache.set(skill.path, stamp, findings);
     }
     result.push(

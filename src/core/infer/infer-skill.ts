@@ -10,7 +10,7 @@ import { MAX_NOTES, type Notes } from './notes.ts';
 import { readScripts } from './scripts/read-scripts.ts';
 import { readDotEnv } from './scripts/variable-reads.ts';
 import { readShell } from './shell/read-shell.ts';
-import { openSkillFiles, type SkillFiles } from './skill-files.ts';
+import { openSkillFiles, type InferredSkill, type SkillFiles } from './skill-files.ts';
 import { absentFiles } from './weigh/absent-files.ts';
 import { recipesOf } from './weigh/recipes.ts';
 import { subjectOf } from './weigh/subject.ts';
@@ -30,10 +30,11 @@ const MAX_INSTALLS = 100;
 const MAX_MARKDOWN_BYTES = 8 * 1024 * 1024;
 
 /** Reads a skill's text and scripts for what it leans on. Runs nothing, and does not look at the machine. */
-export function inferSkill(skill: SkillDefinition, catalog: Catalog): Findings {
+export function inferSkill(skill: InferredSkill, catalog: Catalog): Findings {
   const files = openSkillFiles(skill);
   try {
-    return { ...readSkill(skill, files, catalog), watched: [...files.watched] };
+    const { needs, recipes } = readSkill(skill, files, catalog);
+    return { needs, recipes, watched: [...files.watched] };
   } catch (error) {
     // A stranger's text, such as shell nested past the stack, must not stop the scan of the others.
     const message = `Its undeclared needs could not be worked out: ${messageOf(error)}`;

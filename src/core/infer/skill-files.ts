@@ -1,7 +1,8 @@
 import { readdirSync, type Dirent } from 'node:fs';
+import { basename } from 'node:path';
 import { readText } from '../skills/read-text.ts';
 import { inFolder } from '../skills/skill-files.ts';
-import type { SkillDefinition } from '../skills/skill.ts';
+import type { Skill, SkillDefinition } from '../skills/skill.ts';
 import { fileIdentity } from '../store/file-identity.ts';
 
 /** A skill's folder, within limits. Paths are relative to it, with `/`. */
@@ -12,7 +13,7 @@ export interface SkillFiles {
   exists(path: string): boolean;
   /** With `\n` for line ends, and very long lines cut. Undefined for what is absent, binary, too large or past the limits. */
   read(path: string, maxBytes?: number): string | undefined;
-  /** The identity of everything that was looked at. */
+  /** The identity of everything that was looked at, but for what the skill's stamp stands for. */
   watched: Map<string, string>;
 }
 
@@ -27,14 +28,17 @@ const MAX_LINE = 2000;
 const MAX_SCRIPT_BYTES = 256 * 1024;
 const FOREIGN = /^(?:\..*|node_modules|venv|env|site-packages|__pycache__|vendor|target|.*\.egg-info)$/;
 
-export function openSkillFiles({ dir, format }: SkillDefinition): SkillFiles {
+/** A skill from a scan comes with a stamp, which stands for its main file and, if it is `bare`, for its folder. */
+export type InferredSkill = SkillDefinition & Partial<Pick<Skill, 'bare' | 'stamp'>>;
+
+export function openSkillFiles({ dir, format, path: main, bare, stamp }: InferredSkill): SkillFiles {
   const watched = new Map<string, string>();
   const watch = (path: string): string => {
     const identity = watched.get(path) ?? fileIdentity(inFolder(dir, path));
     watched.set(path, identity);
     return identity;
   };
-  const listed = format === 'single-file' ? [] : listFiles(dir, watch);
+  const listed = format === 'single-file' ? [] : bare ? [basename(main)] : listFiles(dir, watch);
   const known = new Set(listed);
   const texts = new Map<string, string | undefined>();
 
@@ -44,8 +48,9 @@ export function openSkillFiles({ dir, format }: SkillDefinition): SkillFiles {
     exists: (path) => known.has(path) || watched.size >= MAX_WATCHED || watch(path) !== 'absent',
     read(path, maxBytes = MAX_SCRIPT_BYTES) {
       if (!texts.has(path) && texts.size < MAX_READS) {
-        watch(path);
-        texts.set(path, textOf(inFolder(dir, path), maxBytes));
+        const file = inFolder(dir, path);
+        if (stamp === undefined || file !== main) watch(path);
+        texts.set(path, textOf(file, maxBytes));
       }
       return texts.get(path);
     },

@@ -1,55 +1,98 @@
-export interface CodeBlock {
+export interface Fenced {
   /** The first word after the fence, in lower case. Empty when there is none. */
   language: string;
-  /** Without the fences and their indentation, and with `\n` for line ends. */
+  /** Without the fences and their indentation. */
   text: string;
+  /** How many lines stand between the fences. */
+  lines: number;
+  /** The offsets of the opening fence's line, and of the line after the closing fence's. */
+  start: number;
+  end: number;
+}
+
+export interface CodeBlock extends Pick<Fenced, 'language' | 'text'> {
   /** Where `text` starts in the Markdown that was given, from 1. */
   line: number;
   /** The nearest heading above, or empty. */
   heading: string;
 }
 
+const MARKS = /```|~~~/g;
 // A fence may stand in a list item or a quotation.
 const OPENING = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})[ \t]*\{?\.?([\w+#-]*)/;
 const CLOSING = /^([ \t>]*)(`{3,}|~{3,})[ \t]*$/;
 const HEADING = /^ {0,3}#{1,6}[ \t]+(.*)/;
 
 /** The fenced blocks of a Markdown text. One that is left open runs to the end. */
-export function codeBlocks(markdown: string): CodeBlock[] {
-  return codeBlocksIn(markdown.split(/\r\n?|\n/));
-}
-
-export function codeBlocksIn(lines: readonly string[]): CodeBlock[] {
+export function codeBlocks(written: string): CodeBlock[] {
+  const markdown = written.replace(/\r\n?/g, '\n');
   const blocks: CodeBlock[] = [];
-  let heading = '';
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] ?? '';
-    const opening = (line.includes('```') || line.includes('~~~')) && OPENING.exec(line);
-    if (!opening) {
-      if (line.includes('#')) heading = HEADING.exec(line)?.[1]?.trim() ?? heading;
-      continue;
-    }
-    const [, margin = '', fence = '', language = ''] = opening;
-    const start = index + 1;
-    do index++;
-    while (index < lines.length && !closes(lines[index] ?? '', fence, margin));
-    const content = lines.slice(start, index);
-    if (index === lines.length && content.at(-1) === '') content.pop();
-    const text = (margin ? content.map((inner) => withoutMargin(inner, margin)) : content).join('\n');
-    blocks.push({ language: language.toLowerCase(), text, line: start + 1, heading });
+  let [from, line, heading] = [0, 1, ''];
+  for (let block; (block = nextFenced(markdown, from)); from = block.end) {
+    const above = markdown.slice(from, block.start).split('\n');
+    for (const each of above) heading = HEADING.exec(each)?.[1]?.trim() ?? heading;
+    line += above.length;
+    blocks.push({ language: block.language, text: block.text, line, heading });
+    line += block.lines + 1;
   }
   return blocks;
 }
 
-function closes(line: string, fence: string, margin: string): boolean {
-  if (!line.includes(fence)) return false;
-  const [, indent = '', marks = ''] = CLOSING.exec(line) ?? [];
-  return marks.startsWith(fence) && indent.length < margin.length + 4;
+/** The first block at or after the line that starts at `from`. The text's lines end in `\n`. */
+export function nextFenced(markdown: string, from: number): Fenced | undefined {
+  for (MARKS.lastIndex = from; MARKS.test(markdown);) {
+    const start = markdown.lastIndexOf('\n', MARKS.lastIndex - 1) + 1;
+    const stop = lineEnd(markdown, MARKS.lastIndex);
+    const opening = OPENING.exec(markdown.slice(start, stop));
+    MARKS.lastIndex = stop;
+    if (!opening) continue;
+
+    const margin = opening[1] ?? '';
+    const closing = closingLine(markdown, stop, opening[2] ?? '', margin);
+    const last = closing < markdown.length || markdown.endsWith('\n') ? closing - 1 : closing;
+    const text = markdown.slice(stop + 1, last);
+    return {
+      language: (opening[3] ?? '').toLowerCase(),
+      text: margin ? withoutMargin(text, margin) : text,
+      lines: last > stop ? lineCount(text) : 0,
+      start,
+      end: lineEnd(markdown, closing) + 1,
+    };
+  }
+  return undefined;
 }
 
-function withoutMargin(line: string, margin: string): string {
+export function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf('\n', offset);
+  return end === -1 ? text.length : end;
+}
+
+function lineCount(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** Where the line that closes the fence starts, or the end of the text. */
+function closingLine(markdown: string, from: number, fence: string, margin: string): number {
+  for (let at = markdown.indexOf(fence, from); at !== -1;) {
+    const start = markdown.lastIndexOf('\n', at) + 1;
+    const stop = lineEnd(markdown, at);
+    const closing = CLOSING.exec(markdown.slice(start, stop));
+    if (closing?.[2]?.startsWith(fence) && (closing[1] ?? '').length < margin.length + 4) return start;
+    at = markdown.indexOf(fence, stop);
+  }
+  return markdown.length;
+}
+
+function withoutMargin(text: string, margin: string): string {
   const filler = margin.includes('>') ? ' \t>' : ' \t';
-  let width = 0;
-  while (width < margin.length && width < line.length && filler.includes(line.charAt(width))) width++;
-  return line.slice(width);
+  return text
+    .split('\n')
+    .map((line) => {
+      let width = 0;
+      while (width < margin.length && width < line.length && filler.includes(line.charAt(width))) width++;
+      return line.slice(width);
+    })
+    .join('\n');
 }

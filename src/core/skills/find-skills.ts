@@ -6,7 +6,7 @@ import type { Problem } from '../errors.ts';
 import { expandHome } from '../host/expand-home.ts';
 import { packageFile } from '../package-files.ts';
 import type { ScanContext, Session } from '../session.ts';
-import { loadSkills } from './load-skills.ts';
+import { loadSkills, type LoadedSkill } from './load-skills.ts';
 import { placeSkills } from './place-skills.ts';
 import { isInside } from '../host/disk.ts';
 import { realPath } from './skill-files.ts';
@@ -20,8 +20,13 @@ interface FoundSkills {
   folders: string[];
 }
 
-/** Every skill on disk, once, with what each agent makes of it. */
-export async function findSkills(context: ScanContext): Promise<FoundSkills> {
+interface Contents {
+  walks: Map<string, Walk>;
+  loaded: Map<string, LoadedSkill>;
+}
+
+/** Every skill on disk, once, with what each agent makes of it. `named` is from `readNamed`, if that has been called. */
+export async function findSkills(context: ScanContext, named?: Contents): Promise<FoundSkills> {
   const { session, config, host } = context;
   const problems: Problem[] = [];
   const configured = (key: 'skillDirs' | 'projects'): string[] =>
@@ -50,16 +55,8 @@ export async function findSkills(context: ScanContext): Promise<FoundSkills> {
     ),
   ];
 
-  const walks = new Map<string, Walk>(
-    folders.map((dir) => [dir, only ? walkNamedPath(dir) : walkFolder(dir)]),
-  );
-  const sightings = [...walks.values()].flatMap((walk) => walk.sightings);
-  const loaded = await loadSkills(
-    sightings.map(({ files }) => files),
-    session.caches,
-  );
-  const sightingsIn = (dir: string): Sighting[] =>
-    walks.get(dir)?.sightings ?? (only ? seenFrom(dir, sightings) : []);
+  const { walks, loaded } = await (only ? (named ?? readNamed(session)) : readFolders(folders, walkFolder, session));
+  const sightingsIn = (dir: string): Sighting[] => walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
   const placed = placeSkills({ loaded, sightingsIn, views, own, bundled, only, host });
 
   problems.push(...[...walks.values()].flatMap((walk) => walk.problems), ...placed.problems);
@@ -67,19 +64,23 @@ export async function findSkills(context: ScanContext): Promise<FoundSkills> {
   return { skills: placed.skills, problems: [...distinct.values()], folders };
 }
 
-/** Fills the cache for the `--dir` folders, which are known before the login shell has answered. */
-export async function readAhead({ dirs, caches }: Session): Promise<void> {
-  await loadSkills(
-    dirs.flatMap((dir) => walkNamedPath(dir).sightings.map(({ files }) => files)),
-    caches,
-  );
+/** The `--dir` folders, which are known before the login shell has answered. */
+export function readNamed(session: Session): Promise<Contents> {
+  return readFolders(session.dirs, walkNamedPath, session);
+}
+
+async function readFolders(dirs: string[], walk: (dir: string) => Walk, { caches }: Session): Promise<Contents> {
+  const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
+  const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
+  return { walks, loaded: await loadSkills(all, caches) };
 }
 
 /** Those of the skills already found that lie under a folder, which is not itself searched. */
-function seenFrom(root: string, sightings: Sighting[]): Sighting[] {
+function seenFrom(root: string, walks: Contents['walks']): Sighting[] {
   const dir = realPath(root);
   if (dir === undefined) return [];
-  return sightings
+  return [...walks.values()]
+    .flatMap((walk) => walk.sightings)
     .filter(({ files }) => isInside(files.dir, dir))
     .map((sighting) => ({
       ...sighting,

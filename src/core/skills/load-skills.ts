@@ -7,6 +7,7 @@ import { fileIdentity } from '../store/file-identity.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from './skill-files.ts';
 import type { Skill, SkillDefinition } from './skill.ts';
+import { fromStored, toStored, type StoredSkill } from './stored-skill.ts';
 
 export type LoadedSkill = Omit<ParsedSkill, 'advice'> & Pick<Skill, 'bare' | 'stamp'>;
 
@@ -15,7 +16,7 @@ export async function loadSkills(
   all: Iterable<SkillFiles>,
   caches: Caches,
 ): Promise<Map<string, LoadedSkill>> {
-  const cache = caches.open<Omit<ParsedSkill, 'advice'>>('skills');
+  const cache = caches.open<StoredSkill>('skills');
   const loaded = new Map<string, LoadedSkill>();
   let parser: typeof import('./parse-skill.ts') | undefined;
   const breathe = createBreather();
@@ -24,23 +25,18 @@ export async function loadSkills(
     const found = inFolder(files.dir, files.fileName);
     const manifest = files.manifest === undefined ? '' : fileIdentity(files.manifest);
     const stamp = `${fileIdentity(files.path)} ${manifest}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
-    let skill = cache.get(files.path, stamp);
-    if (!skill) {
+    let stored = cache.get(files.path, stamp);
+    if (!stored) {
       await breathe();
       parser ??= await import('./parse-skill.ts');
-      const { definition, quirks } = parser.parseSkill(files);
-      skill = { definition, quirks };
+      stored = toStored(parser.parseSkill(files));
       // A failure to read says nothing about the file, and may be over by the next scan.
-      if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
-        cache.set(files.path, stamp, skill);
+      if (!stored.problems?.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
+        cache.set(files.path, stamp, stored);
       else if (isGone(found)) continue;
     }
-    loaded.set(files.path, {
-      definition: skill.definition,
-      quirks: skill.quirks,
-      stamp,
-      bare: files.bare && files.dir === skill.definition.dir,
-    });
+    const definition = fromStored(stored, files);
+    loaded.set(files.path, { definition, quirks: stored.quirks ?? [], stamp, bare: files.bare });
   }
   return loaded;
 }

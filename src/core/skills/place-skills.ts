@@ -58,9 +58,9 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
     const agreed = placed.length > 0 ? overallStanding(placed) : ownStanding;
     const heeded = placed.filter(({ view }) => view.present);
     const warnings = agentWarnings(definition, quirks, heeded.length > 0 ? heeded : placed, host);
-    // A spread with further keys is several times slower.
-    return Object.assign({}, definition, {
-      problems: [...definition.problems, ...entrypointProblems(definition, 'warning'), ...warnings],
+    // The definition was made for this scan, so it need not be copied.
+    return Object.assign(definition, {
+      problems: definition.problems.concat(entrypointProblems(definition, 'warning'), warnings),
       agents: standingsByAgent(placed),
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
       bare,

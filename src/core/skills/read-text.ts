@@ -10,6 +10,8 @@ export interface DecodedText {
 }
 
 const MAX_BYTES = 8 * 1024 * 1024;
+// Nearly every file fits, and a buffer for each of thousands keeps the collector busy.
+const scratch = Buffer.allocUnsafeSlow(128 * 1024);
 
 /**
  * Reads a regular file whole. Throws for anything else (`ENOTFILE`) and for a file of more than `maxBytes` (`EFBIG`),
@@ -24,10 +26,10 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): DecodedTex
     if (stats.size > maxBytes) {
       throw failure('EFBIG', `it has ${stats.size} bytes, and the limit is ${maxBytes}`);
     }
-    const bytes = Buffer.allocUnsafe(stats.size);
+    const bytes = stats.size <= scratch.length ? scratch : Buffer.allocUnsafe(stats.size);
     let filled = 0;
-    while (filled < bytes.length) {
-      const count = readSync(file, bytes, filled, bytes.length - filled, null);
+    while (filled < stats.size) {
+      const count = readSync(file, bytes, filled, stats.size - filled, null);
       if (count === 0) break;
       filled += count;
     }
@@ -39,8 +41,8 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): DecodedTex
 
 /** UTF-8 or UTF-16, with or without a BOM. Anything else is read as Latin-1, which `encodeText` restores exactly. */
 export function decodeText(input: Uint8Array): DecodedText {
-  const bytes = Buffer.from(input.buffer, input.byteOffset, input.byteLength);
-  const [first, second, third] = bytes;
+  const bytes = Buffer.isBuffer(input) ? input : Buffer.from(input);
+  const { 0: first, 1: second, 2: third } = bytes;
   if (first === 0xff && second === 0xfe) return utf16(bytes.subarray(2), 'utf-16le', true);
   if (first === 0xfe && second === 0xff) return utf16(bytes.subarray(2), 'utf-16be', true);
   // With no BOM, UTF-16 shows by the zero half of its first character.

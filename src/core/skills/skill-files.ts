@@ -10,7 +10,7 @@ export interface SkillFiles extends Pick<SkillDefinition, 'format' | 'path' | 'd
   fileName: string;
   /** The name of another manifest in the same folder. */
   secondManifest?: string;
-  /** `dir` holds nothing but skills' main files, so nothing else need be looked for there. */
+  /** `dir` holds nothing but the main file, so nothing else need be looked for there. */
   bare?: boolean;
 }
 
@@ -50,7 +50,7 @@ export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
       markdown: markdown && path,
       manifest: manifest && pathOf(manifest),
       fileName: main.name,
-      bare: entries.length === files.length,
+      bare: entries.length === 1 && !main.isSymbolicLink(),
       secondManifest: manifest && second && pathOf(second) !== pathOf(manifest) ? second.name : undefined,
     },
     ...skills,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { CodeBlock } from '../../skills/code-blocks.ts';
+import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
 import type { Notes, Role } from '../notes.ts';
 import { readPython } from '../scripts/read-python.ts';
 import { readShell } from '../shell/read-shell.ts';
@@ -11,6 +11,7 @@ import { announcesOutput, stanceAfter, type Stance } from './stance.ts';
 interface Place {
   file: string;
   line: number;
+  /** Of the section. */
   stance: Stance;
   /** The line of prose before the block. */
   leadIn: string;
@@ -25,7 +26,7 @@ const SAMPLES = words(`
 
 const PROMPT = /^[ \t]*[$%❯] \S/m;
 // `# scripts/deploy.sh` opens a file that the agent is to write.
-const FILE_CAPTION = /^(?:#!.*\n)?(?:#|\/\/) *(?:File: *)?([\w./-]+\.\w{1,4})\b(?: *[—–:-].*)?$/m;
+const FILE_CAPTION = /^(?:#!.*\n)?(?:#|\/\/) *(?:File: *)?([\w./-]+\.\w{1,4})\b(?: *[—–:-].*)?(?!.)/;
 
 export const ROLE_OF_STANCE: Record<Stance, Role> = {
   usage: 'shown',
@@ -36,31 +37,28 @@ export const ROLE_OF_STANCE: Record<Stance, Role> = {
 };
 
 export function readBlock(
-  { language, text }: CodeBlock,
+  { language, text }: Fenced,
   place: Place,
   notes: Notes,
 ): 'shell' | 'sample' | 'other' {
-  const { file, line, stance, leadIn } = place;
+  const { file, line, leadIn } = place;
   const caption = FILE_CAPTION.exec(text.slice(0, 200));
-  if (caption?.index === 0) notes.created.add(posix.basename(caption[1] ?? ''));
+  if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
   if (SAMPLES.has(language)) {
     if (language.startsWith('py')) readPython({ file, text, line, role: 'sample', example: line }, notes);
     return 'sample';
   }
+  const stance = stanceAfter(leadIn, place.stance);
   if (SETTINGS.has(language)) readSettings({ file, text, line, role: ROLE_OF_STANCE[stance] }, notes);
   const unmarked = PLAIN.has(language) ? 'plain' : undefined;
   if (unmarked ? !opensWithCommand(text, notes) : !SHELLS.has(language)) return 'other';
-  if (announcesOutput(leadIn, !unmarked) && (unmarked || !PROMPT.test(text))) return 'other';
+  const isTranscript = PROMPT.test(text);
+  if (announcesOutput(leadIn, !unmarked) && (unmarked || !isTranscript)) return 'other';
 
-  let offset = 0;
-  for (const part of partsOf(withoutOutput(text), stance)) {
+  for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stance)) {
     const role = ROLE_OF_STANCE[part.stance];
-    readShell(
-      { file, text: part.lines.join('\n'), line: line + offset, role, example: line, unmarked },
-      notes,
-    );
-    offset += part.lines.length;
+    readShell({ file, text: part.text, line: line + part.above, role, example: line, unmarked }, notes);
   }
   return 'shell';
 }
@@ -74,26 +72,44 @@ function opensWithCommand(text: string, notes: Notes): boolean {
 }
 
 /** In a transcript only what follows a prompt is a command. The other lines are left empty, to keep the count. */
-function withoutOutput(text: string): string[] {
-  const lines = text.split('\n');
-  if (!PROMPT.test(text)) return lines;
-  return lines.map((line, index) => {
-    const command = /^[ \t]*[$%❯] (.*)/.exec(line)?.[1];
-    return command ?? (lines[index - 1]?.endsWith('\\') ? line : '');
-  });
+function withoutOutput(text: string): string {
+  return text
+    .split('\n')
+    .map((line, index, lines) => {
+      const command = /^[ \t]*[$%❯] (.*)/.exec(line)?.[1];
+      return command ?? (lines[index - 1]?.endsWith('\\') ? line : '');
+    })
+    .join('\n');
+}
+
+interface Part {
+  stance: Stance;
+  text: string;
+  /** How many of the block's lines stand above it. */
+  above: number;
 }
 
 /** A comment such as `# Or, on Windows` weakens the commands up to the next comment or empty line. */
-function partsOf(lines: string[], outer: Stance): { stance: Stance; lines: string[] }[] {
-  const parts = [{ stance: outer, lines: [] as string[] }];
-  for (const [index, line] of lines.entries()) {
-    const current = parts.at(-1);
-    let stance = current?.stance ?? outer;
-    if (line.startsWith('#')) {
-      if (stance === outer || !lines[index - 1]?.startsWith('#')) stance = stanceAfter(line, outer);
-    } else if (line === '') stance = outer;
-    if (stance === current?.stance) current.lines.push(line);
-    else parts.push({ stance, lines: [line] });
+function partsOf(text: string, outer: Stance): Part[] {
+  const parts: Part[] = [];
+  let current = outer;
+  let start = 0;
+  let above = 0;
+  let wasComment = false;
+  for (let offset = 0, index = 0; offset <= text.length; index++) {
+    const end = lineEnd(text, offset);
+    const isComment = text[offset] === '#';
+    let stance = end === offset ? outer : current;
+    if (isComment && (current === outer || !wasComment)) stance = stanceAfter(text.slice(offset, end), outer);
+    if (stance !== current) {
+      if (offset > 0) parts.push({ stance: current, text: text.slice(start, offset - 1), above });
+      current = stance;
+      start = offset;
+      above = index;
+    }
+    wasComment = isComment;
+    offset = end + 1;
   }
+  parts.push({ stance: current, text: text.slice(start), above });
   return parts;
 }

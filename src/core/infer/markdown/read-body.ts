@@ -1,9 +1,10 @@
-import { codeBlocksIn } from '../../skills/code-blocks.ts';
+import { lineEnd, nextFenced } from '../../skills/code-blocks.ts';
+import type { Evidence } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { MAX_NOTES, type Notes } from '../notes.ts';
 import { readBlock } from './read-block.ts';
 import { BARE_COMMAND, MAY_TELL, readBareCommand, readProse } from './read-prose.ts';
-import { stanceAfter, stanceOf, type Stance } from './stance.ts';
+import { stanceOf, type Stance } from './stance.ts';
 
 /** How many lines of the examples are in a programming language, and how many are commands. */
 export interface BodyShape {
@@ -17,71 +18,74 @@ const HEADING = /^(#{1,6})[ \t]+(.*)/;
 // A line that does a heading's work: `**Requirements:**`, `Optional:`.
 const LABEL = /^(?:\*\*([^*]{2,60})\*\*[^`]{0,20}|([A-Z][^.:`]{2,40}):\s*)$/;
 
+/** Where the reader is in the document's outline. */
+interface Outline {
+  sections: { depth: number; stance: Stance }[];
+  stance: Stance;
+  /** The last line of prose, since the last heading or block. */
+  leadIn: string;
+  tableHead: string;
+}
+
 export function readBody(
   skill: SkillDefinition,
-  { file, text }: { file: string; text: string },
+  { file, text: whole }: { file: string; text: string },
   notes: Notes,
 ): BodyShape {
-  const lines = text.slice(0, MAX_BODY).split('\n');
-  const first = (skill.markdown?.bodyLine ?? 1) - 1;
-  const blocks = codeBlocksIn(lines.slice(first));
+  const text = whole.slice(0, MAX_BODY);
+  let offset = 0;
+  let line = 1;
+  for (; line < (skill.markdown?.bodyLine ?? 1); line++) offset = lineEnd(text, offset) + 1;
+  let block = nextFenced(text, offset);
   const template = skill.program?.kind === 'template' ? skill.program : undefined;
   const shape: BodyShape = { sampleLines: 0, shellLines: 0 };
   // A body with no Markdown structure is the program, which has been read.
-  if (template && blocks.length === 0) return shape;
+  if (template && !block) return shape;
 
-  const sections: { depth: number; stance: Stance }[] = [];
-  let stance: Stance = 'usage';
-  let leadIn = '';
-  let tableHead = '';
-  let next = 0;
-  for (
-    let index = first;
-    index < lines.length && notes.sightings.length + notes.references.length < MAX_NOTES;
-    index++
-  ) {
-    const block = blocks[next];
-    if (block && first + block.line === index + 2) {
-      const length = block.text === '' && lines[index + 1]?.trim() ? 0 : lineCount(block.text);
-      if (template?.line !== index + 2) {
-        const place = { file, line: index + 2, leadIn, stance: stanceAfter(leadIn, stance) };
+  const outline: Outline = { sections: [], stance: 'usage', leadIn: '', tableHead: '' };
+  while (offset < text.length && notes.sightings.length + notes.references.length < MAX_NOTES) {
+    if (block?.start === offset) {
+      if (template?.line !== line + 1) {
+        const place = { file, line: line + 1, leadIn: outline.leadIn, stance: outline.stance };
         const kind = readBlock(block, place, notes);
-        if (kind === 'sample') shape.sampleLines += length;
-        if (kind === 'shell') shape.shellLines += length;
+        if (kind === 'sample') shape.sampleLines += block.lines;
+        if (kind === 'shell') shape.shellLines += block.lines;
       }
-      index += length + 1;
-      leadIn = '';
-      next++;
-      continue;
-    }
-    const line = lines[index] ?? '';
-    if (line.length < 3) continue;
-
-    const heading = line[0] === '#' && HEADING.exec(line);
-    if (heading) {
-      const [, marks = '', title = ''] = heading;
-      const isTitle = sections.length === 0 && marks.length === 1 && title.split(' ').length > 1;
-      while ((sections.at(-1)?.depth ?? 0) >= marks.length) sections.pop();
-      stance = isTitle ? 'usage' : stanceOf(title, sections.at(-1)?.stance ?? 'usage');
-      // What a first-level heading says does not hold for the sections below it, as it is often the only one.
-      sections.push({ depth: marks.length, stance: marks.length === 1 ? 'usage' : stance });
-      leadIn = '';
+      outline.leadIn = '';
+      line += block.lines + 2;
+      offset = block.end;
+      block = nextFenced(text, offset);
     } else {
-      const label = (line[0] === '*' || line.endsWith(':')) && LABEL.exec(line);
-      if (label) stance = stanceOf(label[1] ?? label[2] ?? '', sections.at(-1)?.stance ?? 'usage');
-      leadIn = line;
+      const end = lineEnd(text, offset);
+      if (end - offset >= 3) readLine({ file, line, text: text.slice(offset, end) }, outline, notes);
+      line++;
+      offset = end + 1;
     }
-    tableHead = line.startsWith('|') ? tableHead || line : '';
-    if (stance === 'requirements' || MAY_TELL.test(line))
-      readProse({ at: { file, line: index + 1, text: line }, stance, tableHead }, notes);
-    if (BARE_COMMAND.test(line))
-      readBareCommand({ at: { file, line: index + 1, text: line }, stance }, notes);
   }
   return shape;
 }
 
-function lineCount(text: string): number {
-  let count = 1;
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
-  return count;
+function readLine(at: Evidence, outline: Outline, notes: Notes): void {
+  const { text } = at;
+  const heading = text[0] === '#' && HEADING.exec(text);
+  if (heading) enterSection(heading[1]?.length ?? 0, heading[2] ?? '', outline);
+  else {
+    const label = (text[0] === '*' || text[text.length - 1] === ':') && LABEL.exec(text);
+    if (label) outline.stance = stanceOf(label[1] ?? label[2] ?? '', outline.sections.at(-1)?.stance ?? 'usage');
+    outline.leadIn = text;
+  }
+  outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
+  const { stance, tableHead } = outline;
+  if (stance === 'requirements' || MAY_TELL.test(text)) readProse({ at, stance, tableHead }, notes);
+  if (BARE_COMMAND.test(text)) readBareCommand({ at, stance, tableHead }, notes);
+}
+
+function enterSection(depth: number, title: string, outline: Outline): void {
+  const { sections } = outline;
+  const isTitle = sections.length === 0 && depth === 1 && title.includes(' ');
+  while ((sections.at(-1)?.depth ?? 0) >= depth) sections.pop();
+  outline.stance = isTitle ? 'usage' : stanceOf(title, sections.at(-1)?.stance ?? 'usage');
+  // What a first-level heading says does not hold for the sections below it, as it is often the only one.
+  sections.push({ depth, stance: depth === 1 ? 'usage' : outline.stance });
+  outline.leadIn = '';
 }

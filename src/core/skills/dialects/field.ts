@@ -45,26 +45,28 @@ export function looseKey(key: string): string {
 /** The entries of a mapping, with their keys as written. None for any other value. */
 export function entriesOf(field: Field | undefined): [key: string, field: Field][] {
   if (!field || !isMapping(field.value)) return [];
-  const { value: mapping, path, source } = field;
-  return Object.keys(mapping).map((key) => [key, { value: mapping[key], path: path.concat(key), source }]);
+  return Object.keys(field.value).map((key) => [key, inner(field, key)]);
+}
+
+function inner({ value, path, source }: Field, key: string): Field {
+  return { value: (value as Record<string, unknown>)[key], path: [...path, key], source };
 }
 
 /** The first of these loose keys that has a value. */
 export function child(field: Field | undefined, ...keys: string[]): Field | undefined {
-  if (!field) return undefined;
+  if (!field || !isMapping(field.value)) return undefined;
   const index = indexOf(field);
   for (const key of keys) {
     const found = index.get(key);
     if (!found) continue;
-    const [first, ...others] = found;
-    const rival = others.find((other) => !isDeepStrictEqual(other.value, first.value));
+    const first = found[0];
+    const rival = found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
     if (rival)
       report(
         rival,
         'ambiguous',
         `it is also written as \`${first.path.at(-1)}\`, with another value. Remove one`,
       );
-    index.set(key, [first]);
     return first;
   }
   return undefined;
@@ -74,18 +76,20 @@ export function keysOf(field: Field): Iterable<string> {
   return indexOf(field).keys();
 }
 
-const indexes = new WeakMap<Field, Map<string, [Field, ...Field[]]>>();
+type Index = Map<string, [Field, ...Field[]]>;
 
-function indexOf(field: Field): Map<string, [Field, ...Field[]]> {
+const indexes = new WeakMap<Field, Index>();
+
+function indexOf(field: Field): Index {
   let index = indexes.get(field);
   if (index) return index;
-  index = new Map();
-  for (const [written, inner] of entriesOf(field)) {
+  indexes.set(field, (index = new Map()));
+  for (const written of isMapping(field.value) ? Object.keys(field.value) : []) {
+    const entry = inner(field, written);
+    if (entry.value === null || entry.value === '') continue;
     const key = looseKey(written);
-    if (inner.value !== null && inner.value !== '')
-      index.set(key, [...(index.get(key) ?? []), inner] as [Field]);
+    if (!index.get(key)?.push(entry)) index.set(key, [entry]);
   }
-  indexes.set(field, index);
   return index;
 }
 
