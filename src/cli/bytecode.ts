@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
+import { loadThenTune } from './v8-flags.ts';
 
 type Factory = (
   exports: unknown,
@@ -21,10 +22,11 @@ export function chunkScript(file: string, cachedData?: Buffer): Script {
  * Another version of V8 refuses the bytecode, and compiles the text.
  */
 export function loadFromBytecode(require: NodeJS.Require): void {
-  require.extensions['.cjs'] = (module, file) => {
-    const factory = chunkScript(file, bytecodeOf(file)).runInThisContext() as Factory;
-    factory.call(module.exports, module.exports, createRequire(file), module, file, dirname(file));
-  };
+  require.extensions['.cjs'] = (module, file) =>
+    loadThenTune(() => {
+      const factory = chunkScript(file, bytecodeOf(file)).runInThisContext() as Factory;
+      factory.call(module.exports, module.exports, createRequire(file), module, file, dirname(file));
+    });
 }
 
 function bytecodeOf(file: string): Buffer | undefined {

@@ -24,7 +24,8 @@ export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
   return {
     entries,
     byCommand: (command) =>
-      commands.get(command) ?? (/\.(?:exe|cmd)$/i.test(command) ? commands.get(command.slice(0, -4)) : undefined),
+      commands.get(command) ??
+      (/\.(?:exe|cmd)$/i.test(command) ? commands.get(command.slice(0, -4)) : undefined),
     byPackage(name, manager) {
       packages ??= indexBy(entries, packageKeys);
       if (manager) return packages.get(packageKey(name, manager));

@@ -68,7 +68,8 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
 
   for (const path of later) {
     // Where /bin is a link to /usr/bin, it is the same file.
-    if (realPathOf(dirname(path)) === realPathOf(dirname(first)) && basename(path) === basename(first)) continue;
+    if (realPathOf(dirname(path)) === realPathOf(dirname(first)) && basename(path) === basename(first))
+      continue;
     const { state, version } = await checkExecutable(at, path, wish);
     if (state !== 'ok') continue;
     return {

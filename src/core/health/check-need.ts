@@ -32,7 +32,9 @@ export function askAbout(at: Inspection, need: Need): Answer {
 export function judgeNeed(skill: Skill, need: Need, result: PromiseSettledResult<VersionAnswer>): Dependency {
   // One odd name must not cost the whole report.
   const answer: VersionAnswer =
-    result.status === 'fulfilled' ? result.value : unknown(`cannot verify ${need.name}: ${messageOf(result.reason)}`);
+    result.status === 'fulfilled'
+      ? result.value
+      : unknown(`cannot verify ${need.name}: ${messageOf(result.reason)}`);
   const finding: VersionAnswer = answer.refusal === undefined ? answer : { ...answer, refusal: undefined };
   const isWaived =
     skill.always === true && need.required && finding.state !== 'ok' && WAIVED_BY_ALWAYS.has(need.kind);

@@ -56,7 +56,10 @@ function askAboutSkill(survey: Survey, skill: Skill): Asked {
   let light: Inspection | undefined;
   const questions = skill.needs.map((need) => {
     const isMention = need.origin === 'inferred' && !need.required;
-    const at = fixed || isMention ? (light ??= inspect(survey, skill, false)) : (thorough ??= inspect(survey, skill, true));
+    const at =
+      fixed || isMention
+        ? (light ??= inspect(survey, skill, false))
+        : (thorough ??= inspect(survey, skill, true));
     return { need, answer: askAbout(at, need) };
   });
   return { skill, fixed, questions };
@@ -66,9 +69,11 @@ function askAboutSkill(survey: Survey, skill: Skill): Asked {
 async function settleAnswers(asked: readonly Asked[]): Promise<ResultOf> {
   const places = new Map<Answer, number>();
   for (const { questions } of asked)
-    for (const { answer } of questions) if (answer instanceof Promise && !places.has(answer)) places.set(answer, places.size);
+    for (const { answer } of questions)
+      if (answer instanceof Promise && !places.has(answer)) places.set(answer, places.size);
   const results = await Promise.allSettled(places.keys());
-  return (answer) => results[places.get(answer) ?? results.length] ?? { status: 'fulfilled', value: answer as VersionAnswer };
+  return (answer) =>
+    results[places.get(answer) ?? results.length] ?? { status: 'fulfilled', value: answer as VersionAnswer };
 }
 
 function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf: ResultOf): Checked {

@@ -28,16 +28,12 @@ const SECRETS = [
   /()\b(?=[\w+-]*\d)(?=[\w+-]*[a-zA-Z])(?![A-Z0-9]+_[A-Z0-9_]+\b)[\w+-]{20,}/g,
 ];
 
-// One test spares most lines all of the above.
-const ANY_SECRET = /[=:@_]|[\s"']-|B(?:earer|asic) |[\w+-]{20}|[A-Z]{3}["'\]) ]*(?:,|\||\?|or)|\$\{/;
-
 /** Evidence as it may be stored and shown: one short line with no secret's value, in memory of its own. */
 export function keptEvidence({ file, line, text }: Evidence, name: string): Evidence {
   // Hiding comes before cutting, since a cut may part a value from its name.
-  const raw = text.slice(0, 1000);
-  const hidden = ANY_SECRET.test(raw)
-    ? SECRETS.reduce((shown, secret) => shown.replace(secret, '$1…'), raw)
-    : raw;
+  let hidden = text.slice(0, 1000);
+  // A test is far cheaper than a replacement that finds nothing.
+  for (const secret of SECRETS) if (secret.test(hidden)) hidden = hidden.replace(secret, '$1…');
   const start = hidden.indexOf(name) + name.length > MAX_TEXT ? hidden.indexOf(name) - MAX_TEXT / 2 : 0;
   return {
     file: detached(file),

@@ -55,8 +55,11 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     ),
   ];
 
-  const { walks, loaded } = await (only ? (named ?? readNamed(session)) : readFolders(folders, walkFolder, session));
-  const sightingsIn = (dir: string): Sighting[] => walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
+  const { walks, loaded } = await (only
+    ? (named ?? readNamed(session))
+    : readFolders(folders, walkFolder, session));
+  const sightingsIn = (dir: string): Sighting[] =>
+    walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
   const placed = placeSkills({ loaded, sightingsIn, views, own, bundled, only, host });
 
   problems.push(...[...walks.values()].flatMap((walk) => walk.problems), ...placed.problems);
@@ -69,7 +72,11 @@ export function readNamed(session: Session): Promise<Contents> {
   return readFolders(session.dirs, walkNamedPath, session);
 }
 
-async function readFolders(dirs: string[], walk: (dir: string) => Walk, { caches }: Session): Promise<Contents> {
+async function readFolders(
+  dirs: string[],
+  walk: (dir: string) => Walk,
+  { caches }: Session,
+): Promise<Contents> {
   const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
   const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
   return { walks, loaded: await loadSkills(all, caches) };

@@ -45,7 +45,10 @@ export function toStored({ definition: skill, quirks }: ParsedSkill): StoredSkil
 }
 
 /** Spelled out, so that all skills have one shape: the code that reads thousands of them is then far faster. */
-export function fromStored(stored: StoredSkill, { format, path, dir, manifest }: SkillFiles): SkillDefinition {
+export function fromStored(
+  stored: StoredSkill,
+  { format, path, dir, manifest }: SkillFiles,
+): SkillDefinition {
   return {
     name: stored.name,
     description: stored.description,

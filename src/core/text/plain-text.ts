@@ -11,7 +11,9 @@ export function plainText(text: string): string {
 
 /** As `plainText`, on one line of at most `max` characters. */
 export function oneLine(text: string, max = Infinity): string {
-  const line = plainText(text).replace(/\s+/g, ' ').trim();
+  const line = plainText(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
   return line.length <= max
     ? line
     : `${line.slice(0, Math.max(0, max - 1)).replace(/[\ud800-\udbff]$/, '')}…`;

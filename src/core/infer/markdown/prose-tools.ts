@@ -114,11 +114,12 @@ function nameIn(item: string, isPython: boolean, { catalog, sightings }: Notes):
     return undefined;
 
   const isCommand = isKnownCommand(name, catalog);
-  const distribution = distributionName(name);
-  const isInstalled = sightings.some((seen) => seen.kind === 'python' && seen.name === distribution);
-  const isPackage = (isInstalled || catalog.isPythonPackage(name)) && !STANDARD_MODULES.has(name) && !suffix;
-  if (isPackage && !product && !isCommand && (isPython || (word === lower && /^[\w-]+`?\s*$/.test(rest))))
-    return { kind: 'python', name: distribution };
+  if (!product && !isCommand && !suffix && (isPython || (word === lower && /^[\w-]+`?\s*$/.test(rest)))) {
+    const distribution = distributionName(name);
+    const isInstalled = sightings.some((seen) => seen.kind === 'python' && seen.name === distribution);
+    if ((isInstalled || catalog.isPythonPackage(name)) && !STANDARD_MODULES.has(name))
+      return { kind: 'python', name: distribution };
+  }
   const saysTool =
     /^\S+ +(?:CLI|binary|command|executable|(?:must be |is )?(?:installed|on (?:your |the )?PATH|in (?:your )?PATH))/.test(
       rest,

@@ -3,7 +3,7 @@ import type { Evidence } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { MAX_NOTES, type Notes } from '../notes.ts';
 import { readBlock } from './read-block.ts';
-import { BARE_COMMAND, MAY_TELL, readBareCommand, readProse } from './read-prose.ts';
+import { readProse } from './read-prose.ts';
 import { stanceOf, type Stance } from './stance.ts';
 
 /** How many lines of the examples are in a programming language, and how many are commands. */
@@ -71,13 +71,12 @@ function readLine(at: Evidence, outline: Outline, notes: Notes): void {
   if (heading) enterSection(heading[1]?.length ?? 0, heading[2] ?? '', outline);
   else {
     const label = (text[0] === '*' || text[text.length - 1] === ':') && LABEL.exec(text);
-    if (label) outline.stance = stanceOf(label[1] ?? label[2] ?? '', outline.sections.at(-1)?.stance ?? 'usage');
+    if (label)
+      outline.stance = stanceOf(label[1] ?? label[2] ?? '', outline.sections.at(-1)?.stance ?? 'usage');
     outline.leadIn = text;
   }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
-  const { stance, tableHead } = outline;
-  if (stance === 'requirements' || MAY_TELL.test(text)) readProse({ at, stance, tableHead }, notes);
-  if (BARE_COMMAND.test(text)) readBareCommand({ at, stance, tableHead }, notes);
+  readProse({ at, stance: outline.stance, tableHead: outline.tableHead }, notes);
 }
 
 function enterSection(depth: number, title: string, outline: Outline): void {

@@ -29,7 +29,7 @@ const NAMES_TOOL =
   /^[\s*>\d.+-]*(?:Use|Run|Call|(?!Works)[A-Z][a-z]+(?: [a-z]+){0,3} (?:with|via|using)) (?:the )?$/;
 const SENTENCE_END = /^[^]*(?<!e\.g|i\.e)[.!?] (?=[A-Z])/;
 /** A line that may be a command, though nothing marks it as code. */
-export const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
+const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
 
 const SCRIPT_ENDING = /\.(?:py|sh|[cm]?js|ts|rb|pl|php|swift|applescript|scpt|ps1)\b/;
 const SCRIPT = new RegExp(
@@ -38,44 +38,40 @@ const SCRIPT = new RegExp(
 );
 const LINK = /(?<!!)\[[^[\]\n]*\]\(<?(?!https?:)([^\s()<>#?]+)[^)\n]*\)/g;
 
-/** Outside a list of requirements, a line that does not match has nothing to tell, and most do not. */
-export const MAY_TELL = new RegExp(
-  String.raw`\x60|[A-Z]_|\]\(|${SCRIPT_ENDING.source}|${REQUIREMENT_CUE.source}`,
-);
-
 export function readProse(prose: Prose, notes: Notes): void {
   const { text } = prose.at;
   if (text.includes('`')) readInlineCode(prose, notes);
-  if (/[A-Z0-9]_[A-Z]/.test(text)) readProseVariables(prose, notes);
+  if (text.includes('_') && /[A-Z0-9]_[A-Z]/.test(text)) readProseVariables(prose, notes);
   if (prose.stance === 'requirements' || REQUIREMENT_CUE.test(text)) readRequirements(prose, notes);
   if (text.includes('.')) readPaths(prose, notes);
+  if (text.includes(' -')) readBareCommand(prose, notes);
 }
 
-export function readBareCommand({ at, stance }: Prose, notes: Notes): void {
-  const [, text = '', name = ''] = BARE_COMMAND.exec(at.text) ?? [];
-  if (isKnownCommand(name, notes.catalog))
-    readShell({ ...at, text, role: ROLE_OF_STANCE[stance], example: at.line, unmarked: 'plain' }, notes);
+function readBareCommand({ at, stance }: Prose, notes: Notes): void {
+  const found = BARE_COMMAND.exec(at.text);
+  if (found?.[1] && isKnownCommand(found[2] ?? '', notes.catalog))
+    readShell(
+      { ...at, text: found[1], role: ROLE_OF_STANCE[stance], example: at.line, unmarked: 'plain' },
+      notes,
+    );
 }
 
 function readInlineCode({ at, stance }: Prose, notes: Notes): void {
-  const pieces = at.text.split('`');
-  const sentenceBefore = (index: number): string => {
-    const before = pieces.slice(0, index).join('`');
-    return before.includes('. ') ? before.replace(SENTENCE_END, '') : before;
-  };
-  for (let index = 1; index < pieces.length - 1; index += 2) {
-    const text = pieces[index] ?? '';
-    const word = /^(?:\$ |sudo )?([a-z.~{$][^\s=(]*) +[^\s=:]/.exec(text)?.[1];
-    if (!word) {
+  const line = at.text;
+  for (let open = line.indexOf('`'), next; open !== -1; open = next) {
+    const close = line.indexOf('`', open + 1);
+    if (close === -1) return;
+    next = line.indexOf('`', close + 1);
+    const text = line.slice(open + 1, close);
+    const after = line.slice(close + 1, next === -1 ? undefined : next);
+    if (!/^(?:\$ |sudo )?[a-z.~{$][^\s=(]* +[^\s=:]/.test(text)) {
       if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at });
       else if (
         stance === 'usage' &&
         isToolName(text, notes) &&
-        NAMES_TOOL.test(sentenceBefore(index)) &&
-        /^(?:\.|$| (?:to|CLI|command)\b)(?![^.]*\b(?:if|when|or|instead|only)\b)/.test(
-          pieces[index + 1] ?? '',
-        )
+        NAMES_TOOL.test(sentenceBefore(line, open)) &&
+        /^(?:\.|$| (?:to|CLI|command)\b)(?![^.]*\b(?:if|when|or|instead|only)\b)/.test(after)
       )
         notes.sightings.push({
           kind: 'command',
@@ -86,11 +82,11 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
         });
       continue;
     }
-    const before = sentenceBefore(index);
+    const before = sentenceBefore(line, open);
     if (FORBIDS.test(before)) continue;
 
     const role: Role =
-      (HEDGES.test(before) || /^\W*or\b/.test(pieces[index + 1] ?? '')) && !/ install /.test(text)
+      (HEDGES.test(before) || /^\W*or\b/.test(after)) && !/ install /.test(text)
         ? 'mention'
         : ROLE_OF_STANCE[stance];
     const unmarked = ORDERS.test(before) ? 'plain' : 'passing';
@@ -99,6 +95,11 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
       notes,
     );
   }
+}
+
+function sentenceBefore(line: string, offset: number): string {
+  const before = line.slice(0, offset);
+  return before.includes('. ') ? before.replace(SENTENCE_END, '') : before;
 }
 
 function readPaths({ at, stance }: Prose, notes: Notes): void {

@@ -38,14 +38,15 @@ const PACKAGE = /^@?[A-Za-z0-9][\w.+@/-]{0,150}$/;
 const LOCAL_FILE = /\.(?:txt|whl|deb|rpm|tgz|gz|zip|rb|git)$/;
 
 /** Notes the packages of an install line. Returns false for any other line. */
-export function readInstallLine(argv: string[], { role, at }: Use, notes: Notes): boolean {
-  if (!STARTS.test(argv[0] ?? '')) return false;
+export function readInstallLine(command: string, args: string[], { role, at }: Use, notes: Notes): boolean {
+  if (!STARTS.test(command)) return false;
+  const argv = [command, ...args];
   const operands = argv.filter(
     (word, index) => !word.startsWith('-') && !TAKES_VALUE.test(argv[index - 1] ?? ''),
   );
   const line = operands.join('\0');
   const spaced = line.replaceAll('\0', ' ');
-  const [pattern, manager] = INSTALLERS.find(([start]) => start.test(spaced)) ?? [];
+  const [pattern, manager] = INSTALLERS.find((installer) => installer[0].test(spaced)) ?? [];
   if (!pattern || !manager) return false;
   if (manager === 'project' || (manager === 'pacman' && !argv.some((word) => /^-Sy?u?$/.test(word))))
     return true;

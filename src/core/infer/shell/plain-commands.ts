@@ -3,9 +3,10 @@ export interface PlainCommand {
   offset: number;
 }
 
-// White space or a comment; what ends a command; a word, with its quotes.
-const TOKEN =
-  /(?:[ \t]|\\\n)+|#.*|(\n|&&| ?\| )|((?:[^\s"'`\\|&;<>(){}$]|\$(?:\w|\{\w+\})|\{[\w-]+\}|"[^"\\`]*"|'[^']*')+)/y;
+// White space or a comment, then either what ends a command or a word with its quotes.
+const GAP = /(?:[ \t]|\\\n)*(?:#.*)?/y;
+const END = /\n|&&|\| /y;
+const WORD = /(?:[^\s"'`\\|&;<>(){}$]+|\$(?:\w|\{\w+\})|\{[\w-]+\}|"[^"\\`]*"|'[^']*')+/y;
 const NEEDS_PARSER = /\$\(|\b(?:which|command|type|hash) | -l?[ce] ["']/;
 const KEYWORD = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|function|select|!|\[\[)$/;
 
@@ -17,16 +18,31 @@ export function plainCommands(text: string): PlainCommand[] | undefined {
   if (NEEDS_PARSER.test(text)) return undefined;
   const commands: PlainCommand[] = [];
   let argv: string[] | undefined;
-  for (let offset = 0; offset < text.length; offset = TOKEN.lastIndex) {
-    TOKEN.lastIndex = offset;
-    const token = TOKEN.exec(text);
-    if (!token) return undefined;
-    const word = token[2];
-    if (token[1] !== undefined) argv = undefined;
-    if (word === undefined || (!argv && /^\w+=/.test(word))) continue;
-    if (!argv && KEYWORD.test(word)) return undefined;
-    if (!argv) commands.push({ argv: (argv = []), offset });
-    argv.push(/["']/.test(word) ? word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2') : word);
+  for (let offset = endOf(GAP, text, 0); offset < text.length;) {
+    let end = endOf(END, text, offset);
+    if (end > offset) argv = undefined;
+    else {
+      end = endOf(WORD, text, offset);
+      if (end === offset) return undefined;
+      const word = text.slice(offset, end);
+      if (argv) argv.push(unquoted(word));
+      else if (KEYWORD.test(word)) return undefined;
+      else if (!/^\w+=/.test(word)) commands.push({ argv: (argv = [unquoted(word)]), offset });
+    }
+    offset = endOf(GAP, text, end);
   }
   return commands;
+}
+
+/** Where a match that starts at `offset` ends. `test` makes no array, which counts at a word a time. */
+function endOf(sticky: RegExp, text: string, offset: number): number {
+  sticky.lastIndex = offset;
+  return sticky.test(text) ? sticky.lastIndex : offset;
+}
+
+function unquoted(word: string): string {
+  if (!/["']/.test(word)) return word;
+  return /^(?:"[^"]*"|'[^']*')$/.test(word)
+    ? word.slice(1, -1)
+    : word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
 }

@@ -16,15 +16,26 @@ const INTERPRETERS = words(
 );
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/(?=[^/]+$)/;
 const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl|php|swift|applescript|scpt|ps1)$/;
-const CHORE =
-  /^git clone|^openssl rand|^(?:curl|wget) .*(?:install|\/releases\/|\.(?:sh|gpg|asc|deb|tgz|gz|zip)\b)|^npx (?:-y )?(?:skills|claw\w+|molthub|add-skill)\b|^(?:p?npm|yarn) (?:run )?(?:build|dev|test|lint)\b|^(?:openclaw|clawdbot|moltbot) (?:gateway|config|skills?|plugins?|restart)\b|^claude (?:mcp|plugin)\b/;
+/** Commands, and the first arguments that make a chore of one. */
+const CHORES = new Map(
+  Object.entries({
+    git: /^clone/,
+    openssl: /^rand/,
+    'curl wget': /^.*(?:install|\/releases\/|\.(?:sh|gpg|asc|deb|tgz|gz|zip)\b)/,
+    npx: /^(?:-y )?(?:skills|claw\w+|molthub|add-skill)\b/,
+    'npm pnpm yarn': /^(?:run )?(?:build|dev|test|lint)\b/,
+    'openclaw clawdbot moltbot': /^(?:gateway|config|skills?|plugins?|restart)\b/,
+    claude: /^(?:mcp|plugin)\b/,
+  }).flatMap(([names, pattern]) => names.split(' ').map((name) => [name, pattern])),
+);
 const FETCHERS = words('npx bunx uvx');
 
 /** Notes what one simple command needs. Returns the command that runs in the end. */
 export function readCommand(words: string[], use: Use, notes: Notes): string | undefined {
   const argv = unwrapped(words);
-  const [first, ...args] = argv;
+  const first = argv[0];
   if (first === undefined) return undefined;
+  const args = argv.slice(1);
   const { role, at, example } = use;
   const name = commandName(first);
 
@@ -37,7 +48,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
     return undefined;
   }
   noteSideEffects(name, args, use, notes);
-  if (readInstallLine([name, ...args], use, notes)) return undefined;
+  if (readInstallLine(name, args, use, notes)) return undefined;
   if (INTERPRETERS.has(name)) readInterpreted(name, args, use, notes);
   if (FETCHERS.has(name)) noteFetched(name, args, use, notes);
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
@@ -87,11 +98,11 @@ function unwrapped(words: string[]): string[] {
 /** To fetch a tool, to build the user's project or to restart the agent is not the skill's job. */
 function roleOf(name: string, args: string[], role: Role): Role {
   if (role !== 'shown' && role !== 'setup') return role;
-  return CHORE.test(`${name} ${args.slice(0, 4).join(' ')}`) ? 'mention' : role;
+  return CHORES.get(name)?.test(args.slice(0, 4).join(' ')) ? 'mention' : role;
 }
 
 function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): void {
-  const last = args.at(-1) ?? '';
+  const last = args[args.length - 1] ?? '';
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
   if (name === 'ln' && SCRIPT.test(args.at(-2) ?? '')) notes.ownCommands.add(posix.basename(last));
   if (name === 'tee' || name === 'touch') notes.created.add(posix.basename(last));

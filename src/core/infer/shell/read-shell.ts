@@ -24,9 +24,10 @@ const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
 export function readShell(code: Code, notes: Notes): void {
   const text = code.role === 'runs' ? code.text : withoutPlaceholders(code.text);
   const locate = locator(code);
-  if (/\$|[A-Z0-9]=/.test(text)) readShellVariables({ ...code, text }, notes);
+  if (text.includes('$') || (text.includes('=') && /[A-Z0-9]=/.test(text)))
+    readShellVariables({ ...code, text }, notes);
   const plain = plainCommands(text);
-  if (plain?.every(({ argv: [name] }) => !/^\$[\w{}]+$/.test(name ?? '')))
+  if (plain?.every(({ argv }) => !/^\$[\w{}]+$/.test(argv[0] ?? '')))
     for (const { argv, offset } of plain) readCommand(argv, asUse(code, code.role, locate(offset)), notes);
   else if (nestingOf(text) <= MAX_NESTING) readParsed({ ...code, text }, locate, notes);
 }
@@ -138,6 +139,7 @@ function readParsed(code: Code, locate: (offset: number) => Evidence, notes: Not
 
 /** `<file>`, `{{ name }}` and `[a | b]` would read as redirections and pipes. Offsets stay as they are. */
 function withoutPlaceholders(text: string): string {
+  if (!text.includes('<') && !text.includes('{{') && !text.includes('[')) return text;
   return text.replace(
     /(?<!<)<[A-Za-z][^<>\n]{0,60}(?<! )>|\{\{[^\n]{0,200}?\}\}\}?|\[[\w-][^[\]\n]*\|[^[\]\n]*\]/g,
     (found) => {

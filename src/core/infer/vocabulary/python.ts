@@ -76,7 +76,8 @@ export function distributionOf(module: string): string {
 
 /** One spelling for each distribution, so that an import and an install line meet. */
 export function distributionName(name: string): string {
-  return SPELLINGS.get(normalName(name)) ?? normalName(name);
+  const normal = normalName(name);
+  return SPELLINGS.get(normal) ?? normal;
 }
 
 /** What is left of a name without the words that tell builds and bindings of one library apart. */

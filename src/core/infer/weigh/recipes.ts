@@ -52,6 +52,7 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
 
 /** What a package and its command have in common: `@scope/todo-cli`, `example.com/todo/v2` and `todo`. */
 export function commandStem(name: string): string {
+  if (!/[^a-z0-9-]|cli$/.test(name)) return name;
   const parts = name
     .toLowerCase()
     .replace(/\/(?:v\d+|cli|\.\.\.)$/, '')

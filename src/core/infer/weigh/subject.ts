@@ -27,23 +27,29 @@ export function subjectOf(
   notes: Notes,
 ): Subject {
   const name = `-${skill.name.toLowerCase().replace(/[^a-z0-9]+/g, '-')}-`;
-  const description = ` ${skill.description
-    .slice(0, 2000)
-    .toLowerCase()
-    .replace(/[^a-z0-9-]+/g, ' ')} `;
+  const joined = name.replaceAll('-', '');
+  let description: string | undefined;
   const hasScripts =
     skill.program !== undefined ||
     notes.references.some(
       ({ path }) => path.includes('scripts/') && notes.files.listed.some((file) => path.endsWith(file)),
     );
   const isNamed = (command: string): boolean =>
-    name.includes(`-${commandStem(command)}-`) || name.replaceAll('-', '') === command.replaceAll('-', '');
+    name.includes(`-${commandStem(command)}-`) || joined === command.replaceAll('-', '');
   const installed = new Set(notes.installs.map((line) => commandStem(line.name)));
   return {
     teaches: !hasScripts && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description),
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),
     isNamed,
-    isTopic: (command) => isNamed(command) || description.includes(` ${command} `),
+    isTopic: (command) =>
+      isNamed(command) || (description ??= wordsOf(skill.description)).includes(` ${command} `),
     isInstalled: (command) => isKnownCommand(command, notes.catalog) || installed.has(commandStem(command)),
   };
+}
+
+function wordsOf(description: string): string {
+  return ` ${description
+    .slice(0, 2000)
+    .toLowerCase()
+    .replace(/[^a-z0-9-]+/g, ' ')} `;
 }

@@ -12,7 +12,10 @@ const MAX_MENTIONS = 6;
 /** The findings that add something to what the skill declares, the required ones first. */
 export function undeclared(found: Need[], skill: SkillDefinition, catalog: Catalog): Need[] {
   const declared = new Set(skill.needs.flatMap((need) => identities(need, catalog)));
-  const fresh = found.filter((need) => !identities(need, catalog).some((identity) => declared.has(identity)));
+  const fresh =
+    declared.size === 0
+      ? found
+      : found.filter((need) => !identities(need, catalog).some((identity) => declared.has(identity)));
   const files = new Set(
     fresh
       .filter(({ kind }) => kind === 'file')
@@ -31,18 +34,18 @@ export function undeclared(found: Need[], skill: SkillDefinition, catalog: Catal
 
 function identities(need: Need, catalog: Catalog): string[] {
   const command = (name: string): string => `command:${familyOf(name)}`;
-  const python = `python:${normalName(need.name)}`;
+  const python = (): string => `python:${normalName(need.name)}`;
   switch (need.kind) {
     case 'command':
       return [command(need.name)];
     case 'any-command':
       return need.anyOf.map(command);
     case 'python':
-      return [python];
+      return [python()];
     case 'package':
       return [
         command(need.name),
-        python,
+        python(),
         `node:${need.name}`,
         ...(catalog.byPackage(need.name)?.commands.map(command) ?? []),
       ];

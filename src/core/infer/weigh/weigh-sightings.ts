@@ -1,4 +1,4 @@
-import type { Need } from '../../skills/need.ts';
+import type { Evidence, Need } from '../../skills/need.ts';
 import { detached } from '../../text/detached.ts';
 import { keptEvidence } from '../evidence.ts';
 import { isWeak, ROLES, type Notes, type Role } from '../notes.ts';
@@ -18,19 +18,19 @@ export function weighSightings(
   scripts: Scripts,
   recipes: PackageRecipe[],
 ): Need[] {
+  if (notes.sightings.length === 0) return [];
   const cases = casesOf(notes);
   const busiest = Math.max(
     scripts.examples,
     ...cases.filter(({ kind }) => kind === 'command').map(examplesOf),
   );
   const circumstances: Circumstances = { notes, subject, scripts, recipes, cases, busiest };
-  const verdicts = new Map(cases.map((item) => [item, verdictOf(item, circumstances)]));
-
-  const needs = [...verdicts]
-    .filter(
-      ([{ kind }, verdict]) => verdict === 'required' || (verdict === 'mention' && kind !== 'any-command'),
-    )
-    .map(([item, verdict]) => needOf(item, verdict === 'required'));
+  const needs: Need[] = [];
+  for (const item of cases) {
+    const verdict = verdictOf(item, circumstances);
+    if (verdict === 'required' || (verdict === 'mention' && item.kind !== 'any-command'))
+      needs.push(needOf(item, verdict === 'required'));
+  }
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
     const ways =
@@ -90,35 +90,39 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
   const cases = new Map<string, Case>();
   for (const sighting of sightings) {
     const { kind, role } = sighting;
-    const isGuess = kind === 'python' && role !== 'setup' && role !== 'listed';
+    const isGuess = kind === 'python' && written.size > 0 && role !== 'setup' && role !== 'listed';
     const name = (isGuess && written.get(distributionStem(sighting.name))) || sighting.name;
-    if (cases.size >= MAX_CASES && !cases.has(`${kind}:${name}`)) continue;
-    const item = cases.get(`${kind}:${name}`) ?? { kind, name, sightings: [], roles: new Set<Role>() };
+    const key = `${kind}:${name}`;
+    let item = cases.get(key);
+    if (!item) {
+      if (cases.size >= MAX_CASES) continue;
+      cases.set(key, (item = { kind, name, sightings: [], roles: new Set() }));
+    }
     item.sightings.push(sighting);
     item.roles.add(role);
-    cases.set(`${kind}:${name}`, item);
   }
   return [...cases.values()];
 }
 
-function needOf({ kind, name, sightings }: Case, required: boolean): Need {
-  const strongest = sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
-  // One line for each way in which it came up says more than two alike.
-  const places = strongest
-    .filter(({ role }, index) => role !== strongest[index - 1]?.role)
-    .map(({ at }) => at)
-    .filter(
-      (at, index, all) => all.findIndex(({ file, line }) => file === at.file && line === at.line) === index,
-    );
-  const wanted = required
-    ? strongest.find((sighting) => !isWeak(sighting.role) && sighting.wanted)?.wanted
-    : undefined;
-  const base = {
-    name: detached(name),
-    required,
-    origin: 'inferred',
-    ...(wanted ? { wanted: detached(wanted) } : {}),
-    evidence: places.slice(0, required ? MAX_EVIDENCE : 1).map((at) => keptEvidence(at, name)),
-  } as const;
-  return kind === 'any-command' ? { kind, ...base, anyOf: base.name.split('|') } : { kind, ...base };
+function needOf({ kind, name: seen, sightings }: Case, required: boolean): Need {
+  const evidence: Evidence[] = [];
+  let wanted: string | undefined;
+  let previous: Role | undefined;
+  for (const sighting of sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role))) {
+    const { role, at } = sighting;
+    // One line for each way in which it came up says more than two alike.
+    const isNew =
+      role !== previous && !evidence.some(({ file, line }) => file === at.file && line === at.line);
+    if (isNew && evidence.length < MAX_EVIDENCE) evidence.push(keptEvidence(at, seen));
+    if (!required) break;
+    if (!isWeak(role)) wanted ??= sighting.wanted;
+    previous = role;
+  }
+  const name = detached(seen);
+  const need: Need =
+    kind === 'any-command'
+      ? { kind, name, required, origin: 'inferred', evidence, anyOf: name.split('|') }
+      : { kind, name, required, origin: 'inferred', evidence };
+  if (wanted) need.wanted = detached(wanted);
+  return need;
 }

@@ -10,8 +10,6 @@ export interface Blocks {
   vendors: Field[];
   /** `metadata` itself, and the top level. */
   general: Field[];
-  /** Every loose key that they have. Most skills state nothing, and this finds that out at once. */
-  keys: Set<string>;
 }
 
 const VENDORS = ['openclaw', 'clawdbot', 'moltbot', 'clawdis', 'clawdhub', 'clawhub'];
@@ -19,18 +17,18 @@ const MENTIONS_NEEDS = /requires|bins|dependencies|\bos\b/i;
 
 export function blocksOf(root: Field): Blocks {
   const metadata = asMappings(child(root, 'metadata'));
-  const dotted = entriesOf(root).flatMap(([key, field]) =>
-    /^metadata\./i.test(key) ? [undotted(key, field)] : [],
+  const dotted = entriesOf(root, (key) => /^metadata\./i.test(key)).map(([key, field]) =>
+    undotted(key, field),
   );
   const holders = [...metadata, ...dotted];
   const named = [
-    ...holders.flatMap(entriesOf),
-    ...entriesOf(root).filter(([key]) => rank(key) < VENDORS.length),
+    ...holders.flatMap((holder) =>
+      entriesOf(holder, (key, value) => isMapping(value) || rank(key) < VENDORS.length),
+    ),
+    ...entriesOf(root, (key) => rank(key) < VENDORS.length),
   ];
   const vendors = named
-    .filter(
-      ([key, field]) => rank(key) < VENDORS.length || (isMapping(field.value) && child(field, 'requires')),
-    )
+    .filter(([key, field]) => rank(key) < VENDORS.length || child(field, 'requires'))
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, field]) => asMappings(field));
   const [first] = vendors;
@@ -46,10 +44,15 @@ export function blocksOf(root: Field): Blocks {
       'OpenClaw reads only `openclaw` and `clawdbot` under `metadata`, so it will not check this',
     );
   }
-  const general = [...holders, root];
+  return { vendors, general: [...holders, root] };
+}
+
+/** Every loose key that they have. Most skills state nothing, and this finds that out at once. */
+export function keysIn(files: Blocks[]): Set<string> {
   const keys = new Set<string>();
-  for (const block of [...vendors, ...general]) for (const key of keysOf(block)) keys.add(key);
-  return { vendors, general, keys };
+  for (const { vendors, general } of files)
+    for (const block of vendors.concat(general)) for (const key of keysOf(block)) keys.add(key);
+  return keys;
 }
 
 /** Each place that states this key. Of the vendors' blocks, which repeat one another, only the first counts. */

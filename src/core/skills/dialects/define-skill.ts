@@ -33,7 +33,7 @@ export function defineSkill({ roots, markdown, singleFile, defaultName }: Source
     roots.map((root) => child(root, ...keys)).find(Boolean);
   const entrypoint = first('entrypoint');
   const isProgram =
-    singleFile || roots.some((root) => entriesOf(root).some(([key]) => looseKey(key) === 'parameters'));
+    singleFile || roots.some((root) => entriesOf(root, (key) => looseKey(key) === 'parameters').length > 0);
   const { program, rivalLine } = entrypoint
     ? { program: readEntrypoint(entrypoint), rivalLine: undefined }
     : isProgram && markdown

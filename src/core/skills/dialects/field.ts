@@ -42,10 +42,17 @@ export function looseKey(key: string): string {
   return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[-_ ]/g, '');
 }
 
-/** The entries of a mapping, with their keys as written. None for any other value. */
-export function entriesOf(field: Field | undefined): [key: string, field: Field][] {
-  if (!field || !isMapping(field.value)) return [];
-  return Object.keys(field.value).map((key) => [key, inner(field, key)]);
+/** The entries of a mapping, or those that are wanted, with their keys as written. None for any other value. */
+export function entriesOf(
+  field: Field | undefined,
+  isWanted?: (key: string, value: unknown) => boolean,
+): [key: string, field: Field][] {
+  const mapping = field?.value;
+  if (!field || !isMapping(mapping)) return [];
+  const entries: [string, Field][] = [];
+  for (const key of Object.keys(mapping))
+    if (isWanted?.(key, mapping[key]) !== false) entries.push([key, inner(field, key)]);
+  return entries;
 }
 
 function inner({ value, path, source }: Field, key: string): Field {
@@ -60,7 +67,8 @@ export function child(field: Field | undefined, ...keys: string[]): Field | unde
     const found = index.get(key);
     if (!found) continue;
     const first = found[0];
-    const rival = found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
+    const rival =
+      found.length > 1 && found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
     if (rival)
       report(
         rival,
@@ -97,7 +105,11 @@ function indexOf(field: Field): Index {
 export function itemsOf(field: Field | undefined): Field[] {
   if (!field) return [];
   const items = Array.isArray(field.value)
-    ? field.value.map((value: unknown, index) => ({ ...field, value, path: [...field.path, index] }))
+    ? field.value.map((value: unknown, index) => ({
+        value,
+        path: [...field.path, index],
+        source: field.source,
+      }))
     : [field];
   return items.filter(({ value }) => value !== null && value !== '');
 }

@@ -1,6 +1,6 @@
 import { needKey, type Need } from '../need.ts';
 import type { SkillDefinition } from '../skill.ts';
-import { asMappings, blocksOf, statements, type Blocks } from './blocks.ts';
+import { asMappings, blocksOf, keysIn, statements, type Blocks } from './blocks.ts';
 import type { Declared } from './declare.ts';
 import { readAlternatives } from './dependencies.ts';
 import { child, entriesOf, isEmpty, looseKey, report, textOf, textsOf, type Field } from './field.ts';
@@ -38,7 +38,7 @@ const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 /** What a skill's files ask of the machine, in whichever dialect. For a single value, the first file wins. */
 export function readGates(roots: Field[]): Gates {
   const files = roots.map(blocksOf);
-  const written = new Set(files.flatMap((blocks) => [...blocks.keys]));
+  const written = keysIn(files);
   const stated = (key: string, synonym = key): Field[] =>
     written.has(key) || written.has(synonym)
       ? files.flatMap((blocks) => statements(blocks, key, synonym))
@@ -93,8 +93,8 @@ export function readGates(roots: Field[]): Gates {
 // A misspelt `dependencies` would otherwise pass for a skill that needs nothing.
 function reportSlips({ vendors, general }: Blocks): void {
   for (const block of [...vendors, ...general]) {
-    for (const [written, field] of entriesOf(block)) {
-      if (typeof field.value !== 'object' || isEmpty(field) || KNOWN.has(looseKey(written))) continue;
+    for (const [written, field] of entriesOf(block, (_, value) => typeof value === 'object')) {
+      if (isEmpty(field) || KNOWN.has(looseKey(written))) continue;
       const meant = meantKey(written, ['requires', 'dependencies', 'metadata']);
       if (meant) report(field, 'unreadable', `unknown key. Did you mean \`${meant}\`? It was not read`);
       else if (vendors.includes(block) && /^requir/i.test(written))
