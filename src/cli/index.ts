@@ -8,5 +8,8 @@ process.stdout.on('error', (error) => {
   process.exit();
 });
 
+// With nothing left to do, taking the heap apart would only cost time.
+process.once('beforeExit', () => process.exit());
+
 loadFromBytecode(require);
 void import('./program.ts').then(({ runProgram }) => runProgram(process.argv.slice(2)));

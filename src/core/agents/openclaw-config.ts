@@ -77,6 +77,7 @@ export function openClawPath(config: OpenClawConfig, written: string, host: Host
 
 function writtenEnv(config: OpenClawConfig, skill: SkillIdentity): Env {
   const entry = entryOf(config, skill);
+  if (entry === undefined) return config.env;
   const fromEnv = textAt(entry, 'apiKey', 'source') === 'env' ? textAt(entry, 'apiKey', 'id') : undefined;
   const key = fromEnv ? `\${${fromEnv}}` : textAt(entry, 'apiKey');
   return {
@@ -87,6 +88,7 @@ function writtenEnv(config: OpenClawConfig, skill: SkillIdentity): Env {
 }
 
 function referencesOf(value: string): string[] {
+  if (!value.includes('${')) return [];
   return [...value.matchAll(REFERENCE)].flatMap(([, escaped, name = '']) => (escaped ? [] : [name]));
 }
 

@@ -10,8 +10,6 @@ const TOOL_FILES = import.meta.glob<CatalogEntry[]>('../../../resources/catalog/
   import: 'default',
 });
 
-const KEY_PAGES = Object.entries(keyPages);
-
 /** The shipped catalog under the user's entries. One with the id of ours replaces it; one with its command wins that. */
 export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
   const replaced = new Set(config.catalog.map((entry) => entry.id));
@@ -20,6 +18,7 @@ export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
 
   const commands = indexBy(entries, (entry) => entry.commands);
   let packages: Map<string, CatalogEntry> | undefined;
+  let pages: Map<string, [page: string, names: string[]]> | undefined;
   let python: Set<string> | undefined;
   return {
     entries,
@@ -35,16 +34,16 @@ export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
       python ??= new Set(pythonPackages);
       return python.has(pythonName(name));
     },
-    keyPage: (variable) => KEY_PAGES.find(([, names]) => names.includes(variable))?.[0],
+    keyPage(variable) {
+      pages ??= indexBy(Object.entries(keyPages), ([, names]) => names);
+      return pages.get(variable)?.[0];
+    },
   };
 }
 
 /** The first entry to claim a key keeps it. */
-function indexBy(
-  entries: CatalogEntry[],
-  keysOf: (entry: CatalogEntry) => string[],
-): Map<string, CatalogEntry> {
-  const index = new Map<string, CatalogEntry>();
+function indexBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): Map<string, Entry> {
+  const index = new Map<string, Entry>();
   for (const entry of entries) {
     for (const key of keysOf(entry)) if (!index.has(key)) index.set(key, entry);
   }

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { attempt, realPathOf, statOf, textOf } from '../host/disk.ts';
 import { splitPath } from '../host/search-path.ts';
 import { expandFolders, homebrewPrefixes, npmrcPrefix } from '../host/usual-folders.ts';
-import { firstExecutable } from './copies.ts';
+import { firstExecutable, mayHold } from './copies.ts';
 import { absent, unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
 import { withinBound } from './version-bound.ts';
 
@@ -32,11 +32,11 @@ export function checkNode(
   imports: boolean,
 ): Promise<Finding> | Finding {
   if (!PACKAGE_NAME.test(name)) return unknown(`cannot verify ${name}: it is not the name of a Node package`);
-  const local = findIn(importFolders(at), name);
+  const local = findIn(at, importFolders(at), name);
   if (local) return withinBound(local.finding, name, wanted);
   if (isBuiltin(name)) return { state: 'ok' };
 
-  const global = at.once(`global ${at.scope} ${name}`, () => findIn(globalFolders(at), name));
+  const global = at.once(`global ${at.scope} ${name}`, () => findIn(at, globalFolders(at), name));
   if (!global) return absent(at, `the Node package ${name} is not installed`);
   const unreachable = `${name} is installed only globally, where an import does not look`;
   if (imports) return { state: 'missing', reason: unreachable };
@@ -44,10 +44,13 @@ export function checkNode(
 }
 
 function findIn(
+  at: Inspection,
   folders: readonly string[],
   name: string,
 ): { finding: Finding; hasCommand: boolean } | undefined {
+  const top = name.toLowerCase().split('/', 1);
   for (const folder of folders) {
+    if (!mayHold(at, folder, top)) continue;
     const path = join(folder, name);
     const text = textOf(join(path, 'package.json'));
     if (text === undefined) continue;

@@ -1,20 +1,25 @@
 import { readdirSync } from 'node:fs';
 import { codeOf } from '../errors.ts';
 import { fileNames, filesNamed, isExecutable } from '../host/find-executable.ts';
-import type { Inspection, Survey } from './inspection.ts';
+import type { Inspection, Listing, Survey } from './inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
 export function copiesOf(survey: Survey, command: string, folders: readonly string[]): string[] {
   const names = fileNames(command.toLowerCase(), survey.host);
-  const listings = survey.once('listings', () => new Map<string, Set<string> | undefined>());
   const copies: string[] = [];
   for (const folder of folders) {
-    if (!listings.has(folder)) listings.set(folder, listingOf(folder));
-    const listing = listings.get(folder);
-    if (!listing || names.some((name) => listing.has(name)))
-      copies.push(...filesNamed(command, folder, survey.host));
+    if (mayHold(survey, folder, names)) copies.push(...filesNamed(command, folder, survey.host));
   }
   return copies;
+}
+
+/** False when a folder has none of these names, which are in lower case. */
+export function mayHold({ listings }: Survey, folder: string, names: readonly string[]): boolean {
+  let listing = listings.get(folder);
+  if (listing === undefined) listings.set(folder, (listing = listingOf(folder)));
+  if (listing === 'unreadable') return true;
+  for (const name of names) if (listing.has(name)) return true;
+  return false;
 }
 
 /** The file that the skill's lookup would start. */
@@ -26,11 +31,11 @@ export function firstExecutable(at: Inspection, command: string): string | undef
 }
 
 // One listing a folder is far cheaper than a stat for each of thousands of names.
-function listingOf(folder: string): Set<string> | undefined {
+function listingOf(folder: string): Listing {
   try {
     return new Set(readdirSync(folder).map((name) => name.toLowerCase()));
   } catch (error) {
     // A folder may be searchable without being readable.
-    return codeOf(error) === 'EACCES' ? undefined : new Set();
+    return codeOf(error) === 'EACCES' ? 'unreadable' : new Set();
   }
 }

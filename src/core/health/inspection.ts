@@ -8,11 +8,15 @@ import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import type { Dependency } from './report.ts';
 
+/** The names in a folder, in lower case. */
+export type Listing = Set<string> | 'unreadable';
+
 /** What the checks of one scan share. */
 export interface Survey extends ScanContext {
   skills: readonly Skill[];
   /** Work is done once a tool, not once a skill. Nothing is kept from one scan to the next. */
   once: <Value>(key: string, make: () => Value) => Value;
+  listings: Map<string, Listing>;
   problems: Problem[];
   /** The package folders and settings files that decided a verdict, for whoever watches them. */
   foldersRead: Set<string>;
@@ -47,6 +51,7 @@ export function startSurvey(context: ScanContext, skills: readonly Skill[]): Sur
     catalog,
     skills,
     once,
+    listings: new Map(),
     problems: [],
     foldersRead: new Set(),
     filesRead: new Set(),
@@ -54,13 +59,13 @@ export function startSurvey(context: ScanContext, skills: readonly Skill[]): Sur
 }
 
 export function inspect(survey: Survey, skill: Skill, thorough: boolean): Inspection {
-  const own = skillSettings(survey.config, skill.name).path ?? [];
-  const { lookup, scope } = survey.once(`lookup ${own.join('\0')}`, () => {
+  const own = skillSettings(survey.config, skill.name).path;
+  const { lookup, scope } = survey.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
     const made = lookupFor(survey, skill);
     return { lookup: made, scope: shortHash(made.folders.join('\0')).toString(36) };
   });
   // Spelled out: a spread is many times slower, and this is made for every skill.
-  const { session, config, host, catalog, skills, once, problems, foldersRead, filesRead } = survey;
+  const { session, config, host, catalog, skills, once, listings, problems, foldersRead, filesRead } = survey;
   return {
     session,
     config,
@@ -68,6 +73,7 @@ export function inspect(survey: Survey, skill: Skill, thorough: boolean): Inspec
     catalog,
     skills,
     once,
+    listings,
     problems,
     foldersRead,
     filesRead,

@@ -3,17 +3,27 @@ import type { ScanContext } from '../session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
-import { adviceFor, homepageFor } from './advice.ts';
+import { adviceFor, homepageFor, settingAdvice } from './advice.ts';
 import { describeTask } from './describe-task.ts';
 import { findWays } from './find-ways.ts';
-import { hasOwnRemedy, type Gap } from './gap.ts';
+import { hasOwnRemedy, isInstallable, type Gap } from './gap.ts';
 import { groupGaps, type Want } from './wants.ts';
 import { openMachine, type Machine } from './ways/machine.ts';
 import { chainOf, type Way } from './ways/way.ts';
 
 export async function fillFixes(gaps: Gap[], skills: Skill[], context: ScanContext): Promise<void> {
   const machine = openMachine(context, skills, false);
-  await Promise.all(groupGaps(machine, gaps).map((want) => addFix(machine, want)));
+  for (const gap of gaps) if (!isInstallable(gap.dependency)) addAdvice(machine, gap);
+  const installable = gaps.filter(({ dependency }) => isInstallable(dependency));
+  await Promise.all(groupGaps(machine, installable).map((want) => addFix(machine, want)));
+}
+
+function addAdvice(machine: Machine, gap: Gap): void {
+  const { dependency } = gap;
+  const homepage = homepageFor(machine, gap);
+  if (homepage) dependency.homepage = homepage;
+  if (dependency.state !== 'ok' && !hasOwnRemedy(machine, dependency))
+    dependency.advice ??= settingAdvice(machine, gap);
 }
 
 async function addFix(machine: Machine, want: Want): Promise<void> {
@@ -22,7 +32,7 @@ async function addFix(machine: Machine, want: Want): Promise<void> {
   const line = way && lineOf(machine, way);
   for (const gap of want.gaps) {
     const { dependency, skill } = gap;
-    const homepage = way?.homepage ?? homepageFor(machine, want, gap);
+    const homepage = way?.homepage ?? homepageFor(machine, gap, want);
     if (homepage) dependency.homepage = homepage;
     if (way) {
       dependency.install = line ?? `skillbar install-missing ${shellWord(oneLine(skill.name))}`;

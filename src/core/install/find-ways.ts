@@ -1,6 +1,7 @@
 import type { Dependency } from '../health/report.ts';
 import type { Recipe } from '../skills/recipe.ts';
 import { withoutDeadEnds } from './dead-ends.ts';
+import { isInstallable } from './gap.ts';
 import { installerOf, managerOf, type Want } from './wants.ts';
 
 import type { Machine } from './ways/machine.ts';
@@ -48,7 +49,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
   };
   const recipes = (each: string): Recipe[] => want.recipes.get(each) ?? [];
   if (want.library) return libraryWays(machine, want, goal);
-  if (!['command', 'any-command', 'package', 'node'].includes(kind)) return [];
+  if (!isInstallable(dependency)) return [];
 
   const repair = kind === 'node' ? undefined : repairOf(machine, want.gaps[0]);
   if (repair) return repair;

@@ -15,6 +15,13 @@ export function isGap(dependency: Dependency): boolean {
   return state === 'ok' ? hiddenFromAgents === true && !isPythonLibrary(dependency) : state !== 'unknown';
 }
 
+/** A tool or a library, and not a setting, a file or another skill. */
+export function isInstallable({ kind }: Dependency): boolean {
+  return (
+    kind === 'command' || kind === 'any-command' || kind === 'package' || kind === 'python' || kind === 'node'
+  );
+}
+
 export function isPythonLibrary({ kind, checkedAs }: Dependency): boolean {
   return (checkedAs?.kind ?? kind) === 'python';
 }

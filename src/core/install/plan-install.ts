@@ -113,7 +113,7 @@ function unfixable(machine: Machine, options: Option[]): Unfixable[] {
         skills: group.map((row) => refOf(row.gap)),
         why,
         advice,
-        homepage: homepageFor(machine, option.want, gap),
+        homepage: homepageFor(machine, gap, option.want),
         declared: group.some((row) => row.gap.dependency.origin === 'declared'),
       };
     })

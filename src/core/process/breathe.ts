@@ -4,9 +4,9 @@ const SLICE_MS = 20;
 
 /** For a long loop to await on each turn: now and then it lets finished probes and the app's requests be heard. */
 export function createBreather(): () => Promise<void> | undefined {
-  let since = performance.now();
+  let since = Date.now();
   return () =>
-    performance.now() - since < SLICE_MS
+    Math.abs(Date.now() - since) < SLICE_MS
       ? undefined
-      : setImmediate().then(() => void (since = performance.now()));
+      : setImmediate().then(() => void (since = Date.now()));
 }

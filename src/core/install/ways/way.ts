@@ -88,6 +88,7 @@ export function keyOf(way: Way): string {
 
 /** The way with all that it brings along, in running order. */
 export function chainOf(way: Way): Way[] {
+  if (way.before.length + way.after.length === 0) return [way];
   return [...way.before.flatMap(chainOf), way, ...way.after.flatMap(chainOf)];
 }
 
@@ -100,6 +101,7 @@ export function tierOf(way: Way): number {
 /** The distinct ways among the attempts, best first. */
 export function rank(attempts: Attempt[]): Way[] {
   const ways = attempts.filter(isWay).sort((a, b) => tierOf(a) - tierOf(b) || costOf(a) - costOf(b));
+  if (ways.length < 2) return ways;
   const keys = ways.map(keyOf);
   return ways.filter((way, index) => keys.indexOf(keyOf(way)) === index);
 }
