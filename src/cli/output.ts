@@ -26,7 +26,11 @@ export function printAside(...lines: string[]): void {
 export function printJson(value: unknown): void {
   // JSON escapes the C0 controls but not these, which some terminals also obey.
   const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
-  print(text.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+  process.stdout.write(
+    text.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`),
+  );
+  // Apart, since joining would copy a report of megabytes.
+  process.stdout.write('\n');
 }
 
 export function printProblems(problems: readonly Problem[]): void {

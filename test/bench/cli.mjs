@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/electron-runtime.mjs';
 import { figure, median } from './figures.mjs';
+import { USER_PATH } from './processes.mjs';
 
 const ROUNDS = 7;
 const MODES = { '--fresh': ['--fresh'], cached: [] };
@@ -81,7 +82,7 @@ function timeInTurn(rounds, commands) {
 }
 
 function run(home, [file, ...args]) {
-  const env = { HOME: home, PATH: process.env.PATH, SHELL: '/bin/bash' };
+  const env = { HOME: home, PATH: USER_PATH, SHELL: '/bin/bash' };
   const started = performance.now();
   const { status, stdout, stderr } = spawnSync(file, args, { cwd: home, env, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;

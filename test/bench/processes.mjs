@@ -45,3 +45,8 @@ function read(path) {
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
 }
+
+/** Without what `npm run` puts first: a scan would take this project's own tools for the user's. */
+export const USER_PATH = process.env.PATH.split(':')
+  .filter((folder) => !/node_modules\/(\.bin|.*node-gyp-bin)$/.test(folder))
+  .join(':');

@@ -26,13 +26,12 @@ export function readSettings(
 }
 
 export function valueAt(data: unknown, ...path: string[]): unknown {
-  return path.reduce(
-    (value, key) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, key)
-        ? (value as Record<string, unknown>)[key]
-        : undefined,
-    data,
-  );
+  let value = data;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Record<string, unknown>)[key];
+  }
+  return value;
 }
 
 export function textAt(data: unknown, ...path: string[]): string | undefined {

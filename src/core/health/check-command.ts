@@ -59,7 +59,9 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
     return statOf(named) ? finding : { ...finding, reason: `toolPaths is wrong: ${finding.reason}`, advice };
   }
 
-  const copies = [name, ...otherNames(at, name)].flatMap((each) => copiesOf(at, each, at.lookup.folders));
+  const copies = copiesOf(at, name, at.lookup.folders);
+  for (const other of otherNames(at, name)) copies.push(...copiesOf(at, other, at.lookup.folders));
+  if (copies.length === 0) return offPath(at, name);
   // A shell passes over what it may not execute, but stops at anything else.
   const [first = copies[0], ...later] = copies.filter((file) => isExecutable(file, at.host));
   if (!first) return offPath(at, name);

@@ -64,6 +64,25 @@ function boundTo({ links }: Node): Node[] {
 
 function linkUp(all: readonly Checked[]): Node[] {
   const nodes = all.map(({ skill, row, inUse }): Node => ({ skill, row, inUse, links: [] }));
+  let byName: Map<string, Node[]> | undefined;
+  for (const node of nodes) {
+    if (!node.skill.needs.some(({ kind }) => kind === 'skill' || kind === 'package')) continue;
+    node.links = node.skill.needs.flatMap((need, index) => {
+      // A name from a bare list that is nothing else may be a skill's.
+      const { state, path } = node.row.dependencies[index] ?? {};
+      const isUnsorted = need.kind === 'package' && !need.manager && state === 'unknown' && !path;
+      if (need.kind !== 'skill' && !isUnsorted) return [];
+      byName ??= indexByName(nodes);
+      const target = likeliest(byName.get(need.name.toLowerCase()) ?? [], node, need.name);
+      if (isUnsorted && (!target || target === node)) return [];
+      return { index, need, target, binds: node.inUse && need.required && need.origin === 'declared' };
+    });
+  }
+  return nodes;
+}
+
+/** In lower case, and by their folders' names too. */
+function indexByName(nodes: readonly Node[]): Map<string, Node[]> {
   const byName = new Map<string, Node[]>();
   const file = (name: string, node: Node): unknown =>
     byName.get(name)?.push(node) ?? byName.set(name, [node]);
@@ -73,19 +92,7 @@ function linkUp(all: readonly Checked[]): Node[] {
     file(name.toLowerCase(), node);
     if (format !== 'single-file' && folder !== name.toLowerCase()) file(folder, node);
   }
-  for (const node of nodes) {
-    if (!node.skill.needs.some(({ kind }) => kind === 'skill' || kind === 'package')) continue;
-    node.links = node.skill.needs.flatMap((need, index) => {
-      // A name from a bare list that is nothing else may be a skill's.
-      const { state, path } = node.row.dependencies[index] ?? {};
-      const isUnsorted = need.kind === 'package' && !need.manager && state === 'unknown' && !path;
-      if (need.kind !== 'skill' && !isUnsorted) return [];
-      const target = likeliest(byName.get(need.name.toLowerCase()) ?? [], node, need.name);
-      if (isUnsorted && (!target || target === node)) return [];
-      return { index, need, target, binds: node.inUse && need.required && need.origin === 'declared' };
-    });
-  }
-  return nodes;
+  return byName;
 }
 
 /** Of several with the name: the one in use, with exactly that name, for the same agent. */

@@ -21,7 +21,10 @@ export function textOf(path: string): string | undefined {
 }
 
 export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return (
+    path.startsWith(folder) &&
+    (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
+  );
 }
 
 export function attempt<Value>(action: () => Value): Value | undefined {

@@ -45,7 +45,8 @@ export function lookupFor(context: ScanContext, skill?: Pick<SkillDefinition, 'n
 
 /** The other names under which a package installs this command, as Debian's `fdfind` for `fd`. */
 export function otherNames({ catalog }: ScanContext, command: string): string[] {
-  const packages = catalog.byCommand(command)?.packages ?? [];
+  const packages = catalog.byCommand(command)?.packages;
+  if (!packages?.some(({ renames }) => renames)) return [];
   return [...new Set(packages.flatMap(({ renames }) => renames?.[command] ?? []))];
 }
 

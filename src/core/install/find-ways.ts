@@ -31,8 +31,21 @@ export interface Finding {
 }
 
 export async function findWays(machine: Machine, want: Want): Promise<Finding> {
+  if (isUnheardOf(machine, want)) return { ways: [], refusals: [] };
   const attempts = await withoutDeadEnds(machine, want.gaps[0].dependency, await attemptsFor(machine, want));
   return { ways: rank(attempts), refusals: refusalsOf(attempts), asRoot: rootLineOf(attempts) };
+}
+
+/** A missing command that neither the catalog nor the skill can install, as most of a large scan's are. */
+function isUnheardOf({ catalog }: Machine, { gaps, recipes }: Want): boolean {
+  const { kind, name, state, path } = gaps[0].dependency;
+  return (
+    kind === 'command' &&
+    state === 'missing' &&
+    !path &&
+    !catalog.byCommand(name) &&
+    !recipes.get(name)?.length
+  );
 }
 
 async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {

@@ -1,7 +1,6 @@
 import { inspect } from '../health/inspection.ts';
 import type { Dependency } from '../health/report.ts';
 import { pythonFor, pythonsIn, type PythonEnvironment } from '../host/python-environment.ts';
-import { needKey } from '../skills/need.ts';
 import { MANAGERS, type Manager, type Recipe } from '../skills/recipe.ts';
 import type { Skill } from '../skills/skill.ts';
 import { isPythonLibrary, type Gap } from './gap.ts';
@@ -34,10 +33,21 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
       [...recipes.values()].some((list) => list.length > 0) ||
       (library ? !machine.catalog.isPythonPackage(name) : kind === 'node' || kind === 'package');
     const installer = library && installerOf(skill, name);
-    const key = JSON.stringify([
-      [needKey(dependency), anyOf, manager, state, path, version, wanted, origin],
-      [library, installer, dependency.advice, isOwn && skill.path],
-    ]);
+    const where = library && `${library.python?.source} ${library.python?.interpreter} ${installer}`;
+    const key = [
+      kind,
+      name,
+      anyOf.join('|'),
+      manager,
+      state,
+      path,
+      version,
+      wanted,
+      origin,
+      where,
+      dependency.advice,
+      isOwn && skill.path,
+    ].join('\0');
     const want = wants.get(key);
     if (want) want.gaps.push(gap);
     else wants.set(key, { gaps: [gap], library, recipes });

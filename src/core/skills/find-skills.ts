@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { agentViews } from '../agents/discovery/agent-views.ts';
 import type { Root } from '../agents/discovery/view.ts';
 import type { Problem } from '../errors.ts';
@@ -87,10 +87,9 @@ function seenFrom(root: string, walks: Contents['walks']): Sighting[] {
   const dir = realPath(root);
   if (dir === undefined) return [];
   return [...walks.values()]
-    .flatMap((walk) => walk.sightings)
-    .filter(({ files }) => isInside(files.dir, dir))
+    .flatMap((walk) => walk.sightings.filter(({ files }) => isInside(files.dir, dir)))
     .map((sighting) => ({
       ...sighting,
-      steps: relative(dir, sighting.files.dir).split(sep).filter(Boolean),
+      steps: sighting.files.dir.slice(dir.length).split(sep).filter(Boolean),
     }));
 }

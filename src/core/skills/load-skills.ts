@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import type { Problem } from '../errors.ts';
 import { createBreather } from '../process/breathe.ts';
 import type { Caches } from '../store/cache.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { bytesOf, fileIdentity } from '../store/file-identity.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from './skill-files.ts';
 import type { Skill, SkillDefinition } from './skill.ts';
 import { fromStored, toStored, type StoredSkill } from './stored-skill.ts';
 
-export type LoadedSkill = Omit<ParsedSkill, 'advice'> & Pick<Skill, 'bare' | 'stamp'>;
+export type LoadedSkill = Omit<ParsedSkill, 'advice'> &
+  Pick<Skill, 'bare' | 'stamp'> & { /** Of its main file. */ bytes: number };
 
 /** Each skill by its path, parsed only if its files changed. One that vanished since it was seen is left out. */
 export async function loadSkills(
@@ -24,7 +25,8 @@ export async function loadSkills(
     if (loaded.has(files.path)) continue;
     const found = inFolder(files.dir, files.fileName);
     const manifest = files.manifest === undefined ? '' : fileIdentity(files.manifest);
-    const stamp = `${fileIdentity(files.path)} ${manifest}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
+    const main = fileIdentity(files.path);
+    const stamp = `${main} ${manifest}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
     let stored = cache.get(files.path, stamp);
     if (!stored) {
       await breathe();
@@ -36,7 +38,13 @@ export async function loadSkills(
       else if (isGone(found)) continue;
     }
     const definition = fromStored(stored, files);
-    loaded.set(files.path, { definition, quirks: stored.quirks ?? [], stamp, bare: files.bare });
+    loaded.set(files.path, {
+      definition,
+      quirks: stored.quirks ?? [],
+      stamp,
+      bare: files.bare,
+      bytes: bytesOf(main),
+    });
   }
   return loaded;
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { AGENT_IDS, type AgentId } from '../agents/agent.ts';
+import type { AgentId } from '../agents/agent.ts';
 import type { AgentView } from '../agents/discovery/agent-views.ts';
 import type { Problem } from '../errors.ts';
 import type { Host } from '../host/host.ts';
@@ -7,7 +7,7 @@ import { agentWarnings, limitSummaries } from './agent-warnings.ts';
 import { entrypointProblems, type LoadedSkill } from './load-skills.ts';
 import { isInside, realPathOf } from '../host/disk.ts';
 import type { Skill, Standing } from './skill.ts';
-import { bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
+import { ACTIVE, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
 import type { Sighting } from './walk-folder.ts';
 
 interface Survey {
@@ -22,18 +22,21 @@ interface Survey {
   host: Host;
 }
 
-const ACTIVE: Standing = { kind: 'active' };
-
 /** Joins what each skill says with where it lies: its agents, its standing, and what they will make of it. */
 export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, host }: Survey): {
   skills: Skill[];
   problems: Problem[];
 } {
-  const entriesIn = (dir: string): Entry[] =>
-    sightingsIn(dir).flatMap((sighting) => {
-      const skill = loaded.get(sighting.files.path);
-      return skill ? [{ sighting, skill }] : [];
-    });
+  const known = new Map<string, Entry[]>();
+  const entriesIn = (dir: string): Entry[] => {
+    const entries =
+      known.get(dir) ??
+      sightingsIn(dir)
+        .map((sighting) => ({ sighting, skill: loaded.get(sighting.files.path) }))
+        .filter((entry): entry is Entry => entry.skill !== undefined);
+    known.set(dir, entries);
+    return entries;
+  };
 
   const placements = new Map<string, Placement[]>();
   for (const view of views) {
@@ -44,7 +47,9 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
     }
   }
   const ownWinners = winnersAmong(own.map(entriesIn));
-  const isOwn = new Set(own.flatMap((dir) => sightingsIn(dir).map(({ files }) => files.path)));
+  const isOwn = only
+    ? loaded
+    : new Set(own.flatMap((dir) => sightingsIn(dir).map(({ files }) => files.path)));
   const bundledDir = realPathOf(bundled);
 
   const skills = [...loaded.values()].map(({ definition, quirks, bare, stamp }): Skill => {
@@ -70,7 +75,7 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
     });
   });
   if (!only) shadowBundled(skills);
-  return { skills, problems: limitSummaries([...placements.values()].flat()) };
+  return { skills, problems: limitSummaries(placements.values()) };
 }
 
 /** By name: the first folder wins, and within one the skill whose own folder has that name. */
@@ -81,7 +86,7 @@ function winnersAmong(folders: Entry[][]): Map<string, string> {
     const eponymous = readable.filter(
       ({ sighting, skill }) => !sighting.nested && skill.definition.name === basename(skill.definition.dir),
     );
-    for (const { skill } of [...eponymous, ...readable]) {
+    for (const { skill } of eponymous.concat(readable)) {
       const { name, path } = skill.definition;
       if (!winners.has(name)) winners.set(name, path);
     }
@@ -91,10 +96,8 @@ function winnersAmong(folders: Entry[][]): Map<string, string> {
 
 function standingsByAgent(placed: Placement[]): Skill['agents'] {
   const agents: Partial<Record<AgentId, Standing>> = {};
-  for (const agent of placed.length > 0 ? AGENT_IDS : []) {
-    const its = placed.filter(({ view }) => view.agent === agent);
-    if (its.length > 0) agents[agent] = bestStanding(its);
-  }
+  for (const { view } of placed)
+    agents[view.agent] ??= bestStanding(placed.filter((other) => other.view.agent === view.agent));
   return agents;
 }
 

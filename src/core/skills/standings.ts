@@ -23,57 +23,56 @@ export interface Placement {
   crowdedOut?: boolean;
 }
 
+export const ACTIVE: Standing = { kind: 'active' };
+const RANKS = { active: 0, disabled: 1, shadowed: 2 };
+
 /** Applies an agent's reach, limits, precedence and settings to the skills in its folders. */
 export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[]): Placement[] {
   const found = view.roots.map((root) => ({ root, entries: entriesIn(root.dir) }));
   if (view.projectOnly && !found.some(({ root, entries }) => root.project && entries.length > 0)) return [];
-  const rated = found.flatMap(({ root, entries }) => rate(view, root, entries));
+  const rated = ([] as Rated[]).concat(...found.map(({ root, entries }) => rate(view, root, entries)));
 
   // A skill that the agent does not load takes a name only from its like.
   const winners = new Map<string, string>();
-  for (const { name, path } of [...rated.filter(({ loads }) => loads), ...rated]) {
+  for (const { name, path } of rated.filter(({ loads }) => loads).concat(rated)) {
     if (name !== undefined && !winners.has(name)) winners.set(name, path);
   }
-  return rated
-    .filter(({ root }) => !view.projectOnly || root.project)
-    .map(({ name, path, root, off, unreached, crowdedOut }) => {
-      const winner = name === undefined ? path : (winners.get(name) ?? path);
-      const standing: Standing =
-        winner !== path
-          ? { kind: 'shadowed', winner }
-          : off
-            ? { kind: 'disabled', reason: off }
-            : { kind: 'active' };
-      return { path, view, root, project: root.project, standing, unreached, crowdedOut };
-    });
+  for (const placement of rated) {
+    const winner = placement.name === undefined ? undefined : winners.get(placement.name);
+    if (winner !== undefined && winner !== placement.path) placement.standing = { kind: 'shadowed', winner };
+  }
+  return view.projectOnly ? rated.filter(({ root }) => root.project) : rated;
 }
 
 export function bestStanding(placed: Placement[]): Standing {
-  const ofKind = (kind: Standing['kind']): Standing | undefined =>
-    placed.find(({ standing }) => standing.kind === kind)?.standing;
-  return ofKind('active') ?? ofKind('disabled') ?? ofKind('shadowed') ?? { kind: 'active' };
+  let best = placed[0]?.standing ?? ACTIVE;
+  for (const { standing } of placed) if (RANKS[standing.kind] < RANKS[best.kind]) best = standing;
+  return best;
 }
 
-type Rated = Pick<Placement, 'path' | 'root' | 'unreached' | 'crowdedOut'> & {
+interface Rated extends Placement {
+  /** The name for which it competes. */
   name?: string;
-  off?: string;
   loads: boolean;
-};
+}
 
 function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
   const ordered = view.orderKey ? sortedBy(view.orderKey, entries) : entries;
   let [seen, loaded] = [0, 0];
-  const rated = ordered.map(({ sighting, skill: { definition, quirks } }): Rated => {
-    const beyond = whyUnreached(view, root, sighting);
+  const rated = ordered.map(({ sighting, skill: { definition, quirks, bytes } }): Rated => {
+    const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);
     const loads = !beyond && !crowded && definition.readable !== 'no' && !isRefusedBy(view.agent, quirks);
     if (loads) loaded++;
     const competes = !root.namespaced && !root.off && definition.readable !== 'no';
+    const off = root.off ?? view.whyOff?.(definition, root, sighting);
     return {
       path: definition.path,
+      view,
       root,
+      project: root.project,
+      standing: off ? { kind: 'disabled', reason: off } : ACTIVE,
       name: competes ? view.nameOf?.(definition, sighting) : undefined,
-      off: root.off ?? view.whyOff?.(definition, root, sighting),
       unreached: beyond ?? crowded,
       crowdedOut: crowded !== undefined,
       loads,
@@ -89,12 +88,12 @@ function sortedBy(keyOf: (sighting: Sighting) => string, entries: Entry[]): Entr
     .map(({ entry }) => entry);
 }
 
-function whyUnreached(view: AgentView, root: Root, sighting: Sighting): string | undefined {
+function whyUnreached(view: AgentView, root: Root, sighting: Sighting, bytes: number): string | undefined {
   const depth = root.depth ?? view.depth;
   if (sighting.files.format !== 'folder')
     return 'it reads only folders with a SKILL.md. `skillbar invoke` can run it';
   if (sighting.steps.length > depth) {
     return `it looks only ${depth} ${depth === 1 ? 'folder' : 'folders'} deep in ${root.dir}. Move the skill up`;
   }
-  return view.whyUnreached?.(sighting, root);
+  return view.whyUnreached?.(sighting, root, bytes);
 }

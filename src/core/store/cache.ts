@@ -54,9 +54,10 @@ export function openCaches(folder: string, fresh: boolean): Caches {
         const table = tableOf(name);
         const entry = table.entries.get(key);
         if (entry?.[0] !== stamp) return undefined;
-        const age = Date.now() - entry[1];
-        if (maxAgeSeconds !== undefined && (age < 0 || age >= maxAgeSeconds * 1000 || entry[1] <= expiredAt))
-          return undefined;
+        if (maxAgeSeconds !== undefined) {
+          const age = Date.now() - entry[1];
+          if (age < 0 || age >= maxAgeSeconds * 1000 || entry[1] <= expiredAt) return undefined;
+        }
         table.used.add(key);
         return entry[2] as Value;
       },

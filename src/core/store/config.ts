@@ -76,6 +76,8 @@ export async function readConfig(places: Places, caches?: Caches): Promise<Loade
   return loaded;
 }
 
+const NO_SETTINGS: SkillSettings = Object.freeze({});
+
 export function skillSettings(config: Config, name: string): SkillSettings {
-  return (Object.hasOwn(config.skills, name) ? config.skills[name] : undefined) ?? {};
+  return (Object.hasOwn(config.skills, name) ? config.skills[name] : undefined) ?? NO_SETTINGS;
 }

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Problem } from '../../errors.ts';
 import { isInside, realPathOf } from '../../host/disk.ts';
@@ -24,6 +24,7 @@ export function openClawViews(place: Place, namedDirs: string[], problems: Probl
   const limit = (key: keyof typeof DEFAULT_LIMITS): number =>
     Number(valueAt(config.data, 'skills', 'limits', key) ?? DEFAULT_LIMITS[key]);
   const [maxSeen, maxLoaded] = [limit('maxCandidatesPerRoot'), limit('maxSkillsLoadedPerSource')];
+  const maxBytes = limit('maxSkillFileBytes');
 
   const skillsDir = bundledSkillsDir(place, namedDirs);
   const bundled: Root[] = skillsDir
@@ -43,17 +44,20 @@ export function openClawViews(place: Place, namedDirs: string[], problems: Probl
   ];
   const linkTargets = textsAt(config.data, 'skills', 'load', 'allowSymlinkTargets').map(pathOf);
 
-  const whyUnreached = ({ files, steps, nested }: Sighting, root: Root): string | undefined => {
+  const whyUnreached = (
+    { files, steps, nested }: Sighting,
+    root: Root,
+    bytes: number,
+  ): string | undefined => {
     if (nested && steps.length > 0) return 'it does not look inside another skill. Move the skill out';
     const isUnder = (dir: string): boolean =>
       isInside(files.dir, dir) || isInside(files.dir, realPathOf(dir));
-    if (!shared.includes(root) && ![root.dir, ...linkTargets].some(isUnder)) {
+    if (!shared.includes(root) && !isUnder(root.dir) && !linkTargets.some(isUnder)) {
       return `it follows no link out of ${root.dir}. Add the link's target to \`skills.load.allowSymlinkTargets\``;
     }
     if (!isInside(files.path, files.dir))
       return "its SKILL.md is a link out of the skill's folder. Link the folder instead";
-    const maxBytes = limit('maxSkillFileBytes');
-    return sizeOf(files.path) > maxBytes
+    return bytes > maxBytes
       ? `it reads files of ${maxBytes} bytes at most. Raise \`skills.limits.maxSkillFileBytes\``
       : undefined;
   };
@@ -126,12 +130,4 @@ function whyOff(
   return allowed && !allowed.includes(skill.name)
     ? `the agent's \`skills\` allowlist in ${config.file} leaves it out`
     : undefined;
-}
-
-function sizeOf(file: string): number {
-  try {
-    return statSync(file).size;
-  } catch {
-    return 0;
-  }
 }

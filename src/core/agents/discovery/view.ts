@@ -29,7 +29,7 @@ export interface View {
   orderKey?: (sighting: Sighting) => string;
   lastWins?: boolean;
   whyOff?(skill: SkillDefinition, root: Root, sighting: Sighting): string | undefined;
-  whyUnreached?(sighting: Sighting, root: Root): string | undefined;
+  whyUnreached?(sighting: Sighting, root: Root, bytes: number): string | undefined;
   /** For a skill that comes after so many `seen` and so many `loaded` in its root. */
   whyCrowdedOut?(seen: number, loaded: number): string | undefined;
 }

@@ -41,7 +41,7 @@ export function readBlock(
   place: Place,
   notes: Notes,
 ): 'shell' | 'sample' | 'other' {
-  const { file, line, leadIn } = place;
+  const { file, line, leadIn, stance } = place;
   const caption = FILE_CAPTION.exec(text.slice(0, 200));
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
@@ -49,14 +49,14 @@ export function readBlock(
     if (language.startsWith('py')) readPython({ file, text, line, role: 'sample', example: line }, notes);
     return 'sample';
   }
-  const stance = stanceAfter(leadIn, place.stance);
-  if (SETTINGS.has(language)) readSettings({ file, text, line, role: ROLE_OF_STANCE[stance] }, notes);
+  if (SETTINGS.has(language))
+    readSettings({ file, text, line, role: ROLE_OF_STANCE[stanceAfter(leadIn, stance)] }, notes);
   const unmarked = PLAIN.has(language) ? 'plain' : undefined;
   if (unmarked ? !opensWithCommand(text, notes) : !SHELLS.has(language)) return 'other';
   const isTranscript = PROMPT.test(text);
   if (announcesOutput(leadIn, !unmarked) && (unmarked || !isTranscript)) return 'other';
 
-  for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stance)) {
+  for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stanceAfter(leadIn, stance))) {
     const role = ROLE_OF_STANCE[part.stance];
     readShell({ file, text: part.text, line: line + part.above, role, example: line, unmarked }, notes);
   }

@@ -7,6 +7,8 @@ const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 const REQUIREMENTS =
   /^\W*(?:\d+\W+)?(?:[\w&/]+ +){0,2}(?:pre-?req\w*|dependencies)\W*$|^\W*(?:\d+\W+)?(?:(?:system|software|runtime|environment|tool|setup|technical) +)?(?:requirements?|requires|pre-?req\w*|dependencies|what you(?:'ll)? need|before you (?:start|begin))(?:\W*$| (?:and|&|\())|^\W*required(?: (?:tools|software|packages|env\w*(?: var\w*)?|binaries|setup|credentials))?\W*$|依赖|前置|环境要求|前提|必要条件|requisitos|voraussetzungen|prérequis/i;
+// The above backtracks on every title, and this does not.
+const MAY_BE_REQUIREMENTS = /req|depend|you|voraus|[^ -~]/i;
 const SETUP =
   /\b(?:install\w*|set ?-?up|configur\w+|config|authenticat\w+|auth|credentials|environment|env|api keys?|first (?:run|time)|getting started)\b|安装|配置/i;
 const OUTPUT =
@@ -18,7 +20,7 @@ const OUTPUT_LABEL =
 export function stanceOf(title: string, outer: Stance): Stance {
   if (outer === 'aside' || ASIDE.test(title)) return 'aside';
   if (outer === 'platform' || PLATFORM.test(title)) return 'platform';
-  if (REQUIREMENTS.test(title)) return 'requirements';
+  if (MAY_BE_REQUIREMENTS.test(title) && REQUIREMENTS.test(title)) return 'requirements';
   return outer === 'usage' && SETUP.test(title) ? 'setup' : outer;
 }
 

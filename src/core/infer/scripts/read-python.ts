@@ -18,7 +18,7 @@ export function readPython(source: Code, notes: Notes): string[] {
     text: source.text.replace(LONG_STRING, (string) => string.replace(/[^\n]+/g, '')),
   };
   const locate = locator(code);
-  const lines = code.text.split('\n');
+  let lines: string[] | undefined;
   const extendsPath = code.text.includes('sys.path');
   const own: string[] = [];
 
@@ -39,7 +39,10 @@ export function readPython(source: Code, notes: Notes): string[] {
       const isFamiliar =
         notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
       if (!isFamiliar && !isProgram(code) && !notes.sightings.some((seen) => seen.name === name)) continue;
-      let role = indent && !isWeak(code.role) ? nestedRole(lines, at.line - code.line, code) : code.role;
+      let role =
+        indent && !isWeak(code.role)
+          ? nestedRole((lines ??= code.text.split('\n')), at.line - code.line, code)
+          : code.role;
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
       if (!isFamiliar && (extendsPath || /^(?:scripts|src|lib|utils|config|common|core|app)$/i.test(top)))
         role = 'mention';
@@ -61,6 +64,9 @@ function ownModules(
   importer: string,
   { files }: Notes,
 ): string[] | undefined {
+  // A script that is named after the package that it wraps does not import itself.
+  const others = files.listed.filter((file) => file !== importer && file.endsWith('.py'));
+  if (others.length === 0 && files.listed.length > 0) return module.startsWith('.') ? [] : undefined;
   const stem = module.replace(/^\.+/, '').replaceAll('.', '/');
   const ends = [
     `/${stem}.py`,
@@ -68,8 +74,6 @@ function ownModules(
     ...members.map((member) => posix.join('/', stem, `${member}.py`)),
   ];
   const [top = ''] = stem.split('/');
-  // A script that is named after the package that it wraps does not import itself.
-  const others = files.listed.filter((file) => file !== importer && file.endsWith('.py'));
   if (
     module.startsWith('.') ||
     others.some((file) => `/${file}`.includes(`/${top}/`) || `/${file}`.endsWith(`/${top}.py`))

@@ -34,6 +34,8 @@ const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.jso
 export function readScripts(skill: SkillDefinition, subject: Subject, notes: Notes): Scripts {
   const scripts: Scripts = { examples: 0, interpreters: new Set(), areUnnamed: false, absent: [] };
   const own = notes.files.listed.filter((path) => !CHORE.test(path) && !MATERIAL.test(path));
+  // Most skills are one Markdown file that names no other.
+  if (notes.references.length === 0 && own.every((path) => path.endsWith('.md'))) return scripts;
   const used = new Set(
     notes.sightings.filter(({ kind, role }) => kind === 'command' && !isWeak(role)).map(({ name }) => name),
   );
