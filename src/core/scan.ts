@@ -19,8 +19,8 @@ export interface Scan extends ScanContext {
   folders: string[];
 }
 
-/** Discover, parse, infer, check, report. */
-export async function scan(session: Session): Promise<Scan> {
+/** Discover, parse, infer, check, report. Without `fixes`, no dependency has its `install` or the planner's advice. */
+export async function scan(session: Session, { fixes = true } = {}): Promise<Scan> {
   const settings = await readConfig(session.places, session.caches);
   const { config } = settings;
   const host = loadHost(session, config);
@@ -30,15 +30,23 @@ export async function scan(session: Session): Promise<Scan> {
 
   const found = await findSkills(context, named);
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
-  const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context) : undefined;
-  const { skills, report } = await check(await addInferredNeeds(found.skills, context, askAhead), context);
+  const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context, fixes) : undefined;
+  const { skills, report } = await check(
+    await addInferredNeeds(found.skills, context, askAhead),
+    context,
+    fixes,
+  );
   report.problems.push(...settings.problems, ...found.problems, ...session.caches.save());
   return { ...context, skills, report, folders: found.folders };
 }
 
-async function check(all: Skill[], context: ScanContext): Promise<Pick<Scan, 'skills' | 'report'>> {
+async function check(
+  all: Skill[],
+  context: ScanContext,
+  fixes: boolean,
+): Promise<Pick<Scan, 'skills' | 'report'>> {
   const skills = withoutForeignNeeds(all, context);
   const report = await checkSkills(skills, context);
-  await addFixes(report, skills, context);
+  if (fixes) await addFixes(report, skills, context);
   return { skills, report };
 }

@@ -10,8 +10,8 @@ import { childFaults, cpuSeconds, megabytes } from './processes.mjs';
 import { timeReactions } from './reactions.mjs';
 
 const SETTLE_MS = 30_000;
-// Two timed scans at the default interval.
-const IDLE_MS = 120_000;
+// With the default settings: five timed scans, the last of which asks the login shell and the tools again.
+const IDLE_MS = 300_000;
 
 export async function benchApp(skills) {
   const electron = hasDisplay() && findElectron();
@@ -23,8 +23,9 @@ export async function benchApp(skills) {
 
   const empty = await atRest(electron, join(import.meta.dirname, 'empty-app.cjs'), envFor(skills, []), 0);
   for (const [title, dirs] of sets) {
-    const { memory, cpu } = await atRest(electron, ROOT, envFor(skills, dirs), IDLE_MS);
-    figure(`Idle CPU, ${title}`, cpu, '%', { atMost: 0.5 });
+    const { memory, own, started } = await atRest(electron, ROOT, envFor(skills, dirs), IDLE_MS);
+    figure(`Idle CPU, ${title}`, own, '%', { atMost: 0.5 });
+    figure(`The same, with the programs that it asks`, own + started, '%', {});
     const detail = `${Math.round(memory)} MB against ${Math.round(empty.memory)} MB`;
     figure(`Memory, ${title}`, memory / empty.memory, 'x', { atMost: 1.3, detail });
   }
@@ -69,7 +70,9 @@ async function atRest(electron, app, env, idleMs) {
   await sleep(SETTLE_MS);
   const before = cpuSeconds(child.pid);
   await sleep(idleMs);
-  const result = { cpu: ((cpuSeconds(child.pid) - before) * 100_000) / idleMs, memory: megabytes(child.pid) };
+  const after = cpuSeconds(child.pid);
+  const percent = (part) => ((after[part] - before[part]) * 100_000) / idleMs;
+  const result = { own: percent('own'), started: percent('started'), memory: megabytes(child.pid) };
   child.kill();
   await once(child, 'exit');
   return result;

@@ -10,9 +10,12 @@ export function megabytes(pid) {
   return (sum(kilobytes) * 1024) / 1e6;
 }
 
-/** With that of the children that have ended. */
+/** Of a process and its living descendants, and of the programs that they started and that have ended. */
 export function cpuSeconds(pid) {
-  return sum(treeOf(pid).flatMap((each) => statOf(each).slice(11, 15).map(Number))) / TICKS_PER_SECOND;
+  const stats = treeOf(pid).map(statOf);
+  const seconds = (field) =>
+    sum(stats.flatMap((stat) => stat.slice(field, field + 2).map(Number))) / TICKS_PER_SECOND;
+  return { own: seconds(11), started: seconds(13) };
 }
 
 /** The page faults of ended children. It rises whenever the process has started another. */

@@ -20,7 +20,8 @@ interface Asked {
   questions: { need: Need; answer: Answer }[];
 }
 
-type ResultOf = (answer: Answer) => PromiseSettledResult<VersionAnswer>;
+type Result = PromiseSettledResult<VersionAnswer>;
+type ResultOf = (answer: Answer) => Result;
 
 /** `report.skills[i]` describes `skills[i]`, and its `dependencies[j]` that skill's `needs[j]`. */
 export async function checkSkills(skills: Skill[], context: ScanContext): Promise<Report> {
@@ -67,13 +68,14 @@ function askAboutSkill(survey: Survey, skill: Skill): Asked {
 
 /** Waits once for each answer, not once for each of the thousands of needs that share them. */
 async function settleAnswers(asked: readonly Asked[]): Promise<ResultOf> {
-  const places = new Map<Answer, number>();
+  const pending = new Set<Promise<VersionAnswer>>();
   for (const { questions } of asked)
-    for (const { answer } of questions)
-      if (answer instanceof Promise && !places.has(answer)) places.set(answer, places.size);
-  const results = await Promise.allSettled(places.keys());
-  return (answer) =>
-    results[places.get(answer) ?? results.length] ?? { status: 'fulfilled', value: answer as VersionAnswer };
+    for (const { answer } of questions) if (answer instanceof Promise) pending.add(answer);
+  const settled = await Promise.allSettled(pending);
+  const results = new Map<Answer, Result | undefined>(
+    [...pending].map((answer, index) => [answer, settled[index]]),
+  );
+  return (answer) => results.get(answer) ?? { status: 'fulfilled', value: answer as VersionAnswer };
 }
 
 function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf: ResultOf): Checked {

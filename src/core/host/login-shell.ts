@@ -84,15 +84,15 @@ async function ask(
 
   const { askShell } = await import('./ask-shell.ts');
   const timeoutSeconds = TIMEOUT_SECONDS[session.caller];
-  const answer = await askShell({
-    shell,
-    os: facts.os,
-    env,
-    timeoutSeconds,
-    direct: history.directFor === files,
-  });
+  const hasFailed = history.directFor === files;
+  // The app asks again every few minutes, and shell-env's own process costs more than most shells.
+  const isRenewal = inMemory.has(session.caches);
+  const answer = await askShell({ shell, os: facts.os, env, timeoutSeconds, direct: hasFailed || isRenewal });
   const known = answer.failure === undefined ? withoutSecrets(answer.variables) : history;
-  histories.set(shell, facts.home, { ...known, directFor: answer.direct ? files : undefined });
+  histories.set(shell, facts.home, {
+    ...known,
+    directFor: (isRenewal ? hasFailed : answer.direct) ? files : undefined,
+  });
   // A failure here is also one of the session's caches, which report it.
   lasting.save();
 

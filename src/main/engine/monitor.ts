@@ -1,17 +1,17 @@
-import { createHash } from 'node:crypto';
 import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
+import { addFixes } from '../../core/install/add-fixes.ts';
 import type { Plan } from '../../core/install/plan.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import type { Session } from '../../core/session.ts';
 import { DEFAULT_CONFIG } from '../../core/store/config.ts';
-import { fileIdentity } from '../../core/store/file-identity.ts';
 import { failureOf } from '../../shared/outcome.ts';
 import type { Pulse } from '../../shared/views.ts';
-import { createLossLog, type LossLog } from './loss-log.ts';
+import { createLossLog } from './loss-log.ts';
 import { oneAtATime } from './one-at-a-time.ts';
 import { overviewOf } from './overview.ts';
 import { FIRST_PULSE, type Emit } from './protocol.ts';
+import { haveSameRows, settingOf } from './sameness.ts';
 import { watchTargets } from './watch-targets.ts';
 import { createWatcher } from './watcher.ts';
 import { isFirstRun } from './welcome.ts';
@@ -35,11 +35,13 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
   const lossLog = createLossLog(session.places, emit);
   const watcher = createWatcher(() => void refreshQuietly());
   let last: Checked | undefined;
-  let digest: string | undefined;
+  let known = { setting: '', fixedAt: 0 };
   let overview: string | undefined;
   let targets = watchTargets(session, undefined);
   let pulse = FIRST_PULSE;
   let wantsFresh = false;
+  /** By anything but the timer. */
+  let wasAsked = false;
   let timer: NodeJS.Timeout | undefined;
 
   const beat = (change: Partial<Pulse>): void => emit('pulse', (pulse = { ...pulse, ...change }));
@@ -48,18 +50,29 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     const isFresh = wantsFresh;
     wantsFresh = false;
     if (isFresh) session.caches.expire();
+    const isRoutine = !wasAsked;
+    wasAsked = false;
+    const look = (): Promise<Scan> => scan(session, { fixes: false });
     // Our own upgrade may take a tool away for minutes. Losses are looked for again when it ends.
-    const result = isInstalling() ? await scan(session) : await lossLog.scanAndTell(() => scan(session));
+    const result = isInstalling() ? await look() : await lossLog.scanAndTell(look);
     const { report, config } = result;
 
-    // Nearly every scan finds what the last one did, and planning costs as much again as scanning.
-    const found = digestOf(result, lossLog);
-    if (last && found === digest && !isFresh) last = { ...result, plan: last.plan };
-    else {
-      last = { ...result, plan: await planFor(result) };
-      digest = found;
-      targets = watchTargets(session, last);
-      emit('overview', (overview = JSON.stringify(overviewOf(last, lossLog.losses(), lossLog.problems()))));
+    // Nearly every scan finds what the last one did, and fixes and a plan cost as much again as scanning.
+    const setting = settingOf(result, [lossLog.losses(), lossLog.problems()]);
+    const before = setting === known.setting && !isFresh ? last : undefined;
+    const areFixesRecent = Math.abs(Date.now() - known.fixedAt) < config.cacheTtl * 1000;
+    if (before && isRoutine && areFixesRecent && haveSameRows(before, result, { fixes: false })) {
+      before.report.checkedAt = report.checkedAt;
+      last = before;
+    } else {
+      await addFixes(report, result.skills, result);
+      const kept = before && haveSameRows(before, result, { fixes: true }) ? before.plan : undefined;
+      last = { ...result, plan: kept ?? (await planFor(result)) };
+      known = { setting, fixedAt: Date.now() };
+      if (!kept) {
+        targets = watchTargets(session, last);
+        emit('overview', (overview = JSON.stringify(overviewOf(last, lossLog.losses(), lossLog.problems()))));
+      }
     }
     beat({
       checking: wantsFresh,
@@ -74,7 +87,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     return last;
   };
 
-  const checkNext = oneAtATime(async () => {
+  const checkNext: () => Promise<Checked> = oneAtATime(async () => {
     try {
       return await check();
     } catch (error) {
@@ -83,7 +96,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     } finally {
       clearTimeout(timer);
       timer = setTimeout(
-        () => void refreshQuietly(),
+        () => void checkNext().catch(() => undefined),
         Math.min(2 ** 31 - 1, (last?.config ?? DEFAULT_CONFIG).scanInterval * 1000),
       );
       if (watcher.follow(targets)) void refreshQuietly();
@@ -92,6 +105,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
 
   const refresh = (fresh = false): Promise<Checked> => {
     wantsFresh ||= fresh;
+    wasAsked = true;
     // Routine scans leave the tray alone: it would blink every minute.
     if (fresh) beat({ checking: true });
     return checkNext();
@@ -117,22 +131,4 @@ function planFor(result: Scan): Promise<Plan> {
     ({ status }) => status === 'unavailable' || status === 'at-risk',
   );
   return planInstall(result, { skills: lacking.map(({ path }) => path) });
-}
-
-/** Of all that the plan, the overview and the watched places are made from. */
-function digestOf({ report, skills, folders, config, host }: Scan, lossLog: LossLog): string {
-  const hash = createHash('sha1');
-  hash.update(
-    JSON.stringify([
-      { ...report, checkedAt: undefined, skills: undefined },
-      folders,
-      config,
-      lossLog.losses(),
-      lossLog.problems(),
-    ]),
-  );
-  // A manager that comes or goes changes the plan, and perhaps no row.
-  for (const folder of host.path) hash.update(folder + fileIdentity(folder));
-  for (const [index, row] of report.skills.entries()) hash.update(skills[index]?.stamp + JSON.stringify(row));
-  return hash.digest('base64');
 }
