@@ -1,3 +1,4 @@
+import { abbreviateHome } from '../core/text/abbreviate-home.ts';
 import { STATUSES } from '../core/health/report.ts';
 import type { Fix, Overview, SkillRow, ToolRow } from '../shared/views.ts';
 
@@ -48,5 +49,5 @@ export function fixesFor({ fixes }: Inventory, need: string, skill?: string): Fi
 }
 
 export function abbreviate({ home }: Inventory, path: string | undefined): string | undefined {
-  return path?.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return path && abbreviateHome(path, home);
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Messages } from '../shared/i18n/en.ts';
 import { MESSAGES } from '../shared/i18n/language.ts';
+import { translate } from '../shared/i18n/translate.ts';
 import { failureOf } from '../shared/outcome.ts';
 import type { Failure, Frame, JobView, Overview, Page, Pulse } from '../shared/views.ts';
 import { request } from './bridge.ts';
@@ -39,6 +40,12 @@ export function mirrorMain(): void {
 
 export function useMessages(): Messages {
   return MESSAGES[useStore((state) => state.frame?.language ?? 'en')];
+}
+
+/** For the reasons, advice and errors that main sends, which are English. */
+export function useTranslate(): (message: string) => string {
+  const language = useStore((state) => state.frame?.language ?? 'en');
+  return (message) => translate(message, language);
 }
 
 /** Does what the user asked, and shows its failure. */

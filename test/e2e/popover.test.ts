@@ -165,9 +165,9 @@ test('settings reach the config, the agent and the PATH, and the diagnostic repo
 });
 
 test.for([
-  ['zh_CN', '1 个技能需要处理'],
-  ['ja_JP', '1 件のスキルに対応が必要です'],
-])("it speaks the system's language: %s", async ([locale, headline], context) => {
+  ['zh_CN', '1 个技能需要处理', '这是技能自带的 shell 命令'],
+  ['ja_JP', '1 件のスキルに対応が必要です', 'これはスキル独自のシェルコマンドです'],
+])("it speaks the system's language: %s", async ([locale, headline, note], context) => {
   needs(context, process.platform === 'linux', 'Linux, where a variable sets the language');
   const home = makeAppHome();
   home.skill(
@@ -177,6 +177,10 @@ test.for([
   const ui = await startApp(context, home, { env: { LANGUAGE: locale, LANG: `${locale}.UTF-8` } });
   await expect.poll(ui.headline).toBe(headline);
   await ui.screenshot(locale);
+  await ui.page.locator('.fix .row').click();
+  await expect.poll(ui.text).toContain(note);
+  await ui.screenshot(`${locale}-tool`);
+  await ui.page.keyboard.press('Escape');
   await ui.request('settings:change', { language: 'en' });
   await expect.poll(ui.headline).toBe('1 skill needs attention');
 });

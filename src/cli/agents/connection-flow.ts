@@ -8,7 +8,7 @@ import {
   type Connection,
   type FileChange,
 } from '../../core/agents/connect/connect.ts';
-import { abbreviateHome } from '../../core/host/expand-home.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { confirm } from '../ask.ts';

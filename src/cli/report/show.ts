@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { abbreviateHome } from '../../core/host/expand-home.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import type { Scan } from '../../core/scan.ts';
 import { wantsJson } from '../global-options.ts';
 import { print, printJson, printProblems } from '../output.ts';

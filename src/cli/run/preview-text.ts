@@ -1,4 +1,4 @@
-import { abbreviateHome } from '../../core/host/expand-home.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import type { Grant, RunPreview } from '../../core/run/run.ts';
 import { visibleText } from '../../core/run/visible-text.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

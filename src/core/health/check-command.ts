@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { realPathOf, statOf } from '../host/disk.ts';
-import { abbreviateHome } from '../host/expand-home.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { filesNamed, isExecutable } from '../host/find-executable.ts';
 import { otherNames } from '../host/lookup.ts';
 import { ownVenv, pythonIn } from '../host/python-environment.ts';

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, entriesOf } from '../host/disk.ts';
-import { abbreviateHome } from '../host/expand-home.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { pythonFor, pythonIn, pythonsIn, type PythonEnvironment } from '../host/python-environment.ts';
 import { splitPath } from '../host/search-path.ts';
 import {

@@ -1,5 +1,5 @@
 import { readOpenClawConfig } from '../agents/openclaw-config.ts';
-import { abbreviateHome } from '../host/expand-home.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import type { Recipe } from '../skills/recipe.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';

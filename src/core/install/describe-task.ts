@@ -1,4 +1,4 @@
-import { abbreviateHome } from '../host/expand-home.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import type { Host } from '../host/host.ts';
 import { shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';

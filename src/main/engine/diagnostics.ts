@@ -1,4 +1,4 @@
-import { abbreviateHome } from '../../core/host/expand-home.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import type { Scan } from '../../core/scan.ts';
 import { failureOf } from '../../shared/outcome.ts';
 

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { request } from '../bridge.ts';
 import { FailureNotice } from '../parts/notices.tsx';
-import { act, useMessages, useStore } from '../store.ts';
+import { act, useMessages, useStore, useTranslate } from '../store.ts';
 
 /** What went wrong with the scan as a whole. */
 export function ScanNotices(): ReactNode {
   const t = useMessages();
+  const say = useTranslate();
   const failure = useStore((state) => state.pulse?.failure);
   const inventory = useStore((state) => state.inventory);
   const problems = inventory?.problems ?? [];
@@ -22,7 +23,7 @@ export function ScanNotices(): ReactNode {
         <details className="notice warn">
           <summary>{inventory?.host.shellFailure ? t.shellFailed : t.warnings(problems.length)}</summary>
           {problems.map(({ message }) => (
-            <p key={message}>{message}</p>
+            <p key={message}>{say(message)}</p>
           ))}
         </details>
       )}

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../shared/views.ts';
+import { useTranslate } from '../store.ts';
 
 export function FailureNotice({
   failure,
@@ -9,20 +10,22 @@ export function FailureNotice({
   failure: Failure | undefined;
   children?: ReactNode;
 }): ReactNode {
+  const say = useTranslate();
   if (!failure) return null;
   return (
     <div className="notice bad" role="alert">
-      <p>{failure.message}</p>
-      <p>{failure.next}</p>
+      <p>{say(failure.message)}</p>
+      <p>{say(failure.next)}</p>
       {children}
     </div>
   );
 }
 
 export function Notes({ notes }: { notes: readonly (string | undefined)[] }): ReactNode {
-  return [...new Set(notes)].filter(Boolean).map((note) => (
+  const say = useTranslate();
+  return [...new Set(notes)].filter(Boolean).map((note = '') => (
     <p key={note} className="note">
-      {note}
+      {say(note)}
     </p>
   ));
 }

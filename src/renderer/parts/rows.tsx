@@ -71,7 +71,7 @@ export function stateText(
   return state === 'ok' && version ? version : t.state[state];
 }
 
-/** The check's reason, unless it only says "missing" again, and in English. */
+/** The check's reason, unless it only says "missing" again. */
 export function newsIn({ name, reason }: Pick<ToolRow, 'name' | 'reason'>): string | undefined {
   return reason === `${name} is not installed` || reason === `${name} is not set` ? undefined : reason;
 }

@@ -3,7 +3,6 @@ import type { Parameter } from '../../core/skills/skill.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { request } from '../bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
-import { Notes } from '../parts/notices.tsx';
 import { act, useMessages } from '../store.ts';
 import { fieldsOf, type Draft } from './draft.ts';
 
@@ -104,7 +103,7 @@ function Field({
           </button>
         )}
       </div>
-      <Notes notes={[description]} />
+      {description && <p className="note">{description}</p>}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunPreview } from '../../core/run/run.ts';
 import { Commands } from '../parts/commands.tsx';
-import { useMessages } from '../store.ts';
+import { useMessages, useTranslate } from '../store.ts';
 
 /** All that an approval covers. */
 export function RunReview({
@@ -10,6 +10,7 @@ export function RunReview({
   preview: RunPreview;
 }): ReactNode {
   const t = useMessages();
+  const say = useTranslate();
   const isSandboxed = sandbox !== 'none';
   return (
     <>
@@ -39,7 +40,7 @@ export function RunReview({
       )}
       {warnings.map(({ message }) => (
         <p key={message} className="notice warn">
-          {message}
+          {say(message)}
         </p>
       ))}
     </>

@@ -5,7 +5,7 @@ import { request } from '../bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
-import { act, go, useMessages, useStore } from '../store.ts';
+import { act, go, useMessages, useStore, useTranslate } from '../store.ts';
 import { useAnswer } from '../use-answer.ts';
 import { General, type ChangeSettings } from './general.tsx';
 import { Folders, ToolPaths } from './paths.tsx';
@@ -61,6 +61,7 @@ export function SettingsPage(): ReactNode {
 
 function Agents(): ReactNode {
   const t = useMessages();
+  const say = useTranslate();
   const { value: agents = [], failure } = useAnswer(readAgents);
   return (
     <Section title={t.agents}>
@@ -71,7 +72,7 @@ function Agents(): ReactNode {
           <Switch
             key={agent}
             label={AGENT_NAMES[agent]}
-            note={found ? notes.join(' ') : t.notFound}
+            note={found ? notes.map(say).join(' ') : t.notFound}
             on={connected}
             onChange={(connect) => go({ page: 'connect', agent, connect })}
           />

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Dependency } from '../../health/report.ts';
-import { abbreviateHome } from '../../host/expand-home.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Scan } from '../../scan.ts';
 import { needKey } from '../../skills/need.ts';

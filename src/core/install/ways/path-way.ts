@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { abbreviateHome } from '../../host/expand-home.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { Host } from '../../host/host.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';

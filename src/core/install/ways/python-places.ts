@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { abbreviateHome } from '../../host/expand-home.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { managedVenv, pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
 import { stubAt } from '../../host/stubs.ts';
 import { shellWord } from '../../text/shell-words.ts';

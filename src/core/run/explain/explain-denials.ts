@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { isInside } from '../../host/disk.ts';
-import { abbreviateHome } from '../../host/expand-home.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { Confinement } from '../confinement.ts';
 import type { RunPlan } from '../open-run.ts';

@@ -1,0 +1,6 @@
+/** A path for showing: `~` for the home folder. */
+export function abbreviateHome(path: string, home: string): string {
+  return path.startsWith(home) && /^(?:[\\/]|$)/.test(path.slice(home.length))
+    ? `~${path.slice(home.length)}`
+    : path;
+}
