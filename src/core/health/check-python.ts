@@ -1,8 +1,13 @@
-import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, entriesOf } from '../host/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
-import { pythonFor, pythonIn, pythonsIn, type PythonEnvironment } from '../host/python-environment.ts';
+import {
+  isPackagesOnly,
+  pythonFor,
+  pythonIn,
+  pythonsIn,
+  type PythonEnvironment,
+} from '../host/python-environment.ts';
 import { splitPath } from '../host/search-path.ts';
 import {
   findDistribution,
@@ -31,7 +36,7 @@ export async function checkPython(at: Inspection, name: string, wanted?: string)
   const python = at.once(`python ${at.skill.path}`, () => pythonFor(at, at.skill, pythons));
   if (!python) return absent(at, `${name} needs Python, which is not installed`);
   const finding = await findIn(at, python, name, wanted);
-  if (finding.state === 'ok' && isPackagesOnly(at, python)) {
+  if (finding.state === 'ok' && isPackagesOnly(python)) {
     const folder = abbreviateHome(finding.path ?? '', at.host.home);
     return withWarning(finding, `${folder} has ${name}, but no Python of its own to import it`);
   }
@@ -64,7 +69,7 @@ function findIn(at: Inspection, python: PythonEnvironment, name: string, wanted?
 /** Which folders an interpreter imports from is cached. What they hold never is. */
 async function sitesOf(at: Inspection, python: PythonEnvironment): Promise<Site[] | Finding> {
   const { interpreter, venv } = python;
-  if (venv && isPackagesOnly(at, python)) return readSites(at, venvFolders(at, venv.dir));
+  if (venv && isPackagesOnly(python)) return readSites(at, venvFolders(at, venv.dir));
   const reached = await reach({ ...at, thorough: true }, interpreter, 'python3');
   if (reached.state !== 'ok') return reached;
   const fromDisk = venv && (belongsToSkill(at, venv.dir) || !readVenvConfig(venv.dir).systemSites);
@@ -87,11 +92,6 @@ async function sitesOf(at: Inspection, python: PythonEnvironment): Promise<Site[
       });
   if (!Array.isArray(folders)) return folders ?? unknown(`${interpreter} lies in a skill's folder`);
   return readSites(at, folders);
-}
-
-/** A skill's environment that never had an interpreter. One whose link leads nowhere is broken. */
-function isPackagesOnly({ once }: Inspection, { source, interpreter }: PythonEnvironment): boolean {
-  return source === 'skill' && once(`lacks ${interpreter}`, () => !attempt(() => lstatSync(interpreter)));
 }
 
 function readSites(at: Inspection, folders: string[]): Site[] {

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ScanContext } from '../session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import type { Places } from '../store/places.ts';
+import { attempt } from './disk.ts';
 import { filesNamed, findExecutable } from './find-executable.ts';
 import type { Host } from './host.ts';
 import { lookupFor, type Lookup } from './lookup.ts';
@@ -70,6 +71,11 @@ export function ownVenv(skill: Skill, host: Host): PythonEnvironment | undefined
     if (isVenv(dir) || venvSites(dir).some((site) => existsSync(site))) return venvAt(dir, 'skill', host);
   }
   return undefined;
+}
+
+/** A skill's environment that never had an interpreter. One whose link leads nowhere is broken. */
+export function isPackagesOnly({ source, interpreter }: PythonEnvironment): boolean {
+  return source === 'skill' && !attempt(() => lstatSync(interpreter));
 }
 
 /** `python3`, else `python`. A venv that has only `python` still wins over a later folder. */

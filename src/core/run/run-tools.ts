@@ -6,8 +6,10 @@ import { agentsOf } from '../health/agents-of-skill.ts';
 import { statOf } from '../host/disk.ts';
 import { findExecutable } from '../host/find-executable.ts';
 import type { Env } from '../host/host.ts';
-import { pythonFor } from '../host/python-environment.ts';
-import { joinPath } from '../host/search-path.ts';
+import { lookupFor } from '../host/lookup.ts';
+import { isPackagesOnly, pythonFor, pythonIn, type PythonEnvironment } from '../host/python-environment.ts';
+import { joinPath, splitPath } from '../host/search-path.ts';
+import { venvSites } from '../host/site-packages.ts';
 import { toolboxFor } from '../host/toolbox.ts';
 import type { ScanContext } from '../session.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -24,7 +26,7 @@ export interface RunTools {
 
 export function runTools(context: ScanContext, skill: Skill): RunTools {
   const toolbox = toolboxFor(context, skill);
-  const { interpreter: python, venv } = pythonFor(context, skill) ?? {};
+  const { python, venv, sites } = pythonToRun(context, skill);
   const own = [
     venv?.bin,
     skill.format === 'single-file' ? undefined : join(skill.dir, 'node_modules/.bin'),
@@ -40,12 +42,31 @@ export function runTools(context: ScanContext, skill: Skill): RunTools {
       ...toolbox.env,
       ...agentKeys(context, skill, toolbox.env),
       ...(venv && { VIRTUAL_ENV: venv.dir }),
+      ...(sites && {
+        PYTHONPATH: joinPath(
+          [...splitPath(toolbox.env.PYTHONPATH, context.host.os), ...sites],
+          context.host.os,
+        ),
+      }),
       PATH: joinPath(path, context.host.os),
     },
     path,
     named: toolbox.named,
     python,
     find: (command) => findExecutable(command, own, context.host) ?? toolbox.find(command),
+  };
+}
+
+/** A skill's venv that came with packages and no Python lends those to the Python on the PATH. */
+function pythonToRun(
+  context: ScanContext,
+  skill: Skill,
+): { python?: string; venv?: PythonEnvironment['venv']; sites?: string[] } {
+  const own = pythonFor(context, skill);
+  if (!own?.venv || !isPackagesOnly(own)) return { python: own?.interpreter, venv: own?.venv };
+  return {
+    python: pythonIn(lookupFor(context, skill), context.host)?.interpreter,
+    sites: venvSites(own.venv.dir),
   };
 }
 

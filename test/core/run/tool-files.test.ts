@@ -72,6 +72,18 @@ test.for(['skills/report/.venv', '.venvs/report', '.skillbar/data/venv'])(
   },
 );
 
+test('a venv that has packages and no Python runs, as its check said it would', async (context) => {
+  needs(context, systemTool('python3'), 'python3');
+  const home = makeRunHome();
+  const site = 'skills/report/.venv/lib/python3.9/site-packages';
+  home.write(`${site}/tally.py`, 'WORD = "counted"');
+  home.write(`${site}/tally-1.0.dist-info/METADATA`, 'Name: tally\nVersion: 1.0\n');
+  home.entrypoint('report', 'main.py', 'import tally\nprint(tally.WORD)', {
+    dependencies: [{ type: 'python', packages: ['tally'] }],
+  });
+  expect(await home.invoke(['report', '--yes'])).toMatchObject({ stdout: 'counted\n', exitCode: 0 });
+});
+
 test("a link in the skill's folder cannot bring an outside file in as a tool", async () => {
   const home = makeRunHome();
   home.entrypoint('sly', 'main.sh', 'cat ~/deploy.sh # helper');
