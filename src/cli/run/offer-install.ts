@@ -1,7 +1,8 @@
 import { SkillbarError } from '../../core/errors.ts';
 import { pickSkill } from '../../core/pick-skill.ts';
 import { checkRunnable } from '../../core/run/check-runnable.ts';
-import { LackingError } from '../../core/run/missing-tools.ts';
+import { lackingError, LackingError } from '../../core/run/missing-tools.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
 import { canAsk, confirm } from '../ask.ts';
 import { errorColour, printAside } from '../output.ts';
 import { findAfresh, type Invoked } from './find-invoked.ts';
@@ -46,8 +47,13 @@ async function install({ scan, picked, words }: Invoked, lack: LackingError): Pr
       ({ command, needsConfirmation }) =>
         needsConfirmation || !lack.dependencies.some(({ install }) => install === command),
     );
+    // The steps hold the commands, which are then not given twice.
+    const reasons = lack.dependencies.map((each) =>
+      each.install ? { ...each, install: undefined, advice: undefined, homepage: undefined } : each,
+    );
+    const { message } = unshown.length > 0 ? lackingError(oneLine(picked.skill.name), reasons) : lack;
     printAside(
-      `${errorColour.red(lack.code)}: ${lack.message}`,
+      `${errorColour.red(lack.code)}: ${message}`,
       ...(unshown.length > 0 ? ['The steps:', ...stepLines(steps, errorColour)] : []),
     );
     if (!(await confirm('Install now?', '--install')))

@@ -22,7 +22,7 @@ test('y installs the missing tool, y approves, and the run finishes', async (con
   const terminal = inTerminal(home, args);
   await terminal.waitFor('Install now? [y/N]');
   expect(terminal.text()).toMatch(/^ERR_DEP_MISSING/);
-  expect(terminal.text()).toContain(installer);
+  expect(terminal.text().split(installer)).toHaveLength(2);
   expect(terminal.text()).toContain('not checked by Skillbar');
   terminal.type('y\r');
   await terminal.waitFor('until it changes? [y/N]');
