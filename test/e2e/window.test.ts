@@ -109,6 +109,21 @@ test('it scans on a timer, on focus and on wake', async (context) => {
   await expect.poll(scans).toBeGreaterThan(8);
 });
 
+test('a timed scan keeps the fixes when nothing changed, and sees a change that nothing watches', async (context) => {
+  const home = makeAppHome({ scanInterval: 1 });
+  home.write('data/keep', '');
+  home.skill('notes', { dependencies: [{ type: 'file', name: '~/data/notes.db' }] });
+  const ui = await startApp(context, home);
+  await ui.page.evaluate('window.scans = 0; void skillbar.on("pulse", () => scans++)');
+  await expect.poll(() => ui.page.evaluate<number>('scans')).toBeGreaterThan(3);
+  expect(await ui.request('skill:read', { id: `${home.skills}/notes/SKILL.md` })).toMatchObject({
+    dependencies: [{ state: 'missing', advice: expect.stringContaining('Create ~/data/notes.db') }],
+  });
+
+  home.write('data/notes.db', '');
+  await expect.poll(ui.headline).toBe('Nothing needs attention');
+});
+
 test('the page has no Node, cannot leave or run a string, and gets no request of the wrong shape past main', async (context) => {
   const home = makeAppHome();
   const install = [{ kind: 'shell', command: 'touch ~/ran', bins: ['quill'] }];

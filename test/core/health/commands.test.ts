@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { probe } from '../../../src/core/process/probe.ts';
@@ -129,6 +129,16 @@ describe('versions', () => {
       hides: { path, version: '2.1' },
       reason: has(`hides ${path}`),
     });
+  });
+
+  test('an old copy that two folders of the PATH lead to is started once', async () => {
+    const machine = makeMachine();
+    machine.skill('s', requires({ bins: ['widget>=2.0'] }));
+    machine.spy('widget', 'echo 1.4');
+    symlinkSync(machine.bin, join(machine.dir, 'again'));
+    machine.env.PATH += `:${machine.dir}/again`;
+    expect(await machine.check()).toMatchObject({ state: 'wrong-version' });
+    expect(machine.starts()).toHaveLength(1);
   });
 
   test.each(['echo hello', 'echo "usage: widget, since 1.2" >&2; exit 2'])(

@@ -56,6 +56,16 @@ test('shell-env alone is asked when the shell sets only locations', async () => 
   expect(machine.starts()).toEqual([expect.stringContaining('_SHELL_ENV_DELIMITER_')]);
 });
 
+test('the app asks the shell itself from the second time on, which changes nothing for another process', async () => {
+  const machine = desktop();
+  machine.env.SHELL = machine.spy('shell', `${ADD_TOOLS}for last; do :; done; exec /bin/sh -c "$last"`);
+  const [session, config] = [machine.session({ caller: 'app' }), { ...DEFAULT_CONFIG, cacheTtl: 0 }];
+  const hosts = [await loadHost(session, config), await loadHost(session, config)];
+  await loadHost(machine.session(), config);
+  expect(hosts[1]).toEqual(hosts[0]);
+  expect(machine.starts().map((line) => line.includes('_SHELL_ENV_DELIMITER_'))).toEqual([true, false, true]);
+});
+
 test('a value with several lines stays whole, and makes no other variable', async () => {
   const machine = desktop();
   machine.write('.profile', `${ADD_TOOLS}export NOTE='one\nPHANTOM=two\nPATH=/phantom'\n`);
