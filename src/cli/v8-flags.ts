@@ -2,8 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 
 // V8 optimises as if the process would run for hours. In a command that lasts a second, that takes as much processor
 // time as the work itself, and slows the work on a small machine. These are the flags of Node 20's V8 alone.
-const BRIEF = '--no-turbo-inlining --interrupt-budget=250000 --semi-space-growth-factor=16';
-const USUAL = '--turbo-inlining --interrupt-budget=67584 --semi-space-growth-factor=2';
+const BRIEF =
+  '--no-turbo-inlining --interrupt-budget=250000 --semi-space-growth-factor=16 --no-regexp-peephole-optimization';
+const USUAL =
+  '--turbo-inlining --interrupt-budget=67584 --semi-space-growth-factor=2 --regexp-peephole-optimization';
 const IS_KNOWN = process.versions.v8.startsWith('11.3.');
 
 let depth = 0;

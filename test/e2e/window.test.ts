@@ -117,7 +117,9 @@ test('a timed scan keeps the fixes when nothing changed, and sees a change that 
   await ui.page.evaluate('window.scans = 0; void skillbar.on("pulse", () => scans++)');
   await expect.poll(() => ui.page.evaluate<number>('scans')).toBeGreaterThan(3);
   expect(await ui.request('skill:read', { id: `${home.skills}/notes/SKILL.md` })).toMatchObject({
-    dependencies: [{ state: 'missing', advice: expect.stringContaining('Create ~/data/notes.db') }],
+    value: {
+      dependencies: [{ state: 'missing', advice: expect.stringContaining('Create ~/data/notes.db') }],
+    },
   });
 
   home.write('data/notes.db', '');

@@ -45,8 +45,8 @@ export async function addInferredNeeds(
         ? skill
         : {
             ...skill,
-            needs: [...skill.needs, ...withDecisions(findings.needs, skillSettings(config, skill.name))],
-            recipes: [...skill.recipes, ...findings.recipes],
+            needs: skill.needs.concat(withDecisions(findings.needs, skillSettings(config, skill.name))),
+            recipes: skill.recipes.concat(findings.recipes),
             problems: findings.problem ? [...skill.problems, findings.problem] : skill.problems,
           },
     );

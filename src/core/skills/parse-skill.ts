@@ -5,10 +5,10 @@ import { defineSkill } from './dialects/define-skill.ts';
 import type { Field, Finding } from './dialects/field.ts';
 import { LIMITS } from './limits.ts';
 import type { Quirk } from './quirks.ts';
-import { readText, type DecodedText } from './read-text.ts';
+import { readText, type Cut, type DecodedText } from './read-text.ts';
 import type { SkillFiles } from './skill-files.ts';
 import type { SkillDefinition } from './skill.ts';
-import { splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
+import { frontMatterEnd, splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
 import { readYaml, type YamlFile } from './syntax/read-yaml.ts';
 import { SyntaxFault } from './syntax/syntax-fault.ts';
 
@@ -20,12 +20,12 @@ export interface ParsedSkill {
   advice: Problem[];
 }
 
-type Read = (path: string) => DecodedText;
+type Read = (path: string, cut?: Cut) => DecodedText;
 
 /** Never throws: a skill that cannot be read comes back with `readable: 'no'` and the cause. */
 export function parseSkill(
   files: SkillFiles,
-  read: Read = (path) => readText(path, LIMITS.fileBytes),
+  read: Read = (path, cut) => readText(path, LIMITS.fileBytes, cut),
 ): ParsedSkill {
   const findings: Finding[] = [];
   const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
@@ -36,19 +36,22 @@ export function parseSkill(
       return undefined;
     }
   };
-  const markdown = guarded(files.markdown, (file) => readMarkdown(read(file), files));
+  const markdown = guarded(files.markdown, (file) => readMarkdown(read(file, frontMatterEnd), files));
   const manifest = guarded(files.manifest, (file) =>
     readYaml(cleanText(read(file)).replace(/^```\w*$/gm, ''), 0),
   );
   const rootOf = (file: string | undefined, yaml: YamlFile | undefined): Field[] =>
     file && yaml ? [{ value: yaml.data, path: [], source: { file, yaml, findings } }] : [];
 
+  const readBody = (): MarkdownFile => splitFrontMatter(cleanText(read(files.path)));
+
   const singleFile = files.format === 'single-file';
   const defaultName = oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir));
   const roots = [...rootOf(files.markdown, markdown?.yaml), ...rootOf(files.manifest, manifest)];
   const { definition: said, rivalLine } =
-    guarded(files.path, () => defineSkill({ roots, markdown, singleFile, defaultName })) ??
-    defineSkill({ roots: [], singleFile, defaultName });
+    guarded(files.path, () =>
+      defineSkill({ roots, readBody: markdown && readBody, singleFile, defaultName }),
+    ) ?? defineSkill({ roots: [], singleFile, defaultName });
   if (rivalLine) findings.push(rivalScript(files, rivalLine));
 
   if (files.secondManifest) {

@@ -9,6 +9,9 @@ export interface DecodedText {
   bom: boolean;
 }
 
+/** How many of these bytes are wanted as text, when not all. It is not asked of UTF-16. */
+export type Cut = (bytes: Buffer) => number | undefined;
+
 const MAX_BYTES = 8 * 1024 * 1024;
 // Nearly every file fits, and a buffer for each of thousands keeps the collector busy.
 const scratch = Buffer.allocUnsafeSlow(128 * 1024);
@@ -17,7 +20,7 @@ const scratch = Buffer.allocUnsafeSlow(128 * 1024);
  * Reads a regular file whole. Throws for anything else (`ENOTFILE`) and for a file of more than `maxBytes` (`EFBIG`),
  * as well as the system's own errors. Line ends are left as they are.
  */
-export function readText(path: string, maxBytes: number = MAX_BYTES): DecodedText {
+export function readText(path: string, maxBytes: number = MAX_BYTES, cut?: Cut): DecodedText {
   // Without O_NONBLOCK, opening a FIFO waits for a writer.
   const file = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
   try {
@@ -33,14 +36,14 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): DecodedTex
       if (count === 0) break;
       filled += count;
     }
-    return decodeText(bytes.subarray(0, filled));
+    return decodeText(bytes.subarray(0, filled), cut);
   } finally {
     closeSync(file);
   }
 }
 
 /** UTF-8 or UTF-16, with or without a BOM. Anything else is read as Latin-1, which `encodeText` restores exactly. */
-export function decodeText(input: Uint8Array): DecodedText {
+export function decodeText(input: Uint8Array, cut?: Cut): DecodedText {
   const bytes = Buffer.isBuffer(input) ? input : Buffer.from(input);
   const { 0: first, 1: second, 2: third } = bytes;
   if (first === 0xff && second === 0xfe) return utf16(bytes.subarray(2), 'utf-16le', true);
@@ -52,7 +55,7 @@ export function decodeText(input: Uint8Array): DecodedText {
   const bom = first === 0xef && second === 0xbb && third === 0xbf;
   const body = bom ? bytes.subarray(3) : bytes;
   const encoding = isUtf8(body) ? 'utf-8' : 'latin1';
-  return { text: body.toString(encoding), encoding, bom };
+  return { text: body.toString(encoding, 0, cut?.(body)), encoding, bom };
 }
 
 export function encodeText({ text, encoding, bom }: DecodedText): Buffer {

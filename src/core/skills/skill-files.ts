@@ -10,7 +10,7 @@ export interface SkillFiles extends Pick<SkillDefinition, 'format' | 'path' | 'd
   fileName: string;
   /** The name of another manifest in the same folder. */
   secondManifest?: string;
-  /** `dir` holds nothing but the main file, so nothing else need be looked for there. */
+  /** `dir` holds nothing but a SKILL.md, so nothing else need be looked for there. */
   bare?: boolean;
 }
 
@@ -22,6 +22,11 @@ export function isSkillFile(name: string): boolean {
 
 /** The skills that these entries of one folder make: the folder's own, then the single files. */
 export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
+  const only = entries.length === 1 ? entries[0] : undefined;
+  if (only?.name === 'SKILL.md' && only.isFile()) {
+    const path = inFolder(dir, only.name);
+    return [{ format: 'folder', path, dir, markdown: path, fileName: only.name, bare: true }];
+  }
   // macOS leaves a `._NAME` beside each file that it copies to another file system.
   const files = entries.filter(({ name }) => isSkillFile(name) && !name.startsWith('._'));
   const pathOf = (entry: Dirent): string => {
@@ -50,7 +55,6 @@ export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
       markdown: markdown && path,
       manifest: manifest && pathOf(manifest),
       fileName: main.name,
-      bare: entries.length === 1 && !main.isSymbolicLink(),
       secondManifest: manifest && second && pathOf(second) !== pathOf(manifest) ? second.name : undefined,
     },
     ...skills,

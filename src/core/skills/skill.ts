@@ -91,7 +91,7 @@ export interface Skill extends SkillDefinition {
   agents: Partial<Record<AgentId, Standing>>;
   /** The best of those standings. */
   standing: Standing;
-  /** Its folder holds its main file and nothing else: no venv, `node_modules` or `.env`. */
+  /** Its folder holds a SKILL.md and nothing else: no venv, `node_modules` or `.env`. */
   bare?: boolean;
   /** Changes whenever one of the files that define it does. */
   stamp: string;

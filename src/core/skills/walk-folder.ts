@@ -79,7 +79,9 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
   const stop = (file: string, message: string): number =>
     walk.problems.push({ code: 'WARN_SCAN_LIMIT', severity: 'warning', message, file });
 
-  for (const [index, { dir, steps, belowSkill }] of queue.entries()) {
+  let index = -1;
+  for (const { dir, steps, belowSkill } of queue) {
+    index++;
     const entries = entriesOf(dir, walk.problems);
     const skills = skillsAmong(dir, entries);
     const nested = belowSkill !== undefined;
@@ -95,7 +97,7 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
     }
 
     const below = skills[0] && skills[0].format !== 'single-file' ? 0 : belowSkill;
-    if (below === MAX_BELOW_SKILL) continue;
+    if (below === MAX_BELOW_SKILL || skills[0]?.bare) continue;
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
       if (!(isLink || entry.isDirectory()) || NEVER_SKILLS.test(entry.name)) continue;

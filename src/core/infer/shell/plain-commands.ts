@@ -3,11 +3,12 @@ export interface PlainCommand {
   offset: number;
 }
 
-// White space or a comment, then either what ends a command or a word with its quotes.
-const GAP = /(?:[ \t]|\\\n)*(?:#.*)?/y;
+// White space, output that is thrown away, or a comment; then what ends a command, or a word with its quotes.
+const GAP = /(?: 2>(?:&1|\/dev\/null)(?![^ \n])|[ \t]|\\\n)*(?:#.*)?/y;
 const END = /\n|&&|\| /y;
-const WORD = /(?:[^\s"'`\\|&;<>(){}$]+|\$(?:\w|\{\w+\})|\{[\w-]+\}|"[^"\\`]*"|'[^']*')+/y;
-const NEEDS_PARSER = /\$\(|\b(?:which|command|type|hash) | -l?[ce] ["']/;
+const WORD = /(?:[^\s"'`\\|&;<>(){}$]+|\$(?:\w|\{\w+\})|\{[\w-]+\}|"(?:[^"\\`]|\\")*"|'[^']*')+/y;
+const HOLDS_CODE = /\$\(| -l?[ce] ["']/;
+const LOOKS_UP = /\b(?:which|command|type|hash) /;
 const KEYWORD = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|function|select|!|\[\[)$/;
 
 /**
@@ -15,7 +16,7 @@ const KEYWORD = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|func
  * text, which takes the parser. This halves the time that the examples of a large scan take.
  */
 export function plainCommands(text: string): PlainCommand[] | undefined {
-  if (NEEDS_PARSER.test(text)) return undefined;
+  if (HOLDS_CODE.test(text) || (text.includes('&&') && LOOKS_UP.test(text))) return undefined;
   const commands: PlainCommand[] = [];
   let argv: string[] | undefined;
   for (let offset = endOf(GAP, text, 0); offset < text.length;) {
@@ -42,7 +43,9 @@ function endOf(sticky: RegExp, text: string, offset: number): number {
 
 function unquoted(word: string): string {
   if (!/["']/.test(word)) return word;
-  return /^(?:"[^"]*"|'[^']*')$/.test(word)
-    ? word.slice(1, -1)
-    : word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
+  if (/^(?:"[^"]*"|'[^']*')$/.test(word)) return word.slice(1, -1);
+  return word.replace(
+    /"((?:[^"\\]|\\")*)"|'([^']*)'/g,
+    (_, double?: string, single?: string) => double?.replaceAll('\\"', '"') ?? single ?? '',
+  );
 }

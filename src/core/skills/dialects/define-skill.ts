@@ -17,7 +17,8 @@ type Definition = Omit<
 interface Sources {
   /** The top level of each file. The first wins, since it is the one that agents read. */
   roots: Field[];
-  markdown?: MarkdownFile;
+  /** Absent when there is no Markdown file. */
+  readBody?: () => Pick<MarkdownFile, 'body' | 'bodyLine'>;
   singleFile: boolean;
   defaultName: string;
 }
@@ -25,7 +26,7 @@ interface Sources {
 const MAX_NAME = 200;
 
 /** What a skill's parsed files say. Faults go to each root's findings. `rivalLine` marks a second possible script. */
-export function defineSkill({ roots, markdown, singleFile, defaultName }: Sources): {
+export function defineSkill({ roots, readBody, singleFile, defaultName }: Sources): {
   definition: Definition;
   rivalLine?: number;
 } {
@@ -34,15 +35,18 @@ export function defineSkill({ roots, markdown, singleFile, defaultName }: Source
   const entrypoint = first('entrypoint');
   const isProgram =
     singleFile || roots.some((root) => entriesOf(root, (key) => looseKey(key) === 'parameters').length > 0);
+  const markdown = isProgram && !entrypoint ? readBody?.() : undefined;
   const { program, rivalLine } = entrypoint
     ? { program: readEntrypoint(entrypoint), rivalLine: undefined }
-    : isProgram && markdown
+    : markdown
       ? findTemplate(markdown.body, markdown.bodyLine)
       : {};
 
   const definition = {
     name: readName(first('name')) ?? defaultName,
-    description: proseOf(first('description', 'summary')) ?? detached(firstParagraph(markdown?.body ?? '')),
+    description:
+      proseOf(first('description', 'summary')) ??
+      detached(firstParagraph((markdown ?? readBody?.())?.body ?? '')),
     ...readGates(roots),
     capabilities: [...new Set(roots.flatMap((root) => readCapabilities(child(root, 'capabilities'))))],
     examples: readExamples(first('examples')),
@@ -56,7 +60,7 @@ export function defineSkill({ roots, markdown, singleFile, defaultName }: Source
 
 function readName(field: Field | undefined): string | undefined {
   if (!field) return undefined;
-  if (typeof field.value === 'boolean' || identitySchema.shape.name.safeParse(field.value).success) {
+  if (typeof field.value !== 'object') {
     return oneLine(textOf(field) ?? '', MAX_NAME) || undefined;
   }
   report(field, 'ambiguous', 'expected text, and found a list or a mapping');
