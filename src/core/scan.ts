@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadCatalog } from './catalog/load-catalog.ts';
 import { checkSkills } from './health/check-skills.ts';
+import { startSurvey } from './health/inspection.ts';
 import { withoutForeignNeeds } from './health/markers.ts';
 import type { Report } from './health/report.ts';
 import { loadHost } from './host/load-host.ts';
@@ -46,7 +47,8 @@ async function check(
   fixes: boolean,
 ): Promise<Pick<Scan, 'skills' | 'report'>> {
   const skills = withoutForeignNeeds(all, context);
-  const report = await checkSkills(skills, context);
-  if (fixes) await addFixes(report, skills, context);
+  const survey = startSurvey(context, skills);
+  const report = await checkSkills(skills, survey);
+  if (fixes) await addFixes(report, skills, survey);
   return { skills, report };
 }

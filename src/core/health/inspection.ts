@@ -36,7 +36,9 @@ export interface Inspection extends Survey {
 /** What was found out about a need. */
 export type Finding = Omit<Dependency, 'kind' | 'name' | 'required' | 'origin'>;
 
-export function startSurvey(context: ScanContext, skills: readonly Skill[]): Survey {
+/** Goes on with `context` if that is a survey of these skills already. */
+export function startSurvey(context: ScanContext | Survey, skills: readonly Skill[]): Survey {
+  if ('once' in context && context.skills === skills) return context;
   const done = new Map<string, unknown>();
   const once = <Value>(key: string, make: () => Value): Value => {
     let value = done.get(key) as Value;
