@@ -31,3 +31,9 @@ test('shrinks to fit a short display', () => {
     height: 488,
   });
 });
+
+test('on a short display whose panel reserves no room, the icon stays in view', () => {
+  const display = { x: 0, y: 0, width: 640, height: 450 };
+  expect(placeBeside(icon(600, 0), display, size)).toMatchObject({ y: 30, height: 414 });
+  expect(placeBeside(icon(600, 426), display, size)).toMatchObject({ y: 6, height: 414 });
+});
