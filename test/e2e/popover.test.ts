@@ -64,6 +64,10 @@ test('a skill is found, opened, muted and left by keyboard alone', async (contex
   await expect.poll(focused).toBe('search');
   await keyboard.type('zq-n');
   await expect.poll(titles(ui)).toEqual(['zq-notes']);
+  await keyboard.press('Enter');
+  await ui.button('Mute').waitFor();
+  await keyboard.press('Escape');
+  await expect.poll(focused).toBe('search');
   await keyboard.press('ArrowDown');
   await keyboard.press('Enter');
   await ui.button('Mute').waitFor();

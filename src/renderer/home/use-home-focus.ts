@@ -7,7 +7,10 @@ interface HomeFocus {
   onKeyDown(event: KeyboardEvent): void;
 }
 
-/** The search box has the focus when the window opens, a row gets it back after its page, and ↓ enters the list. */
+/**
+ * The search box has the focus when the window opens, and a row gets it back after its page. From the box, ↓ enters
+ * the list, and Enter opens the first match.
+ */
 export function useHomeFocus(covered: boolean, loaded: boolean): HomeFocus {
   const ref = useRef<HTMLDivElement>(null);
   const last = useRef<HTMLElement>(undefined);
@@ -28,7 +31,14 @@ export function useHomeFocus(covered: boolean, loaded: boolean): HomeFocus {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       const stops = [...(ref.current?.querySelectorAll<HTMLElement>('input, .list button') ?? [])];
       const from = stops.findIndex((stop) => stop === event.target);
-      if (!step || from === -1 || event.nativeEvent.isComposing) return;
+      if (from === -1 || event.nativeEvent.isComposing) return;
+      const isSearch = event.target instanceof HTMLInputElement && event.target.value !== '';
+      if (event.key === 'Enter' && isSearch) {
+        // The page that opens takes the focus, and must not get this key too.
+        event.preventDefault();
+        ref.current?.querySelector<HTMLElement>('.list .row')?.click();
+      }
+      if (!step) return;
       event.preventDefault();
       const next = stops[from + step];
       next?.focus({ preventScroll: true });
