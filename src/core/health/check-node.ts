@@ -70,12 +70,15 @@ function importFolders(at: Inspection): string[] {
       ...(existsSync(`${folder}/node_modules`) ? [join(folder, 'node_modules')] : []),
       ...(dirname(folder) === folder ? [] : from(dirname(folder))),
     ]);
-  const folders = [
-    ...from(skill.bare ? dirname(skill.dir) : join(skill.dir, 'scripts')),
-    ...once('NODE_PATH', () => splitPath(lookup.configured.NODE_PATH ?? host.env.NODE_PATH, host.os)),
-  ];
-  for (const folder of folders) at.foldersRead.add(folder);
-  return folders;
+  const start = skill.bare ? dirname(skill.dir) : join(skill.dir, 'scripts');
+  return once(`imports ${start}`, () => {
+    const folders = [
+      ...from(start),
+      ...splitPath(lookup.configured.NODE_PATH ?? host.env.NODE_PATH, host.os),
+    ];
+    for (const folder of folders) at.foldersRead.add(folder);
+    return folders;
+  });
 }
 
 // `npm root -g` would take longer than the whole scan.

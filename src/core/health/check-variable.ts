@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { agentVariableFile, agentVariables, variablesIn } from '../agents/agent-variables.ts';
 import { AGENT_IDS, type AgentId } from '../agents/agent.ts';
 import {
+  entryOf,
   isOpenClawConfigSet,
   openClawHoldsSecret,
   openClawSkillEnv,
@@ -79,7 +80,10 @@ function suppliers(skill: Skill): AgentId[] {
 
 function variablesOf(at: Inspection, agent: AgentId): Env {
   if (agent === 'openclaw') {
-    return at.once(`openclaw env ${at.skill.path}`, () => openClawSkillEnv(openClawConfig(at), at.skill));
+    const config = openClawConfig(at);
+    // Skills that have no entry of their own all get the same.
+    const owner = entryOf(config, at.skill) === undefined ? '' : at.skill.path;
+    return at.once(`openclaw env ${owner}`, () => openClawSkillEnv(config, at.skill));
   }
   return at.once(`variables ${agent}`, () => {
     const file = agentVariableFile(at.host, agent);

@@ -82,16 +82,20 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
 function winnersAmong(folders: Entry[][]): Map<string, string> {
   const winners = new Map<string, string>();
   for (const entries of folders) {
-    const readable = entries.filter(({ skill }) => skill.definition.readable !== 'no');
-    const eponymous = readable.filter(
-      ({ sighting, skill }) => !sighting.nested && skill.definition.name === basename(skill.definition.dir),
-    );
-    for (const { skill } of eponymous.concat(readable)) {
-      const { name, path } = skill.definition;
-      if (!winners.has(name)) winners.set(name, path);
+    const own = new Map<string, Entry>();
+    for (const entry of entries) {
+      const { name, readable } = entry.skill.definition;
+      if (readable === 'no' || winners.has(name)) continue;
+      const rival = own.get(name);
+      if (!rival || (!isEponymous(rival) && isEponymous(entry))) own.set(name, entry);
     }
+    own.forEach(({ skill }, name) => winners.set(name, skill.definition.path));
   }
   return winners;
+}
+
+function isEponymous({ sighting, skill: { definition } }: Entry): boolean {
+  return !sighting.nested && definition.name === basename(definition.dir);
 }
 
 function standingsByAgent(placed: Placement[]): Skill['agents'] {
