@@ -4,6 +4,8 @@ import { oneLine, plainText } from '../core/text/plain-text.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
+const SKILLS_A_WRITE = 40;
+
 export const colour = coloursFor(process.stdout);
 export const errorColour = coloursFor(process.stderr);
 
@@ -24,13 +26,22 @@ export function printAside(...lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  // JSON escapes the C0 controls but not these, which some terminals also obey.
-  const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
-  process.stdout.write(
-    text.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`),
-  );
-  // Apart, since joining would copy a report of megabytes.
-  process.stdout.write('\n');
+  for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonPieces(value)) {
+    // JSON escapes the C0 controls but not these, which some terminals also obey.
+    process.stdout.write(
+      piece.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`),
+    );
+  }
+}
+
+/** A report of thousands of skills as one string would take megabytes, twice over. */
+function* jsonPieces(value: unknown): Generator<string> {
+  const { skills, ...rest } = (value ?? {}) as { skills?: unknown };
+  if (!Array.isArray(skills) || skills.length <= SKILLS_A_WRITE) return yield `${JSON.stringify(value)}\n`;
+  yield JSON.stringify({ ...rest, skills: [] }).slice(0, -2);
+  for (let start = 0; start < skills.length; start += SKILLS_A_WRITE)
+    yield (start > 0 ? ',' : '') + JSON.stringify(skills.slice(start, start + SKILLS_A_WRITE)).slice(1, -1);
+  yield ']}\n';
 }
 
 export function printProblems(problems: readonly Problem[]): void {

@@ -5,11 +5,17 @@ import { isLocationVariable, variableName } from '../host/variables.ts';
 import { unknown, type Finding, type Inspection } from './inspection.ts';
 
 export function checkFile(at: Inspection, name: string): Finding {
+  // Nothing is below a folder that holds only a SKILL.md.
+  if (at.skill.bare && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return absentFile(name);
   const path = skillPath(at, name);
   if (statOf(path)) return { state: 'ok', path };
   if (/[*?$<{]/.test(name.replace(/^(\{baseDir\}|\$\{?HOME\}?)/, ''))) {
     return unknown(`cannot verify ${name}: it is a pattern, not one path`);
   }
+  return absentFile(name);
+}
+
+function absentFile(name: string): Finding {
   return { state: 'missing', reason: `${name} does not exist` };
 }
 

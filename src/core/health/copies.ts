@@ -8,7 +8,10 @@ export function copiesOf(survey: Survey, command: string, folders: readonly stri
   const names = fileNames(command.toLowerCase(), survey.host);
   const copies: string[] = [];
   for (const folder of folders) {
-    if (mayHold(survey, folder, names)) copies.push(...filesNamed(command, folder, survey.host));
+    if (mayHold(survey, folder, names))
+      copies.push(
+        ...survey.once(`files ${folder}\0${command}`, () => filesNamed(command, folder, survey.host)),
+      );
   }
   return copies;
 }

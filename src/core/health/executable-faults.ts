@@ -20,6 +20,10 @@ const MAX_INTERPRETERS = 4;
 
 /** Why a file cannot run, as far as reading it tells. */
 export function executableFault(at: Inspection, file: string, depth = 0): Fault | undefined {
+  return at.once(`fault ${at.scope} ${depth} ${file}`, () => readFault(at, file, depth));
+}
+
+function readFault(at: Inspection, file: string, depth: number): Fault | undefined {
   const { host } = at;
   const stats = statOf(file);
   // Windows's app aliases are empty files that cannot be opened.

@@ -31,7 +31,7 @@ export async function addInferredNeeds(
       result.push(skill);
       continue;
     }
-    const stamp = `${tools} ${skill.bare} ${skill.stamp}`;
+    const stamp = skill.bare && !tools ? skill.stamp : `${tools} ${skill.bare} ${skill.stamp}`;
     let findings = cache.get(skill.path, stamp);
     if (!findings?.watched.every(([path, identity]) => fileIdentity(skill.dir + sep + path) === identity)) {
       alongside ??= meanwhile?.();

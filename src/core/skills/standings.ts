@@ -58,7 +58,8 @@ interface Rated extends Placement {
 
 function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
   const ordered = view.orderKey ? sortedBy(view.orderKey, entries) : entries;
-  let [seen, loaded] = [0, 0];
+  let seen = 0;
+  let loaded = 0;
   const rated = ordered.map(({ sighting, skill: { definition, quirks, bytes } }): Rated => {
     const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);

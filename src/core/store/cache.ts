@@ -39,7 +39,7 @@ export function openCaches(folder: string, fresh: boolean): Caches {
     let table = tables.get(name);
     if (!table) {
       table = {
-        entries: new Map(fresh ? [] : readEntries(fileOf(name))),
+        entries: fresh ? new Map() : readEntries(fileOf(name)),
         used: new Set(),
         changed: false,
       };
@@ -84,12 +84,14 @@ export function openCaches(folder: string, fresh: boolean): Caches {
 }
 
 // A cache that is damaged, or that another build wrote, is an empty one.
-function readEntries(file: string): [string, Entry][] {
+function readEntries(file: string): Map<string, Entry> {
   try {
     const stored = JSON.parse(readFileSync(file, 'latin1')) as { build: string; entries: [string, Entry][] };
-    return stored.build === __BUILD_ID__ ? stored.entries.filter(([, entry]) => Array.isArray(entry)) : [];
+    return new Map(
+      stored.build === __BUILD_ID__ ? stored.entries.filter((pair) => Array.isArray(pair[1])) : [],
+    );
   } catch {
-    return [];
+    return new Map();
   }
 }
 
