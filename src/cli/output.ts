@@ -35,7 +35,7 @@ export function printJson(value: unknown): void {
 }
 
 /** A report of thousands of skills as one string would take megabytes, twice over. */
-function* jsonPieces(value: unknown): Generator<string> {
+function* jsonPieces(value: unknown): Generator<string, void, void> {
   const { skills, ...rest } = (value ?? {}) as { skills?: unknown };
   if (!Array.isArray(skills) || skills.length <= SKILLS_A_WRITE) return yield `${JSON.stringify(value)}\n`;
   yield JSON.stringify({ ...rest, skills: [] }).slice(0, -2);

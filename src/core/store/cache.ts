@@ -39,7 +39,7 @@ export function openCaches(folder: string, fresh: boolean): Caches {
     let table = tables.get(name);
     if (!table) {
       table = {
-        entries: fresh ? new Map() : readEntries(fileOf(name)),
+        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name)),
         used: new Set(),
         changed: false,
       };
