@@ -1,10 +1,11 @@
 import picocolors from 'picocolors';
 import { messageOf, SkillbarError, type Problem } from '../core/errors.ts';
+import { jsonItems } from '../core/text/json-items.ts';
 import { oneLine, plainText } from '../core/text/plain-text.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
-const SKILLS_A_WRITE = 40;
+const MOST_SKILLS_AT_ONCE = 40;
 
 export const colour = coloursFor(process.stdout);
 export const errorColour = coloursFor(process.stderr);
@@ -37,10 +38,10 @@ export function printJson(value: unknown): void {
 /** A report of thousands of skills as one string would take megabytes, twice over. */
 function* jsonPieces(value: unknown): Generator<string, void, void> {
   const { skills, ...rest } = (value ?? {}) as { skills?: unknown };
-  if (!Array.isArray(skills) || skills.length <= SKILLS_A_WRITE) return yield `${JSON.stringify(value)}\n`;
+  if (!Array.isArray(skills) || skills.length <= MOST_SKILLS_AT_ONCE)
+    return yield `${JSON.stringify(value)}\n`;
   yield JSON.stringify({ ...rest, skills: [] }).slice(0, -2);
-  for (let start = 0; start < skills.length; start += SKILLS_A_WRITE)
-    yield (start > 0 ? ',' : '') + JSON.stringify(skills.slice(start, start + SKILLS_A_WRITE)).slice(1, -1);
+  yield* jsonItems(skills);
   yield ']}\n';
 }
 

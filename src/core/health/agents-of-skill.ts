@@ -6,6 +6,12 @@ export function agentsOf({ agents, standing }: Skill): AgentId[] {
   return AGENT_IDS.filter((agent) => agents[agent]?.kind === standing.kind);
 }
 
+/** The agents whose settings can give a skill its variables. Where none looks, OpenClaw: only it sets them by skill. */
+export function keyHolders(skill: Skill): AgentId[] {
+  const agents = agentsOf(skill);
+  return agents.length > 0 ? agents : ['openclaw'];
+}
+
 export function agentList(agents: readonly AgentId[]): string {
   return agents.map((agent) => AGENT_NAMES[agent]).join(', ');
 }

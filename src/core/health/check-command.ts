@@ -61,7 +61,6 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
 
   const copies = copiesOf(at, name, at.lookup.folders);
   for (const other of otherNames(at, name)) copies.push(...copiesOf(at, other, at.lookup.folders));
-  if (copies.length === 0) return offPath(at, name);
   // A shell passes over what it may not execute, but stops at anything else.
   const [first = copies[0], ...later] = copies.filter((file) => isExecutable(file, at.host));
   if (!first) return offPath(at, name);

@@ -11,8 +11,7 @@ import {
 } from '../agents/openclaw-config.ts';
 import type { Env } from '../host/host.ts';
 import { kindOfValue, variableName } from '../host/variables.ts';
-import type { Skill } from '../skills/skill.ts';
-import { agentList, agentsOf, onlySome } from './agents-of-skill.ts';
+import { agentList, agentsOf, keyHolders, onlySome } from './agents-of-skill.ts';
 import { absent, unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
 
 /** Only whether it is set ever leaves this function. */
@@ -37,7 +36,7 @@ export function checkVariable(at: Inspection, written: string): Finding {
   const kindFor = (agent: AgentId): ReturnType<typeof kindOfValue> =>
     kindIn(variablesOf(at, agent)) ?? inVault(agent);
   const having = AGENT_IDS.filter(kindFor);
-  const users = having.filter((agent) => suppliers(skill).includes(agent));
+  const users = having.filter((agent) => keyHolders(skill).includes(agent));
   const inAgent = users[0] && kindFor(users[0]);
   if (inAgent) return withWarning(found(inAgent), onlySome(written, users, agents));
 
@@ -58,7 +57,7 @@ export function checkVariable(at: Inspection, written: string): Finding {
 
 /** The variables that the skill's agents give it. Holds secrets. */
 export function suppliedVariables(at: Inspection): Env {
-  return Object.fromEntries(suppliers(at.skill).flatMap((agent) => Object.entries(variablesOf(at, agent))));
+  return Object.fromEntries(keyHolders(at.skill).flatMap((agent) => Object.entries(variablesOf(at, agent))));
 }
 
 export function checkSetting(at: Inspection, name: string): Finding {
@@ -70,12 +69,6 @@ export function checkSetting(at: Inspection, name: string): Finding {
 
 function isDeclared({ skill }: Inspection, name: string): boolean {
   return skill.needs.some((need) => need.kind === 'env' && need.name === name && need.origin === 'declared');
-}
-
-// Where no agent looks, a skill is judged as OpenClaw would judge it, since only that sets variables by skill.
-function suppliers(skill: Skill): AgentId[] {
-  const agents = agentsOf(skill);
-  return agents.length > 0 ? agents : ['openclaw'];
 }
 
 function variablesOf(at: Inspection, agent: AgentId): Env {

@@ -3,7 +3,9 @@ import { checkSkills } from '../health/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
 import { addFixes } from '../install/add-fixes.ts';
 import type { ScanContext } from '../session.ts';
+import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
+import { fromStored } from '../skills/stored-skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { visibleText } from './visible-text.ts';
@@ -72,38 +74,10 @@ export async function installAdvice(context: ScanContext, command: string): Prom
 
 /** A skill that needs one command, so that it gets the same verdict and fix as a declared one. */
 function standIn(command: string): Skill {
-  return {
-    name: '',
-    description: '',
-    format: 'single-file',
-    path: '',
-    dir: '',
-    readable: 'yes',
-    capabilities: [],
-    examples: [],
-    os: [],
-    arch: [],
-    recipes: [],
-    hints: [],
-    parameters: [],
-    problems: [],
-    needs: [
-      {
-        kind: 'command',
-        name: command,
-        required: true,
-        origin: 'declared',
-      },
-    ],
-    permissions: {
-      network: false,
-      read: [],
-      write: [],
-      env: [],
-    },
-    agents: {},
-    standing: { kind: 'active' },
-    bundled: false,
-    stamp: '',
-  };
+  const needs: Need[] = [{ kind: 'command', name: command, required: true, origin: 'declared' }];
+  const definition = fromStored(
+    { name: '', description: '', readable: 'yes', needs },
+    { format: 'single-file', path: '', dir: '', fileName: '' },
+  );
+  return { ...definition, agents: {}, standing: { kind: 'active' }, bundled: false, stamp: '' };
 }

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { agentVariables } from '../agents/agent-variables.ts';
-import type { AgentId } from '../agents/agent.ts';
 import { openClawSkillEnv, readOpenClawConfig } from '../agents/openclaw-config.ts';
-import { agentsOf } from '../health/agents-of-skill.ts';
+import { keyHolders } from '../health/agents-of-skill.ts';
 import { statOf } from '../host/disk.ts';
 import { findExecutable } from '../host/find-executable.ts';
 import type { Env } from '../host/host.ts';
@@ -90,9 +89,4 @@ function agentKeys(context: ScanContext, skill: Skill, env: Env): Env {
 
 function openClawEnv({ host }: ScanContext, skill: Skill): Env {
   return keyHolders(skill).includes('openclaw') ? openClawSkillEnv(readOpenClawConfig(host), skill) : {};
-}
-
-function keyHolders(skill: Skill): AgentId[] {
-  const agents = agentsOf(skill);
-  return agents.length > 0 ? [...agents] : ['openclaw'];
 }

@@ -36,13 +36,9 @@ export function agentWarnings(
 }
 
 /** One line for each folder that holds more skills than its agent loads. */
-export function limitSummaries(bySkill: Iterable<Placement[]>): Problem[] {
+export function limitSummaries(placements: Placement[]): Problem[] {
   const groups = new Map<string, { first: Placement; paths: Set<string> }>();
-  const isCrowded = ({ crowdedOut, view }: Placement): boolean => crowdedOut === true && view.present;
-  const crowded = [...bySkill]
-    .filter((placed) => placed.some(isCrowded))
-    .flatMap((placed) => placed.filter(isCrowded));
-  for (const placement of crowded) {
+  for (const placement of placements.filter(({ crowdedOut, view }) => crowdedOut && view.present)) {
     const key = `${placement.view.agent} ${placement.root.dir}`;
     const group = groups.get(key) ?? { first: placement, paths: new Set() };
     groups.set(key, group);

@@ -23,7 +23,7 @@ export async function loadSkills(
   const breathe = createBreather();
   for (const files of all) {
     if (loaded.has(files.path)) continue;
-    const found = files.bare ? files.path : inFolder(files.dir, files.fileName);
+    const found = inFolder(files.dir, files.fileName);
     const manifest = files.manifest === undefined ? '' : fileIdentity(files.manifest);
     const main = fileIdentity(files.path);
     const stamp = `${main} ${manifest}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;

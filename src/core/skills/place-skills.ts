@@ -75,7 +75,7 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
     });
   });
   if (!only) shadowBundled(skills);
-  return { skills, problems: limitSummaries(placements.values()) };
+  return { skills, problems: limitSummaries([...placements.values()].flat()) };
 }
 
 /** By name: the first folder wins, and within one the skill whose own folder has that name. */

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileS
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { messageOf, type Problem } from '../errors.ts';
+import { jsonItems } from '../text/json-items.ts';
 
 /** Results that can be worked out again. A stored one counts only while its `stamp` is the same. */
 export interface Cache<Value> {
@@ -27,8 +28,6 @@ interface Table {
 
 // Entries that this process did not use are kept, up to this many, so that scans of different folders share a file.
 const MAX_UNUSED = 5000;
-// The whole as one string would be the peak of a large scan's memory.
-const ENTRIES_A_WRITE = 50;
 
 export function openCaches(folder: string, fresh: boolean): Caches {
   const tables = new Map<string, Table>();
@@ -103,12 +102,8 @@ function writeTable(folder: string, file: string, table: Table): void {
   mkdirSync(folder, { recursive: true });
   const temporary = `${file}.${process.pid}-${threadId}`;
   try {
-    const entries = [...table.entries];
     writeFileSync(temporary, `{"version":1,"build":"${__BUILD_ID__}","entries":[`, { mode: 0o600 });
-    for (let start = 0; start < entries.length; start += ENTRIES_A_WRITE) {
-      const json = JSON.stringify(entries.slice(start, start + ENTRIES_A_WRITE)).slice(1, -1);
-      appendFileSync(temporary, (start > 0 ? ',' : '') + asAscii(json), 'latin1');
-    }
+    for (const piece of jsonItems([...table.entries])) appendFileSync(temporary, asAscii(piece), 'latin1');
     appendFileSync(temporary, ']}');
     renameSync(temporary, file);
   } finally {

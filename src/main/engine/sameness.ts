@@ -1,5 +1,6 @@
 import type { Dependency, SkillReport } from '../../core/health/report.ts';
 import type { Scan } from '../../core/scan.ts';
+import { isMapping } from '../../core/skills/syntax/scalar.ts';
 import { fileIdentity } from '../../core/store/file-identity.ts';
 
 const FIX_FIELDS = new Set<string>([
@@ -35,13 +36,9 @@ function isSame(a: unknown, b: unknown, fixes: boolean): boolean {
     return (
       Array.isArray(b) && a.length === b.length && a.every((item, index) => isSame(item, b[index], fixes))
     );
-  if (!isRecord(a) || !isRecord(b)) return false;
+  if (!isMapping(a) || !isMapping(b)) return false;
   for (const key in a) if (!isSame(a[key], b[key], fixes) && (fixes || !FIX_FIELDS.has(key))) return false;
   for (const key in b)
     if (!(key in a) && b[key] !== undefined && (fixes || !FIX_FIELDS.has(key))) return false;
   return true;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }

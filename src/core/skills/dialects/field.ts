@@ -51,12 +51,9 @@ export function entriesOf(
   if (!field || !isMapping(mapping)) return [];
   const entries: [string, Field][] = [];
   for (const key of Object.keys(mapping))
-    if (isWanted?.(key, mapping[key]) !== false) entries.push([key, inner(field, key)]);
+    if (isWanted?.(key, mapping[key]) !== false)
+      entries.push([key, { value: mapping[key], path: [...field.path, key], source: field.source }]);
   return entries;
-}
-
-function inner({ value, path, source }: Field, key: string): Field {
-  return { value: (value as Record<string, unknown>)[key], path: [...path, key], source };
 }
 
 /** The first of these loose keys that has a value. */
@@ -92,9 +89,7 @@ function indexOf(field: Field): Index {
   let index = indexes.get(field);
   if (index) return index;
   indexes.set(field, (index = new Map()));
-  for (const written of isMapping(field.value) ? Object.keys(field.value) : []) {
-    const entry = inner(field, written);
-    if (entry.value === null || entry.value === '') continue;
+  for (const [written, entry] of entriesOf(field, (_, value) => value !== null && value !== '')) {
     const key = looseKey(written);
     if (!index.get(key)?.push(entry)) index.set(key, [entry]);
   }
