@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { SkillbarError } from '../core/errors.ts';
+import { SkillbarError } from '../core/messages/errors.ts';
 
 export function canAsk(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;

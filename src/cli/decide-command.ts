@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { decideNeed } from '../core/infer/decide.ts';
 import { pickNeed } from '../core/infer/pick-need.ts';
-import { pickSkill } from '../core/pick-skill.ts';
+import { pickSkill } from '../core/health/pick-skill.ts';
 import { scan } from '../core/scan.ts';
 import { skillSettings } from '../core/store/config.ts';
 import { oneLine } from '../core/text/plain-text.ts';

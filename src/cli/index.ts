@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { codeOf } from '../core/errors.ts';
+import { codeOf } from '../core/messages/errors.ts';
 import { loadFromBytecode } from './bytecode.ts';
 
 // `skillbar list | head` closes the pipe early, which is no fault.

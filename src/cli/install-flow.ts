@@ -1,4 +1,4 @@
-import { SkillbarError } from '../core/errors.ts';
+import { SkillbarError } from '../core/messages/errors.ts';
 import type { InstallJob } from '../core/install/install-job.ts';
 import { planInstall } from '../core/install/plan-install.ts';
 import { stepsToRun, type Plan, type Step } from '../core/install/plan.ts';

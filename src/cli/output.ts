@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import { messageOf, SkillbarError, type Problem } from '../core/errors.ts';
+import { messageOf, SkillbarError, type Problem } from '../core/messages/errors.ts';
 import { jsonItems } from '../core/text/json-items.ts';
 import { oneLine, plainText } from '../core/text/plain-text.ts';
 

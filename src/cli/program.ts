@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { SkillbarError } from '../core/errors.ts';
-import { nearestNames } from '../core/pick-skill.ts';
+import { SkillbarError } from '../core/messages/errors.ts';
+import { nearestNames } from '../core/health/pick-skill.ts';
 import { printError } from './output.ts';
 
 type CommandModule = { register(program: Command): void };

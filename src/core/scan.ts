@@ -7,7 +7,7 @@ import type { Report } from './health/report.ts';
 import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { addFixes } from './install/add-fixes.ts';
-import type { ScanContext, Session } from './session.ts';
+import type { ScanContext, Session } from './host/session.ts';
 import { findSkills, readNamed } from './skills/find-skills.ts';
 import type { Skill } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';

@@ -1,5 +1,5 @@
 import { ipcMain } from 'electron';
-import { SkillbarError } from '../core/errors.ts';
+import { SkillbarError } from '../core/messages/errors.ts';
 import { DESKTOP_CHANNELS, ENGINE_CHANNELS, type Handlers } from '../shared/ipc.ts';
 import { outcomeOf } from '../shared/outcome.ts';
 import type { Engine } from './engine-client.ts';

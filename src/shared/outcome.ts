@@ -1,4 +1,4 @@
-import { messageOf, SkillbarError, type ErrorCode } from '../core/errors.ts';
+import { messageOf, SkillbarError, type ErrorCode } from '../core/messages/errors.ts';
 import type { Outcome } from './ipc.ts';
 import type { Failure } from './views.ts';
 

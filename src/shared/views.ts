@@ -1,5 +1,5 @@
 import type { AgentId } from '../core/agents/agent.ts';
-import type { Problem } from '../core/errors.ts';
+import type { Problem } from '../core/messages/errors.ts';
 import type { Loss } from '../core/health/losses.ts';
 import type { Dependency, DependencyState, Report, SkillReport, Status } from '../core/health/report.ts';
 import type { PastJob } from '../core/install/install-job.ts';

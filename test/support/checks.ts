@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import type { Dependency, Report } from '../../src/core/health/report.ts';
 import { scan } from '../../src/core/scan.ts';
-import type { SessionOptions } from '../../src/core/session.ts';
+import type { SessionOptions } from '../../src/core/host/session.ts';
 import { makeHome } from './home.ts';
 
 /**

@@ -12,7 +12,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import { openSession } from '../../src/core/session.ts';
+import { openSession } from '../../src/core/host/session.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'out/cli/skillbar.cjs');

@@ -4,7 +4,7 @@ import { loadCatalog } from '../../src/core/catalog/load-catalog.ts';
 import type { Host } from '../../src/core/host/host.ts';
 import { findSkills } from '../../src/core/skills/find-skills.ts';
 import { parseSkill } from '../../src/core/skills/parse-skill.ts';
-import { decodeText } from '../../src/core/skills/read-text.ts';
+import { decodeText } from '../../src/core/files/read-text.ts';
 import type { SkillFiles } from '../../src/core/skills/skill-files.ts';
 import type { SkillDefinition } from '../../src/core/skills/skill.ts';
 import { DEFAULT_CONFIG, type Config } from '../../src/core/store/config.ts';

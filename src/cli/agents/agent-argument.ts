@@ -1,6 +1,6 @@
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
-import { SkillbarError } from '../../core/errors.ts';
-import { nearestNames } from '../../core/pick-skill.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { nearestNames } from '../../core/health/pick-skill.ts';
 
 /** Takes an agent's id or its full name: `claude`, `claude-code`, `Claude Code`. */
 export function parseAgent(typed: string): AgentId {

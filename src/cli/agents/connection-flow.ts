@@ -7,7 +7,7 @@ import {
   type AgentStatus,
   type Connection,
   type FileChange,
-} from '../../core/agents/connect/connect.ts';
+} from '../../core/context/connect/connect.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

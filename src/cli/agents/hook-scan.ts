@@ -1,11 +1,11 @@
 import { Worker } from 'node:worker_threads';
 import type { AgentId } from '../../core/agents/agent.ts';
-import { inventoryOf, type Inventory } from '../../core/agents/context/inventory.ts';
-import { saveLastGood } from '../../core/agents/context/records.ts';
-import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
-import { SkillbarError } from '../../core/errors.ts';
+import { inventoryOf, type Inventory } from '../../core/context/inventory/inventory.ts';
+import { saveLastGood } from '../../core/context/inventory/records.ts';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
 import { scan } from '../../core/scan.ts';
-import type { Session } from '../../core/session.ts';
+import type { Session } from '../../core/host/session.ts';
 
 /** `trouble` completes "because ...". With both, the inventory is in doubt. */
 export interface HookScan {

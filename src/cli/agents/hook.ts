@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
 import type { AgentId } from '../../core/agents/agent.ts';
-import { selfCommand } from '../../core/agents/connect/self-command.ts';
-import { hookOutput } from '../../core/agents/context/hook-output.ts';
+import { selfCommand } from '../../core/context/connect/self-command.ts';
+import { hookOutput } from '../../core/context/inventory/hook-output.ts';
 import {
   inventoryText,
   type InventoryText,
   type TextOptions,
-} from '../../core/agents/context/inventory-text.ts';
-import { inProject } from '../../core/agents/context/inventory.ts';
-import { readLastGood, saveGiven, staleNotice } from '../../core/agents/context/records.ts';
-import type { Session } from '../../core/session.ts';
+} from '../../core/context/inventory/inventory-text.ts';
+import { inProject } from '../../core/context/inventory/inventory.ts';
+import { readLastGood, saveGiven, staleNotice } from '../../core/context/inventory/records.ts';
+import type { Session } from '../../core/host/session.ts';
 import { readHookInput } from './hook-input.ts';
 import type { HookScan } from './hook-scan.ts';
 

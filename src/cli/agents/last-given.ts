@@ -1,5 +1,5 @@
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
-import { readGiven, type Given } from '../../core/agents/context/records.ts';
+import { readGiven, type Given } from '../../core/context/inventory/records.ts';
 import type { Places } from '../../core/store/places.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { colour, print, printJson } from '../output.ts';

@@ -1,11 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { AgentId } from '../../core/agents/agent.ts';
-import { DEFAULT_BUDGET, inventoryText } from '../../core/agents/context/inventory-text.ts';
-import { inProject, inventoryOf } from '../../core/agents/context/inventory.ts';
-import { rank } from '../../core/agents/context/rank.ts';
-import { saveGiven } from '../../core/agents/context/records.ts';
-import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
-import type { Session } from '../../core/session.ts';
+import { DEFAULT_BUDGET, inventoryText } from '../../core/context/inventory/inventory-text.ts';
+import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
+import { rank } from '../../core/context/inventory/rank.ts';
+import { saveGiven } from '../../core/context/inventory/records.ts';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
+import type { Session } from '../../core/host/session.ts';
 import { parseAgent } from '../agents/agent-argument.ts';
 import { sessionOf, wantsJson } from '../global-options.ts';
 import { printJson, printProblems } from '../output.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { scan } from '../../core/scan.ts';
 import { sessionOf } from '../global-options.ts';
 import { show } from '../report/show.ts';

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
-import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
-import { SkillbarError } from '../../core/errors.ts';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { sessionOf, wantsJson } from '../global-options.ts';
 import { chooseSteps, installInTerminal, planLines } from '../install-flow.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SkillbarError } from '../../core/errors.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
 import { printError } from '../output.ts';
 
 export function register(program: Command): void {

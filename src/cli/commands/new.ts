@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { messageOf, SkillbarError } from '../../core/errors.ts';
-import { statOf } from '../../core/host/disk.ts';
+import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
+import { statOf } from '../../core/files/disk.ts';
 import { scaffold, SCAFFOLD_KINDS, type ScaffoldKind } from '../../core/run/scaffold.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { sessionOf } from '../global-options.ts';
 import { show } from '../report/show.ts';

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
-import { revokeTrust } from '../../core/trust/trust.ts';
+import { revokeTrust } from '../../core/skills/trust/trust.ts';
 import { sessionOf, wantsJson } from '../global-options.ts';
 import { print, printJson } from '../output.ts';
 

@@ -2,7 +2,7 @@ import { loadCatalog } from '../../core/catalog/load-catalog.ts';
 import { loadHost } from '../../core/host/load-host.ts';
 import { pastJobs, readJobLog } from '../../core/install/history.ts';
 import { undoPathFix } from '../../core/install/path-fixes.ts';
-import type { Session } from '../../core/session.ts';
+import type { Session } from '../../core/host/session.ts';
 import { readConfig } from '../../core/store/config.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { colour, print, printJson } from '../output.ts';

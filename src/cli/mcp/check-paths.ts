@@ -1,10 +1,10 @@
 import { relative, sep } from 'node:path';
-import { SkillbarError } from '../../core/errors.ts';
-import { isInside } from '../../core/host/disk.ts';
-import { packageFile } from '../../core/package-files.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { isInside } from '../../core/files/disk.ts';
+import { packageFile } from '../../core/files/package-files.ts';
 import type { Grant } from '../../core/run/run.ts';
 import { realPath } from '../../core/run/sandbox/paths.ts';
-import type { Session } from '../../core/session.ts';
+import type { Session } from '../../core/host/session.ts';
 
 /**
  * A `path` parameter opens the sandbox to that path, on the word of whoever typed it. An agent's word does not reach

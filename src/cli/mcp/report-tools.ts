@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { AGENT_IDS } from '../../core/agents/agent.ts';
-import { installCommand } from '../../core/agents/context/gaps.ts';
-import { DEFAULT_BUDGET, inventoryText } from '../../core/agents/context/inventory-text.ts';
-import { inventoryOf, type InventorySkill } from '../../core/agents/context/inventory.ts';
-import { defuse, needLabel } from '../../core/agents/context/quote.ts';
-import { rank } from '../../core/agents/context/rank.ts';
+import { installCommand } from '../../core/context/inventory/gaps.ts';
+import { DEFAULT_BUDGET, inventoryText } from '../../core/context/inventory/inventory-text.ts';
+import { inventoryOf, type InventorySkill } from '../../core/context/inventory/inventory.ts';
+import { defuse, needLabel } from '../../core/context/inventory/quote.ts';
+import { rank } from '../../core/context/inventory/rank.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
 import type { Step } from '../../core/install/plan.ts';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { dataResult, defineTool, textResult, type Tool } from './tool.ts';
 
 const agent = z.enum(AGENT_IDS).optional().describe("Only this agent's skills");

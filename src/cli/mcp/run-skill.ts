@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { gapSentences, gapsOf } from '../../core/agents/context/gaps.ts';
-import { nameLabel } from '../../core/agents/context/quote.ts';
-import { SkillbarError } from '../../core/errors.ts';
-import type { PickedSkill } from '../../core/pick-skill.ts';
+import { gapSentences, gapsOf } from '../../core/context/inventory/gaps.ts';
+import { nameLabel } from '../../core/context/inventory/quote.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { prepareRun } from '../../core/run/prepare-run.ts';
 import type { RunRequest } from '../../core/run/run.ts';
 import type { Scan } from '../../core/scan.ts';

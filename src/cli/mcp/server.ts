@@ -2,9 +2,9 @@ import { McpServer, type CallToolResult, type Tool as ListedTool } from '@modelc
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { messageOf, SkillbarError } from '../../core/errors.ts';
+import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import type { Session } from '../../core/session.ts';
+import type { Session } from '../../core/host/session.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { printAside } from '../output.ts';
 import { REPORT_TOOLS } from './report-tools.ts';

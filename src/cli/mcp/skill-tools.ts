@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { defuse } from '../../core/agents/context/quote.ts';
-import type { PickedSkill } from '../../core/pick-skill.ts';
+import { defuse } from '../../core/context/inventory/quote.ts';
+import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
 import type { Scan } from '../../core/scan.ts';
 import type { Parameter, ParameterValue, Skill } from '../../core/skills/skill.ts';
-import { readApprovals, trustUnder } from '../../core/trust/trust.ts';
+import { readApprovals, trustUnder } from '../../core/skills/trust/trust.ts';
 import { notApproved, runSkill } from './run-skill.ts';
 import { defineTool, type Tool } from './tool.ts';
 

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { SkillbarError } from '../../core/errors.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
 import type { Scan } from '../../core/scan.ts';
 
 export interface Tool {

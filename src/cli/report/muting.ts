@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { setMuted } from '../../core/health/mute.ts';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

@@ -1,6 +1,6 @@
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { Dependency, Report } from '../../core/health/report.ts';
-import type { PickedSkill } from '../../core/pick-skill.ts';
+import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
 import { colour } from '../output.ts';

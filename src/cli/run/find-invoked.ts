@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { SkillbarError } from '../../core/errors.ts';
-import { pickSkill, type PickedSkill } from '../../core/pick-skill.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { pickSkill, type PickedSkill } from '../../core/health/pick-skill.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { openSession, type SessionOptions } from '../../core/session.ts';
+import { openSession, type SessionOptions } from '../../core/host/session.ts';
 import { readWords, type Words } from './read-words.ts';
 
 export interface Invoked {

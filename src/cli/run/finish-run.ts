@@ -1,4 +1,4 @@
-import type { Problem } from '../../core/errors.ts';
+import type { Problem } from '../../core/messages/errors.ts';
 import { startAttachedJob } from '../../core/process/attached-job.ts';
 import type { Exit } from '../../core/process/job.ts';
 import type { Explanation, OpenRun, RunPreview } from '../../core/run/run.ts';

@@ -1,5 +1,5 @@
-import { SkillbarError, type Problem } from '../../core/errors.ts';
-import { isInside, realPathOf } from '../../core/host/disk.ts';
+import { SkillbarError, type Problem } from '../../core/messages/errors.ts';
+import { isInside, realPathOf } from '../../core/files/disk.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
 import { prepareRun, previewRun } from '../../core/run/prepare-run.ts';
 import type { PreparedRun, RunPreview, RunRequest } from '../../core/run/run.ts';

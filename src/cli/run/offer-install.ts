@@ -1,5 +1,5 @@
-import { SkillbarError } from '../../core/errors.ts';
-import { pickSkill } from '../../core/pick-skill.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { checkRunnable } from '../../core/run/check-runnable.ts';
 import { lackingError, LackingError } from '../../core/run/missing-tools.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

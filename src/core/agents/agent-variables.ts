@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { attempt, textOf } from '../host/disk.ts';
+import { attempt, textOf } from '../files/disk.ts';
 import type { Env, Host } from '../host/host.ts';
 import type { AgentId } from './agent.ts';
 import { agentHome } from './locations.ts';

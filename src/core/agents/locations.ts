@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { expandHome } from '../host/expand-home.ts';
+import { expandHome } from '../files/expand-home.ts';
 import type { Host } from '../host/host.ts';
 import type { AgentId } from './agent.ts';
 

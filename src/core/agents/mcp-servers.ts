@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import JSON5 from 'json5';
-import { attempt, entriesOf, statOf } from '../host/disk.ts';
+import { attempt, entriesOf, statOf } from '../files/disk.ts';
 import type { Host, Os } from '../host/host.ts';
-import { readText } from '../skills/read-text.ts';
+import { readText } from '../files/read-text.ts';
 import type { Caches } from '../store/cache.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 import type { AgentId } from './agent.ts';
 import { agentHome, claudeManagedFolder, userPath } from './locations.ts';
 import { entriesAt, valueAt } from './settings-file.ts';

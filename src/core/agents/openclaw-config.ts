@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Env, Host } from '../host/host.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { isMapping } from '../skills/syntax/scalar.ts';

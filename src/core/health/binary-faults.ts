@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { attempt, entriesOf, statOf } from '../host/disk.ts';
+import { attempt, entriesOf, statOf } from '../files/disk.ts';
 import type { Host } from '../host/host.ts';
 
 const ELF = 0x7f454c46;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { realPathOf, statOf } from '../host/disk.ts';
+import { realPathOf, statOf } from '../files/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { filesNamed, isExecutable } from '../host/find-executable.ts';
 import { otherNames } from '../host/lookup.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { realPathOf } from '../host/disk.ts';
+import { realPathOf } from '../files/disk.ts';
 import { venvOf } from '../host/python-environment.ts';
 import { readVenvConfig } from '../host/site-packages.ts';
 import { stubAt } from '../host/stubs.ts';

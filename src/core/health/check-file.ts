@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { statOf } from '../host/disk.ts';
-import { expandHome } from '../host/expand-home.ts';
+import { statOf } from '../files/disk.ts';
+import { expandHome } from '../files/expand-home.ts';
 import { isLocationVariable, variableName } from '../host/variables.ts';
 import { unknown, type Finding, type Inspection } from './inspection.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../messages/errors.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import type { VersionAnswer } from './ask-version.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
-import { attempt, realPathOf, statOf, textOf } from '../host/disk.ts';
+import { attempt, realPathOf, statOf, textOf } from '../files/disk.ts';
 import { splitPath } from '../host/search-path.ts';
 import { expandFolders, homebrewPrefixes, npmrcPrefix } from '../host/usual-folders.ts';
 import { firstExecutable, mayHold } from './copies.ts';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { attempt, entriesOf } from '../host/disk.ts';
+import { attempt, entriesOf } from '../files/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import {
   isPackagesOnly,

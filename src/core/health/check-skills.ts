@@ -1,7 +1,7 @@
 import type { AgentId } from '../agents/agent.ts';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { codeOf } from '../errors.ts';
+import { codeOf } from '../messages/errors.ts';
 import { fileNames, filesNamed, isExecutable } from '../host/find-executable.ts';
 import type { Inspection, Listing, Survey } from './inspection.ts';
 

@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readlinkSync, readSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { attempt, statOf } from '../host/disk.ts';
+import { attempt, statOf } from '../files/disk.ts';
 import { isExecutable } from '../host/find-executable.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';

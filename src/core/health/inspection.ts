@@ -1,9 +1,9 @@
 import { dirname, join, basename } from 'node:path';
-import type { Problem } from '../errors.ts';
-import { isInside, realPathOf } from '../host/disk.ts';
+import type { Problem } from '../messages/errors.ts';
+import { isInside, realPathOf } from '../files/disk.ts';
 import { lookupFor, type Lookup } from '../host/lookup.ts';
-import { shortHash } from '../host/short-hash.ts';
-import type { ScanContext } from '../session.ts';
+import { shortHash } from '../text/short-hash.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import type { Dependency } from './report.ts';

@@ -1,5 +1,5 @@
 import type { AgentId } from '../agents/agent.ts';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
 import type { Evidence, NeedKind } from '../skills/need.ts';
 

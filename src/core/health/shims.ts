@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { attempt, realPathOf, statOf } from '../host/disk.ts';
+import { attempt, realPathOf, statOf } from '../files/disk.ts';
 import { isExecutable } from '../host/find-executable.ts';
-import { readText } from '../skills/read-text.ts';
+import { readText } from '../files/read-text.ts';
 import type { Host } from '../host/host.ts';
 import { ask } from './ask.ts';
 import { firstExecutable } from './copies.ts';

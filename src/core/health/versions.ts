@@ -1,5 +1,5 @@
 import Range from 'semver/classes/range.js';
-import { attempt } from '../host/disk.ts';
+import { attempt } from '../files/disk.ts';
 
 // One comparison with a version that semver cannot hold: >=3.3a, <=120.0.6099.109, >=2024-08-06.
 const COMPARISON = /^(>=|<=|>|<|!=|==?)?v?(\d+(?:[.-]\d+)*(?:[a-z]\d*)?)$/;

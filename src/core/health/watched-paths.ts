@@ -1,7 +1,7 @@
 import { lookupFor } from '../host/lookup.ts';
 import { startUpFiles } from '../host/shells.ts';
 import { installFolders } from '../host/usual-folders.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Survey } from './inspection.ts';
 import type { Report } from './report.ts';
 

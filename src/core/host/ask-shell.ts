@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { packageFile } from '../package-files.ts';
+import { packageFile } from '../files/package-files.ts';
 import { probe, type ProbeResult } from '../process/probe.ts';
-import { attempt } from './disk.ts';
+import { attempt } from '../files/disk.ts';
 import type { Env, Os } from './host.ts';
 import { isLocationVariable, withVariableNames } from './variables.ts';
 

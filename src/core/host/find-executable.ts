@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, statOf } from './disk.ts';
+import { attempt, statOf } from '../files/disk.ts';
 import type { Host } from './host.ts';
 
 type Where = Pick<Host, 'os' | 'env'>;

@@ -2,9 +2,9 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Places } from '../store/places.ts';
 import { shellWord } from '../text/shell-words.ts';
-import { textOf } from './disk.ts';
+import { textOf } from '../files/disk.ts';
 import type { Host } from './host.ts';
-import { shortHash } from './short-hash.ts';
+import { shortHash } from '../text/short-hash.ts';
 
 /**
  * The folders to put first on a PATH so that each command starts its file, whatever that file is called.

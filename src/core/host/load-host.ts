@@ -1,4 +1,4 @@
-import type { Session } from '../session.ts';
+import type { Session } from './session.ts';
 import type { Config } from '../store/config.ts';
 import type { Host } from './host.ts';
 import { loginShell } from './login-shell.ts';

@@ -1,9 +1,9 @@
-import type { Session } from '../session.ts';
+import type { Session } from './session.ts';
 import { openCaches, type Caches } from '../store/cache.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 import type { Env, Host } from './host.ts';
 import { findLoginShell, startUpFiles } from './shells.ts';
-import { shortHash } from './short-hash.ts';
+import { shortHash } from '../text/short-hash.ts';
 import type { SystemFacts } from './system-facts.ts';
 import { isLocationVariable, kindOfValue } from './variables.ts';
 

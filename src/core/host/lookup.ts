@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from './session.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
-import { statOf } from './disk.ts';
-import { expandHome } from './expand-home.ts';
+import { statOf } from '../files/disk.ts';
+import { expandHome } from '../files/expand-home.ts';
 import type { Env, Host } from './host.ts';
 import { joinPath, separatorOf, splitPath } from './search-path.ts';
 import { homebrewPrefixes } from './usual-folders.ts';

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from './session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import type { Places } from '../store/places.ts';
-import { attempt } from './disk.ts';
+import { attempt } from '../files/disk.ts';
 import { filesNamed, findExecutable } from './find-executable.ts';
 import type { Host } from './host.ts';
 import { lookupFor, type Lookup } from './lookup.ts';

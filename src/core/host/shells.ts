@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
-import { attempt, entriesOf, statOf } from './disk.ts';
+import { attempt, entriesOf, statOf } from '../files/disk.ts';
 import type { Env, Host } from './host.ts';
 
 /** `$SHELL`, else the account's. Undefined for an account that may not log in. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, statOf } from './disk.ts';
+import { entriesOf, statOf } from '../files/disk.ts';
 import type { Host } from './host.ts';
 import { expandFolders } from './usual-folders.ts';
 

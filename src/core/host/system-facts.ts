@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { networkInterfaces, type NetworkInterfaceInfo } from 'node:os';
 import { join } from 'node:path';
-import type { Session } from '../session.ts';
-import { attempt, textOf } from './disk.ts';
+import type { Session } from './session.ts';
+import { attempt, textOf } from '../files/disk.ts';
 import type { Env, Host, Os } from './host.ts';
 
 export type SystemFacts = Pick<

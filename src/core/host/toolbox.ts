@@ -1,4 +1,4 @@
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from './session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { findExecutable, isExecutable } from './find-executable.ts';
 import type { Env } from './host.ts';

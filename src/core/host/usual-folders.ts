@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { entriesOf, statOf, textOf } from './disk.ts';
+import { entriesOf, statOf, textOf } from '../files/disk.ts';
 import type { Host, Os } from './host.ts';
 import { splitPath } from './search-path.ts';
 

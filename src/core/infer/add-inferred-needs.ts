@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
 import { createBreather } from '../process/breathe.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 import { withDecisions } from './decisions.ts';
 import type { Findings } from './infer-skill.ts';
 

@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import type { Catalog } from '../catalog/catalog.ts';
-import { messageOf, type Problem } from '../errors.ts';
+import { messageOf, type Problem } from '../messages/errors.ts';
 import type { Need } from '../skills/need.ts';
 import type { Recipe } from '../skills/recipe.ts';
 import type { SkillDefinition } from '../skills/skill.ts';

@@ -1,4 +1,4 @@
-import { SkillbarError } from '../errors.ts';
+import { SkillbarError } from '../messages/errors.ts';
 import { needKey } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import type { SkillSettings } from '../store/config.ts';

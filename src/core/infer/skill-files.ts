@@ -1,9 +1,9 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { basename } from 'node:path';
-import { readText } from '../skills/read-text.ts';
+import { readText } from '../files/read-text.ts';
 import { inFolder } from '../skills/skill-files.ts';
 import type { Skill, SkillDefinition } from '../skills/skill.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 
 /** A skill's folder, within limits. Paths are relative to it, with `/`. */
 export interface SkillFiles {

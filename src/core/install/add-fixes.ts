@@ -1,5 +1,5 @@
 import type { Report } from '../health/report.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { isGap } from './gap.ts';
 

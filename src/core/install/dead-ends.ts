@@ -1,6 +1,6 @@
 import type { Dependency } from '../health/report.ts';
 import { needKey } from '../skills/need.ts';
-import { fileIdentity } from '../store/file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 import { historyFile, pastJobs } from './history.ts';
 import type { PastJob } from './install-job.ts';
 import type { Machine } from './ways/machine.ts';

@@ -1,4 +1,4 @@
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';

@@ -1,5 +1,5 @@
 import type { Dependency, SkillReport } from '../health/report.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 
 /** One skill's dependency that is not as it should be. */

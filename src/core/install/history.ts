@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SkillbarError } from '../errors.ts';
+import { SkillbarError } from '../messages/errors.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
 import { JOB_STATES, type PastJob } from './install-job.ts';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../messages/errors.ts';
 import type { Job } from '../process/job.ts';
 import type { Scan } from '../scan.ts';
 import { oneLine } from '../text/plain-text.ts';

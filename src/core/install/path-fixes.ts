@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, messageOf, SkillbarError } from '../errors.ts';
-import { expandHome } from '../host/expand-home.ts';
+import { codeOf, messageOf, SkillbarError } from '../messages/errors.ts';
+import { expandHome } from '../files/expand-home.ts';
 import { toolboxFor } from '../host/toolbox.ts';
 import { probe } from '../process/probe.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
 import { quoted } from './describe-task.ts';

@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { messageOf, SkillbarError } from '../errors.ts';
+import { messageOf, SkillbarError } from '../messages/errors.ts';
 import type { Exit, Job, Launch } from './job.ts';
 import { openTap, type Listener } from './output-tap.ts';
 import { newMark, supervise } from './supervise.ts';

@@ -4,8 +4,8 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { codeOf, messageOf } from '../errors.ts';
-import { attempt } from '../host/disk.ts';
+import { codeOf, messageOf } from '../messages/errors.ts';
+import { attempt } from '../files/disk.ts';
 import type { Launch } from './job.ts';
 import { killTree, signalAll } from './kill-tree.ts';
 

@@ -1,5 +1,5 @@
 import { spawn } from '@lydell/node-pty';
-import { attempt } from '../host/disk.ts';
+import { attempt } from '../files/disk.ts';
 import type { Job, Launch } from './job.ts';
 import { onAllOutput } from './pty-output.ts';
 import { newMark, supervise } from './supervise.ts';

@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import type { IPty } from '@lydell/node-pty';
-import { attempt } from '../host/disk.ts';
+import { attempt } from '../files/disk.ts';
 
 /** What node-pty's terminal has on Unix, beyond its declared type. */
 interface UnixPty extends IPty {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Skill } from '../skills/skill.ts';
 import type { Places } from '../store/places.ts';
-import { fingerprint } from '../trust/fingerprint.ts';
-import { isTrusted, trustOf, trustSkill } from '../trust/trust.ts';
+import { fingerprint } from '../skills/trust/fingerprint.ts';
+import { isTrusted, trustOf, trustSkill } from '../skills/trust/trust.ts';
 import type { Access } from './grants.ts';
 import { neighboursOf } from './neighbours.ts';
 import type { RunPreview } from './run.ts';

@@ -1,5 +1,5 @@
-import { SkillbarError } from '../errors.ts';
-import type { ScanContext } from '../session.ts';
+import { SkillbarError } from '../messages/errors.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve, sep } from 'node:path';
-import { expandHome } from '../host/expand-home.ts';
-import { nearestNames } from '../pick-skill.ts';
+import { expandHome } from '../files/expand-home.ts';
+import { nearestNames } from '../health/pick-skill.ts';
 import type { Parameter, ParameterValue, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { skillPath, type Origin } from './origin.ts';

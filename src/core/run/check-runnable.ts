@@ -1,6 +1,6 @@
-import { SkillbarError, type Problem } from '../errors.ts';
+import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
-import type { PickedSkill } from '../pick-skill.ts';
+import type { PickedSkill } from '../health/pick-skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { fixOf, lackingError, reasonOf } from './missing-tools.ts';

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { statOf } from '../host/disk.ts';
+import { statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
 import type { Access } from './grants.ts';
 import type { RunPlan } from './open-run.ts';

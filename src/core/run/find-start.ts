@@ -1,8 +1,8 @@
 import { basename, extname, isAbsolute, resolve } from 'node:path';
-import { SkillbarError } from '../errors.ts';
-import { isInside, statOf } from '../host/disk.ts';
+import { SkillbarError } from '../messages/errors.ts';
+import { isInside, statOf } from '../files/disk.ts';
 import type { Launch } from '../process/job.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { missingCommand } from './missing-tools.ts';

@@ -1,8 +1,8 @@
 import { delimiter, isAbsolute } from 'node:path';
 import type { Catalog, CatalogEntry } from '../catalog/catalog.ts';
-import { isInside, statOf } from '../host/disk.ts';
+import { isInside, statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Permissions, Skill } from '../skills/skill.ts';
 import { neighboursOf } from './neighbours.ts';

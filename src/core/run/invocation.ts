@@ -1,4 +1,4 @@
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Env } from '../host/host.ts';
 import type { Launch } from '../process/job.ts';
 import type { PlacedSlot } from './template/shell-script.ts';

@@ -1,8 +1,8 @@
-import { SkillbarError } from '../errors.ts';
+import { SkillbarError } from '../messages/errors.ts';
 import { checkSkills } from '../health/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
 import { addFixes } from '../install/add-fixes.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { fromStored } from '../skills/stored-skill.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../host/host.ts';
-import type { PickedSkill } from '../pick-skill.ts';
+import type { PickedSkill } from '../health/pick-skill.ts';
 import type { Launch } from '../process/job.ts';
 import type { Scan } from '../scan.ts';
 import { explainRun } from './explain/explain-run.ts';

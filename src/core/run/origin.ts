@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { expandHome } from '../host/expand-home.ts';
-import type { ScanContext } from '../session.ts';
+import { expandHome } from '../files/expand-home.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { realPath } from './sandbox/paths.ts';
 

@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { statOf } from '../host/disk.ts';
+import { statOf } from '../files/disk.ts';
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { isStream, type Bound } from './bind-values.ts';
 import { declaredPath, type Access } from './grants.ts';

@@ -1,6 +1,6 @@
-import { SkillbarError, type Problem } from '../errors.ts';
-import { isInside } from '../host/disk.ts';
-import type { PickedSkill } from '../pick-skill.ts';
+import { SkillbarError, type Problem } from '../messages/errors.ts';
+import { isInside } from '../files/disk.ts';
+import type { PickedSkill } from '../health/pick-skill.ts';
 import type { Scan } from '../scan.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';

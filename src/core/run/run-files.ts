@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isInside } from '../host/disk.ts';
+import { isInside } from '../files/disk.ts';
 import type { RunPlan } from './open-run.ts';
 import { realPath } from './sandbox/paths.ts';
 import { toolFiles, type ToolFiles } from './sandbox/tool-files.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { agentVariables } from '../agents/agent-variables.ts';
 import { openClawSkillEnv, readOpenClawConfig } from '../agents/openclaw-config.ts';
 import { keyHolders } from '../health/agents-of-skill.ts';
-import { statOf } from '../host/disk.ts';
+import { statOf } from '../files/disk.ts';
 import { findExecutable } from '../host/find-executable.ts';
 import type { Env } from '../host/host.ts';
 import { lookupFor } from '../host/lookup.ts';
@@ -10,7 +10,7 @@ import { isPackagesOnly, pythonFor, pythonIn, type PythonEnvironment } from '../
 import { joinPath, splitPath } from '../host/search-path.ts';
 import { venvSites } from '../host/site-packages.ts';
 import { toolboxFor } from '../host/toolbox.ts';
-import type { ScanContext } from '../session.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 
 /** The lookup and environment of the skill's checks, with its own packages and its agents' keys for it. */

@@ -1,4 +1,4 @@
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Exit, Launch } from '../process/job.ts';
 import type { ParameterValue, Permissions } from '../skills/skill.ts';
 

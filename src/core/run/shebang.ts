@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { statOf } from '../host/disk.ts';
+import { statOf } from '../files/disk.ts';
 
 const HEAD_BYTES = 128 * 1024;
 

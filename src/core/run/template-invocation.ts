@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { SkillbarError } from '../errors.ts';
+import { SkillbarError } from '../messages/errors.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWords } from '../text/shell-words.ts';

@@ -1,4 +1,4 @@
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { OWN_FLAGS } from './own-flags.ts';
 import { parametersOf } from './parameters.ts';

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { SkillbarError, type ErrorCode } from '../errors.ts';
+import { SkillbarError, type ErrorCode } from '../messages/errors.ts';
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';

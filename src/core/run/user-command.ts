@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
-import { SkillbarError } from '../errors.ts';
-import { statOf } from '../host/disk.ts';
-import type { ScanContext } from '../session.ts';
+import { SkillbarError } from '../messages/errors.ts';
+import { statOf } from '../files/disk.ts';
+import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWords } from '../text/shell-words.ts';

@@ -5,7 +5,7 @@ import type { Launch } from '../process/job.ts';
 import { probe } from '../process/probe.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
-import { isTrusted } from '../trust/trust.ts';
+import { isTrusted } from '../skills/trust/trust.ts';
 import { checkRunnable } from './check-runnable.ts';
 import { LackingError } from './missing-tools.ts';
 import type { RunPlan } from './open-run.ts';

@@ -1,5 +1,5 @@
 import { AGENT_IDS, AGENT_NAMES, agentNames, type AgentId } from '../agents/agent.ts';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
 import { quirkWarnings, type Quirk } from './quirks.ts';
 import type { SkillDefinition } from './skill.ts';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { AGENT_IDS } from '../agents/agent.ts';
-import { SkillbarError, type Problem } from '../errors.ts';
+import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { templateProblems } from '../run/template-problems.ts';
 import { entrypointProblems } from './load-skills.ts';
 import { parseSkill } from './parse-skill.ts';
 import { quirkWarnings } from './quirks.ts';
-import { readText } from './read-text.ts';
+import { readText } from '../files/read-text.ts';
 import type { SkillDefinition } from './skill.ts';
 import { walkNamedPath } from './walk-folder.ts';
 

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 import { createBreather } from '../process/breathe.ts';
 import type { Caches } from '../store/cache.ts';
-import { bytesOf, fileIdentity } from '../store/file-identity.ts';
+import { bytesOf, fileIdentity } from '../files/file-identity.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from './skill-files.ts';
 import type { Skill, SkillDefinition } from './skill.ts';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import { codeOf, messageOf, type Problem } from '../errors.ts';
+import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { defineSkill } from './dialects/define-skill.ts';
 import type { Field, Finding } from './dialects/field.ts';
 import { LIMITS } from './limits.ts';
 import type { Quirk } from './quirks.ts';
-import { readText, type Cut, type DecodedText } from './read-text.ts';
+import { readText, type Cut, type DecodedText } from '../files/read-text.ts';
 import type { SkillFiles } from './skill-files.ts';
 import type { SkillDefinition } from './skill.ts';
 import { frontMatterEnd, splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';

@@ -1,5 +1,5 @@
 import { agentNames, type AgentId } from '../agents/agent.ts';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../messages/errors.ts';
 
 /** Something about a file that Skillbar forgives and an agent may not. */
 export interface Quirk {

@@ -1,6 +1,6 @@
 import { realpathSync, type Dirent } from 'node:fs';
 import { sep } from 'node:path';
-import { attempt, realPathOf } from '../host/disk.ts';
+import { attempt, realPathOf } from '../files/disk.ts';
 import type { SkillDefinition } from './skill.ts';
 
 /** The files that make one skill, by their real paths. */

@@ -1,8 +1,8 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { codeOf, messageOf, SkillbarError, type Problem } from '../errors.ts';
+import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import { LIMITS } from './limits.ts';
-import { isInside, realPathOf } from '../host/disk.ts';
+import { isInside, realPathOf } from '../files/disk.ts';
 import { inFolder, isSkillFile, realPath, skillsAmong, type SkillFiles } from './skill-files.ts';
 
 /** A skill as one root reaches it. */

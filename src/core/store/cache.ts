@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { messageOf, type Problem } from '../errors.ts';
+import { messageOf, type Problem } from '../messages/errors.ts';
 import { jsonItems } from '../text/json-items.ts';
 
 /** Results that can be worked out again. A stored one counts only while its `stamp` is the same. */

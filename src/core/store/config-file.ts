@@ -1,13 +1,13 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { valueAt } from '../agents/settings-file.ts';
-import { messageOf, SkillbarError, type Problem } from '../errors.ts';
-import { attempt } from '../host/disk.ts';
-import { nearestNames } from '../pick-skill.ts';
-import { decodeText } from '../skills/read-text.ts';
+import { messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
+import { attempt } from '../files/disk.ts';
+import { nearestNames } from '../health/pick-skill.ts';
+import { decodeText } from '../files/read-text.ts';
 import { configSchema, skillSettingsSchema } from './config-schema.ts';
 import { CONFIG_VERSION, type LoadedConfig } from './config.ts';
 import type { Places } from './places.ts';
-import { setValue } from './yaml-edit.ts';
+import { setValue } from '../files/yaml-edit.ts';
 
 export interface ConfigEdit {
   path: string[];
@@ -23,7 +23,7 @@ export function parseConfig(file: string, bytes: Uint8Array): LoadedConfig {
 /** Changes settings in one step, keeping comments. A damaged file, or a result that would be one, is not written. */
 export async function editConfig(places: Places, edits: readonly ConfigEdit[]): Promise<void> {
   const file = places.configFile;
-  const { editFile } = await import('./edit-file.ts');
+  const { editFile } = await import('../files/edit-file.ts');
   await editFile(file, (written = '') => {
     const text = withoutLoneReturns(written);
     validate(file, text);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { CatalogEntry } from '../catalog/catalog.ts';
-import { codeOf, messageOf, SkillbarError, type Problem } from '../errors.ts';
+import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
-import { fileIdentity } from './file-identity.ts';
+import { fileIdentity } from '../files/file-identity.ts';
 import type { Places } from './places.ts';
 
 export const CONFIG_VERSION = 1;

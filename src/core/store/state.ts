@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ZodType } from 'zod';
-import { codeOf, messageOf, SkillbarError } from '../errors.ts';
+import { codeOf, messageOf, SkillbarError } from '../messages/errors.ts';
 import type { Places } from './places.ts';
 import type * as Zod from './state-schema.ts';
 
@@ -36,7 +36,7 @@ export async function updateState<Value extends object>(
   update: (value: Value) => Value,
 ): Promise<void> {
   const path = pathOf(places, file);
-  const { editFile } = await import('./edit-file.ts');
+  const { editFile } = await import('../files/edit-file.ts');
   await editFile(path, async (text) => {
     const value = text === undefined ? structuredClone(file.empty) : await parseState(path, text, file);
     return `${JSON.stringify({ version: file.version, ...update(value) }, null, 1)}\n`;

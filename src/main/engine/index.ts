@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { openSession } from '../../core/session.ts';
+import { openSession } from '../../core/host/session.ts';
 import { outcomeOf } from '../../shared/outcome.ts';
 import { agentHandlers } from './agent-handlers.ts';
 import { cliLinkHandlers } from './cli-link.ts';

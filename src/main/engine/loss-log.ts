@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Problem } from '../../core/errors.ts';
+import type { Problem } from '../../core/messages/errors.ts';
 import { findLosses, worksAgain, type Loss, type Working } from '../../core/health/losses.ts';
 import type { Scan } from '../../core/scan.ts';
 import type { Places } from '../../core/store/places.ts';

@@ -1,9 +1,9 @@
-import { refreshAgentFiles } from '../../core/agents/context/refresh.ts';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { addFixes } from '../../core/install/add-fixes.ts';
 import type { Plan } from '../../core/install/plan.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import type { Session } from '../../core/session.ts';
+import type { Session } from '../../core/host/session.ts';
 import { DEFAULT_CONFIG } from '../../core/store/config.ts';
 import { failureOf } from '../../shared/outcome.ts';
 import type { Pulse } from '../../shared/views.ts';

@@ -1,4 +1,4 @@
-import type { Problem } from '../../core/errors.ts';
+import type { Problem } from '../../core/messages/errors.ts';
 import { isLacking, type Dependency, type SkillReport } from '../../core/health/report.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import { needKey } from '../../core/skills/need.ts';

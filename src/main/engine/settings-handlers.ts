@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { SkillbarError } from '../../core/errors.ts';
-import { expandHome } from '../../core/host/expand-home.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { expandHome } from '../../core/files/expand-home.ts';
 import type { ConfigEdit } from '../../core/store/config-file.ts';
 import { readConfig } from '../../core/store/config.ts';
 import type { Places } from '../../core/store/places.ts';

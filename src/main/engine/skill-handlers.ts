@@ -1,14 +1,14 @@
 import { setMuted } from '../../core/health/mute.ts';
 import { decideNeed } from '../../core/infer/decide.ts';
-import { pickSkill, type PickedSkill } from '../../core/pick-skill.ts';
+import { pickSkill, type PickedSkill } from '../../core/health/pick-skill.ts';
 import type { Scan } from '../../core/scan.ts';
 import { verificationsOf } from '../../core/run/approval.ts';
 import { needKey } from '../../core/skills/need.ts';
 import type { Skill } from '../../core/skills/skill.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import type { Places } from '../../core/store/places.ts';
-import { fingerprint } from '../../core/trust/fingerprint.ts';
-import { isTrusted, trustSkill } from '../../core/trust/trust.ts';
+import { fingerprint } from '../../core/skills/trust/fingerprint.ts';
+import { isTrusted, trustSkill } from '../../core/skills/trust/trust.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import type { Monitor } from './monitor.ts';
 import type { EngineApi } from './protocol.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { SkillbarError } from '../../core/errors.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
 
 export interface TicketBox<Value> {
   issue(value: Value): string;

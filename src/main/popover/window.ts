@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme } from 'electron';
-import { packageFile } from '../../core/package-files.ts';
+import { packageFile } from '../../core/files/package-files.ts';
 import { PAGE_URL, servePage } from './page.ts';
 
 export const SIZE = { width: 420, height: 600 };

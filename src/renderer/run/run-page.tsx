@@ -1,5 +1,5 @@
 import { useCallback, useState, type FormEvent, type ReactNode } from 'react';
-import { codeOf } from '../../core/errors.ts';
+import { codeOf } from '../../core/messages/errors.ts';
 import type { RunOffer, SkillDetail } from '../../shared/views.ts';
 import { request } from '../bridge.ts';
 import { fixesFor } from '../inventory.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scan } from '../../../src/core/scan.ts';
-import { isTrusted, revokeTrust, trustOf, trustSkill } from '../../../src/core/trust/trust.ts';
+import { isTrusted, revokeTrust, trustOf, trustSkill } from '../../../src/core/skills/trust/trust.ts';
 import { has, makeMachine, statuses } from '../../support/checks.ts';
 import { requires } from '../../support/home.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Host } from '../../../src/core/host/host.ts';
-import { pickSkill } from '../../../src/core/pick-skill.ts';
+import { pickSkill } from '../../../src/core/health/pick-skill.ts';
 import { probe } from '../../../src/core/process/probe.ts';
 import { prepareRun } from '../../../src/core/run/prepare-run.ts';
 import type { RunRequest } from '../../../src/core/run/run.ts';

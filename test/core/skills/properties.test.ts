@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse as parseYaml, stringify } from 'yaml';
-import { decodeText, encodeText } from '../../../src/core/skills/read-text.ts';
+import { decodeText, encodeText } from '../../../src/core/files/read-text.ts';
 import { fullYaml } from '../../../src/core/skills/syntax/full-yaml.ts';
 import { simpleYaml } from '../../../src/core/skills/syntax/simple-yaml.ts';
 import { briefNeeds, parse } from '../../support/skills.ts';

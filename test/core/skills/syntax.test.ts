@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codeBlocks } from '../../../src/core/skills/code-blocks.ts';
-import { decodeText, encodeText } from '../../../src/core/skills/read-text.ts';
+import { decodeText, encodeText } from '../../../src/core/files/read-text.ts';
 import { makeHome } from '../../support/home.ts';
 import { briefNeeds, parse, skillText } from '../../support/skills.ts';
 

@@ -1,5 +1,5 @@
-import { gapsOf } from '../../../src/core/agents/context/gaps.ts';
-import type { Inventory, InventorySkill } from '../../../src/core/agents/context/inventory.ts';
+import { gapsOf } from '../../../src/core/context/inventory/gaps.ts';
+import type { Inventory, InventorySkill } from '../../../src/core/context/inventory/inventory.ts';
 import type { Dependency } from '../../../src/core/health/report.ts';
 
 export function entry(name: string, rest: Partial<InventorySkill> = {}): InventorySkill {

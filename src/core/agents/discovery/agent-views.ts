@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Problem } from '../../errors.ts';
-import type { ScanContext } from '../../session.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { AGENT_IDS, type AgentId } from '../agent.ts';
 import { agentHome } from '../locations.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isInside, realPathOf } from '../../host/disk.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { userPath } from '../locations.ts';
 import { openClawPath, type OpenClawConfig } from '../openclaw-config.ts';

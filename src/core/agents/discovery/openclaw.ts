@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Problem } from '../../errors.ts';
-import { isInside, realPathOf } from '../../host/disk.ts';
+import type { Problem } from '../../messages/errors.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 import { entryOf, openClawPath, readOpenClawConfig, type OpenClawConfig } from '../openclaw-config.ts';

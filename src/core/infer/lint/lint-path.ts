@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadCatalog } from '../../catalog/load-catalog.ts';
-import type { Problem } from '../../errors.ts';
-import type { Session } from '../../session.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Session } from '../../host/session.ts';
 import { lintSkills } from '../../skills/lint-skills.ts';
 import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';

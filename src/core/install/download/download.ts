@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { statOf } from '../../host/disk.ts';
+import { statOf } from '../../files/disk.ts';
 import type { Env, Os } from '../../host/host.ts';
 import { withRollback, type Rollback } from '../jobs/rollback.ts';
 import { linkCommand } from '../jobs/link-command.ts';

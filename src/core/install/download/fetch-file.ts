@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { EnvHttpProxyAgent, fetch, type Dispatcher, type Response } from 'undici';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../messages/errors.ts';
 import type { Env } from '../../host/host.ts';
 import { urlFault } from './url-fault.ts';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
 import type { Exit, Job, Launch } from '../../process/job.ts';
-import type { ScanContext } from '../../session.ts';
+import type { ScanContext } from '../../host/session.ts';
 import { quoted } from '../describe-task.ts';
 import { applyPathFix } from '../path-fixes.ts';
 import type { Step, Task } from '../plan.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { belongsToSkill } from '../../health/inspection.ts';
-import { fileIdentity } from '../../store/file-identity.ts';
+import { fileIdentity } from '../../files/file-identity.ts';
 import type { Machine } from './machine.ts';
 
 /** `none`: apt has no such package. `unknown`: it could not say. */

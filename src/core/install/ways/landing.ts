@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { realPathOf, statOf } from '../../host/disk.ts';
-import { expandHome } from '../../host/expand-home.ts';
+import { realPathOf, statOf } from '../../files/disk.ts';
+import { expandHome } from '../../files/expand-home.ts';
 import { npmrcPrefix } from '../../host/usual-folders.ts';
 import type { Manager } from '../../skills/recipe.ts';
 import type { Machine } from './machine.ts';

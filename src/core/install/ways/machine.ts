@@ -5,7 +5,7 @@ import { startSurvey, type Survey } from '../../health/inspection.ts';
 import { lookupFor } from '../../host/lookup.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Env } from '../../host/host.ts';
-import type { ScanContext } from '../../session.ts';
+import type { ScanContext } from '../../host/session.ts';
 import { MANAGERS, type Manager } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { MANAGER_RULES, programOf } from './managers.ts';

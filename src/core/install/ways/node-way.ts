@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Dependency } from '../../health/report.ts';
-import { attempt, textOf } from '../../host/disk.ts';
+import { attempt, textOf } from '../../files/disk.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Machine } from './machine.ts';
 import { isPackageName } from './package-names.ts';

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { satisfies } from '../../health/versions.ts';
-import { realPathOf } from '../../host/disk.ts';
+import { realPathOf } from '../../files/disk.ts';
 import { describeTask } from '../describe-task.ts';
 import type { Argv } from '../plan.ts';
 import { aptLists, aptOffer } from './apt-lists.ts';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { satisfies } from '../../health/versions.ts';
-import { isInside, realPathOf } from '../../host/disk.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
 import type { PythonEnvironment } from '../../host/python-environment.ts';
 import type { Argv } from '../plan.ts';
 import { linkWay } from './link-way.ts';

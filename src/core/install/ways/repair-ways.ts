@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { belongsToSkill } from '../../health/inspection.ts';
-import { attempt, statOf } from '../../host/disk.ts';
+import { attempt, statOf } from '../../files/disk.ts';
 import { venvOf } from '../../host/python-environment.ts';
 import { hasOwnRemedy, type Gap } from '../gap.ts';
 import { isUsersOwn } from './landing.ts';

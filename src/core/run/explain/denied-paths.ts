@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { isInside, statOf } from '../../host/disk.ts';
-import { expandHome } from '../../host/expand-home.ts';
+import { isInside, statOf } from '../../files/disk.ts';
+import { expandHome } from '../../files/expand-home.ts';
 import type { Confinement } from '../confinement.ts';
 import type { RunPlan } from '../open-run.ts';
 import { realPath } from '../sandbox/paths.ts';

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { isInside } from '../../host/disk.ts';
+import { isInside } from '../../files/disk.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { Confinement } from '../confinement.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside, statOf } from '../../host/disk.ts';
+import { isInside, statOf } from '../../files/disk.ts';
 import { mountArguments, type Mount } from './mounts.ts';
 import { provideOutputs } from './new-outputs.ts';
 import { realPath, tracePath } from './paths.ts';

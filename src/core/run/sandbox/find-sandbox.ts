@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { SkillbarError } from '../../errors.ts';
-import { statOf } from '../../host/disk.ts';
+import { SkillbarError } from '../../messages/errors.ts';
+import { statOf } from '../../files/disk.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { probe } from '../../process/probe.ts';
-import type { ScanContext } from '../../session.ts';
+import type { ScanContext } from '../../host/session.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { installAdvice } from '../missing-tools.ts';
 import { bubblewrap } from './bubblewrap.ts';

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { isInside } from '../../host/disk.ts';
+import { isInside } from '../../files/disk.ts';
 
 /** Something that stands at a real path within the sandbox. */
 export type Mount = { at: string } & (

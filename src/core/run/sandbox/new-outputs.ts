@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { messageOf, SkillbarError } from '../../errors.ts';
-import { isInside, statOf } from '../../host/disk.ts';
+import { messageOf, SkillbarError } from '../../messages/errors.ts';
+import { isInside, statOf } from '../../files/disk.ts';
 import { firstAbsent, realPath } from './paths.ts';
 import type { Policy } from './policy.ts';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync, type Dirent } from 'node:fs';
 import { dirname, join, parse, sep } from 'node:path';
-import { attempt, statOf } from '../../host/disk.ts';
+import { attempt, statOf } from '../../files/disk.ts';
 
 export interface Trace {
   /** Where the path leads, whether or not something is there. */

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, SkillbarError, type Problem } from '../../errors.ts';
+import { messageOf, SkillbarError, type Problem } from '../../messages/errors.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { Scratch } from './policy.ts';
 

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { isInside, statOf } from '../../host/disk.ts';
+import { isInside, statOf } from '../../files/disk.ts';
 import type { Env } from '../../host/host.ts';
 import { readHead, shebangOf } from '../shebang.ts';
 import { isExecutable, listFolder, realPath, tracePath } from './paths.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { statOf } from '../../host/disk.ts';
+import { statOf } from '../../files/disk.ts';
 import type { Env } from '../../host/host.ts';
 import { readHead } from '../shebang.ts';
 import { listFolder, realPath } from './paths.ts';

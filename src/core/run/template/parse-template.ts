@@ -1,5 +1,5 @@
 import Handlebars from 'handlebars';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../messages/errors.ts';
 import type { ParameterValue } from '../../skills/skill.ts';
 import { asHandlebars } from './dialect.ts';
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Problem } from '../../errors.ts';
+import type { Problem } from '../../messages/errors.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { KeyPath } from '../syntax/full-yaml.ts';
 import type { YamlFile } from '../syntax/read-yaml.ts';

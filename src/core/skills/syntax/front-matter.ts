@@ -1,6 +1,6 @@
 import { detached } from '../../text/detached.ts';
 import type { Quirk } from '../quirks.ts';
-import type { Cut } from '../read-text.ts';
+import type { Cut } from '../../files/read-text.ts';
 import { readYaml, type YamlFile } from './read-yaml.ts';
 import { SyntaxFault } from './syntax-fault.ts';
 

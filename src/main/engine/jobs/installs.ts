@@ -1,4 +1,4 @@
-import { SkillbarError } from '../../../core/errors.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
 import type { Installer } from '../../../core/install/installer.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { SkillbarError } from '../../../core/errors.ts';
-import { pickSkill } from '../../../core/pick-skill.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
+import { pickSkill } from '../../../core/health/pick-skill.ts';
 import type { Exit, Job } from '../../../core/process/job.ts';
 import type { OpenRun, PreparedRun } from '../../../core/run/run.ts';
 import type { JobView } from '../../../shared/views.ts';

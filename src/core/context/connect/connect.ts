@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import { messageOf, SkillbarError } from '../../messages/errors.ts';
+import type { Scan } from '../../scan.ts';
+import type { ScanContext } from '../../host/session.ts';
+import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
+import { writeInstructions } from '../inventory/instructions.ts';
+import { inventoryOf } from '../inventory/inventory.ts';
+import { forgetAgent, saveLastGood } from '../inventory/records.ts';
+import { agentHome } from '../../agents/locations.ts';
+import { bundledSkillFiles } from './bundled-skills.ts';
+import {
+  backupPath,
+  ownFileEdit,
+  readSettings,
+  settingsEdit,
+  type Action,
+  type FileEdit,
+} from './file-edits.ts';
+import { parseDocument } from './json-document.ts';
+import type { Route } from './route.ts';
+import { routeOf } from './routes.ts';
+import { selfCommand } from './self-command.ts';
+import { diffOf, masked } from './settings-diff.ts';
+import { switchedOffNotes } from './status.ts';
+import { fileChanged, writeEdits } from './write-edits.ts';
+
+export { agentStatuses, type AgentStatus } from './status.ts';
+
+/** What connecting or disconnecting would do. Safe to show: it holds none of the values in the user's files. */
+export interface Connection {
+  agent: AgentId;
+  action: Action;
+  /** Empty when there is nothing to do. */
+  files: FileChange[];
+  notes: string[];
+}
+
+export interface FileChange {
+  path: string;
+  kind: 'create' | 'edit' | 'delete';
+  purpose: FileEdit['purpose'];
+  /** Unified, with `…` for the user's own values and comments. */
+  diff: string;
+  /** Of the file as it is and as it will be. */
+  stamp: string;
+}
+
+/** Reads, and writes nothing. Throws ERR_AGENT_CONFIG_INVALID for a file that cannot be parsed. */
+export function planConnection(context: ScanContext, agent: AgentId, action: Action): Connection {
+  const { route, edits, notes } = prepare(context, agent, action);
+  const files = edits.map((edit): FileChange => {
+    const { path, purpose, before, after } = edit;
+    const kind = before === undefined ? 'create' : after === undefined ? 'delete' : 'edit';
+    const diff = purpose === 'settings' ? settingsDiff(route, edit) : diffOf(before, after);
+    return { path, kind, purpose, diff, stamp: stampOf(edit) };
+  });
+  return { agent, action, files, notes };
+}
+
+/** Makes the change, if it is still exactly the one that was shown; else throws ERR_FILE_CHANGED. */
+export async function applyConnection(scan: Scan, shown: Connection): Promise<{ backups: string[] }> {
+  const { agent, action } = shown;
+  const { edits } = prepare(scan, agent, action);
+  const differs =
+    edits.find((edit) => !shown.files.some((file) => file.stamp === stampOf(edit))) ??
+    shown.files.find((file) => !edits.some((edit) => edit.path === file.path));
+  if (differs) throw fileChanged(differs.path);
+
+  if (action === 'connect') prime(scan, agent);
+  await writeEdits(edits, agentHome(agent, scan.host));
+  if (action === 'disconnect') forgetAgent(scan.session.places, agent);
+  return { backups: edits.filter((edit) => edit.backup === 'write').map((edit) => backupPath(edit.path)) };
+}
+
+function prepare(
+  context: ScanContext,
+  agent: AgentId,
+  action: Action,
+): { route: Route; edits: FileEdit[]; notes: string[] } {
+  const { temporary } = selfCommand(context.session.env);
+  if (temporary && action === 'connect') {
+    throw new SkillbarError(
+      'ERR_TEMPORARY_LOCATION',
+      `${AGENT_NAMES[agent]} would not find this Skillbar again.`,
+      temporary,
+    );
+  }
+  const route = routeOf(context, agent);
+  const edits = [settingsEdit(route.settings, action)];
+  const notes = switchedOffNotes(route, readSettings(route.settings));
+  for (const file of [...(route.hookFiles ?? []), ...bundledSkillFiles(context, agent)]) {
+    const edit = ownFileEdit(file, action);
+    if (edit) edits.push(edit);
+    else if (file.purpose === 'skill') notes.push(`${file.path} is yours, and is left as it is.`);
+    else if (action === 'connect') {
+      throw new SkillbarError(
+        'ERR_FILE_IN_THE_WAY',
+        `${file.path} was not written by Skillbar.`,
+        'Move it away, then try again. Nothing was changed.',
+      );
+    }
+  }
+  if (route.firstStep) notes.push(route.firstStep);
+  return {
+    route,
+    // The settings go last: an agent that watches them must find the hook's files in place.
+    edits: edits
+      .filter((edit) => edit.before !== edit.after)
+      .sort((a, b) => Number(a.purpose === 'settings') - Number(b.purpose === 'settings')),
+    notes: action === 'connect' ? notes : [],
+  };
+}
+
+// So that there is an inventory to serve even if the first session's scan fails.
+function prime(scan: Scan, agent: AgentId): void {
+  const { places, dirs } = scan.session;
+  try {
+    if (agent === 'opencode') writeInstructions(scan);
+    else if (!scan.host.blind) saveLastGood(places, agent, dirs, inventoryOf(scan, agent));
+  } catch (error) {
+    throw new SkillbarError(
+      'ERR_WRITE_FAILED',
+      `Could not write the inventory: ${messageOf(error)}`,
+      `Make ${places.state} writable, then try again.`,
+    );
+  }
+}
+
+function settingsDiff({ settings }: Route, { before, after }: FileEdit): string {
+  const { text, tokens } = settings.add(parseDocument(settings.blank, settings.syntax));
+  const ours = new Set(tokens.map(({ loc }) => text.slice(loc.start.offset, loc.end.offset)));
+  const isOurs = (source: string): boolean => ours.has(source);
+  return diffOf(masked(before, isOurs), masked(after, isOurs));
+}
+
+function stampOf({ path, before, after }: FileEdit): string {
+  return createHash('sha256')
+    .update(JSON.stringify([path, before, after]))
+    .digest('hex');
+}

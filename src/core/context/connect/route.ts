@@ -1,0 +1,67 @@
+import { dirname } from 'node:path';
+import type { ScanContext } from '../../host/session.ts';
+import type { AgentId } from '../../agents/agent.ts';
+import { fallbackFile } from '../inventory/records.ts';
+import type { JsonDocument, JsonPath, Syntax } from './json-document.ts';
+import { powerShellString, selfCommand, shellLine, type SelfCommand } from './self-command.ts';
+import { shellWord } from '../../text/shell-words.ts';
+
+/** Stands in every file that is wholly Skillbar's. A file without it is never replaced or removed. */
+export const OWN_MARK = 'Written by `skillbar connect`, and removed by `skillbar disconnect`.';
+
+// Far beyond the hook's own deadline: the agent's limit is only the last resort.
+export const HOOK_TIMEOUT_SECONDS = 10;
+
+/** An agent's documented way of adding to a session's context. */
+export interface Route {
+  settings: SettingsFile;
+  /** A hook that is a folder of files, not a line of the settings. */
+  hookFiles?: OwnFile[];
+  /** The setting by which the user turns all hooks off. It is reported, never changed. */
+  offSwitch?: { path: JsonPath; value: boolean };
+  /** What the user must do, or know, before the agent is first given the inventory. */
+  firstStep?: string;
+}
+
+/** A file of the user's, of which Skillbar owns one entry. `add` and `remove` change nothing when they need not. */
+export interface SettingsFile {
+  path: string;
+  syntax: Syntax;
+  /** What it starts as, when there is none. */
+  blank: string;
+  add(document: JsonDocument): JsonDocument;
+  remove(document: JsonDocument): JsonDocument;
+}
+
+export interface OwnFile {
+  path: string;
+  purpose: 'hook' | 'skill';
+  content: string;
+}
+
+/** This Skillbar, with the settings that it has now, however the agent was started. */
+export function skillbarCommand({ session }: ScanContext): SelfCommand {
+  const self = selfCommand(session.env);
+  // With SKILLBAR_HOME, the settings file lies directly in it; this is its absolute form.
+  const home = session.env.SKILLBAR_HOME && dirname(session.places.configFile);
+  return {
+    ...self,
+    env: { ...self.env, ...(home && { SKILLBAR_HOME: home }) },
+  };
+}
+
+/** `start` runs the hook. `whole` also succeeds, with the last good inventory, when Skillbar is gone. */
+export function hookLine(context: ScanContext, agent: AgentId): { start: string; whole: string } {
+  const { os } = context.host;
+  const start = `${shellLine(skillbarCommand(context), os)} context --hook ${agent}`;
+  const fallback = fallbackFile(context.session.places, agent);
+  if (os !== 'win32') {
+    return { start, whole: `${start} 2>/dev/null || /bin/cat ${shellWord(fallback)} 2>/dev/null || true` };
+  }
+  // The pipe makes PowerShell wait for Electron, which is a windowed program.
+  const read = `Get-Content -Raw -LiteralPath ${powerShellString(fallback)} -ErrorAction Ignore`;
+  return {
+    start,
+    whole: `$said = try { ${start} | Out-String } catch { }; if ($said) { $said } else { ${read} }; exit 0`,
+  };
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../messages/errors.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
+import type { ScanContext } from '../../host/session.ts';
+import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
+import { readGiven } from '../inventory/records.ts';
+import { agentHome } from '../../agents/locations.ts';
+import { ownFileEdit, readSettings, withFaults } from './file-edits.ts';
+import { scalarAt, type JsonDocument } from './json-document.ts';
+import type { Route } from './route.ts';
+import { routeOf } from './routes.ts';
+
+export interface AgentStatus {
+  agent: AgentId;
+  name: string;
+  /** It has a settings folder, or its command is on PATH. */
+  found: boolean;
+  connected: boolean;
+  /** Sentences for the user: a step that is still to be taken, or why the hook will not run. */
+  notes: string[];
+  lastGivenAt?: string;
+}
+
+export function agentStatuses(context: ScanContext): AgentStatus[] {
+  const { host, session } = context;
+  const toolbox = toolboxFor(context);
+  return AGENT_IDS.map((agent) => {
+    const lastGivenAt = readGiven(session.places, agent)?.givenAt;
+    const found = existsSync(agentHome(agent, host)) || toolbox.find(agent) !== undefined;
+    const status = { agent, name: AGENT_NAMES[agent], found, lastGivenAt };
+    try {
+      return { ...status, ...connectionOf(routeOf(context, agent), lastGivenAt !== undefined) };
+    } catch (error) {
+      return { ...status, connected: false, notes: [messageOf(error)] };
+    }
+  });
+}
+
+export function switchedOffNotes({ offSwitch, settings }: Route, document: JsonDocument): string[] {
+  if (!offSwitch || scalarAt(document, offSwitch.path) !== offSwitch.value) return [];
+  return [`No hook runs while ${offSwitch.path.join('.')} is ${offSwitch.value} in ${settings.path}.`];
+}
+
+function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connected' | 'notes'> {
+  const document = readSettings(route.settings);
+  const isSet = withFaults(route.settings.path, () => route.settings.add(document)) === document;
+  const hooks = route.hookFiles?.map((file) => ownFileEdit(file, 'connect'));
+  const connected = hooks
+    ? isSet && hooks.every((edit) => edit?.before !== undefined)
+    : route.settings.remove(document) !== document;
+  if (!connected) return { connected, notes: [] };
+
+  const notes = switchedOffNotes(route, document);
+  if (!isSet || hooks?.some((edit) => edit?.before !== edit?.after)) {
+    notes.push(
+      'It is connected to another copy of Skillbar, or to one that has moved. Connect it again to use this one.',
+    );
+  }
+  if (route.firstStep && !hasRun) notes.push(route.firstStep);
+  return { connected, notes };
+}

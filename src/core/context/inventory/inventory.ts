@@ -1,0 +1,98 @@
+import { dirname } from 'node:path';
+import type { SkillReport, Status } from '../../health/report.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
+import type { Scan } from '../../scan.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
+import type { Skill } from '../../skills/skill.ts';
+import type { AgentId } from '../../agents/agent.ts';
+import { selfCommand, shellLine } from '../connect/self-command.ts';
+import { gapsOf, labelOf, type Gap } from './gaps.ts';
+
+/** What an agent may be told of a skill. No field holds shell text or a package that the skill chose. */
+export interface InventorySkill {
+  name: string;
+  description: string;
+  status: Status;
+  usable: boolean;
+  missing_deps: string[];
+  gaps: Gap[];
+  /** Tools that work, but that an agent's PATH does not reach. */
+  toolPaths: { name: string; path: string }[];
+  path: string;
+  agents: AgentId[];
+  project?: string;
+  runnable: boolean;
+  capabilities: string[];
+  examples: string[];
+}
+
+/** What `context --json` prints. */
+export interface Inventory {
+  schema: 1;
+  total: number;
+  usable: number;
+  unavailable: number;
+  checkedAt: string;
+  agent?: AgentId;
+  /** What to type for `skillbar`, when that is not on PATH. */
+  command?: string;
+  skills: InventorySkill[];
+}
+
+/** Every skill; or, for an agent, those that it looks at, as it sees them. */
+export function inventoryOf(scan: Scan, agent?: AgentId): Inventory {
+  const { report, host, session } = scan;
+  const skills = report.skills.flatMap((row, index) => {
+    const skill = scan.skills[index];
+    if (!skill) return [];
+    if (!agent) return [entryOf(skill, row, row.status)];
+    // A folder named with --dir belongs to no agent, and is meant for whichever asks.
+    const isLoose = session.dirs.length > 0 && row.agents.length === 0;
+    const standing = isLoose ? skill.standing : skill.agents[agent];
+    return standing ? [entryOf(skill, row, standing.kind === 'active' ? row.status : standing.kind)] : [];
+  });
+  const found = toolboxFor(scan).find('skillbar');
+  const isOnPath = found !== undefined && host.path.includes(dirname(found));
+  const command = isOnPath ? undefined : shellLine(selfCommand(session.env), host.os);
+  return { schema: 1, ...totalsOf(skills), checkedAt: report.checkedAt, agent, command, skills };
+}
+
+/** Without the skills of projects other than the one that holds `cwd`: the agent will not load them there. */
+export function inProject(inventory: Inventory, cwd: string | undefined): Inventory {
+  const projects = new Set(inventory.skills.flatMap(({ project }) => project ?? []));
+  const here = cwd === undefined ? undefined : realPathOf(cwd);
+  const near = [...projects].filter((project) => here && isInside(here, realPathOf(project)));
+  const skills = inventory.skills.filter(({ project }) => project === undefined || near.includes(project));
+  return { ...inventory, ...totalsOf(skills), skills };
+}
+
+function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'usable' | 'unavailable'> {
+  return {
+    total: skills.length,
+    usable: skills.filter((skill) => skill.usable).length,
+    unavailable: skills.filter((skill) => skill.status === 'unavailable').length,
+  };
+}
+
+function entryOf(skill: Skill, row: SkillReport, status: Status): InventorySkill {
+  const gaps = gapsOf(row.name, row.dependencies);
+  return {
+    name: row.name,
+    description: row.description,
+    status,
+    usable: row.usable && status === row.status,
+    missing_deps: gaps.filter((gap) => gap.state !== 'unknown').map((gap) => gap.name),
+    gaps,
+    toolPaths: row.dependencies.flatMap((dependency) =>
+      dependency.hiddenFromAgents && dependency.path
+        ? [{ name: labelOf(dependency), path: dependency.path }]
+        : [],
+    ),
+    path: row.path,
+    agents: row.agents,
+    project: skill.project,
+    runnable: row.runnable,
+    capabilities: skill.capabilities,
+    examples: skill.examples.map((example) => example.input),
+  };
+}

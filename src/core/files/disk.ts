@@ -1,0 +1,36 @@
+import { readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { readText } from './read-text.ts';
+
+// Looks at the disk for which "cannot be read" means the same as "not there".
+
+export function statOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+export function entriesOf(folder: string): string[] {
+  return attempt(() => readdirSync(folder)) ?? [];
+}
+
+export function realPathOf(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path;
+}
+
+export function textOf(path: string): string | undefined {
+  return statOf(path) && attempt(() => readText(path).text);
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return (
+    path.startsWith(folder) &&
+    (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
+  );
+}
+
+export function attempt<Value>(action: () => Value): Value | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,52 @@
+import { distance } from 'fastest-levenshtein';
+import { SkillbarError } from '../messages/errors.ts';
+import type { SkillReport } from './report.ts';
+import type { Scan } from '../scan.ts';
+import type { Skill } from '../skills/skill.ts';
+
+export interface PickedSkill {
+  skill: Skill;
+  row: SkillReport;
+}
+
+/** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
+export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
+  const all = report.skills.flatMap((row, index) => (skills[index] ? [{ skill: skills[index], row }] : []));
+  const exact = all.filter(({ skill }) => skill.name === name || skill.path === name);
+  const matches = exact.length > 0 ? exact : all.filter(({ skill }) => loosely(skill.name) === loosely(name));
+  const picked = matches.find(({ skill }) => skill.standing.kind === 'active') ?? matches[0];
+  if (picked) return picked;
+
+  const nearest = nearestNames(
+    name,
+    skills.map((skill) => skill.name),
+  );
+  throw new SkillbarError(
+    'ERR_SKILL_NOT_FOUND',
+    `No skill is named "${name}".`,
+    `${nearest.length > 0 ? `Did you mean ${nearest.join(', ')}? ` : ''}Run \`skillbar list\` to see them all.`,
+  );
+}
+
+export function nearestNames(name: string, names: readonly string[]): string[] {
+  const wanted = loosely(name);
+  return [...new Set(names)]
+    .map((other) => ({
+      other,
+      edits: editsTo(wanted, loosely(other)),
+    }))
+    .filter(({ edits }) => edits <= Math.max(2, wanted.length / 3))
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, 3)
+    .map(({ other }) => other);
+}
+
+// A slip in the first word of a longer name is near too: `helo` for hello_world.
+function editsTo(wanted: string, name: string): number {
+  if (name.includes(wanted)) return 1;
+  return Math.min(distance(wanted, name), 1 + distance(wanted, name.split('-')[0] ?? name));
+}
+
+function loosely(name: string): string {
+  return name.toLowerCase().replace(/[\s_]/g, '-');
+}
