@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { english } from '../core/messages/speaker.ts';
 import { messageOf, SkillbarError, type Problem } from '../core/messages/errors.ts';
 import { jsonItems } from '../core/text/json-items.ts';
 import { oneLine, plainText } from '../core/text/plain-text.ts';
@@ -26,7 +27,8 @@ export function printAside(...lines: string[]): void {
   process.stderr.write(`${lines.join('\n')}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function printJson(data: unknown): void {
+  const value = english(data);
   for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonPieces(value)) {
     // JSON escapes the C0 controls but not these, which some terminals also obey.
     process.stdout.write(
@@ -46,7 +48,8 @@ function* jsonPieces(value: unknown): Generator<string, void, void> {
 }
 
 export function printProblems(problems: readonly Problem[]): void {
-  for (const { code, message } of problems) printAside(`${errorColour.yellow(code)}: ${oneLine(message)}`);
+  for (const { code, message } of english(problems))
+    printAside(`${errorColour.yellow(code)}: ${oneLine(message)}`);
 }
 
 /** Returns the exit code. */

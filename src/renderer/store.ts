@@ -1,4 +1,6 @@
 import { create } from 'zustand';
+import type { Text } from '../core/messages/message.ts';
+import { english } from '../core/messages/speaker.ts';
 import type { Messages } from '../shared/i18n/en.ts';
 import { MESSAGES } from '../shared/i18n/language.ts';
 import { translate } from '../shared/i18n/translate.ts';
@@ -43,9 +45,9 @@ export function useMessages(): Messages {
 }
 
 /** For the reasons, advice and errors that main sends, which are English. */
-export function useTranslate(): (message: string) => string {
+export function useTranslate(): (message: Text) => string {
   const language = useStore((state) => state.frame?.language ?? 'en');
-  return (message) => translate(message, language);
+  return (message) => translate(english(message), language);
 }
 
 /** Does what the user asked, and shows its failure. */

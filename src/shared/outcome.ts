@@ -17,7 +17,7 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
 }
 
 export function failureOf(error: unknown): Failure {
-  if (error instanceof SkillbarError) return { code: error.code, message: error.message, next: error.next };
+  if (error instanceof SkillbarError) return { code: error.code, ...error.texts };
   const next = 'Try again. If it keeps happening, copy the diagnostic report from Settings and report it.';
   return { code: 'ERR_UNEXPECTED', message: messageOf(error), next };
 }

@@ -1,3 +1,4 @@
+import type { Text } from '../core/messages/message.ts';
 import type { AgentId } from '../core/agents/agent.ts';
 import type { Problem } from '../core/messages/errors.ts';
 import type { Loss } from '../core/health/losses.ts';
@@ -12,8 +13,8 @@ import type { Language } from './i18n/language.ts';
 
 export interface Failure {
   code: string;
-  message: string;
-  next: string;
+  message: Text;
+  next: Text;
 }
 
 /** The little that the tray needs. It is sent after every scan. */
@@ -49,8 +50,8 @@ export interface ToolRow {
   version?: string;
   wanted?: string;
   path?: string;
-  reason?: string;
-  advice?: string;
+  reason?: Text;
+  advice?: Text;
   homepage?: string;
 }
 
@@ -61,7 +62,7 @@ export interface Fix extends Pick<
 > {
   /** With those of the steps before and after it. */
   commands: string[];
-  notes: string[];
+  notes: Text[];
   needsConfirmation: boolean;
   /** Ids of the skills that need it, and of those that lack nothing else. */
   skills: string[];
@@ -120,14 +121,14 @@ export interface AgentView {
   agent: AgentId;
   found: boolean;
   connected: boolean;
-  notes: string[];
+  notes: Text[];
 }
 
 /** A change to an agent's files, to be read before it is made. */
 export interface ChangeOffer {
   ticket: string;
-  files: { path: string; diff: string; purpose: string }[];
-  notes: string[];
+  files: { path: string; diff: string; purpose: Text }[];
+  notes: Text[];
 }
 
 export interface CliLink {

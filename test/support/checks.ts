@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
+import type { Said } from '../../src/core/messages/message.ts';
+import { english } from '../../src/core/messages/speaker.ts';
 import type { Dependency, Report } from '../../src/core/health/report.ts';
 import { scan } from '../../src/core/scan.ts';
 import type { SessionOptions } from '../../src/core/host/session.ts';
@@ -15,12 +17,14 @@ export function makeMachine() {
   const root = join(home.dir, 'root');
   Object.assign(home.env, { PATH: home.bin, SHELL: home.tool('nologin', 'exit 1', 'root/sbin') });
 
-  const report = async (options: Partial<SessionOptions> = {}): Promise<Report> =>
-    (
-      await scan(
-        home.session({ ...options, host: { root, offline: options.offline ?? false, ...options.host } }),
-      )
-    ).report;
+  const report = async (options: Partial<SessionOptions> = {}): Promise<Said<Report>> =>
+    english(
+      (
+        await scan(
+          home.session({ ...options, host: { root, offline: options.offline ?? false, ...options.host } }),
+        )
+      ).report,
+    );
 
   return {
     ...home,

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { stringify } from 'yaml';
+import { english } from '../../src/core/messages/speaker.ts';
 import { loadCatalog } from '../../src/core/catalog/load-catalog.ts';
 import type { Host } from '../../src/core/host/host.ts';
 import { findSkills } from '../../src/core/skills/find-skills.ts';
@@ -75,6 +76,6 @@ export async function discover(
     at,
     agents: each((skill) => Object.keys(skill.agents).join(' ')),
     standings: each((skill) => skill.standing.kind),
-    warnings: each((skill) => skill.problems.map(({ message }) => message).join('\n')),
+    warnings: each((skill) => skill.problems.map(({ message }) => english(message)).join('\n')),
   };
 }

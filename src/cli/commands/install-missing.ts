@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { english } from '../../core/messages/speaker.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
@@ -84,7 +85,7 @@ function pathOf(scanned: Scan, name: string): string {
   if (row.status !== 'unsupported' && row.status !== 'invalid') return row.path;
   throw new SkillbarError(
     row.status === 'invalid' ? 'ERR_SKILL_INVALID' : 'ERR_SKILL_UNSUPPORTED',
-    `No install can help ${row.name}, which is ${row.status}${row.reason ? `: ${row.reason}` : '.'}`,
+    `No install can help ${row.name}, which is ${row.status}${row.reason ? `: ${english(row.reason)}` : '.'}`,
     'Run `skillbar status` with its name to see more.',
   );
 }

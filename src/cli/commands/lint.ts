@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { english } from '../../core/messages/speaker.ts';
 import { lintPath, type LintReport } from '../../core/infer/lint/lint-path.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { sessionOf, wantsJson } from '../global-options.ts';
@@ -32,7 +33,7 @@ function linesOf(
     ),
     ...problems.map(({ file = path, line, severity, code, message }) => {
       const label = (severity === 'error' ? colour.red : colour.yellow)(`${severity} ${code}`);
-      return `${shown(file)}${line === undefined ? '' : `:${line}`}: ${label}: ${oneLine(message)}`;
+      return `${shown(file)}${line === undefined ? '' : `:${line}`}: ${label}: ${oneLine(english(message))}`;
     }),
     `Skills: ${skills} | Errors: ${errors} | Warnings: ${warnings}${fix ? ` | Fixed: ${fixed.length}` : ''}`,
     ...(isFixable

@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import type { Scan } from '../../core/scan.ts';
@@ -26,7 +27,7 @@ export function nextRecipeLines(scan: Scan, plan: Plan, next: Step, skills: stri
   const names = scan.skills.filter(({ path }) => skills.includes(path)).map(({ name }) => oneLine(name));
   const dirs = scan.session.dirs.flatMap((dir) => ['--dir', dir]);
   return [
-    `${INDENT}Next recipe to try (from: ${oneLine(next.sourceText)}):`,
+    `${INDENT}Next recipe to try (from: ${oneLine(english(next.sourceText))}):`,
     ...stepsToRun(plan, [next.id]).flatMap((part) => commandLines(part).map((line) => `  ${line}`)),
     `${INDENT}To run it: ${shellWords(['skillbar', 'install-missing', ...names, ...dirs, '--step', next.id])}`,
   ];

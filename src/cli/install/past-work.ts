@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import { loadCatalog } from '../../core/catalog/load-catalog.ts';
 import { loadHost } from '../../core/host/load-host.ts';
 import { pastJobs, readJobLog } from '../../core/install/history.ts';
@@ -14,7 +15,7 @@ export async function showHistory({ places }: Session, json: boolean): Promise<v
   const lines = jobs.flatMap((job) => [
     `${job.id}  ${new Date(job.endedAt ?? job.queuedAt).toLocaleString('sv')}  ${job.state.padEnd(9)}  ${titleOf(job)}`,
     colour.dim(`          $ ${oneLine(job.command, 200)}`),
-    colour.dim(`          ${oneLine(job.message)}`),
+    colour.dim(`          ${oneLine(english(job.message))}`),
   ]);
   print(...(jobs.length > 0 ? lines : ['Nothing has been installed yet.']));
 }

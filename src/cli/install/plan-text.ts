@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import type { Plan, SkillRef, Step, Unfixable } from '../../core/install/plan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import type { colour } from '../output.ts';
@@ -13,15 +14,15 @@ export const INDENT = '     ';
 export function stepLines(steps: Step[], colours: Colours): string[] {
   const said = new Set<string>();
   return steps.flatMap((step, index) => {
-    const notes = step.notes.filter((note) => !said.has(note));
+    const notes = english(step.notes).filter((note) => !said.has(note));
     for (const note of notes) if (note.length > LONG_NOTE) said.add(note);
-    const source = `from: ${oneLine(step.sourceText)}`;
+    const source = `from: ${oneLine(english(step.sourceText))}`;
     return [
       `${`${index + 1}.`.padStart(4)} ${colours.bold(titleOf(step))}${purposeOf(step, steps)}`,
       ...commandLines(step).map((line) => colours.cyan(line)),
       INDENT +
         (step.needsConfirmation ? colours.yellow(`${source}; not checked by Skillbar`) : colours.dim(source)),
-      ...(step.doubt ? [INDENT + colours.yellow(`This may fail: ${oneLine(step.doubt)}`)] : []),
+      ...(step.doubt ? [INDENT + colours.yellow(`This may fail: ${oneLine(english(step.doubt))}`)] : []),
       ...notes.map((note) => INDENT + colours.dim(oneLine(note))),
     ];
   });
@@ -94,6 +95,6 @@ function purposeOf({ id, needs, skills, unblocks }: Step, steps: Step[]): string
 function unfixableLines({ tool, skills, why, advice, declared }: Unfixable, colours: Colours): string[] {
   return [
     `  ${oneLine(tool, 80)}${declared ? '' : ' (inferred)'} for ${namesOf(skills)}`,
-    ...[why, advice].flatMap((text) => (text ? [INDENT + colours.dim(oneLine(text))] : [])),
+    ...english([why, advice]).flatMap((text) => (text ? [INDENT + colours.dim(oneLine(text))] : [])),
   ];
 }

@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import { hasEnded, type InstallJob } from '../../core/install/install-job.ts';
 import { createInstaller, type Installer } from '../../core/install/installer.ts';
 import type { Step } from '../../core/install/plan.ts';
@@ -76,7 +77,7 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
 export function outcomeLine({ state, tool, message }: InstallJob): string {
   const paint =
     state === 'succeeded' ? errorColour.green : state === 'failed' ? errorColour.red : errorColour.yellow;
-  return `${paint(state === 'succeeded' ? 'ok' : state)} ${oneLine(tool, 80)}: ${message}`;
+  return `${paint(state === 'succeeded' ? 'ok' : state)} ${oneLine(tool, 80)}: ${english(message)}`;
 }
 
 // Raw, so that it is the job's own terminal that decides what is echoed. A password is not.

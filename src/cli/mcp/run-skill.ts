@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { english } from '../../core/messages/speaker.ts';
 import { gapSentences, gapsOf } from '../../core/context/inventory/gaps.ts';
 import { nameLabel } from '../../core/context/inventory/quote.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
@@ -41,9 +42,9 @@ export async function runSkill(
     failed = exit.code !== 0;
     lines.push(stdout, stderr && `stderr:\n${stderr}`, failed ? `Exit code ${exit.code}.` : '');
     for (const { code, message } of await open.explain(exit, stdout + stderr))
-      lines.push(`${code}: ${message}`);
+      lines.push(`${code}: ${english(message)}`);
   } finally {
-    lines.push(...open.cleanUp().map((note) => note.message));
+    lines.push(...open.cleanUp().map((note) => english(note.message)));
   }
   const text = lines
     .map((line) => plainText(line).trimEnd())

@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import {
   STATUSES,
   type Dependency,
@@ -110,7 +111,7 @@ function warningsOf({ dependencies }: SkillReport): string[] {
         : []),
       ...(dependency.warnings ?? []),
     ])
-    .map((warning) => oneLine(warning));
+    .map((warning) => oneLine(english(warning)));
 }
 
 /** Those of the ready skills, each once. */

@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { Dependency, Report } from '../../core/health/report.ts';
 import type { PickedSkill } from '../../core/health/pick-skill.ts';
@@ -65,7 +66,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, shorten: 
       .join(', '),
     Run: row.runnable ? `skillbar invoke ${shellWord(row.name)}` : undefined,
     'Same name': namesakes.map((other) => `${shorten(other.path)} (${other.status})`).join(', '),
-  }).flatMap(([label, value]) => (value ? [[`  ${colour.dim(label)}`, oneLine(value, 600)]] : []));
+  }).flatMap(([label, value]) => (value ? [[`  ${colour.dim(label)}`, oneLine(english(value), 600)]] : []));
 
   const needs = row.dependencies.filter((dependency) => !isMention(dependency));
   const mentions = row.dependencies.filter(isMention).map((each) => `${nameOf(each)} (${each.state})`);
@@ -101,7 +102,7 @@ function dependencyLines(dependencies: Dependency[], shorten: Shorten): string[]
     const notes = [
       ...(reason ? [reasonOf(each)] : []),
       ...(verification ? [colour.dim(`verification: ${oneLine(verification)}`)] : []),
-      ...warnings.map((warning) => `${colour.yellow('warning:')} ${oneLine(warning)}`),
+      ...warnings.map((warning) => `${colour.yellow('warning:')} ${oneLine(english(warning))}`),
       ...fixLines(each),
       ...evidence
         .slice(0, MAX_EVIDENCE)

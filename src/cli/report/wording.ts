@@ -1,3 +1,5 @@
+import type { Text } from '../../core/messages/message.ts';
+import { english } from '../../core/messages/speaker.ts';
 import {
   isLacking,
   STATUSES,
@@ -55,8 +57,8 @@ export function nameOf({ name }: { name: string }): string {
   return oneLine(name, MAX_NAME);
 }
 
-export function reasonOf({ reason }: { reason?: string }): string {
-  return oneLine(reason ?? '', MAX_REASON);
+export function reasonOf({ reason }: { reason?: Text }): string {
+  return oneLine(english(reason) ?? '', MAX_REASON);
 }
 
 /** A tool that the skill's text merely names. There are many, and most do not matter. */
@@ -74,7 +76,7 @@ export function causesOf({ status, dependencies }: SkillReport): Dependency[] {
 
 /** The faults in a skill's own files, each with its place. */
 export function faultsOf(row: SkillReport, shorten: Paint): string[] {
-  return row.problems.map(({ code, message, file, line }) => {
+  return english(row.problems).map(({ code, message, file, line }) => {
     const place = line ? ` (${shorten(file ?? row.path)}:${line})` : '';
     return oneLine(`${code}: ${message}${place}`, MAX_REASON);
   });
@@ -84,8 +86,8 @@ export function fixLines({ install, installSource, advice, homepage, state }: De
   const chosen = installSource === 'skill' ? colour.dim("  (the skill's choice)") : '';
   return [
     ...(install ? [`${colour.dim('fix:')} ${colour.bold(oneLine(install))}${chosen}`] : []),
-    ...(advice ? [colour.dim(oneLine(advice, MAX_REASON))] : []),
-    ...(homepage && !install && state !== 'ok' && !advice?.includes(homepage)
+    ...(advice ? [colour.dim(oneLine(english(advice), MAX_REASON))] : []),
+    ...(homepage && !install && state !== 'ok' && !english(advice)?.includes(homepage)
       ? [colour.dim(`see ${oneLine(homepage, 200)}`)]
       : []),
   ];

@@ -1,3 +1,4 @@
+import { english } from '../../core/messages/speaker.ts';
 import type { Problem } from '../../core/messages/errors.ts';
 import { startAttachedJob } from '../../core/process/attached-job.ts';
 import type { Exit } from '../../core/process/job.ts';
@@ -24,7 +25,7 @@ export async function finishRun(preview: RunPreview, open: OpenRun, json: boolea
 
   printProblems(notes);
   for (const { code, message, next } of explanations)
-    printAside(`${errorColour.red(code)}: ${plainText(message)}`, plainText(next));
+    printAside(`${errorColour.red(code)}: ${plainText(english(message))}`, plainText(english(next)));
   if (captured) {
     const { stdout, stderr, truncated } = captured;
     const { skill, command, sandbox, warnings } = preview;

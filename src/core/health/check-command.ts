@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { english } from '../messages/speaker.ts';
 import { realPathOf, statOf } from '../files/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { filesNamed, isExecutable } from '../host/find-executable.ts';
@@ -56,7 +57,9 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   if (named) {
     const finding = hidden(at, await checkExecutable(at, named, wish), name);
     const advice = `Correct toolPaths.${name} in ${at.session.places.configFile}.`;
-    return statOf(named) ? finding : { ...finding, reason: `toolPaths is wrong: ${finding.reason}`, advice };
+    return statOf(named)
+      ? finding
+      : { ...finding, reason: `toolPaths is wrong: ${english(finding.reason)}`, advice };
   }
 
   const copies = copiesOf(at, name, at.lookup.folders);
@@ -75,13 +78,13 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
     if (state !== 'ok') continue;
     return {
       ...finding,
-      reason: `${finding.reason}; it hides ${path}${version ? ` (${version})` : ''}, which comes later on PATH`,
+      reason: `${english(finding.reason)}; it hides ${path}${version ? ` (${version})` : ''}, which comes later on PATH`,
       hides: { path, version },
       advice: `Remove ${first}, put ${dirname(path)} earlier on PATH, or set toolPaths.${name}.`,
     };
   }
   const python = isStoreStub(first, at.host) && pythonIn(at.lookup, at.host)?.interpreter;
-  return python ? { ...finding, reason: `${finding.reason}; ${python} works` } : finding;
+  return python ? { ...finding, reason: `${english(finding.reason)}; ${python} works` } : finding;
 }
 
 async function offPath(at: Inspection, name: string): Promise<Finding> {

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import { AGENT_IDS, type AgentId } from '../agents/agent.ts';
 import { mcpSources, pluginMcpSources, readMcpServers, type McpServer } from '../agents/mcp-servers.ts';
 import { agentList, agentsOf, onlySome } from './agents-of-skill.ts';
@@ -26,7 +27,7 @@ export async function checkMcp(at: Inspection, name: string): Promise<Finding> {
       failure ??= {
         state: 'broken',
         path: file,
-        reason: `the MCP server ${name} cannot start: ${program.reason}`,
+        reason: `the MCP server ${name} cannot start: ${english(program.reason)}`,
       };
       continue;
     }

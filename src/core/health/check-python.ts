@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { english } from '../messages/speaker.ts';
 import { attempt, entriesOf } from '../files/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import {
@@ -58,7 +59,7 @@ function findIn(at: Inspection, python: PythonEnvironment, name: string, wanted?
     const path = python.venv?.dir ?? python.interpreter;
     const sites = await at.once(`sites ${at.scope} ${python.interpreter}`, () => sitesOf(at, python));
     if (!Array.isArray(sites))
-      return { ...sites, path, reason: `${name} needs a Python that works: ${sites.reason}` };
+      return { ...sites, path, reason: `${name} needs a Python that works: ${english(sites.reason)}` };
     const found = findDistribution(name, sites) ?? (hasModule(name, sites) ? {} : undefined);
     if (found) return withinBound({ state: 'ok', path, ...found }, name, wanted, 'pep440');
     const where = `${python.venv ? 'in' : 'for'} ${abbreviateHome(path, at.host.home)}`;

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
@@ -102,6 +103,6 @@ function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf
 function shellProblems({ shellFailure, pathSource }: Host): Problem[] {
   if (!shellFailure) return [];
   const used = pathSource === 'last-good' ? 'the last good PATH' : "only this process's PATH";
-  const message = `The login shell ${shellFailure}, so ${used} is used. Look in its start-up files for what waits or fails.`;
+  const message = `The login shell ${english(shellFailure)}, so ${used} is used. Look in its start-up files for what waits or fails.`;
   return [{ code: 'WARN_LOGIN_SHELL', severity: 'warning', message }];
 }

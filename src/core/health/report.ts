@@ -1,5 +1,6 @@
 import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
+import type { Text } from '../messages/message.ts';
 import type { Host } from '../host/host.ts';
 import type { Evidence, NeedKind } from '../skills/need.ts';
 
@@ -32,8 +33,8 @@ export interface Dependency {
   version?: string;
   wanted?: string;
   /** Present for every state but `ok`. */
-  reason?: string;
-  warnings?: string[];
+  reason?: Text;
+  warnings?: Text[];
   /** It is `ok` only through Skillbar's settings or fallbacks: an agent needs `path` to reach it. */
   hiddenFromAgents?: boolean;
   /** A copy that would do, which `path` hides by coming earlier on PATH. */
@@ -49,7 +50,7 @@ export interface Dependency {
   /** Who chose `install`. An agent is never handed a skill's choice. */
   installSource?: 'catalog' | 'skill' | 'inferred';
   /** What to do where no command helps: where to get a key, or why no package is known. */
-  advice?: string;
+  advice?: Text;
   homepage?: string;
 }
 
@@ -65,7 +66,7 @@ export interface SkillReport {
   runnable: boolean;
   capabilities?: string[];
   /** Why it is `unsupported`, `disabled`, `shadowed` or `invalid`. */
-  reason?: string;
+  reason?: Text;
   /** The path of the skill that takes its name. */
   shadowedBy?: string;
   problems: Problem[];

@@ -1,4 +1,5 @@
 import { sep } from 'node:path';
+import { english } from '../messages/speaker.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { agentsOf } from './agents-of-skill.ts';
@@ -161,7 +162,7 @@ function causeOf({ row, links, cycle }: Node): NonNullable<Node['cause']> {
   if (row.reason || cycle || !target || target.row.status === 'ready' || target.row.status === 'at-risk') {
     return {
       chain: [row.name],
-      reason: row.reason ?? row.dependencies[index]?.reason ?? 'a part of it cannot be read',
+      reason: english(row.reason ?? row.dependencies[index]?.reason) ?? 'a part of it cannot be read',
     };
   }
   const { chain, reason } = target.cause ?? causeOf(target);

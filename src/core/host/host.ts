@@ -1,3 +1,5 @@
+import type { Text } from '../messages/message.ts';
+
 export type Os = 'linux' | 'darwin' | 'win32';
 export type Env = Readonly<Record<string, string>>;
 
@@ -22,7 +24,7 @@ export interface Host {
   /** `last-good` and `process` mean that the login shell failed, or that the system has none. */
   pathSource: 'login-shell' | 'last-good' | 'process';
   /** Why the login shell gave no answer. While it is set, an absent tool proves nothing. */
-  shellFailure?: string;
+  shellFailure?: Text;
   /** The shell failed, and no other PATH is the user's own: what is absent is `unknown`, not `missing`. */
   blind?: boolean;
   /** The process's variables joined with the login shell's. Holds secrets: never store, log or show it. Names are upper case on Windows. */

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import { readOpenClawConfig } from '../agents/openclaw-config.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import type { Recipe } from '../skills/recipe.ts';
@@ -18,10 +19,10 @@ interface Advice {
 export function adviceFor(machine: Machine, want: Want, gap: Gap, { refusals, asRoot }: Finding): Advice {
   const { dependency, skill } = gap;
   const name = oneLine(dependency.name, 80);
-  const reason = sentence(dependency.reason ?? `${name} is ${dependency.state}`);
+  const reason = sentence(english(dependency.reason) ?? `${name} is ${dependency.state}`);
   if (!isInstallable(dependency)) return { why: reason, advice: settingAdvice(machine, gap) };
   if (dependency.advice && hasOwnRemedy(machine, dependency) && refusals.length === 0)
-    return { why: reason, advice: dependency.advice };
+    return { why: reason, advice: english(dependency.advice) };
   const causes = refusals.length > 0 ? `: ${refusals.join('; ')}` : '';
   const page = homepageFor(machine, gap, want);
   const lead = dependency.state === 'missing' ? '' : `${reason} `;

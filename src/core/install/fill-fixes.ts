@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import type { ScanContext } from '../host/session.ts';
 
 import type { Skill } from '../skills/skill.ts';
@@ -42,7 +43,7 @@ async function addFix(machine: Machine, want: Want): Promise<void> {
     } else if (dependency.state !== 'ok' && !hasOwnRemedy(machine, dependency)) {
       const { why, advice } = adviceFor(machine, want, gap, finding);
       // The dependency has its reason already.
-      dependency.advice ??= [why.replace(`${dependency.reason}`, '').replace(/^\.? ?/, ''), advice]
+      dependency.advice ??= [why.replace(`${english(dependency.reason)}`, '').replace(/^\.? ?/, ''), advice]
         .filter(Boolean)
         .join(' ');
     }

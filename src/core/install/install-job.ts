@@ -1,3 +1,4 @@
+import type { Text } from '../messages/message.ts';
 import type { Step } from './plan.ts';
 
 export const JOB_STATES = ['queued', 'running', 'checking', 'succeeded', 'failed', 'cancelled'] as const;
@@ -12,7 +13,7 @@ export interface PastJob {
   command: string;
   state: JobState;
   /** What it waits for, or how it ended, in plain words. */
-  message: string;
+  message: Text;
   exitCode?: number;
   /** The manager ran well, and the newest version that it has is still the wrong one. */
   newest?: { need: string; via: string; version: string };

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { english } from '../messages/speaker.ts';
 import { messageOf } from '../messages/errors.ts';
 import type { Job } from '../process/job.ts';
 import type { Scan } from '../scan.ts';
@@ -97,7 +98,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     output.flush();
     const ended = {
       ...ending,
-      message: oneLine(output.hide(ending.message), 600),
+      message: oneLine(output.hide(english(ending.message)), 600),
       endedAt: new Date().toISOString(),
     };
     const { step: _step, ...past } = { ...entry.job, ...ended, command: output.hide(entry.job.command) };

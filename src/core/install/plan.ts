@@ -1,3 +1,4 @@
+import type { Text } from '../messages/message.ts';
 import type { Env } from '../host/host.ts';
 import type { Manager } from '../skills/recipe.ts';
 
@@ -60,7 +61,7 @@ export interface Step {
   via: Manager | 'download' | 'shell' | 'profile' | 'file';
   source: 'catalog' | 'skill' | 'inferred';
   /** `source` in plain words. */
-  sourceText: string;
+  sourceText: Text;
   /** Only a skill names it, or only inference does. */
   needsConfirmation: boolean;
   /** It is part of Install all: a skill declares the need, and the package is not known by inference alone. */
@@ -74,9 +75,9 @@ export interface Step {
   followUps: string[];
   /** Ids of the next recipes to try, best first. They are in `Plan.fallbacks`. */
   alternatives: string[];
-  notes: string[];
+  notes: Text[];
   /** Why it will probably fail. Such a step is offered only when nothing better is known. */
-  doubt?: string;
+  doubt?: Text;
   /** The command that it should leave behind, and the folder, where that is known. */
   leaves?: { command: string; folder?: string };
   homepage?: string;
@@ -87,8 +88,8 @@ export interface Unfixable {
   need: string;
   tool: string;
   skills: SkillRef[];
-  why: string;
-  advice?: string;
+  why: Text;
+  advice?: Text;
   homepage?: string;
   /** False when it is known only by inference. */
   declared: boolean;

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import { inspect } from '../health/inspection.ts';
 import type { Dependency } from '../health/report.ts';
 import { pythonFor, pythonsIn, type PythonEnvironment } from '../host/python-environment.ts';
@@ -45,7 +46,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
       wanted,
       origin,
       where,
-      dependency.advice,
+      english(dependency.advice),
       isOwn && skill.path,
     ].join('\0');
     const want = wants.get(key);

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
 import type { PickedSkill } from '../health/pick-skill.ts';
@@ -8,7 +9,7 @@ import { fixOf, lackingError, reasonOf } from './missing-tools.ts';
 /** Throws unless the skill suits this machine and has what it declares. Returns what is merely in doubt. */
 export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
   const name = oneLine(skill.name);
-  const why = oneLine(row.reason ?? row.problems[0]?.message ?? row.status);
+  const why = oneLine(english(row.reason ?? row.problems[0]?.message ?? row.status));
   switch (row.status) {
     case 'invalid':
       throw new SkillbarError(
@@ -41,7 +42,7 @@ export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
   if (cycle)
     throw new SkillbarError(
       'ERR_DEP_CYCLE',
-      oneLine(cycle.message),
+      oneLine(english(cycle.message)),
       'Remove one of those `skill` dependencies.',
     );
   const lacking = row.dependencies.filter(

@@ -1,3 +1,4 @@
+import { english } from '../messages/speaker.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { checkSkills } from '../health/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
@@ -37,13 +38,13 @@ export function lackingError(skill: string, dependencies: Dependency[]): Lacking
 }
 
 export function reasonOf({ name, state, reason = state }: Dependency): string {
-  return oneLine(reason.split(' ').includes(name) ? reason : `${name}: ${reason}`);
+  return oneLine(english(reason).split(' ').includes(name) ? english(reason) : `${name}: ${english(reason)}`);
 }
 
 export function fixOf({ install, installSource = 'catalog', advice, homepage }: Dependency): string {
   const shown = visibleText(install ?? '').trim();
   if (install) return `Install${installSource === 'catalog' ? '' : " (the skill's own choice)"}: ${shown}`;
-  return oneLine(advice ?? (homepage ? `See ${homepage}` : ''));
+  return oneLine(english(advice) ?? (homepage ? `See ${homepage}` : ''));
 }
 
 /** For a command that a run needs and that no declaration covers. */
@@ -67,7 +68,7 @@ export async function installAdvice(context: ScanContext, command: string): Prom
   const dependency = report.skills[0]?.dependencies[0];
   const state =
     dependency?.state === 'off-path' || dependency?.state === 'broken'
-      ? `${oneLine(dependency.reason ?? '')}. `
+      ? `${oneLine(english(dependency.reason) ?? '')}. `
       : '';
   return `${state}${(dependency && fixOf(dependency)) || 'Install it, or give its place under `toolPaths` in config.yaml.'}`;
 }

@@ -1,3 +1,4 @@
+import type { Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Exit, Launch } from '../process/job.ts';
 import type { ParameterValue, Permissions } from '../skills/skill.ts';
@@ -68,6 +69,6 @@ export interface OpenRun {
 
 export interface Explanation {
   code: 'ERR_SKILL_INVOCATION_TIMEOUT' | 'ERR_DEP_MISSING' | 'ERR_SANDBOX_DENIED';
-  message: string;
-  next: string;
+  message: Text;
+  next: Text;
 }

@@ -1,5 +1,6 @@
 import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
+import type { Text } from '../messages/message.ts';
 import type { Need } from './need.ts';
 import type { Recipe } from './recipe.ts';
 
@@ -81,7 +82,7 @@ export interface SkillDefinition {
 
 export type Standing =
   | { kind: 'active' }
-  | { kind: 'disabled'; reason: string }
+  | { kind: 'disabled'; reason: Text }
   /** `winner` is the path of the skill that takes the name. */
   | { kind: 'shadowed'; winner: string };
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { english } from '../../core/messages/speaker.ts';
 import type { Problem } from '../../core/messages/errors.ts';
 import { findLosses, worksAgain, type Loss, type Working } from '../../core/health/losses.ts';
 import type { Scan } from '../../core/scan.ts';
@@ -53,7 +54,7 @@ export function createLossLog(places: Places, emit: Emit): LossLog {
 
   const warn = (error: unknown): void => {
     const { code, message, next } = failureOf(error);
-    problems = [{ code, severity: 'warning', message: `${message} ${next}` }];
+    problems = [{ code, severity: 'warning', message: `${english(message)} ${english(next)}` }];
   };
 
   const save = async (value: Memory): Promise<void> => {

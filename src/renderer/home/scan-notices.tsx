@@ -23,7 +23,7 @@ export function ScanNotices(): ReactNode {
         <details className="notice warn">
           <summary>{inventory?.host.shellFailure ? t.shellFailed : t.warnings(problems.length)}</summary>
           {problems.map(({ message }) => (
-            <p key={message}>{say(message)}</p>
+            <p key={say(message)}>{say(message)}</p>
           ))}
         </details>
       )}

@@ -1,4 +1,5 @@
 import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react';
+import { english } from '../../core/messages/speaker.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
 import type { JobView } from '../../shared/views.ts';
 import { request } from '../bridge.ts';
@@ -43,7 +44,7 @@ export function JobPage({ id }: { id: string }): ReactNode {
           <Terminal id={id} live={!ended} />
         </Suspense>
       </div>
-      <Notes notes={job.message.split('\n')} />
+      <Notes notes={english(job.message).split('\n')} />
       {job.next && (
         <Section title={t.tryNext}>
           <FixAction fix={job.next} />

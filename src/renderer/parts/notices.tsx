@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Text } from '../../core/messages/message.ts';
 import type { Failure } from '../../shared/views.ts';
 import { useTranslate } from '../store.ts';
 
@@ -21,10 +22,10 @@ export function FailureNotice({
   );
 }
 
-export function Notes({ notes }: { notes: readonly (string | undefined)[] }): ReactNode {
+export function Notes({ notes }: { notes: readonly (Text | undefined)[] }): ReactNode {
   const say = useTranslate();
   return [...new Set(notes)].filter(Boolean).map((note = '') => (
-    <p key={note} className="note">
+    <p key={say(note)} className="note">
       {say(note)}
     </p>
   ));

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { english } from '../../core/messages/speaker.ts';
 import type { Messages } from '../../shared/i18n/en.ts';
 import { someOf } from '../../shared/i18n/phrases.ts';
 import type { Page, SkillRow, ToolRow } from '../../shared/views.ts';
@@ -73,5 +74,6 @@ export function stateText(
 
 /** The check's reason, unless it only says "missing" again. */
 export function newsIn({ name, reason }: Pick<ToolRow, 'name' | 'reason'>): string | undefined {
-  return reason === `${name} is not installed` || reason === `${name} is not set` ? undefined : reason;
+  const said = english(reason);
+  return said === `${name} is not installed` || said === `${name} is not set` ? undefined : said;
 }

@@ -39,7 +39,7 @@ export function RunReview({
         </div>
       )}
       {warnings.map(({ message }) => (
-        <p key={message} className="notice warn">
+        <p key={say(message)} className="notice warn">
           {say(message)}
         </p>
       ))}

@@ -1,5 +1,6 @@
 import { Bell, BellOff, FolderOpen, Play } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
+import { english } from '../../core/messages/speaker.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { request } from '../bridge.ts';
@@ -48,7 +49,7 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
             <Section title={t.problems}>
               <Notes
                 notes={skill.problems.map(({ line, message }) =>
-                  line ? `${t.line(line)}: ${message}` : message,
+                  line ? `${t.line(line)}: ${english(message)}` : message,
                 )}
               />
             </Section>

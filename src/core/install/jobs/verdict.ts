@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { english } from '../../messages/speaker.ts';
 import type { Dependency } from '../../health/report.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
@@ -87,7 +88,7 @@ function isLeft({ command, folder }: NonNullable<Step['leaves']>, scan: Scan): b
 
 function successOf({ action, tool }: Step, dependencies: Dependency[]): string {
   const unsure = dependencies.find(({ state }) => state === 'unknown');
-  if (unsure) return `${tool} is installed, but not checked: ${unsure.reason}`;
+  if (unsure) return `${tool} is installed, but not checked: ${english(unsure.reason)}`;
   if (action === 'path')
     return `${[...new Set(dependencies.map(({ name }) => name))].join(', ')} can be found now.`;
   const [{ version } = {}] = dependencies;
@@ -97,7 +98,9 @@ function successOf({ action, tool }: Step, dependencies: Dependency[]): string {
 function stillWrong(dependency: Dependency | undefined): string {
   if (!dependency?.reason) return 'agents cannot find it yet.';
   const { name, state, reason } = dependency;
-  return state === 'missing' ? `${name} is still missing.` : `${name} still does not work: ${reason}`;
+  return state === 'missing'
+    ? `${name} is still missing.`
+    : `${name} still does not work: ${english(reason)}`;
 }
 
 function unreadLine({ host }: Scan, profile: string | undefined): string {

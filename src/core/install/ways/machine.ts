@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { english } from '../../messages/speaker.ts';
 import { ask } from '../../health/ask.ts';
 import { reach } from '../../health/check-executable.ts';
 import { startSurvey, type Survey } from '../../health/inspection.ts';
@@ -42,7 +43,7 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
     systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
     async faultOf(file) {
       const reached = at && (await reach(at, file, basename(file)));
-      return reached?.state === 'broken' ? reached.reason : undefined;
+      return reached?.state === 'broken' ? english(reached.reason) : undefined;
     },
     async ask(file, args) {
       if (!at) return undefined;

@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { english } from '../../messages/speaker.ts';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { satisfies } from '../../health/versions.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
@@ -48,7 +49,12 @@ export async function pythonWays(
         };
       // The interpreter lies in the skill's folder, so to start it is to run the skill's code.
       const source = origin.source === 'inferred' ? 'inferred' : 'skill';
-      return { ...way, source, sourceText: `${origin.sourceText}; it starts the skill's own Python`, cost };
+      return {
+        ...way,
+        source,
+        sourceText: `${english(origin.sourceText)}; it starts the skill's own Python`,
+        cost,
+      };
     }),
   );
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { english } from '../../../core/messages/speaker.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pickSkill } from '../../../core/health/pick-skill.ts';
 import type { Exit, Job } from '../../../core/process/job.ts';
@@ -35,11 +36,11 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
     if (!run) return;
     const explanations = await open.explain(exit, run.output).catch(() => []);
     const notes = [
-      ...explanations.map(({ message, next }) => `${message} ${next}`),
+      ...explanations.map(({ message, next }) => `${english(message)} ${english(next)}`),
       ...open.cleanUp().map(({ message }) => message),
     ];
     const state = exit.stopped === 'cancelled' ? 'cancelled' : exit.code === 0 ? 'succeeded' : 'failed';
-    run.view = { ...run.view, state, exitCode: exit.code, message: notes.join('\n') };
+    run.view = { ...run.view, state, exitCode: exit.code, message: english(notes).join('\n') };
     const ended = [...runs.values()].filter(({ view }) => view.state !== 'running');
     for (const { view } of ended.slice(0, -MOST_ENDED)) runs.delete(view.id);
     listener.onChange();

@@ -1,0 +1,2 @@
+export const infer = {
+} as const;

@@ -1,0 +1,2 @@
+export const run = {
+} as const;
