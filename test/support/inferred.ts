@@ -1,6 +1,6 @@
 import { loadCatalog } from '../../src/core/catalog/load-catalog.ts';
 import { inferSkill } from '../../src/core/infer/infer-skill.ts';
-import { lintSkills } from '../../src/core/skills/lint-skills.ts';
+import { lintSkills } from '../../src/core/lint/lint-skills.ts';
 import { needKey } from '../../src/core/skills/need.ts';
 import { makeHome } from './home.ts';
 

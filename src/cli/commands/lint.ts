@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { english } from '../../core/messages/speaker.ts';
-import { lintPath, type LintReport } from '../../core/infer/lint/lint-path.ts';
+import { lintPath, type LintReport } from '../../core/lint/lint-path.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { sessionOf, wantsJson } from '../global-options.ts';
 import { colour, print, printJson } from '../output.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parametersOf } from '../../../src/core/run/parameters.ts';
 import { templateProblems } from '../../../src/core/run/template-problems.ts';
-import { lintSkills } from '../../../src/core/skills/lint-skills.ts';
+import { lintSkills } from '../../../src/core/lint/lint-skills.ts';
 import { makeRunHome } from '../../support/runs.ts';
 
 async function definitionOf(script: string, parameters: object[] = []) {

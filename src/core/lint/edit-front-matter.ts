@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { SkillDefinition } from '../../skills/skill.ts';
+import type { SkillDefinition } from '../skills/skill.ts';
 import { insertIntoYaml, Uneditable } from './insert-into-yaml.ts';
 import { openClawBlock, openClawMetadata } from './openclaw-block.ts';
 

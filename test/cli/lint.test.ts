@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { lintPath } from '../../../src/core/infer/lint/lint-path.ts';
-import { makeHome } from '../../support/home.ts';
-import { sh } from '../../support/inferred.ts';
-import { needs, sharedFile } from '../../support/needs.ts';
+import { lintPath } from '../../src/core/lint/lint-path.ts';
+import { makeHome } from '../support/home.ts';
+import { sh } from '../support/inferred.ts';
+import { needs, sharedFile } from '../support/needs.ts';
 
 const BODY = `# Clip\n\n${sh('zorbix cut --fast')}`;
 const skillWith = (yaml: string, name = 'clip') =>

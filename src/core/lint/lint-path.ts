@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { loadCatalog } from '../../catalog/load-catalog.ts';
-import type { Problem } from '../../messages/errors.ts';
-import type { Session } from '../../host/session.ts';
-import { lintSkills } from '../../skills/lint-skills.ts';
-import type { Need } from '../../skills/need.ts';
-import type { SkillDefinition } from '../../skills/skill.ts';
-import { readConfig, skillSettings } from '../../store/config.ts';
-import { withDecisions } from '../decisions.ts';
-import { describeNeed } from '../describe-need.ts';
-import { inferSkill } from '../infer-skill.ts';
+import { loadCatalog } from '../catalog/load-catalog.ts';
+import type { Problem } from '../messages/errors.ts';
+import type { Session } from '../host/session.ts';
+import { lintSkills } from './lint-skills.ts';
+import type { Need } from '../skills/need.ts';
+import type { SkillDefinition } from '../skills/skill.ts';
+import { readConfig, skillSettings } from '../store/config.ts';
+import { withDecisions } from '../infer/decisions.ts';
+import { describeNeed } from '../infer/describe-need.ts';
+import { inferSkill } from '../infer/infer-skill.ts';
 import { declareNeeds } from './declare-needs.ts';
 
 export interface LintReport {

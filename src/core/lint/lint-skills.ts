@@ -2,12 +2,12 @@ import { basename } from 'node:path';
 import { AGENT_IDS } from '../agents/agent.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { templateProblems } from '../run/template-problems.ts';
-import { entrypointProblems } from './load-skills.ts';
-import { parseSkill } from './parse-skill.ts';
-import { quirkWarnings } from './quirks.ts';
+import { entrypointProblems } from '../skills/load-skills.ts';
+import { parseSkill } from '../skills/parse-skill.ts';
+import { quirkWarnings } from '../skills/quirks.ts';
 import { readText } from '../files/read-text.ts';
-import type { SkillDefinition } from './skill.ts';
-import { walkNamedPath } from './walk-folder.ts';
+import type { SkillDefinition } from '../skills/skill.ts';
+import { walkNamedPath } from '../skills/walk-folder.ts';
 
 // From the Agent Skills specification.
 const PORTABLE_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\d]+(-[\p{Ll}\p{Lo}\d]+)*$/u;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lintSkills } from '../../../src/core/skills/lint-skills.ts';
+import { lintSkills } from '../../../src/core/lint/lint-skills.ts';
 import { makeHome } from '../../support/home.ts';
 import { skillText } from '../../support/skills.ts';
 
