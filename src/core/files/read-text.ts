@@ -1,26 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'latin1';
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 export interface DecodedText {
+  /** Without its byte-order mark. Line ends are left as they are. */
   text: string;
-  encoding: Encoding;
-  bom: boolean;
+  /** Every byte was text. A file that is not clean must be saved as UTF-8 by its owner, and is never edited. */
+  clean: boolean;
+  /** The encoding that its byte-order mark names. */
+  bom?: 'utf-8' | 'utf-16le' | 'utf-16be';
 }
 
-/** How many of these bytes are wanted as text, when not all. It is not asked of UTF-16. */
-export type Cut = (bytes: Buffer) => number | undefined;
-
 const MAX_BYTES = 8 * 1024 * 1024;
-// Nearly every file fits, and a buffer for each of thousands keeps the collector busy.
-const scratch = Buffer.allocUnsafeSlow(128 * 1024);
 
-/**
- * Reads a regular file whole. Throws for anything else (`ENOTFILE`) and for a file of more than `maxBytes` (`EFBIG`),
- * as well as the system's own errors. Line ends are left as they are.
- */
-export function readText(path: string, maxBytes: number = MAX_BYTES, cut?: Cut): DecodedText {
+/** Throws the system's errors, `ENOTFILE` for what is no regular file, and `EFBIG` past `maxBytes`. */
+export function readBytes(path: string, maxBytes: number = MAX_BYTES): Buffer {
   // Without O_NONBLOCK, opening a FIFO waits for a writer.
   const file = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
   try {
@@ -29,47 +23,28 @@ export function readText(path: string, maxBytes: number = MAX_BYTES, cut?: Cut):
     if (stats.size > maxBytes) {
       throw failure('EFBIG', `it has ${stats.size} bytes, and the limit is ${maxBytes}`);
     }
-    const bytes = stats.size <= scratch.length ? scratch : Buffer.allocUnsafe(stats.size);
-    let filled = 0;
-    while (filled < stats.size) {
-      const count = readSync(file, bytes, filled, stats.size - filled, null);
-      if (count === 0) break;
-      filled += count;
-    }
-    return decodeText(bytes.subarray(0, filled), cut);
+    return readFileSync(file);
   } finally {
     closeSync(file);
   }
 }
 
-/** UTF-8 or UTF-16, with or without a BOM. Anything else is read as Latin-1, which `encodeText` restores exactly. */
-export function decodeText(input: Uint8Array, cut?: Cut): DecodedText {
-  const bytes = Buffer.isBuffer(input) ? input : Buffer.from(input);
-  const { 0: first, 1: second, 2: third } = bytes;
-  if (first === 0xff && second === 0xfe) return utf16(bytes.subarray(2), 'utf-16le', true);
-  if (first === 0xfe && second === 0xff) return utf16(bytes.subarray(2), 'utf-16be', true);
-  // With no BOM, UTF-16 shows by the zero half of its first character.
-  if (first && second === 0) return utf16(bytes, 'utf-16le', false);
-  if (first === 0 && second) return utf16(bytes, 'utf-16be', false);
-
-  const bom = first === 0xef && second === 0xbb && third === 0xbf;
-  const body = bom ? bytes.subarray(3) : bytes;
-  const encoding = isUtf8(body) ? 'utf-8' : 'latin1';
-  return { text: body.toString(encoding, 0, cut?.(body)), encoding, bom };
+export function readText(path: string, maxBytes?: number): DecodedText {
+  return decodeText(readBytes(path, maxBytes));
 }
 
-export function encodeText({ text, encoding, bom }: DecodedText): Buffer {
-  if (encoding === 'utf-8' || encoding === 'latin1') {
-    return Buffer.concat([Buffer.from(bom ? '\ufeff' : ''), Buffer.from(text, encoding)]);
-  }
-  const bytes = Buffer.from(bom ? `\ufeff${text}` : text, 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+/** The web standard's decode: what a byte-order mark says, else UTF-8. */
+export function decodeText(bytes: Uint8Array): DecodedText {
+  const text = legacyHookDecode(bytes);
+  // U+FFFD stands for a byte that was not text, unless the file itself spells it.
+  const clean = !text.includes('\0') && (!text.includes('\ufffd') || isUtf8(bytes));
+  return { text, clean, bom: getBOMEncoding(bytes) ?? undefined };
 }
 
-function utf16(bytes: Buffer, encoding: 'utf-16le' | 'utf-16be', bom: boolean): DecodedText {
-  const whole = bytes.subarray(0, bytes.length - (bytes.length % 2));
-  const littleEndian = encoding === 'utf-16be' ? Buffer.from(whole).swap16() : whole;
-  return { text: littleEndian.toString('utf16le'), encoding, bom };
+/** The bytes that a clean text was decoded from. */
+export function encodeText({ text, bom }: Omit<DecodedText, 'clean'>): Buffer {
+  const bytes = Buffer.from(bom ? `\ufeff${text}` : text, bom?.startsWith('utf-16') ? 'utf16le' : 'utf8');
+  return bom === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 function failure(code: string, message: string): Error {

@@ -40,7 +40,7 @@ export async function declareNeeds(skill: SkillDefinition, required: Need[]): Pr
     accessSync(file, constants.W_OK);
     const bytes = readFileSync(file);
     const decoded = decodeText(bytes);
-    if (!encodeText(decoded).equals(bytes)) throw new Uneditable('it is not valid text in its own encoding');
+    if (!decoded.clean) throw new Uneditable('it is not valid text in its own encoding');
 
     let edit = edited(skill, decoded, needs);
     // A new `openclaw` block takes the place of one under an older name, so it must repeat what that one requires.

@@ -5,10 +5,10 @@ import { defineSkill } from './dialects/define-skill.ts';
 import type { Field, Finding } from './dialects/field.ts';
 import { LIMITS } from './limits.ts';
 import type { Quirk } from './quirks.ts';
-import { readText, type Cut, type DecodedText } from '../files/read-text.ts';
+import { readText, type DecodedText } from '../files/read-text.ts';
 import type { SkillFiles } from './skill-files.ts';
 import type { SkillDefinition } from './skill.ts';
-import { frontMatterEnd, splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
+import { splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
 import { readYaml, type YamlFile } from './syntax/read-yaml.ts';
 import { SyntaxFault } from './syntax/syntax-fault.ts';
 
@@ -20,12 +20,12 @@ export interface ParsedSkill {
   advice: Problem[];
 }
 
-type Read = (path: string, cut?: Cut) => DecodedText;
+type Read = (path: string) => DecodedText;
 
 /** Never throws: a skill that cannot be read comes back with `readable: 'no'` and the cause. */
 export function parseSkill(
   files: SkillFiles,
-  read: Read = (path, cut) => readText(path, LIMITS.fileBytes, cut),
+  read: Read = (path) => readText(path, LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
   const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
@@ -36,7 +36,7 @@ export function parseSkill(
       return undefined;
     }
   };
-  const markdown = guarded(files.markdown, (file) => readMarkdown(read(file, frontMatterEnd), files));
+  const markdown = guarded(files.markdown, (file) => readMarkdown(read(file), files));
   const manifest = guarded(files.manifest, (file) =>
     readYaml(cleanText(read(file)).replace(/^```\w*$/gm, ''), 0),
   );
@@ -87,8 +87,8 @@ function readMarkdown(decoded: DecodedText, files: SkillFiles): MarkdownFile {
   if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path))
     throw new SyntaxFault('The file is a link to something that is no skill.', 1);
   const found = (kind: Quirk['kind']): number => markdown.quirks.push({ kind, line: 1 });
-  if (decoded.encoding === 'latin1') found('not-utf-8');
-  else if (decoded.encoding !== 'utf-8') found('utf-16');
+  if (!decoded.clean) found('not-utf-8');
+  else if (decoded.bom?.startsWith('utf-16')) found('utf-16');
   else if (decoded.bom) found('bom');
   if (files.format === 'folder' && files.fileName !== 'SKILL.md') found('file-name');
   if (markdown.yaml && (markdown.yaml.data.name ?? '') === '') found('no-name');
@@ -96,7 +96,7 @@ function readMarkdown(decoded: DecodedText, files: SkillFiles): MarkdownFile {
   return markdown;
 }
 
-function cleanText({ text, encoding }: DecodedText): string {
+function cleanText({ text }: DecodedText): string {
   if (!/\S/.test(text)) throw new SyntaxFault('The file is empty.', 1);
   const nul = text.slice(0, 512).indexOf('\0');
   if (nul !== -1)
@@ -104,19 +104,9 @@ function cleanText({ text, encoding }: DecodedText): string {
       'The file is not text: it has a NUL byte. Save it as UTF-8.',
       text.slice(0, nul).split('\n').length,
     );
-  const decoded = (encoding === 'latin1' ? text.replace(/[\x80-\xff]+/g, decodeRun) : text).replace(
-    /^\ufeff+/,
-    '',
-  );
+  const decoded = text.replace(/^\ufeff+/, '');
   if (!decoded.includes('\r')) return decoded;
   return decoded.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
-}
-
-// One stray byte must not garble the rest of a file that is UTF-8.
-function decodeRun(run: string): string {
-  const bytes = Buffer.from(run, 'latin1');
-  const text = bytes.toString('utf8');
-  return text.includes('\ufffd') ? new TextDecoder('windows-1252').decode(bytes) : text;
 }
 
 function faultOf(error: unknown): Pick<Problem, 'code' | 'message' | 'line'> {

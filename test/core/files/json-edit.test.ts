@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import JSON5 from 'json5';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../src/core/context/connect/json-document.ts';
-import { addToList, removeValue } from '../../../src/core/context/connect/json-edit.ts';
+import { parseDocument } from '../../../src/core/files/json-document.ts';
+import { addToList, removeValue } from '../../../src/core/files/json-edit.ts';
 
 test.for([
   ['{\n\t"a": 1 // one\n}\n', '{\n\t"a": 1, // one\n\t"list": [\n\t\t"x"\n\t]\n}\n'],

@@ -163,8 +163,7 @@ const skill = fc.record({
   format: fc.constantFrom('folder', 'single-file', 'manifest'),
 });
 const saving = fc.record({
-  encoding: fc.constantFrom('utf-8', 'utf-16le', 'utf-16be'),
-  bom: fc.boolean(),
+  bom: fc.constantFrom(undefined, 'utf-8', 'utf-16le', 'utf-16be'),
   lineEnd: fc.constantFrom('\n', '\r\n', '\r'),
   indent: fc.constantFrom(2, 4),
   tab: fc.constantFrom(0, 2, 4, 8),
@@ -178,8 +177,7 @@ const saving = fc.record({
 });
 type Of<Arbitrary> = Arbitrary extends fc.Arbitrary<infer Value> ? Value : never;
 const CLEAN: Of<typeof saving> = {
-  encoding: 'utf-8',
-  bom: false,
+  bom: undefined,
   lineEnd: '\n',
   indent: 2,
   tab: 0,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codeBlocks } from '../../../src/core/skills/code-blocks.ts';
-import { decodeText, encodeText } from '../../../src/core/files/read-text.ts';
+import { decodeText } from '../../../src/core/files/read-text.ts';
 import { makeHome } from '../../support/home.ts';
 import { briefNeeds, parse, skillText } from '../../support/skills.ts';
 
@@ -115,8 +115,8 @@ test('a stray byte spoils nothing else', () => {
     Buffer.from([0xe9]),
     Buffer.from('\n---\n'),
   ]);
-  expect(parse(bytes).description).toBe('设置 café');
-  expect(encodeText(decodeText(bytes))).toEqual(bytes);
+  expect(parse(bytes).description).toBe('设置 caf\ufffd');
+  expect(decodeText(bytes).clean).toBe(false);
 });
 
 test('code blocks, in lists and inside longer fences', () => {

@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
@@ -59,6 +59,10 @@ test.each([
     // Kills fell on both sides of the rename, and the last run went through.
     expect(new Set(counts)).toEqual(new Set([1, 2]));
     expect(namesIn(home.read(file))).toHaveLength(2);
+    // What the killed writers left is gone.
+    expect(readdirSync(dirname(join(home.dir, file))).filter((name) => /\.(yaml|json)\./.test(name))).toEqual(
+      [],
+    );
   },
 );
 

@@ -14,5 +14,5 @@ function watch(owner, name) {
   };
 }
 
-for (const name of ['mkdir', 'open', 'write', 'fsync', 'chmod', 'rename', 'rmdir']) watch(fs, name);
-watch(fs.promises, 'writeFile');
+for (const name of ['mkdir', 'rename', 'rmdir']) watch(fs, name);
+for (const name of ['open', 'rm']) watch(fs.promises, name);

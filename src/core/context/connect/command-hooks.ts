@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { ScanContext } from '../../host/session.ts';
 import { agentHome } from '../../agents/locations.ts';
-import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from './json-document.ts';
-import { addToList, removeValue, setValue } from './json-edit.ts';
+import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from '../../files/json-document.ts';
+import { addToList, removeValue, setValue } from '../../files/json-edit.ts';
 import { HOOK_TIMEOUT_SECONDS as SECONDS, hookLine, type Route } from './route.ts';
 
 /** An agent that runs a shell line from its settings when a session starts. */

@@ -16,7 +16,7 @@ import {
   type Action,
   type FileEdit,
 } from './file-edits.ts';
-import { parseDocument } from './json-document.ts';
+import { parseDocument } from '../../files/json-document.ts';
 import type { Route } from './route.ts';
 import { routeOf } from './routes.ts';
 import { selfCommand } from './self-command.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
-import { JsonFault, parseDocument, type JsonDocument } from './json-document.ts';
+import { JsonFault, parseDocument, type JsonDocument } from '../../files/json-document.ts';
 import { OWN_MARK, type OwnFile, type SettingsFile } from './route.ts';
 
 export type Action = 'connect' | 'disconnect';
@@ -74,9 +74,9 @@ function documentOf({ blank, syntax }: SettingsFile, text = ''): JsonDocument {
 
 function readWhole(path: string): string | undefined {
   try {
-    const { text, encoding, bom } = readText(path);
-    if (encoding !== 'utf-8') throw new Error('it is not UTF-8');
-    return bom ? `\ufeff${text}` : text;
+    const { text, clean } = readText(path);
+    if (!clean) throw new Error('it is not UTF-8');
+    return text;
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw unreadable(path, messageOf(error));
     if (!existsSync(path) && lstatSync(path, { throwIfNoEntry: false }))

@@ -4,8 +4,8 @@ import { fallbackFile } from '../inventory/records.ts';
 import { agentHome } from '../../agents/locations.ts';
 import { readOpenClawConfig } from '../../agents/openclaw-config.ts';
 import { entriesAt, valueAt } from '../../agents/settings-file.ts';
-import { scalarAt, type JsonDocument } from './json-document.ts';
-import { removeValue, setValue } from './json-edit.ts';
+import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
+import { removeValue, setValue } from '../../files/json-edit.ts';
 import { HOOK_TIMEOUT_SECONDS, OWN_MARK, skillbarCommand, type Route } from './route.ts';
 
 const INTERNAL = ['hooks', 'internal'];

@@ -4,8 +4,8 @@ import type { ScanContext } from '../../host/session.ts';
 import { readText } from '../../files/read-text.ts';
 import { instructionsFile } from '../inventory/records.ts';
 import { agentHome } from '../../agents/locations.ts';
-import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from './json-document.ts';
-import { addToList, removeValue, setValue } from './json-edit.ts';
+import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from '../../files/json-document.ts';
+import { addToList, removeValue, setValue } from '../../files/json-edit.ts';
 import type { Route } from './route.ts';
 
 // OpenCode merges these, and the first that has a list of instructions replaces the others' lists.

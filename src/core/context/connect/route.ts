@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { ScanContext } from '../../host/session.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { fallbackFile } from '../inventory/records.ts';
-import type { JsonDocument, JsonPath, Syntax } from './json-document.ts';
+import type { JsonDocument, JsonPath, Syntax } from '../../files/json-document.ts';
 import { powerShellString, selfCommand, shellLine, type SelfCommand } from './self-command.ts';
 import { shellWord } from '../../text/shell-words.ts';
 

@@ -6,7 +6,7 @@ import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
 import { readGiven } from '../inventory/records.ts';
 import { agentHome } from '../../agents/locations.ts';
 import { ownFileEdit, readSettings, withFaults } from './file-edits.ts';
-import { scalarAt, type JsonDocument } from './json-document.ts';
+import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import type { Route } from './route.ts';
 import { routeOf } from './routes.ts';
 

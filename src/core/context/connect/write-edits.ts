@@ -1,6 +1,5 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
 import { editFile } from '../../files/edit-file.ts';
 import { backupPath, type FileEdit } from './file-edits.ts';
@@ -44,7 +43,7 @@ async function writeEdit({ path, before, after, backup }: FileEdit, home: string
   await editFile(path, async (text) => {
     if (text !== before) throw fileChanged(path);
     if (backup === 'write' && text !== undefined)
-      await writeFileAtomic(backupPath(path), text, { mode: 0o600 });
+      await editFile(backupPath(path), () => text, { mode: 0o600 });
     return after;
   });
 }

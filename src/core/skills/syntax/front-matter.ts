@@ -1,6 +1,5 @@
 import { detached } from '../../text/detached.ts';
 import type { Quirk } from '../quirks.ts';
-import type { Cut } from '../../files/read-text.ts';
 import { readYaml, type YamlFile } from './read-yaml.ts';
 import { SyntaxFault } from './syntax-fault.ts';
 
@@ -41,13 +40,6 @@ export function splitFrontMatter(text: string): MarkdownFile {
   if (closing[0].trim() !== '---') quirks.push({ kind: 'odd-fence', line: closingLine });
   return { yaml, quirks, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };
 }
-
-/** Where a front matter of the usual form ends. Few skills' bodies are needed, and they are most of the bytes. */
-export const frontMatterEnd: Cut = (bytes) => {
-  const closing = bytes.toString('latin1', 0, 4) === '---\n' ? bytes.indexOf('\n---\n') : -1;
-  // A NUL byte may make the whole file no text.
-  return closing === -1 || bytes.includes(0) ? undefined : closing + 5;
-};
 
 /** How many lines stand above the YAML, its opening fence included. */
 function linesAbove(head: string[]): number | undefined {

@@ -23,8 +23,7 @@ export class JsonFault extends Error {
 
 export function parseDocument(text: string, syntax: Syntax): JsonDocument {
   try {
-    // A space for the BOM keeps every offset.
-    const { body, tokens = [] } = parse(text.replace(/^\ufeff/, ' '), {
+    const { body, tokens = [] } = parse(text, {
       mode: syntax === 'json5' ? 'json5' : 'jsonc',
       allowTrailingCommas: syntax !== 'json',
       tokens: true,
