@@ -1,7 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { SkillbarError } from '../core/messages/errors.ts';
 import { nearestNames } from '../core/health/pick-skill.ts';
-import { printError } from './output.ts';
+import { openSession } from '../core/host/session.ts';
+import { readConfig } from '../core/store/config.ts';
+import { printError, speak } from './terminal/output.ts';
 
 type CommandModule = { register(program: Command): void };
 
@@ -14,7 +16,6 @@ const COMMANDS = new Map(
 );
 
 export async function runProgram(argv: string[]): Promise<void> {
-  const program = rootCommand();
   try {
     const invoked = invokeWords(argv);
     if (invoked) argv = ['invoke', '--', ...invoked];
@@ -22,6 +23,8 @@ export async function runProgram(argv: string[]): Promise<void> {
     const wantsHelp =
       operands[0] === 'help' || (operands.length === 0 && unknown.some((word) => /^(-h|--help)$/.test(word)));
     const name = operands[0] ?? 'health';
+    if (!isForAgent(name, argv)) await speakAsConfigured();
+    const program = rootCommand();
     const loaders = wantsHelp ? [...COMMANDS.values()] : [COMMANDS.get(name) ?? unknownCommand(name)];
     for (const load of loaders) (await load()).register(program);
     await program.parseAsync(wantsHelp || operands.length > 0 ? argv : [name, ...argv], { from: 'user' });
@@ -32,6 +35,18 @@ export async function runProgram(argv: string[]): Promise<void> {
     const end = argv.indexOf('--');
     process.exitCode = printError(failure, argv.slice(0, end === -1 ? undefined : end).includes('--json'));
   }
+}
+
+function isForAgent(name: string, argv: string[]): boolean {
+  return name === 'mcp' || (name === 'context' && argv.some((word) => /^--(hook|scan-for)\b/.test(word)));
+}
+
+// `system` is English here: scripts read this text too, and must not change with a machine's locale.
+async function speakAsConfigured(): Promise<void> {
+  const { places, caches } = openSession({ caller: 'cli' });
+  // A command that needs a damaged config reports it.
+  const language = (await readConfig(places, caches).catch(() => undefined))?.config.language ?? 'system';
+  if (language !== 'system') await speak(language);
 }
 
 /** The other words, when the command is `invoke`: it reads them itself, since `--version` may be a skill's. */

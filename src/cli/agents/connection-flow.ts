@@ -11,9 +11,9 @@ import {
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { confirm } from '../ask.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { colour, print, printAside, printJson } from '../output.ts';
+import { confirm } from '../terminal/ask.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { colour, print, printAside, printJson } from '../terminal/output.ts';
 
 export interface ConnectionOptions {
   yes?: boolean;

@@ -2,7 +2,7 @@ import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts
 import { readGiven, type Given } from '../../core/context/inventory/records.ts';
 import type { Places } from '../../core/store/places.ts';
 import { plainText } from '../../core/text/plain-text.ts';
-import { colour, print, printJson } from '../output.ts';
+import { colour, print, printJson } from '../terminal/output.ts';
 
 /** The newest that any agent, or this one, was given. Before any hook has run, what `skillbar context` last printed. */
 export function printLastGiven(places: Places, agent: AgentId | undefined, json: boolean): void {

@@ -7,8 +7,8 @@ import { saveGiven } from '../../core/context/inventory/records.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import type { Session } from '../../core/host/session.ts';
 import { parseAgent } from '../agents/agent-argument.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { printJson, printProblems } from '../output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { printJson, printProblems } from '../terminal/output.ts';
 
 interface Options {
   query?: string;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { registerDecision } from '../decide-command.ts';
+import { registerDecision } from '../report/decisions.ts';
 
 export function register(program: Command): void {
   registerDecision(program, 'dismiss', 'drop a need that was inferred by mistake');

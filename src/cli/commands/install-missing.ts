@@ -5,10 +5,10 @@ import { SkillbarError } from '../../core/messages/errors.ts';
 import { planInstall } from '../../core/install/plan-install.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { chooseSteps, installInTerminal, planLines } from '../install-flow.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { chooseSteps, installInTerminal, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
-import { colour, print, printJson, printProblems } from '../output.ts';
+import { colour, print, printJson, printProblems } from '../terminal/output.ts';
 
 interface Options {
   dryRun?: boolean;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SkillbarError } from '../../core/messages/errors.ts';
-import { printError } from '../output.ts';
+import { printError } from '../terminal/output.ts';
 
 export function register(program: Command): void {
   program

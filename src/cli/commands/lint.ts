@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { english } from '../../core/messages/speaker.ts';
 import { lintPath, type LintReport } from '../../core/lint/lint-path.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { colour, print, printJson } from '../output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { colour, print, printJson } from '../terminal/output.ts';
 
 export function register(program: Command): void {
   program

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { scan } from '../../core/scan.ts';
-import { sessionOf } from '../global-options.ts';
-import { printAside } from '../output.ts';
+import { sessionOf } from '../terminal/global-options.ts';
+import { printAside } from '../terminal/output.ts';
 import { show } from '../report/show.ts';
 
 export function register(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { sessionOf } from '../global-options.ts';
+import { sessionOf } from '../terminal/global-options.ts';
 
 export function register(program: Command): void {
   program

@@ -6,8 +6,8 @@ import { statOf } from '../../core/files/disk.ts';
 import { scaffold, SCAFFOLD_KINDS, type ScaffoldKind } from '../../core/run/scaffold.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { print, printJson } from '../output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 const NAME = /^(?=.{1,64}$)[a-z\d]+(?:[-_][a-z\d]+)*$/;
 

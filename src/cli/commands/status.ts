@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
-import { sessionOf } from '../global-options.ts';
+import { sessionOf } from '../terminal/global-options.ts';
 import { show } from '../report/show.ts';
 
 export function register(program: Command): void {

@@ -4,8 +4,8 @@ import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
 import { revokeTrust } from '../../core/skills/trust/trust.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { print, printJson } from '../output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 export function register(program: Command): void {
   program

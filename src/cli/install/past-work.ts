@@ -6,7 +6,7 @@ import { undoPathFix } from '../../core/install/path-fixes.ts';
 import type { Session } from '../../core/host/session.ts';
 import { readConfig } from '../../core/store/config.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import { colour, print, printJson } from '../output.ts';
+import { colour, print, printJson } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
 export async function showHistory({ places }: Session, json: boolean): Promise<void> {

@@ -1,7 +1,7 @@
 import { english } from '../../core/messages/speaker.ts';
 import type { Plan, SkillRef, Step, Unfixable } from '../../core/install/plan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import type { colour } from '../output.ts';
+import type { colour } from '../terminal/output.ts';
 
 type Colours = typeof colour;
 

@@ -4,8 +4,8 @@ import { createInstaller, type Installer } from '../../core/install/installer.ts
 import type { Step } from '../../core/install/plan.ts';
 import { scan as scanAgain, type Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import { canAsk } from '../ask.ts';
-import { errorColour, printAside } from '../output.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { errorColour, printAside } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
 export interface Run {

@@ -6,7 +6,7 @@ import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import type { Session } from '../../core/host/session.ts';
 import { plainText } from '../../core/text/plain-text.ts';
-import { printAside } from '../output.ts';
+import { printAside } from '../terminal/output.ts';
 import { REPORT_TOOLS } from './report-tools.ts';
 import { skillTools } from './skill-tools.ts';
 import { textResult, type Tool } from './tool.ts';

@@ -7,8 +7,8 @@ import {
   type Status,
 } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../output.ts';
-import { table, wrapList } from './layout.ts';
+import { colour } from '../terminal/output.ts';
+import { table, wrapList } from '../terminal/layout.ts';
 import {
   causesOf,
   faultsOf,

@@ -1,7 +1,7 @@
 import type { Report, SkillReport } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../output.ts';
-import { clip, columns, table, widthOf } from './layout.ts';
+import { colour } from '../terminal/output.ts';
+import { clip, columns, table, widthOf } from '../terminal/layout.ts';
 import { causesOf, LOOKS, nameOf, reasonOf } from './wording.ts';
 
 // One very long name should not push every other row's note off the screen.

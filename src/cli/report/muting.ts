@@ -4,8 +4,8 @@ import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { sessionOf, wantsJson } from '../global-options.ts';
-import { print, printJson } from '../output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 /** All or nothing: one unknown name changes no skill. */
 export async function changeMuting(command: Command, written: string[], muted: boolean): Promise<void> {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import type { Scan } from '../../core/scan.ts';
-import { wantsJson } from '../global-options.ts';
-import { print, printJson, printProblems } from '../output.ts';
+import { wantsJson } from '../terminal/global-options.ts';
+import { print, printJson, printProblems } from '../terminal/output.ts';
 
 /** Prints a view of a scan. `text` is a function, so that `--json` loads none of the layout. */
 export async function show(

@@ -4,8 +4,8 @@ import type { Dependency, Report } from '../../core/health/report.ts';
 import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
-import { colour } from '../output.ts';
-import { clip, table, wrap, wrapList } from './layout.ts';
+import { colour } from '../terminal/output.ts';
+import { clip, table, wrap, wrapList } from '../terminal/layout.ts';
 import {
   faultsOf,
   fixLines,

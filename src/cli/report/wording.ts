@@ -9,7 +9,7 @@ import {
   type Status,
 } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../output.ts';
+import { colour } from '../terminal/output.ts';
 
 type Paint = (text: string) => string;
 

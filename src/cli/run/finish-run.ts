@@ -4,7 +4,7 @@ import { startAttachedJob } from '../../core/process/attached-job.ts';
 import type { Exit } from '../../core/process/job.ts';
 import type { Explanation, OpenRun, RunPreview } from '../../core/run/run.ts';
 import { plainText } from '../../core/text/plain-text.ts';
-import { errorColour, printAside, printJson, printProblems } from '../output.ts';
+import { errorColour, printAside, printJson, printProblems } from '../terminal/output.ts';
 import { captureRun, watchRun, type Watched } from './watch-run.ts';
 
 // As timeout(1) and a shell give them.

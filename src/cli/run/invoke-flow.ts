@@ -6,8 +6,8 @@ import type { PreparedRun, RunPreview, RunRequest } from '../../core/run/run.ts'
 import { usageError, usageOf } from '../../core/run/usage.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';
-import { canAsk, confirm } from '../ask.ts';
-import { errorColour, print, printAside, printJson, printProblems } from '../output.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { errorColour, print, printAside, printJson, printProblems } from '../terminal/output.ts';
 import { finishRun } from './finish-run.ts';
 import type { Invoked } from './find-invoked.ts';
 import { withDependencies } from './offer-install.ts';

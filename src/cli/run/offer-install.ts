@@ -3,8 +3,8 @@ import { pickSkill } from '../../core/health/pick-skill.ts';
 import { checkRunnable } from '../../core/run/check-runnable.ts';
 import { lackingError, LackingError } from '../../core/run/missing-tools.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { canAsk, confirm } from '../ask.ts';
-import { errorColour, printAside } from '../output.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { errorColour, printAside } from '../terminal/output.ts';
 import { findAfresh, type Invoked } from './find-invoked.ts';
 
 /** Throws what stops the skill from running, unless it is a tool that the user then has installed. */
@@ -34,7 +34,7 @@ function lackOf({ picked }: Invoked): LackingError | undefined {
 async function install({ scan, picked, words }: Invoked, lack: LackingError): Promise<Invoked> {
   const [{ planInstall }, { chooseSteps, installInTerminal }, { stepLines }] = await Promise.all([
     import('../../core/install/plan-install.ts'),
-    import('../install-flow.ts'),
+    import('../install/install-flow.ts'),
     import('../install/plan-text.ts'),
   ]);
   const skills = [picked.skill.path];

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { decideNeed } from '../core/infer/decide.ts';
-import { pickNeed } from '../core/infer/pick-need.ts';
-import { pickSkill } from '../core/health/pick-skill.ts';
-import { scan } from '../core/scan.ts';
-import { skillSettings } from '../core/store/config.ts';
-import { oneLine } from '../core/text/plain-text.ts';
-import { shellWords } from '../core/text/shell-words.ts';
-import { sessionOf, wantsJson } from './global-options.ts';
-import { print, printJson } from './output.ts';
+import { decideNeed } from '../../core/infer/decide.ts';
+import { pickNeed } from '../../core/infer/pick-need.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
+import { scan } from '../../core/scan.ts';
+import { skillSettings } from '../../core/store/config.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
+import { shellWords } from '../../core/text/shell-words.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 const DONE = { confirm: 'Confirmed', dismiss: 'Dismissed', reset: 'Forgot the decision on' };
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { openSession, type Session } from '../core/host/session.ts';
+import { openSession, type Session } from '../../core/host/session.ts';
 
 interface GlobalOptions {
   dir?: string[];

@@ -1,15 +1,15 @@
-import { SkillbarError } from '../core/messages/errors.ts';
-import type { InstallJob } from '../core/install/install-job.ts';
-import { planInstall } from '../core/install/plan-install.ts';
-import { stepsToRun, type Plan, type Step } from '../core/install/plan.ts';
-import type { Scan } from '../core/scan.ts';
-import { oneLine, plainText } from '../core/text/plain-text.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import type { InstallJob } from '../../core/install/install-job.ts';
+import { planInstall } from '../../core/install/plan-install.ts';
+import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
+import type { Scan } from '../../core/scan.ts';
+import { oneLine, plainText } from '../../core/text/plain-text.ts';
 
-import { canAsk, confirm } from './ask.ts';
-import { nextRecipe, nextRecipeLines } from './install/next-recipe.ts';
-import { INDENT, remainderLines, stepLines } from './install/plan-text.ts';
-import { outcomeLine, runSteps } from './install/run-steps.ts';
-import { colour, errorColour, print, printAside } from './output.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { nextRecipe, nextRecipeLines } from './next-recipe.ts';
+import { INDENT, remainderLines, stepLines } from './plan-text.ts';
+import { outcomeLine, runSteps } from './run-steps.ts';
+import { colour, errorColour, print, printAside } from '../terminal/output.ts';
 
 export interface InstallRequest {
   /** Paths. Without them, every skill that is in use and not muted. */
