@@ -3,7 +3,7 @@ import { loadCatalog } from './catalog/load-catalog.ts';
 import { checkSkills } from './health/check-skills.ts';
 import { startSurvey } from './health/inspection.ts';
 import { withoutForeignNeeds } from './health/markers.ts';
-import type { Report } from './health/report.ts';
+import type { Scan } from './health/scanned.ts';
 import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { addFixes } from './install/add-fixes.ts';
@@ -12,13 +12,7 @@ import { findSkills, readNamed } from './skills/find-skills.ts';
 import type { Skill } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
-export interface Scan extends ScanContext {
-  /** `skills[i]` is the skill that `report.skills[i]` describes. */
-  skills: Skill[];
-  report: Report;
-  /** The folders that were searched for skills, whether or not they exist. */
-  folders: string[];
-}
+export type { Scan };
 
 /** Discover, parse, infer, check, report. Without `fixes`, no dependency has its `install` or the planner's advice. */
 export async function scan(session: Session, { fixes = true } = {}): Promise<Scan> {
@@ -32,23 +26,23 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
   const found = await findSkills(context, named);
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
   const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context, fixes) : undefined;
-  const { skills, report } = await check(
+  const { skills, report, reads } = await check(
     await addInferredNeeds(found.skills, context, askAhead),
     context,
     fixes,
   );
-  report.problems.push(...settings.problems, ...found.problems, ...session.caches.save());
-  return { ...context, skills, report, folders: found.folders };
+  const problems = [...report.problems, ...settings.problems, ...found.problems, ...session.caches.save()];
+  return { ...context, skills, report: { ...report, problems }, reads, folders: found.folders };
 }
 
 async function check(
   all: Skill[],
   context: ScanContext,
   fixes: boolean,
-): Promise<Pick<Scan, 'skills' | 'report'>> {
+): Promise<Pick<Scan, 'skills' | 'report' | 'reads'>> {
   const skills = withoutForeignNeeds(all, context);
   const survey = startSurvey(context, skills);
   const report = await checkSkills(skills, survey);
   if (fixes) await addFixes(report, skills, survey);
-  return { skills, report };
+  return { skills, report, reads: { folders: survey.foldersRead, files: survey.filesRead } };
 }

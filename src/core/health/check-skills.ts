@@ -12,7 +12,6 @@ import { inspect, type Inspection, startSurvey, type Survey } from './inspection
 import { isUsable, STATUSES, type Report } from './report.ts';
 import { settleSkills, type Checked } from './settle-skills.ts';
 import { fixedStatus, statusFrom } from './status.ts';
-import { rememberReads } from './watched-paths.ts';
 
 interface Asked {
   skill: Skill;
@@ -36,7 +35,7 @@ export async function checkSkills(skills: Skill[], context: ScanContext): Promis
   const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Report['counts'];
   for (const { status } of rows) counts[status]++;
   const { os, arch, container, pathSource, shell, shellFailure, offline } = context.host;
-  const report: Report = {
+  return {
     schema: 1,
     total: rows.length,
     usable: rows.filter(({ usable }) => usable).length,
@@ -48,8 +47,6 @@ export async function checkSkills(skills: Skill[], context: ScanContext): Promis
     problems: [...shellProblems(context.host), ...survey.problems],
     skills: rows,
   };
-  rememberReads(report, survey);
-  return report;
 }
 
 function askAboutSkill(survey: Survey, skill: Skill): Asked {

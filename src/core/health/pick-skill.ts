@@ -1,17 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { SkillbarError } from '../messages/errors.ts';
-import type { SkillReport } from './report.ts';
-import type { Scan } from '../scan.ts';
-import type { Skill } from '../skills/skill.ts';
+import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
 
-export interface PickedSkill {
-  skill: Skill;
-  row: SkillReport;
-}
+export type { PickedSkill };
 
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
-  const all = report.skills.flatMap((row, index) => (skills[index] ? [{ skill: skills[index], row }] : []));
+  const all = withSkills({ skills, report });
   const exact = all.filter(({ skill }) => skill.name === name || skill.path === name);
   const matches = exact.length > 0 ? exact : all.filter(({ skill }) => loosely(skill.name) === loosely(name));
   const picked = matches.find(({ skill }) => skill.standing.kind === 'active') ?? matches[0];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Env } from '../host/host.ts';
 import type { PickedSkill } from '../health/pick-skill.ts';
 import type { Launch } from '../process/job.ts';
-import type { Scan } from '../scan.ts';
+import type { Scan } from '../health/scanned.ts';
 import { explainRun } from './explain/explain-run.ts';
 import type { Access } from './grants.ts';
 import type { Invocation } from './invocation.ts';

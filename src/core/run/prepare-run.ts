@@ -1,7 +1,7 @@
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isInside } from '../files/disk.ts';
 import type { PickedSkill } from '../health/pick-skill.ts';
-import type { Scan } from '../scan.ts';
+import type { Scan } from '../health/scanned.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
 import { bindValues } from './bind-values.ts';

@@ -65,7 +65,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       before.report.checkedAt = report.checkedAt;
       last = before;
     } else {
-      await addFixes(report, result.skills, result);
+      await addFixes(report, [...result.skills], result);
       const kept = before && haveSameRows(before, result, { fixes: true }) ? before.plan : undefined;
       last = { ...result, plan: kept ?? (await planFor(result)) };
       known = { setting, fixedAt: Date.now() };

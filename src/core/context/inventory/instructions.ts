@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Scan } from '../../scan.ts';
+import type { Scan } from '../../health/scanned.ts';
 import { readText } from '../../files/read-text.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { SkillReport, Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
-import type { Scan } from '../../scan.ts';
+import type { Scan } from '../../health/scanned.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { AgentId } from '../../agents/agent.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Scan } from '../../scan.ts';
+import type { Scan } from '../../health/scanned.ts';
 
 /**
  * OpenCode runs no hook: it reads a file, which each scan brings up to date. Costs one stat when OpenCode is not

@@ -1,0 +1,33 @@
+import type { ScanContext } from '../host/session.ts';
+import type { Skill } from '../skills/skill.ts';
+import type { Report, SkillReport } from './report.ts';
+
+/** What one scan saw and found. Nothing changes it afterwards. */
+export interface Scan extends Readonly<ScanContext> {
+  /** A row of the report and its skill have the same `path`. */
+  readonly skills: readonly Skill[];
+  readonly report: Report;
+  /** The folders that were searched for skills, whether or not they exist. */
+  readonly folders: readonly string[];
+  readonly reads: Reads;
+}
+
+/** The package folders and settings files that decided a verdict, for whoever watches them. */
+export interface Reads {
+  readonly folders: ReadonlySet<string>;
+  readonly files: ReadonlySet<string>;
+}
+
+export interface PickedSkill {
+  readonly skill: Skill;
+  readonly row: SkillReport;
+}
+
+/** Each row with the skill that it describes. */
+export function withSkills({ skills, report }: Pick<Scan, 'skills' | 'report'>): PickedSkill[] {
+  const byPath = new Map(skills.map((skill) => [skill.path, skill]));
+  return report.skills.flatMap((row) => {
+    const skill = byPath.get(row.path);
+    return skill ? [{ skill, row }] : [];
+  });
+}
