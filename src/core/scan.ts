@@ -8,7 +8,7 @@ import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { addFixes } from './install/add-fixes.ts';
 import type { ScanContext, Session } from './host/session.ts';
-import { findSkills, readNamed } from './skills/find-skills.ts';
+import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
 import type { Skill } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { english } from '../../src/core/messages/speaker.ts';
 import { loadCatalog } from '../../src/core/catalog/load-catalog.ts';
 import type { Host } from '../../src/core/host/host.ts';
-import { findSkills } from '../../src/core/skills/find-skills.ts';
+import { findSkills } from '../../src/core/agents/discovery/find-skills.ts';
 import { parseSkill } from '../../src/core/skills/parse-skill.ts';
 import { decodeText } from '../../src/core/files/read-text.ts';
 import type { SkillFiles } from '../../src/core/skills/skill-files.ts';

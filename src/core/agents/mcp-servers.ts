@@ -7,7 +7,7 @@ import type { Caches } from '../store/cache.ts';
 import { fileIdentity } from '../files/file-identity.ts';
 import type { AgentId } from './agent.ts';
 import { agentHome, claudeManagedFolder, userPath } from './locations.ts';
-import { entriesAt, valueAt } from './settings-file.ts';
+import { entriesAt, valueAt } from './formats/settings-file.ts';
 
 /** Arguments, headers and variables hold keys, so none of them is kept. */
 export interface McpServer {

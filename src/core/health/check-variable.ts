@@ -8,7 +8,7 @@ import {
   openClawSkillEnv,
   readOpenClawConfig,
   type OpenClawConfig,
-} from '../agents/openclaw-config.ts';
+} from '../agents/known/openclaw-config.ts';
 import type { Env } from '../host/host.ts';
 import { kindOfValue, variableName } from '../host/variables.ts';
 import { agentList, agentsOf, keyHolders, onlySome } from './agents-of-skill.ts';

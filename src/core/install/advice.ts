@@ -1,5 +1,5 @@
 import { english } from '../messages/speaker.ts';
-import { readOpenClawConfig } from '../agents/openclaw-config.ts';
+import { readOpenClawConfig } from '../agents/known/openclaw-config.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import type { Recipe } from '../skills/recipe.ts';
 import { oneLine } from '../text/plain-text.ts';

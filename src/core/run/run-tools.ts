@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { agentVariables } from '../agents/agent-variables.ts';
-import { openClawSkillEnv, readOpenClawConfig } from '../agents/openclaw-config.ts';
+import { openClawSkillEnv, readOpenClawConfig } from '../agents/known/openclaw-config.ts';
 import { keyHolders } from '../health/agents-of-skill.ts';
 import { statOf } from '../files/disk.ts';
 import { findExecutable } from '../host/find-executable.ts';

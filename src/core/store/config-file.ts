@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
-import { valueAt } from '../agents/settings-file.ts';
+import { valueAt } from '../agents/formats/settings-file.ts';
 import { messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import { attempt } from '../files/disk.ts';
 import { nearestNames } from '../health/pick-skill.ts';

@@ -5,15 +5,15 @@ import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { AGENT_IDS, type AgentId } from '../agent.ts';
 import { agentHome } from '../locations.ts';
-import { readSettings } from '../settings-file.ts';
-import { claudeView } from './claude.ts';
-import { codexView } from './codex.ts';
-import { copilotView } from './copilot.ts';
-import { cursorView } from './cursor.ts';
-import { geminiView } from './gemini.ts';
-import { openClawViews } from './openclaw.ts';
-import { openCodeView } from './opencode.ts';
-import type { Place, Project, View } from './view.ts';
+import { readSettings } from '../formats/settings-file.ts';
+import { claudeView } from '../known/claude.ts';
+import { codexView } from '../known/codex.ts';
+import { copilotView } from '../known/copilot.ts';
+import { cursorView } from '../known/cursor.ts';
+import { geminiView } from '../known/gemini.ts';
+import { openClawViews } from '../known/openclaw.ts';
+import { openCodeView } from '../known/opencode.ts';
+import type { Place, Project, View } from '../model/view.ts';
 
 export interface AgentView extends View {
   agent: AgentId;

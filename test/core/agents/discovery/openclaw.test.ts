@@ -6,7 +6,7 @@ import {
   openClawHoldsSecret,
   openClawSkillEnv,
   readOpenClawConfig,
-} from '../../../../src/core/agents/openclaw-config.ts';
+} from '../../../../src/core/agents/known/openclaw-config.ts';
 import { makeHome } from '../../../support/home.ts';
 import { discover, hostOf } from '../../../support/skills.ts';
 

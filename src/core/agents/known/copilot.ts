@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { userPath } from '../locations.ts';
-import { pathsIn, textsAt } from '../settings-file.ts';
-import { borrowed, byName, projectRoots, sharedRoot, type Place, type View } from './view.ts';
+import { pathsIn, textsAt } from '../formats/settings-file.ts';
+import { borrowed, byName, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 
 export function copilotView(place: Place): View {
   const { host, home, settings } = place;

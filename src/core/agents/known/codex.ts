@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { realPath } from '../../skills/skill-files.ts';
 import { userPath } from '../locations.ts';
-import { listAt, textAt, valueAt } from '../settings-file.ts';
-import { projectRoots, sharedRoot, type Place, type View } from './view.ts';
+import { listAt, textAt, valueAt } from '../formats/settings-file.ts';
+import { projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 
 const MAX_FOLDERS = 2000;
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { borrowed, projectRoots, sharedRoot, type Place, type View } from './view.ts';
+import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 
 /** Cursor documents no order among its folders, so no skill counts as hidden. */
 export function cursorView(place: Place): View {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import JSON5 from 'json5';
-import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
-import { readText } from '../files/read-text.ts';
-import { isMapping } from '../skills/syntax/scalar.ts';
+import { codeOf, messageOf, type Problem } from '../../messages/errors.ts';
+import { readText } from '../../files/read-text.ts';
+import { isMapping } from '../../skills/syntax/scalar.ts';
 
 /** Another program's settings, as JSON with comments unless `parse` says otherwise. Undefined when absent or damaged. */
 export function readSettings(

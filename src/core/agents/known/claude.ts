@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 import { userPath } from '../locations.ts';
-import { entriesAt, listAt, textAt, textsAt, valueAt } from '../settings-file.ts';
-import { projectFiles, projectRoots, type Place, type Root, type View } from './view.ts';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
+import { projectFiles, projectRoots, type Place, type Root, type View } from '../model/view.ts';
 
 export function claudeView(place: Place): View {
   const { host, home, settings } = place;

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import type { Problem } from '../messages/errors.ts';
-import type { Env, Host } from '../host/host.ts';
-import type { SkillDefinition } from '../skills/skill.ts';
-import { isMapping } from '../skills/syntax/scalar.ts';
-import { agentHome, userPath } from './locations.ts';
-import { entriesAt, readSettings, textAt, textsAt, valueAt } from './settings-file.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Env, Host } from '../../host/host.ts';
+import type { SkillDefinition } from '../../skills/skill.ts';
+import { isMapping } from '../../skills/syntax/scalar.ts';
+import { agentHome, userPath } from '../locations.ts';
+import { entriesAt, readSettings, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
 
 /** `data` and `env` hold secrets: never store, log or show them. */
 export interface OpenClawConfig {

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { pathsIn, textsAt, valueAt } from '../settings-file.ts';
-import { byName, projectFiles, projectRoots, type Place, type View } from './view.ts';
+import { pathsIn, textsAt, valueAt } from '../formats/settings-file.ts';
+import { byName, projectFiles, projectRoots, type Place, type View } from '../model/view.ts';
 
 export function geminiView(place: Place): View {
   const { home, settings } = place;

@@ -1,8 +1,8 @@
-import { AGENT_IDS, AGENT_NAMES, agentNames, type AgentId } from '../agents/agent.ts';
-import type { Problem } from '../messages/errors.ts';
-import type { Host } from '../host/host.ts';
-import { quirkWarnings, type Quirk } from './quirks.ts';
-import type { SkillDefinition } from './skill.ts';
+import { AGENT_IDS, AGENT_NAMES, agentNames, type AgentId } from '../agent.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Host } from '../../host/host.ts';
+import { quirkWarnings, type Quirk } from '../../skills/quirks.ts';
+import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Placement } from './standings.ts';
 
 /** Where a skill's agents will not load it. A skill in no agent's folder is judged for them all. */

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { userPath } from '../locations.ts';
-import { entriesAt, textAt, textsAt } from '../settings-file.ts';
+import { entriesAt, textAt, textsAt } from '../formats/settings-file.ts';
 import {
   borrowed,
   byName,
@@ -10,7 +10,7 @@ import {
   type Place,
   type Root,
   type View,
-} from './view.ts';
+} from '../model/view.ts';
 
 const FILES = ['opencode.jsonc', 'opencode.json'];
 

@@ -3,9 +3,9 @@ import { dirname, join, resolve } from 'node:path';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { userPath } from '../locations.ts';
-import { openClawPath, type OpenClawConfig } from '../openclaw-config.ts';
-import { pathsIn, textAt, textsAt, valueAt } from '../settings-file.ts';
-import type { Place, Root } from './view.ts';
+import { openClawPath, type OpenClawConfig } from './openclaw-config.ts';
+import { pathsIn, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
+import type { Place, Root } from '../model/view.ts';
 
 /** The skills that OpenClaw ships. Its package is found from its command, which is never started. */
 export function bundledSkillsDir({ host, home }: Place, namedDirs: string[]): string | undefined {

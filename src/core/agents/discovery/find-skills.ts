@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
-import { agentViews } from '../agents/discovery/agent-views.ts';
-import type { Root } from '../agents/discovery/view.ts';
-import type { Problem } from '../messages/errors.ts';
-import { expandHome } from '../files/expand-home.ts';
-import { packageFile } from '../files/package-files.ts';
-import type { ScanContext, Session } from '../host/session.ts';
-import { loadSkills, type LoadedSkill } from './load-skills.ts';
+import { agentViews } from './agent-views.ts';
+import type { Root } from '../model/view.ts';
+import type { Problem } from '../../messages/errors.ts';
+import { expandHome } from '../../files/expand-home.ts';
+import { packageFile } from '../../files/package-files.ts';
+import type { ScanContext, Session } from '../../host/session.ts';
+import { loadSkills, type LoadedSkill } from '../../skills/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
-import { isInside } from '../files/disk.ts';
-import { realPath } from './skill-files.ts';
-import type { Skill } from './skill.ts';
-import { walkFolder, walkNamedPath, type Sighting, type Walk } from './walk-folder.ts';
+import { isInside } from '../../files/disk.ts';
+import { realPath } from '../../skills/skill-files.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { walkFolder, walkNamedPath, type Sighting, type Walk } from '../../skills/walk-folder.ts';
 
 interface FoundSkills {
   skills: Skill[];

@@ -4,10 +4,10 @@ import type { Problem } from '../../messages/errors.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
-import { entryOf, openClawPath, readOpenClawConfig, type OpenClawConfig } from '../openclaw-config.ts';
-import { entriesAt, listAt, textAt, textsAt, valueAt } from '../settings-file.ts';
+import { entryOf, openClawPath, readOpenClawConfig, type OpenClawConfig } from './openclaw-config.ts';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
 import { bundledSkillsDir, pluginRoots } from './openclaw-package.ts';
-import { byName, sharedRoot, type Place, type Root, type View } from './view.ts';
+import { byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
 
 const DEFAULT_LIMITS = {
   maxCandidatesPerRoot: 300,

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import type { AgentId } from '../agents/agent.ts';
-import type { AgentView } from '../agents/discovery/agent-views.ts';
-import type { Problem } from '../messages/errors.ts';
-import type { Host } from '../host/host.ts';
+import type { AgentId } from '../agent.ts';
+import type { AgentView } from './agent-views.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Host } from '../../host/host.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
-import { entrypointProblems, type LoadedSkill } from './load-skills.ts';
-import { isInside, realPathOf } from '../files/disk.ts';
-import type { Skill, Standing } from './skill.ts';
+import { entrypointProblems, type LoadedSkill } from '../../skills/load-skills.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
+import type { Skill, Standing } from '../../skills/skill.ts';
 import { ACTIVE, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
-import type { Sighting } from './walk-folder.ts';
+import type { Sighting } from '../../skills/walk-folder.ts';
 
 interface Survey {
   loaded: Map<string, LoadedSkill>;

@@ -1,9 +1,9 @@
-import type { AgentView } from '../agents/discovery/agent-views.ts';
-import type { Root } from '../agents/discovery/view.ts';
-import type { LoadedSkill } from './load-skills.ts';
-import { isRefusedBy } from './quirks.ts';
-import type { Standing } from './skill.ts';
-import type { Sighting } from './walk-folder.ts';
+import type { AgentView } from './agent-views.ts';
+import type { Root } from '../model/view.ts';
+import type { LoadedSkill } from '../../skills/load-skills.ts';
+import { isRefusedBy } from '../../skills/quirks.ts';
+import type { Standing } from '../../skills/skill.ts';
+import type { Sighting } from '../../skills/walk-folder.ts';
 
 export interface Entry {
   sighting: Sighting;
