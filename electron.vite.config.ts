@@ -20,7 +20,7 @@ export default defineConfig({
       rolldownOptions: {
         // gray-matter's JavaScript engine is bundled, and switched off.
         checks: { eval: false },
-        input: { index: 'src/main/index.ts', engine: 'src/main/engine/index.ts' },
+        input: { index: 'src/main/index.ts', engine: 'src/main/engine-thread.ts' },
         output,
       },
     },

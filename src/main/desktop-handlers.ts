@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { app, clipboard, dialog, shell } from 'electron';
 import type { DESKTOP_CHANNELS, Handlers } from '../shared/ipc.ts';
-import type { Engine } from './engine-client.ts';
+import type { Engine } from './engine/client.ts';
 import { setStartsAtLogin, startsAtLogin } from './login-item.ts';
 import type { Popover } from './popover/popover.ts';
 

@@ -1,8 +1,8 @@
 import { app, Menu, powerMonitor } from 'electron';
-import { MESSAGES, chooseLanguage, type Language } from '../shared/i18n/language.ts';
-import type { Messages } from '../shared/i18n/en.ts';
+import { chooseLanguage, type Language } from '../core/messages/languages.ts';
+import { loadWords, type Words } from '../shared/words.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
-import { startEngine } from './engine-client.ts';
+import { startEngine } from './engine/client.ts';
 import { serveRequests } from './ipc.ts';
 import { wasStartedAtLogin } from './login-item.ts';
 import { notifyOfLosses } from './notifications.ts';
@@ -28,15 +28,15 @@ async function start(): Promise<void> {
   );
 
   const language = (): Language => chooseLanguage(engine.pulse().language, app.getPreferredSystemLanguages());
-  const messages = (): Messages => MESSAGES[language()];
+  const words = (): Promise<Words> => loadWords(language());
   const atLogin = wasStartedAtLogin();
   const windowed = !(await hasTray({ patient: atLogin }));
   const popover = createPopover({ engine, language, windowed });
 
   serveRequests(popover, engine, desktopHandlers(popover, engine));
-  showTray(engine, popover, messages);
-  notifyOfLosses(engine, popover, messages);
-  guardQuit(engine, messages);
+  showTray(engine, popover, words);
+  notifyOfLosses(engine, popover, words);
+  guardQuit(engine, words);
 
   powerMonitor.on('resume', () => engine.rescan(false));
   app.on('second-instance', () => popover.show());

@@ -1,8 +1,7 @@
 import { nativeImage, Notification, type NativeImage } from 'electron';
 import { oneLine } from '../core/text/plain-text.ts';
-import type { Messages } from '../shared/i18n/en.ts';
-import { lossTitle, someOf } from '../shared/i18n/phrases.ts';
-import type { Engine } from './engine-client.ts';
+import { lossTitle, someOf, type Words } from '../shared/words.ts';
+import type { Engine } from './engine/client.ts';
 import type { Popover } from './popover/popover.ts';
 import { iconLayers } from './tray/icon-layers.ts';
 import { rasterize } from './tray/raster.ts';
@@ -10,17 +9,17 @@ import { rasterize } from './tray/raster.ts';
 const MOST_NAMES = 6;
 const ICON_PIXELS = 48;
 
-export function notifyOfLosses(engine: Engine, popover: Popover, messages: () => Messages): void {
+export function notifyOfLosses(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
   // One that is not held is collected, and its click is then lost.
   const shown = new Map<string, Notification>();
 
-  engine.on('lost', (loss) => {
+  engine.on('lost', async (loss) => {
     if (!engine.pulse().notifications || !Notification.isSupported()) return;
-    const t = messages();
+    const t = await words();
     const names = loss.skills.map((name) => oneLine(name, 40));
     const notification = new Notification({
-      title: oneLine(lossTitle(t, loss), 100),
-      body: withoutMarkup(t.breaks(someOf(t, names, MOST_NAMES))),
+      title: oneLine(t.say(lossTitle(loss)), 100),
+      body: withoutMarkup(t('window.breaks', { names: someOf(names, MOST_NAMES) })),
       ...(process.platform !== 'darwin' && { icon: warningIcon() }),
     });
     notification.on('click', () => popover.show({ page: 'tool', id: loss.need }));

@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, powerMonitor } from 'electron';
 import { hasEnded } from '../core/install/install-job.ts';
-import type { Messages } from '../shared/i18n/en.ts';
-import { someOf } from '../shared/i18n/phrases.ts';
-import type { Engine } from './engine-client.ts';
+import { someOf, type Words } from '../shared/words.ts';
+import type { Engine } from './engine/client.ts';
 
 // A job that root owns may never answer, and must not keep the app open.
 const STOP_LIMIT_MS = 5000;
 
 /** Asks before a quit would stop a job, and leaves none of a job's processes behind. */
-export function guardQuit(engine: Engine, messages: () => Messages): void {
+export function guardQuit(engine: Engine, words: () => Promise<Words>): void {
   let working: string[] = [];
   let quitting = false;
   let systemIsEnding = false;
@@ -18,7 +17,7 @@ export function guardQuit(engine: Engine, messages: () => Messages): void {
 
   const decide = async (): Promise<void> => {
     quitting = true;
-    if (working.length > 0 && !systemIsEnding && !(await confirmQuit(messages(), working))) {
+    if (working.length > 0 && !systemIsEnding && !(await confirmQuit(await words(), working))) {
       quitting = false;
       return;
     }
@@ -32,13 +31,13 @@ export function guardQuit(engine: Engine, messages: () => Messages): void {
   });
 }
 
-async function confirmQuit(t: Messages, working: string[]): Promise<boolean> {
+async function confirmQuit(t: Words, working: string[]): Promise<boolean> {
   const { response } = await dialog.showMessageBox({
     type: 'warning',
-    title: t.quit,
-    message: t.quitQuestion,
-    detail: t.quitDetail(someOf(t, working)),
-    buttons: [t.keepWorking, t.quit],
+    title: t('window.quit'),
+    message: t('window.quitQuestion'),
+    detail: t('window.quitDetail', { jobs: someOf(working) }),
+    buttons: [t('window.keepWorking'), t('window.quit')],
     defaultId: 0,
     cancelId: 0,
   });

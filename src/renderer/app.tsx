@@ -1,7 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import type { Page } from '../shared/views.ts';
 import { Home } from './home/home.tsx';
-import type { Inventory } from './inventory.ts';
+import type { Inventory } from './state/inventory.ts';
 import { ActivityPage } from './pages/activity-page.tsx';
 import { ConfirmPage } from './pages/confirm-page.tsx';
 import { JobPage } from './pages/job-page.tsx';
@@ -12,7 +12,7 @@ import { ConnectPage } from './settings/connect-page.tsx';
 import { SettingsPage } from './settings/settings-page.tsx';
 import { SkillPage } from './skill/skill-page.tsx';
 import { useShortcuts } from './shortcuts.ts';
-import { useStore } from './store.ts';
+import { useStore } from './state/store.ts';
 
 export function App(): ReactNode {
   const frame = useStore((state) => state.frame);

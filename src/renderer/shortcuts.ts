@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
-import { request } from './bridge.ts';
-import { act, go, goBack, setFilter, useStore } from './store.ts';
+import { request } from './state/bridge.ts';
+import { act, go, goBack, setFilter, useStore } from './state/store.ts';
 
 /** With Ctrl, or ⌘ on macOS. */
 const SHORTCUTS: Record<string, () => void> = {

@@ -1,3 +1,4 @@
+import { msg } from '../core/messages/message.ts';
 import { messageOf, SkillbarError, type ErrorCode } from '../core/messages/errors.ts';
 import type { Outcome } from './ipc.ts';
 import type { Failure } from './views.ts';
@@ -18,6 +19,5 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof SkillbarError) return { code: error.code, ...error.texts };
-  const next = 'Try again. If it keeps happening, copy the diagnostic report from Settings and report it.';
-  return { code: 'ERR_UNEXPECTED', message: messageOf(error), next };
+  return { code: 'ERR_UNEXPECTED', message: messageOf(error), next: msg('window.tryAgain') };
 }

@@ -9,7 +9,7 @@ import type { RunPreview } from '../core/run/run.ts';
 import type { NeedKind } from '../core/skills/need.ts';
 import type { Example, Parameter } from '../core/skills/skill.ts';
 import type { Config } from '../core/store/config.ts';
-import type { Language } from './i18n/language.ts';
+import type { Language } from '../core/messages/languages.ts';
 
 export interface Failure {
   code: string;
@@ -93,13 +93,12 @@ export interface SkillDetail extends Omit<SkillReport, 'dependencies' | 'problem
   approval?: { commands: string[]; fingerprint: string };
 }
 
-export interface JobView extends Pick<
-  PastJob,
-  'id' | 'command' | 'state' | 'message' | 'exitCode' | 'queuedAt'
-> {
+export interface JobView extends Pick<PastJob, 'id' | 'command' | 'state' | 'exitCode' | 'queuedAt'> {
   action: Step['action'] | 'run';
   /** The tool, or the skill that runs. */
   subject: string;
+  /** What it waits for, or how it ended. */
+  notes: Text[];
   /** The id of the step that it carries out, while the app remembers it. */
   step?: string;
   /** After a failure, the next recipe to try. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scan } from '../../src/core/scan.ts';
-import { haveSameRows } from '../../src/main/engine/sameness.ts';
+import { haveSameRows } from '../../src/main/engine/monitor/sameness.ts';
 import { makeHome, requires } from '../support/home.ts';
 
 test('two scans are the same until a verdict, a warning or a file changes, with or without their fixes', async () => {

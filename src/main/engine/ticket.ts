@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { msg } from '../../core/messages/message.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 
 export interface TicketBox<Value> {
@@ -21,9 +22,5 @@ export function createTicketBox<Value>(): TicketBox<Value> {
 }
 
 export function outOfDate(): SkillbarError {
-  return new SkillbarError(
-    'ERR_OUT_OF_DATE',
-    'What was shown is out of date, so nothing was done.',
-    'Go back and look at it again.',
-  );
+  return new SkillbarError('ERR_OUT_OF_DATE', msg('window.outOfDate'), msg('window.lookAgain'));
 }

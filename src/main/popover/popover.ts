@@ -1,8 +1,8 @@
 import { app, screen, type BrowserWindow, type WebFrameMain } from 'electron';
-import type { Language } from '../../shared/i18n/language.ts';
+import type { Language } from '../../core/messages/languages.ts';
 import type { WindowEvents } from '../../shared/ipc.ts';
 import type { Frame, Page } from '../../shared/views.ts';
-import type { Engine } from '../engine-client.ts';
+import type { Engine } from '../engine/client.ts';
 import { PAGE_URL } from './page.ts';
 import { placeBeside, type Box } from './placement.ts';
 import { loadPage, openWindow, SIZE } from './window.ts';

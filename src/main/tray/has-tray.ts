@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { probe } from '../../core/process/probe.ts';
 
 const ANSWER_MS = 2000;
 // At login the panel may start after us.
@@ -34,10 +34,13 @@ async function hasStatusNotifier(): Promise<boolean> {
   return /\btrue\b/.test(answer ?? '');
 }
 
-function outputOf(command: string, args: string[]): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    execFile(command, args, { timeout: ANSWER_MS }, (error, stdout) => resolve(error ? undefined : stdout));
+async function outputOf(command: string, args: string[]): Promise<string | undefined> {
+  const { code, stdout } = await probe({
+    argv: [command, ...args],
+    env: process.env as Record<string, string>,
+    timeoutSeconds: ANSWER_MS / 1000,
   });
+  return code === 0 ? stdout : undefined;
 }
 
 async function hasXEmbedTray(): Promise<boolean> {

@@ -1,8 +1,7 @@
 import { app, Menu, nativeImage, screen, Tray, type NativeImage } from 'electron';
-import type { Messages } from '../../shared/i18n/en.ts';
-import { headline } from '../../shared/i18n/phrases.ts';
+import { headline, type Words } from '../../shared/words.ts';
 import type { Pulse } from '../../shared/views.ts';
-import type { Engine } from '../engine-client.ts';
+import type { Engine } from '../engine/client.ts';
 import type { Box } from '../popover/placement.ts';
 import type { Popover } from '../popover/popover.ts';
 import { iconLayers, type TrayLook } from './icon-layers.ts';
@@ -11,15 +10,16 @@ import { rasterize } from './raster.ts';
 const IS_MAC = process.platform === 'darwin';
 const POINTS = process.platform === 'linux' ? 22 : 16;
 
-export function showTray(engine: Engine, popover: Popover, messages: () => Messages): void {
+export function showTray(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
   const tray = new Tray(iconOf({ kind: 'checking' }));
   let menu: Menu;
   let drawn = '';
 
-  const draw = (pulse: Pulse): void => {
-    const t = messages();
+  const draw = async (): Promise<void> => {
+    const t = await words();
+    const pulse = engine.pulse();
     const look = lookOf(pulse);
-    const summary = headline(t, pulse);
+    const summary = t.say(headline(pulse));
     // Redrawing makes some panels flicker, and closes an open menu.
     if (drawn === `${look.kind} ${summary}`) return;
     drawn = `${look.kind} ${summary}`;
@@ -31,17 +31,17 @@ export function showTray(engine: Engine, popover: Popover, messages: () => Messa
     menu = Menu.buildFromTemplate([
       { label: summary, enabled: false },
       { type: 'separator' },
-      { label: t.open, click: () => popover.show({ page: 'home' }) },
-      { label: t.rescan, click: () => engine.rescan(true) },
-      { label: t.activity, click: () => popover.show({ page: 'activity' }) },
-      { label: t.settings, click: () => popover.show({ page: 'settings' }) },
+      { label: t('window.open'), click: () => popover.show({ page: 'home' }) },
+      { label: t('window.rescan'), click: () => engine.rescan(true) },
+      { label: t('window.activity'), click: () => popover.show({ page: 'activity' }) },
+      { label: t('window.settings'), click: () => popover.show({ page: 'settings' }) },
       { type: 'separator' },
-      { label: t.quit, click: () => app.quit() },
+      { label: t('window.quit'), click: () => app.quit() },
     ]);
     // On macOS a menu that is set takes the left click too.
     if (!IS_MAC) tray.setContextMenu(menu);
   };
-  draw(engine.pulse());
+  void draw();
   engine.on('pulse', draw);
 
   // Linux gives no bounds, so there the icon is where it was last clicked.

@@ -2,10 +2,10 @@ import { Search, Wrench } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { AGENT_IDS, AGENT_NAMES } from '../../core/agents/agent.ts';
 import { STATUSES } from '../../core/health/report.ts';
-import type { Inventory } from '../inventory.ts';
-import { TABS, type Listing } from '../list-items.ts';
+import type { Inventory } from '../state/inventory.ts';
+import { TABS, type Listing } from '../state/list-items.ts';
 import { IconButton } from '../parts/buttons.tsx';
-import { setFilter, useMessages, useStore } from '../store.ts';
+import { setFilter, useWords, useStore } from '../state/store.ts';
 
 const NARROWINGS = [...STATUSES, 'muted'] as const;
 
@@ -16,7 +16,7 @@ export function Filters({
   counts: Listing['counts'];
   inventory: Inventory;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const filter = useStore((state) => state.filter);
   const agents = useMemo(
     () => AGENT_IDS.filter((id) => inventory.skills.some((skill) => skill.agents.includes(id))),
@@ -33,18 +33,18 @@ export function Filters({
           <Search size={14} />
           <input
             type="search"
-            aria-label={t.search}
-            placeholder={t.search}
+            aria-label={t('window.search')}
+            placeholder={t('window.search')}
             value={filter.query}
             onChange={(event) => search(event.target.value)}
           />
         </label>
         <select
-          aria-label={t.agentFilter}
+          aria-label={t('window.agentFilter')}
           value={filter.agent ?? ''}
           onChange={(event) => setFilter({ agent: AGENT_IDS.find((id) => id === event.target.value) })}
         >
-          <option value="">{t.allAgents}</option>
+          <option value="">{t('window.allAgents')}</option>
           {agents.map((id) => (
             <option key={id} value={id}>
               {AGENT_NAMES[id]}
@@ -53,7 +53,7 @@ export function Filters({
         </select>
       </div>
       <div className="spread">
-        <fieldset className="tabs grow" aria-label={t.filter}>
+        <fieldset className="tabs grow" aria-label={t('window.filter')}>
           {TABS.map((tab) => (
             <button
               key={tab}
@@ -61,29 +61,29 @@ export function Filters({
               aria-pressed={filter.tab === tab}
               onClick={() => setFilter({ tab })}
             >
-              {t.tab[tab]} <span className="count">{counts[tab]}</span>
+              {t(`window.tab.${tab}`)} <span className="count">{counts[tab]}</span>
             </button>
           ))}
         </fieldset>
         <IconButton
           icon={Wrench}
-          label={t.byTool}
+          label={t('window.byTool')}
           pressed={filter.byTool}
           onClick={() => setFilter({ byTool: !filter.byTool })}
         />
       </div>
       {filter.tab === 'all' && (
         <select
-          aria-label={t.filter}
+          aria-label={t('window.filter')}
           value={filter.status ?? ''}
           onChange={(event) =>
             setFilter({ status: NARROWINGS.find((status) => status === event.target.value) })
           }
         >
-          <option value="">{t.anyStatus}</option>
+          <option value="">{t('window.anyStatus')}</option>
           {NARROWINGS.map((status) => (
             <option key={status} value={status}>
-              {status === 'muted' ? t.muted : t.status[status]}
+              {status === 'muted' ? t('window.muted') : t(`window.status.${status}`)}
             </option>
           ))}
         </select>

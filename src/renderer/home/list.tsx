@@ -1,16 +1,16 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useRef, type ReactNode } from 'react';
-import type { Inventory } from '../inventory.ts';
-import type { ListItem } from '../list-items.ts';
+import type { Inventory } from '../state/inventory.ts';
+import type { ListItem } from '../state/list-items.ts';
 import { SkillLine, ToolLine } from '../parts/rows.tsx';
-import { useMessages } from '../store.ts';
+import { useWords } from '../state/store.ts';
 import { FixCard } from './fix-card.tsx';
 
 const USUAL_HEIGHT: Record<ListItem['kind'], number> = { heading: 32, fix: 118, tool: 46, skill: 46 };
 
 /** Only the rows in view exist, so thousands scroll as smoothly as ten. */
 export function List({ items, inventory }: { items: ListItem[]; inventory: Inventory }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not in use
   const list = useVirtualizer({
@@ -24,7 +24,7 @@ export function List({ items, inventory }: { items: ListItem[]; inventory: Inven
   const draw = (item: ListItem | undefined): ReactNode => {
     switch (item?.kind) {
       case 'heading':
-        return <h2 className="heading">{t[item.heading]}</h2>;
+        return <h2 className="heading">{t(`window.${item.heading}`)}</h2>;
       case 'fix':
         return <FixCard fix={item.fix} inventory={inventory} />;
       case 'tool':
@@ -38,7 +38,7 @@ export function List({ items, inventory }: { items: ListItem[]; inventory: Inven
 
   return (
     <div className="list" ref={scroller}>
-      <ul aria-label={t.results} style={{ height: list.getTotalSize() }}>
+      <ul aria-label={t('window.results')} style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => (
           <li
             key={key}

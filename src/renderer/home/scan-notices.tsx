@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { FailureNotice } from '../parts/notices.tsx';
-import { act, useMessages, useStore, useTranslate } from '../store.ts';
+import { act, useWords, useStore } from '../state/store.ts';
 
 /** What went wrong with the scan as a whole. */
 export function ScanNotices(): ReactNode {
-  const t = useMessages();
-  const say = useTranslate();
+  const t = useWords();
   const failure = useStore((state) => state.pulse?.failure);
   const inventory = useStore((state) => state.inventory);
   const problems = inventory?.problems ?? [];
@@ -15,15 +14,19 @@ export function ScanNotices(): ReactNode {
       <FailureNotice failure={failure}>
         {failure?.code.startsWith('ERR_CONFIG') && (
           <button type="button" onClick={() => act(() => request('open:config', undefined))}>
-            {t.openConfig}
+            {t('window.openConfig')}
           </button>
         )}
       </FailureNotice>
       {problems.length > 0 && (
         <details className="notice warn">
-          <summary>{inventory?.host.shellFailure ? t.shellFailed : t.warnings(problems.length)}</summary>
+          <summary>
+            {inventory?.host.shellFailure
+              ? t('window.shellFailed')
+              : t('window.warnings', { count: problems.length })}
+          </summary>
           {problems.map(({ message }) => (
-            <p key={say(message)}>{say(message)}</p>
+            <p key={t.say(message)}>{t.say(message)}</p>
           ))}
         </details>
       )}

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type FocusEvent, type KeyboardEvent, type RefObject } from 'react';
-import { useStore } from '../store.ts';
+import { useStore } from '../state/store.ts';
 
 interface HomeFocus {
   ref: RefObject<HTMLDivElement | null>;

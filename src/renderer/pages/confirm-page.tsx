@@ -3,30 +3,32 @@ import type { Fix } from '../../shared/views.ts';
 import { Commands } from '../parts/commands.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
-import { install } from '../start-fixes.ts';
-import { act, goBack, useMessages } from '../store.ts';
+import { install } from '../state/start-fixes.ts';
+import { act, goBack, useWords } from '../state/store.ts';
 
 export function ConfirmPage({ fixes }: { fixes: Fix[] }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const footer = (
     <>
       <span className="grow" />
       <button type="button" onClick={goBack}>
-        {t.cancel}
+        {t('window.cancel')}
       </button>
       <button type="button" className="primary" onClick={() => act(() => install(fixes, true))}>
-        {t.runCommands}
+        {t('window.runCommands')}
       </button>
     </>
   );
   return (
-    <PageFrame title={t.confirmTitle} footer={footer}>
-      {fixes.some((fix) => fix.needsConfirmation) && <p className="notice warn">{t.confirmHint}</p>}
+    <PageFrame title={t('window.confirmTitle')} footer={footer}>
+      {fixes.some((fix) => fix.needsConfirmation) && <p className="notice warn">{t('window.confirmHint')}</p>}
       {fixes.map((fix) => (
         <section key={fix.id} className="stack">
           <div className="spread">
             <h2 className="title">{fix.tool}</h2>
-            <span className={fix.needsConfirmation ? 'note warn' : 'note'}>{t.source[fix.source]}</span>
+            <span className={fix.needsConfirmation ? 'note warn' : 'note'}>
+              {t(`window.source.${fix.source}`)}
+            </span>
           </div>
           <Commands lines={fix.commands} />
           <Notes notes={fix.notes} />

@@ -2,10 +2,10 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal as Xterm } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { useMessages, useStore } from '../store.ts';
+import { useWords, useStore } from '../state/store.ts';
 
 export default function Terminal({ id, live }: { id: string; live: boolean }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const box = useRef<HTMLDivElement>(null);
   const xterm = useRef<Xterm>(undefined);
   const visible = useStore((state) => state.frame?.visible);
@@ -13,7 +13,7 @@ export default function Terminal({ id, live }: { id: string; live: boolean }): R
   // A hidden page draws slowly, which would hold the job back. It catches up from the replay when it shows again.
   useEffect(() => {
     if (!box.current || !visible) return undefined;
-    Xterm.strings.promptLabel = t.terminal;
+    Xterm.strings.promptLabel = t('window.terminal');
     const { terminal, close } = attach(box.current, id);
     xterm.current = terminal;
     return close;

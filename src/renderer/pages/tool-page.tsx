@@ -1,21 +1,21 @@
 import { useState, type ReactNode } from 'react';
-import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../inventory.ts';
+import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../state/inventory.ts';
 import { HomepageButton } from '../parts/buttons.tsx';
 import { FixAction } from '../parts/fix-action.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
 import { newsIn, SkillLine, stateText } from '../parts/rows.tsx';
-import { useMessages } from '../store.ts';
+import { useWords } from '../state/store.ts';
 
 // python3 can have a thousand.
 const FIRST_SKILLS = 50;
 
 export function ToolPage({ need, inventory }: { need: string; inventory: Inventory }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const [most, setMost] = useState(FIRST_SKILLS);
   const tool = inventory.toolByNeed.get(need);
-  if (!tool) return <PageFrame title={nameOfNeed(need)}>{t.gone}</PageFrame>;
+  if (!tool) return <PageFrame title={nameOfNeed(need)}>{t('window.gone')}</PageFrame>;
 
   const skills = inventory.skills.filter((skill) => skill.needs.includes(need));
   return (
@@ -24,7 +24,7 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
         <p className="status">
           <Mark of={tool.state} />
           <strong>{stateText(t, tool)}</strong>
-          <span className="note grow">{t.kind[tool.kind]}</span>
+          <span className="note grow">{t(`window.kind.${tool.kind}`)}</span>
           <HomepageButton url={tool.homepage} />
         </p>
         <Notes notes={[newsIn(tool) ?? abbreviate(inventory, tool.path), tool.advice]} />
@@ -35,13 +35,13 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
           </div>
         ))}
       </div>
-      <Section title={t.neededBy(t.skills(skills.length))}>
+      <Section title={t('window.neededBy', { names: t('common.skills', { count: skills.length }) })}>
         {skills.slice(0, most).map((skill) => (
           <SkillLine key={skill.id} skill={skill} />
         ))}
         {skills.length > most && (
           <button type="button" onClick={() => setMost(Infinity)}>
-            {t.showAll}
+            {t('window.showAll')}
           </button>
         )}
       </Section>

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
 import { AGENT_IDS, AGENT_NAMES } from '../../core/agents/agent.ts';
-import { someOf } from '../../shared/i18n/phrases.ts';
-import { request } from '../bridge.ts';
-import type { Inventory } from '../inventory.ts';
+import { someOf } from '../../shared/words.ts';
+import { request } from '../state/bridge.ts';
+import type { Inventory } from '../state/inventory.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
-import { act, useMessages, useStore } from '../store.ts';
+import { act, useWords, useStore } from '../state/store.ts';
 
 export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inventory }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const failure = useStore((state) => state.failure);
   const onceWorked = new Set(losses.flatMap((loss) => loss.skills));
   const neverWorked = skills.filter(
@@ -19,7 +19,7 @@ export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inve
       name: AGENT_NAMES[id],
       count: skills.filter(({ agents }) => agents.includes(id)).length,
     })),
-    { name: t.noAgent, count: skills.filter(({ agents }) => agents.length === 0).length },
+    { name: t('window.noAgent'), count: skills.filter(({ agents }) => agents.length === 0).length },
   ].filter(({ count }) => count > 0);
   const finish = (mute: string[]): void => act(() => request('welcome:finish', { mute }));
 
@@ -28,27 +28,26 @@ export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inve
       <FailureNotice failure={failure} />
       <main className="content welcome">
         <img src={icon} alt="" width={72} height={72} />
-        <h1>{t.welcome}</h1>
-        <p>{t.welcomeFound(skills.length)}</p>
+        <h1>{t('window.welcome')}</h1>
+        <p>{t('window.welcomeFound', { count: skills.length })}</p>
         <dl className="group">
           {found.map(({ name, count }) => (
             <div key={name} className="setting">
               <dt className="grow">{name}</dt>
-              <dd className="note">{t.skills(count)}</dd>
+              <dd className="note">{t('common.skills', { count: count })}</dd>
             </div>
           ))}
         </dl>
         {neverWorked.length > 0 && (
           <section>
-            <h2>{t.neverWorked(neverWorked.length)}</h2>
+            <h2>{t('window.neverWorked', { count: neverWorked.length })}</h2>
             <Notes
               notes={[
                 someOf(
-                  t,
                   neverWorked.map(({ name }) => name),
                   4,
                 ),
-                t.muteHint,
+                t('window.muteHint'),
               ]}
             />
           </section>
@@ -60,11 +59,11 @@ export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inve
           className={neverWorked.length > 0 ? undefined : 'primary'}
           onClick={() => finish([])}
         >
-          {neverWorked.length > 0 ? t.keepThem : t.start}
+          {neverWorked.length > 0 ? t('window.keepThem') : t('window.start')}
         </button>
         {neverWorked.length > 0 && (
           <button type="button" className="primary" onClick={() => finish(neverWorked.map(({ id }) => id))}>
-            {t.muteThem(neverWorked.length)}
+            {t('window.muteThem', { count: neverWorked.length })}
           </button>
         )}
       </footer>

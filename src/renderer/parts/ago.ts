@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react';
-import { MESSAGES } from '../../shared/i18n/language.ts';
-import { useStore } from '../store.ts';
+import { useStore, useWords } from '../state/store.ts';
 
 const UNITS = [
   ['day', 86_400_000],
@@ -10,6 +9,7 @@ const UNITS = [
 
 /** "2 minutes ago", kept current while the window shows. */
 export function useAgo(time: string | undefined): string {
+  const t = useWords();
   const language = useStore((state) => state.frame?.language ?? 'en');
   const visible = useStore((state) => state.frame?.visible);
   const [now, setNow] = useState(Date.now);
@@ -24,5 +24,5 @@ export function useAgo(time: string | undefined): string {
   const [unit, length] = UNITS.find(([, milliseconds]) => age >= milliseconds) ?? [];
   return unit && length
     ? new Intl.RelativeTimeFormat(language).format(-Math.floor(age / length), unit)
-    : MESSAGES[language].justNow;
+    : t('window.justNow');
 }

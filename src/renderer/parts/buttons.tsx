@@ -1,7 +1,7 @@
 import { ExternalLink, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { request } from '../bridge.ts';
-import { act, useMessages } from '../store.ts';
+import { request } from '../state/bridge.ts';
+import { act, useWords } from '../state/store.ts';
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -27,7 +27,7 @@ export function IconButton({ icon: Icon, label, onClick, pressed, spinning }: Ic
 }
 
 export function HomepageButton({ url }: { url: string | undefined }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   if (!url?.startsWith('https://')) return null;
   return (
     <button
@@ -36,7 +36,7 @@ export function HomepageButton({ url }: { url: string | undefined }): ReactNode 
       title={url}
       onClick={() => act(() => request('open:link', { url }))}
     >
-      {t.homepage}
+      {t('window.homepage')}
       <ExternalLink size={12} />
     </button>
   );

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Text } from '../../core/messages/message.ts';
 import type { Failure } from '../../shared/views.ts';
-import { useTranslate } from '../store.ts';
+import { useWords } from '../state/store.ts';
 
 export function FailureNotice({
   failure,
@@ -11,22 +11,22 @@ export function FailureNotice({
   failure: Failure | undefined;
   children?: ReactNode;
 }): ReactNode {
-  const say = useTranslate();
+  const t = useWords();
   if (!failure) return null;
   return (
     <div className="notice bad" role="alert">
-      <p>{say(failure.message)}</p>
-      <p>{say(failure.next)}</p>
+      <p>{t.say(failure.message)}</p>
+      <p>{t.say(failure.next)}</p>
       {children}
     </div>
   );
 }
 
 export function Notes({ notes }: { notes: readonly (Text | undefined)[] }): ReactNode {
-  const say = useTranslate();
+  const t = useWords();
   return [...new Set(notes)].filter(Boolean).map((note = '') => (
-    <p key={say(note)} className="note">
-      {say(note)}
+    <p key={t.say(note)} className="note">
+      {t.say(note)}
     </p>
   ));
 }

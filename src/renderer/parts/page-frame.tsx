@@ -1,6 +1,6 @@
 import { ChevronLeft } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { goBack, useMessages, useStore } from '../store.ts';
+import { goBack, useWords, useStore } from '../state/store.ts';
 import { IconButton } from './buttons.tsx';
 import { FailureNotice } from './notices.tsx';
 
@@ -13,7 +13,7 @@ export function PageFrame({
   footer?: ReactNode;
   children: ReactNode;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const failure = useStore((state) => state.failure);
   const heading = useRef<HTMLHeadingElement>(null);
   // So that a screen reader says where the user is, and Tab starts from the top.
@@ -21,7 +21,7 @@ export function PageFrame({
   return (
     <div className="page">
       <header className="bar with-back">
-        <IconButton icon={ChevronLeft} label={t.back} onClick={goBack} />
+        <IconButton icon={ChevronLeft} label={t('window.back')} onClick={goBack} />
         <h1 ref={heading} tabIndex={-1}>
           {title}
         </h1>

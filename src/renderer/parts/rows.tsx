@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { english } from '../../core/messages/speaker.ts';
-import type { Messages } from '../../shared/i18n/en.ts';
-import { someOf } from '../../shared/i18n/phrases.ts';
+import type { Text } from '../../core/messages/message.ts';
+import { someOf, type Words } from '../../shared/words.ts';
 import type { Page, SkillRow, ToolRow } from '../../shared/views.ts';
-import { nameOfNeed, namesOf, type Inventory } from '../inventory.ts';
-import { go, useMessages } from '../store.ts';
+import { nameOfNeed, namesOf, type Inventory } from '../state/inventory.ts';
+import { go, useWords } from '../state/store.ts';
 import { Mark } from './mark.tsx';
 
 interface RowProps {
@@ -29,15 +28,15 @@ export function Row({ mark, title, detail, aside, opens }: RowProps): ReactNode 
 }
 
 export function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const lacks =
     skill.status === 'unavailable' || skill.status === 'at-risk' ? skill.lacks.map(nameOfNeed) : [];
   return (
     <Row
       mark={<Mark of={skill.muted ? 'muted' : skill.status} />}
       title={skill.name}
-      detail={lacks.length > 0 ? t.lacks(someOf(t, lacks)) : skill.description}
-      aside={skill.muted ? t.muted : t.status[skill.status]}
+      detail={lacks.length > 0 ? t('window.lacks', { names: someOf(lacks) }) : skill.description}
+      aside={skill.muted ? t('window.muted') : t(`window.status.${skill.status}`)}
       opens={{ page: 'skill', id: skill.id }}
     />
   );
@@ -52,12 +51,12 @@ export function ToolLine({
   skills: string[];
   inventory: Inventory;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
     <Row
       mark={<Mark of={tool.state} />}
       title={tool.name}
-      detail={`${t.kind[tool.kind]} · ${t.neededBy(someOf(t, namesOf(inventory, skills), 2))}`}
+      detail={`${t(`window.kind.${tool.kind}`)} · ${t('window.neededBy', { names: someOf(namesOf(inventory, skills), 2) })}`}
       aside={stateText(t, tool)}
       opens={{ page: 'tool', id: tool.need }}
     />
@@ -65,15 +64,20 @@ export function ToolLine({
 }
 
 export function stateText(
-  t: Messages,
+  t: Words,
   { state, version, wanted }: Pick<ToolRow, 'state' | 'version' | 'wanted'>,
 ): string {
-  if (state === 'wrong-version' && version && wanted) return t.foundWanted(version, wanted);
-  return state === 'ok' && version ? version : t.state[state];
+  if (state === 'wrong-version' && version && wanted)
+    return t('window.foundWanted', { found: version, wanted });
+  return state === 'ok' && version ? version : t(`window.state.${state}`);
 }
 
 /** The check's reason, unless it only says "missing" again. */
-export function newsIn({ name, reason }: Pick<ToolRow, 'name' | 'reason'>): string | undefined {
-  const said = english(reason);
-  return said === `${name} is not installed` || said === `${name} is not set` ? undefined : said;
+export function newsIn({
+  kind,
+  state,
+  reason,
+}: Pick<ToolRow, 'kind' | 'state' | 'reason'>): Text | undefined {
+  const isNameAlone = typeof reason === 'object' && Object.keys(reason.params).length === 1;
+  return state === 'missing' && (kind === 'command' || kind === 'env') && isNameAlone ? undefined : reason;
 }

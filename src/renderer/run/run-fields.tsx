@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Parameter } from '../../core/skills/skill.ts';
 import type { SkillDetail } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
-import { act, useMessages } from '../store.ts';
+import { act, useWords } from '../state/store.ts';
 import { fieldsOf, type Draft } from './draft.ts';
 
 export function RunFields({
@@ -15,13 +15,13 @@ export function RunFields({
   draft: Draft;
   onChange(this: void, draft: Draft): void;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
     <>
       <p>{skill.description}</p>
       {skill.examples.length > 0 && (
         <fieldset className="examples">
-          <legend className="heading">{t.examples}</legend>
+          <legend className="heading">{t('window.examples')}</legend>
           {skill.examples.map((example, index) => (
             <button
               key={index}
@@ -43,10 +43,10 @@ export function RunFields({
       ))}
       {skill.takesArguments && (
         <label className="stack">
-          <span className="title">{t.arguments}</span>
+          <span className="title">{t('window.arguments')}</span>
           <textarea
             rows={4}
-            placeholder={t.argumentsHint}
+            placeholder={t('window.argumentsHint')}
             value={draft.args}
             onChange={(event) => onChange({ ...draft, args: event.target.value })}
           />
@@ -67,7 +67,7 @@ function Field({
   value,
   onChange,
 }: FieldProps): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   if (type === 'boolean')
     return <Switch label={name} note={description} on={value === true} onChange={onChange} />;
 
@@ -85,7 +85,7 @@ function Field({
         <label className="title" htmlFor={control.id}>
           {name}
         </label>
-        {required && <span className="note">{t.required}</span>}
+        {required && <span className="note">{t('window.required')}</span>}
       </div>
       <div className="spread">
         {type === 'enum' ? (
@@ -99,7 +99,7 @@ function Field({
         )}
         {type === 'path' && (
           <button type="button" onClick={() => act(browse)}>
-            {t.browse}
+            {t('window.browse')}
           </button>
         )}
       </div>

@@ -1,24 +1,24 @@
 import { useCallback, useState, type FormEvent, type ReactNode } from 'react';
 import { codeOf } from '../../core/messages/errors.ts';
 import type { RunOffer, SkillDetail } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
-import { fixesFor } from '../inventory.ts';
+import { request } from '../state/bridge.ts';
+import { fixesFor } from '../state/inventory.ts';
 import { FixAction } from '../parts/fix-action.tsx';
 import { FailureNotice } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
-import { act, go, useMessages, useStore } from '../store.ts';
-import { useAnswer } from '../use-answer.ts';
+import { act, go, useWords, useStore } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 import { draftOf, saveDraft, valuesOf, type Draft } from './draft.ts';
 import { RunFields } from './run-fields.tsx';
 import { RunReview } from './run-review.tsx';
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const { value: skill, failure } = useAnswer(useCallback(() => request('skill:read', { id }), [id]));
   if (skill) return <RunForm skill={skill} />;
   return (
     failure && (
-      <PageFrame title={t.action.run}>
+      <PageFrame title={t('window.action.run')}>
         <FailureNotice failure={failure} />
       </PageFrame>
     )
@@ -26,7 +26,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
 }
 
 function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const inventory = useStore((state) => state.inventory);
   const [draft, setDraft] = useState(() => draftOf(skill));
   const [offer, setOffer] = useState<RunOffer>();
@@ -65,22 +65,22 @@ function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
       <span className="grow" />
       {offer && (
         <button type="button" onClick={() => setOffer(undefined)}>
-          {t.edit}
+          {t('window.edit')}
         </button>
       )}
       {!offer && lacksSandbox && (
         <button type="button" onClick={() => act(() => prepare(false))}>
-          {t.withoutSandbox}
+          {t('window.withoutSandbox')}
         </button>
       )}
       {/* A new button for the approval, so that a key that is still held down cannot give it. */}
       <button key={offer?.ticket} type="submit" form="run" className="primary">
-        {offer?.preview.needsApproval ? t.approveRun : t.action.run}
+        {offer?.preview.needsApproval ? t('window.approveRun') : t('window.action.run')}
       </button>
     </>
   );
   return (
-    <PageFrame title={t.runTitle(skill.name)} footer={footer}>
+    <PageFrame title={t('window.runTitle', { skill: skill.name })} footer={footer}>
       {!offer && [...fixes].map((fix) => <FixAction key={fix.id} fix={fix} />)}
       <form id="run" className="form" onSubmit={submit}>
         {offer ? (

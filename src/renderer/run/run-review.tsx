@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunPreview } from '../../core/run/run.ts';
 import { Commands } from '../parts/commands.tsx';
-import { useMessages, useTranslate } from '../store.ts';
+import { useWords } from '../state/store.ts';
 
 /** All that an approval covers. */
 export function RunReview({
@@ -9,23 +9,22 @@ export function RunReview({
 }: {
   preview: RunPreview;
 }): ReactNode {
-  const t = useMessages();
-  const say = useTranslate();
+  const t = useWords();
   const isSandboxed = sandbox !== 'none';
   return (
     <>
       <Commands lines={[command]} />
       {isSandboxed ? (
-        <p>{grants.length > 0 ? t.sandboxedWider : t.sandboxed}</p>
+        <p>{grants.length > 0 ? t('window.sandboxedWider') : t('window.sandboxed')}</p>
       ) : (
-        <p className="notice bad">{t.unsandboxed}</p>
+        <p className="notice bad">{t('window.unsandboxed')}</p>
       )}
       {isSandboxed && grants.length > 0 && (
         <ul className="group">
           {grants.map(({ kind, target, by }) => (
             <li key={`${kind} ${target} ${by}`} className="setting">
               <span className="grow">
-                {t.grant[kind]} <code>{target}</code>
+                {t(`window.grant.${kind}`)} <code>{target}</code>
               </span>
               <span className="note">{by}</span>
             </li>
@@ -34,13 +33,13 @@ export function RunReview({
       )}
       {verifications.length > 0 && (
         <div className="notice warn">
-          <p>{t.approvalHint}</p>
+          <p>{t('window.approvalHint')}</p>
           <Commands lines={verifications} />
         </div>
       )}
       {warnings.map(({ message }) => (
-        <p key={say(message)} className="notice warn">
-          {say(message)}
+        <p key={t.say(message)} className="notice warn">
+          {t.say(message)}
         </p>
       ))}
     </>

@@ -1,15 +1,15 @@
 import { useCallback, type ReactNode } from 'react';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
-import { act, goBack, useMessages } from '../store.ts';
-import { useAnswer } from '../use-answer.ts';
+import { act, goBack, useWords } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 
 const TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
 export function ConnectPage({ agent, connect }: { agent: AgentId; connect: boolean }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const { value: offer, failure } = useAnswer(
     useCallback(() => request('agents:offer', { agent, connect }), [agent, connect]),
   );
@@ -21,14 +21,17 @@ export function ConnectPage({ agent, connect }: { agent: AgentId; connect: boole
         className="primary"
         onClick={() => act(() => request('agents:apply', { ticket: offer.ticket }).then(goBack))}
       >
-        {t.apply}
+        {t('window.apply')}
       </button>
     </>
   );
   return (
-    <PageFrame title={(connect ? t.connect : t.disconnect)(AGENT_NAMES[agent])} footer={footer}>
+    <PageFrame
+      title={t(connect ? 'window.connect' : 'window.disconnect', { agent: AGENT_NAMES[agent] })}
+      footer={footer}
+    >
       <FailureNotice failure={failure} />
-      {offer && <Notes notes={[t.connectHint, ...offer.notes]} />}
+      {offer && <Notes notes={[t('window.connectHint'), ...offer.notes]} />}
       {offer?.files.map(({ path, diff, purpose }) => (
         <details key={path} open={purpose === 'settings' || offer.files.length === 1}>
           <summary>{path}</summary>

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { MESSAGES } from '../../shared/i18n/language.ts';
+import { LANGUAGE_IDS, LANGUAGES } from '../../core/messages/languages.ts';
 import type { Channels, InputOf } from '../../shared/ipc.ts';
 import type { Settings } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
 import { Section } from '../parts/page-frame.tsx';
-import { act, useMessages } from '../store.ts';
-import { useAnswer } from '../use-answer.ts';
+import { act, useWords } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 
 export type ChangeSettings = (change: InputOf<Channels['settings:change']>) => Promise<void>;
 
@@ -16,40 +16,43 @@ export interface SettingsProps {
 }
 
 const readLogin = (): Promise<boolean> => request('login:read', undefined);
+const readNames = (): Promise<string[]> =>
+  Promise.all(LANGUAGE_IDS.map(async (id) => (await LANGUAGES[id]()).name));
 
 export function General({ settings, change }: SettingsProps): ReactNode {
-  const t = useMessages();
+  const t = useWords();
+  const names = useAnswer(readNames).value;
   const login = useAnswer(readLogin);
   return (
-    <Section title={t.general}>
+    <Section title={t('window.general')}>
       <div className="group">
         <Switch
-          label={t.startAtLogin}
+          label={t('window.startAtLogin')}
           on={login.value ?? false}
           onChange={(enabled) => act(async () => login.replace(await request('login:set', { enabled })))}
         />
         <Switch
-          label={t.notifications}
+          label={t('window.notifications')}
           on={settings.notifications}
           onChange={(notifications) => act(() => change({ notifications }))}
         />
         <label className="setting">
-          <span className="grow">{t.language}</span>
+          <span className="grow">{t('window.language')}</span>
           <select
             value={settings.language}
             onChange={({ target }) => act(() => change({ language: target.value as Settings['language'] }))}
           >
-            <option value="system">{t.systemLanguage}</option>
-            {Object.entries(MESSAGES).map(([language, { languageName }]) => (
+            <option value="system">{t('window.systemLanguage')}</option>
+            {LANGUAGE_IDS.map((language, index) => (
               <option key={language} value={language} lang={language}>
-                {languageName}
+                {names?.[index]}
               </option>
             ))}
           </select>
         </label>
         {(['scanInterval', 'cacheTtl'] as const).map((key) => (
           <label key={key} className="setting">
-            <span className="grow">{t[key]}</span>
+            <span className="grow">{t(`window.${key}`)}</span>
             <input
               type="number"
               required

@@ -1,9 +1,9 @@
 import { FolderOpen, X } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { IconButton } from '../parts/buttons.tsx';
 import { Section } from '../parts/page-frame.tsx';
-import { act, useMessages } from '../store.ts';
+import { act, useWords } from '../state/store.ts';
 import type { SettingsProps } from './general.tsx';
 
 export function Folders({
@@ -11,15 +11,15 @@ export function Folders({
   settings,
   change,
 }: SettingsProps & { list: 'skillDirs' | 'projects' }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
-    <Section title={t[list]}>
+    <Section title={t(`window.${list}`)}>
       <div className="group">
         {settings[list].map((path) => (
           <Listed key={path} text={path} remove={() => change({ folder: { list, path, listed: false } })} />
         ))}
         <AddPath
-          title={t[list]}
+          title={t(`window.${list}`)}
           kind="folder"
           add={(path) => change({ folder: { list, path, listed: true } })}
         />
@@ -29,25 +29,25 @@ export function Folders({
 }
 
 export function ToolPaths({ settings, change }: SettingsProps): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const [name, setName] = useState('');
   const add = async (path: string): Promise<void> => {
     await change({ tool: { name: name.trim(), path } });
     setName('');
   };
   return (
-    <Section title={t.toolPaths}>
+    <Section title={t('window.toolPaths')}>
       <div className="group">
         {Object.entries(settings.toolPaths).map(([tool, path]) => (
           <Listed key={tool} text={`${tool}: ${path}`} remove={() => change({ tool: { name: tool } })} />
         ))}
-        <AddPath title={t.toolPaths} kind="file" add={add}>
+        <AddPath title={t('window.toolPaths')} kind="file" add={add}>
           <input
             type="text"
             required
             size={6}
-            aria-label={t.toolName}
-            placeholder={t.toolName}
+            aria-label={t('window.toolName')}
+            placeholder={t('window.toolName')}
             value={name}
             onChange={({ target }) => setName(target.value)}
           />
@@ -58,11 +58,11 @@ export function ToolPaths({ settings, change }: SettingsProps): ReactNode {
 }
 
 function Listed({ text, remove }: { text: string; remove(this: void): Promise<void> }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
     <div className="setting">
       <code className="grow">{text}</code>
-      <IconButton icon={X} label={t.remove(text)} onClick={() => act(remove)} />
+      <IconButton icon={X} label={t('window.remove', { what: text })} onClick={() => act(remove)} />
     </div>
   );
 }
@@ -75,7 +75,7 @@ interface AddPathProps {
 }
 
 function AddPath({ title, kind, add, children }: AddPathProps): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const [path, setPath] = useState('');
   const submit = (event: FormEvent): void => {
     event.preventDefault();
@@ -88,17 +88,17 @@ function AddPath({ title, kind, add, children }: AddPathProps): ReactNode {
         type="text"
         required
         className="grow"
-        aria-label={t.path}
-        placeholder={t.path}
+        aria-label={t('window.path')}
+        placeholder={t('window.path')}
         value={path}
         onChange={({ target }) => setPath(target.value)}
       />
       <IconButton
         icon={FolderOpen}
-        label={t.browse}
+        label={t('window.browse')}
         onClick={() => act(async () => setPath((await request('pick:path', { kind })) ?? path))}
       />
-      <button type="submit">{t.add}</button>
+      <button type="submit">{t('window.add')}</button>
     </form>
   );
 }

@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { AgentView, CliLink, Settings } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
+import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
-import { act, go, useMessages, useStore, useTranslate } from '../store.ts';
-import { useAnswer } from '../use-answer.ts';
+import { act, go, useWords, useStore } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 import { General, type ChangeSettings } from './general.tsx';
 import { Folders, ToolPaths } from './paths.tsx';
 
@@ -15,7 +15,7 @@ const readAgents = (): Promise<AgentView[]> => request('agents:read', undefined)
 const readCliLink = (): Promise<CliLink> => request('cli:read', undefined);
 
 export function SettingsPage(): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const version = useStore((state) => state.frame?.version);
   const { value: settings, failure, replace } = useAnswer(readSettings);
   const [copied, setCopied] = useState(false);
@@ -29,12 +29,12 @@ export function SettingsPage(): ReactNode {
     <>
       <span className="note grow">Skillbar {version}</span>
       <button type="button" onClick={() => act(() => request('app:quit', undefined))}>
-        {t.quit}
+        {t('window.quit')}
       </button>
     </>
   );
   return (
-    <PageFrame title={t.settings} footer={footer}>
+    <PageFrame title={t('window.settings')} footer={footer}>
       <FailureNotice failure={failure} />
       {settings && (
         <>
@@ -48,31 +48,30 @@ export function SettingsPage(): ReactNode {
       )}
       <div className="wrap">
         <button type="button" onClick={() => act(() => request('open:config', undefined))}>
-          {t.openConfig}
+          {t('window.openConfig')}
         </button>
         <button type="button" onClick={() => act(copy)}>
-          {t.copyDiagnostics}
+          {t('window.copyDiagnostics')}
         </button>
-        <output className="note">{copied && t.copied}</output>
+        <output className="note">{copied && t('window.copied')}</output>
       </div>
     </PageFrame>
   );
 }
 
 function Agents(): ReactNode {
-  const t = useMessages();
-  const say = useTranslate();
+  const t = useWords();
   const { value: agents = [], failure } = useAnswer(readAgents);
   return (
-    <Section title={t.agents}>
-      <Notes notes={[t.agentsHint]} />
+    <Section title={t('window.agents')}>
+      <Notes notes={[t('window.agentsHint')]} />
       <FailureNotice failure={failure} />
       <div className="group">
         {agents.map(({ agent, found, connected, notes }) => (
           <Switch
             key={agent}
             label={AGENT_NAMES[agent]}
-            note={found ? notes.map(say).join(' ') : t.notFound}
+            note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
             on={connected}
             onChange={(connect) => go({ page: 'connect', agent, connect })}
           />
@@ -83,16 +82,18 @@ function Agents(): ReactNode {
 }
 
 function CommandLine(): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const { value: link, replace } = useAnswer(readCliLink);
   if (!link) return null;
   return (
-    <Section title={t.commandLine}>
+    <Section title={t('window.commandLine')}>
       <div className="group">
         <Switch
-          label={t.linkCli}
+          label={t('window.linkCli')}
           note={
-            link.installed && !link.onPath ? t.notOnPath(link.file.replace(/[\\/][^\\/]+$/, '')) : link.file
+            link.installed && !link.onPath
+              ? t('window.notOnPath', { folder: link.file.replace(/[\\/][^\\/]+$/, '') })
+              : link.file
           }
           on={link.installed}
           onChange={(installed) => act(async () => replace(await request('cli:link', { installed })))}

@@ -1,20 +1,20 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../core/infer/decide.ts';
 import type { SkillDetail } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
-import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../inventory.ts';
+import { request } from '../state/bridge.ts';
+import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../state/inventory.ts';
 import { HomepageButton } from '../parts/buttons.tsx';
 import { FixAction } from '../parts/fix-action.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { Section } from '../parts/page-frame.tsx';
 import { newsIn, stateText } from '../parts/rows.tsx';
-import { act, useMessages } from '../store.ts';
+import { act, useWords } from '../state/store.ts';
 
 type Dependency = SkillDetail['dependencies'][number];
 
 export function Dependencies({ skill, inventory }: { skill: SkillDetail; inventory: Inventory }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const group = (required: boolean): ReactNode[] =>
     skill.dependencies
       .filter((dependency) => dependency.required === required)
@@ -31,17 +31,21 @@ export function Dependencies({ skill, inventory }: { skill: SkillDetail; invento
   return (
     <>
       {skill.status !== 'invalid' && (
-        <Section title={t.requires}>
-          {required.length > 0 ? <ul className="group">{required}</ul> : <Notes notes={[t.noNeeds]} />}
+        <Section title={t('window.requires')}>
+          {required.length > 0 ? (
+            <ul className="group">{required}</ul>
+          ) : (
+            <Notes notes={[t('window.noNeeds')]} />
+          )}
         </Section>
       )}
       {optional.length > 0 && (
-        <Section title={t.optional}>
+        <Section title={t('window.optional')}>
           <ul className="group">{optional}</ul>
         </Section>
       )}
       {skill.dismissed.length > 0 && (
-        <Section title={t.dismissed}>
+        <Section title={t('window.dismissed')}>
           <ul className="group">
             {skill.dismissed.map((need) => (
               <li key={need} className="setting">
@@ -65,7 +69,7 @@ function Entry({
   dependency: Dependency;
   inventory: Inventory;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const {
     need,
     kind,
@@ -81,7 +85,11 @@ function Entry({
     confirmed,
   } = dependency;
   const fixes = state === 'ok' ? [] : fixesFor(inventory, need, id);
-  const about = [t.kind[kind], wanted && t.wants(wanted), abbreviate(inventory, path)]
+  const about = [
+    t(`window.kind.${kind}`),
+    wanted && t('window.wants', { range: wanted }),
+    abbreviate(inventory, path),
+  ]
     .filter(Boolean)
     .join(' · ');
   return (
@@ -103,7 +111,7 @@ function Entry({
       {required && state !== 'ok' && fixes.length === 0 && <HomepageButton url={dependency.homepage} />}
       {(origin === 'inferred' || confirmed) && (
         <div className="spread">
-          <span className="note grow">{t.inferred}</span>
+          <span className="note grow">{t('window.inferred')}</span>
           {(confirmed ? (['reset'] as const) : (['confirm', 'dismiss'] as const)).map((decision) => (
             <Decide key={decision} id={id} need={need} decision={decision} />
           ))}
@@ -114,8 +122,10 @@ function Entry({
 }
 
 function Decide(choice: { id: string; need: string; decision: Decision }): ReactNode {
-  const t = useMessages();
-  const label = { confirm: t.confirm, dismiss: t.dismiss, reset: t.undo }[choice.decision];
+  const t = useWords();
+  const label = { confirm: t('window.confirm'), dismiss: t('window.dismiss'), reset: t('window.undo') }[
+    choice.decision
+  ];
   return (
     <button
       type="button"

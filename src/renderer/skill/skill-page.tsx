@@ -1,28 +1,27 @@
 import { Bell, BellOff, FolderOpen, Play } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
-import { english } from '../../core/messages/speaker.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { SkillDetail } from '../../shared/views.ts';
-import { request } from '../bridge.ts';
-import { abbreviate, type Inventory } from '../inventory.ts';
+import { request } from '../state/bridge.ts';
+import { abbreviate, type Inventory } from '../state/inventory.ts';
 import { HomepageButton } from '../parts/buttons.tsx';
 import { Commands } from '../parts/commands.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
-import { act, go, useMessages, useStore } from '../store.ts';
-import { useAnswer } from '../use-answer.ts';
+import { act, go, useWords, useStore } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 import { Dependencies } from './dependencies.tsx';
 
 export function SkillPage({ id, inventory }: { id: string; inventory: Inventory }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   const checkedAt = useStore((state) => state.pulse?.checkedAt);
   const { value: skill, failure } = useAnswer(
     useCallback(() => request('skill:read', { id }), [id]),
     checkedAt,
   );
   const row = inventory.skillById.get(id);
-  if (!row) return <PageFrame title={t.skillsHeading}>{t.gone}</PageFrame>;
+  if (!row) return <PageFrame title={t('window.skillsHeading')}>{t('window.gone')}</PageFrame>;
 
   return (
     <PageFrame title={row.name} footer={skill && <Actions skill={skill} />}>
@@ -32,7 +31,7 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
           <div className="stack">
             <p className="status">
               <Mark of={skill.status} />
-              <strong>{t.status[skill.status]}</strong>
+              <strong>{t(`window.status.${skill.status}`)}</strong>
               <span className="note grow">
                 {[skill.version, ...skill.agents.map((agent) => AGENT_NAMES[agent])]
                   .filter(Boolean)
@@ -46,10 +45,12 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
           {skill.approval && <Approval id={id} approval={skill.approval} />}
           <Dependencies skill={skill} inventory={inventory} />
           {skill.problems.length > 0 && (
-            <Section title={t.problems}>
+            <Section title={t('window.problems')}>
               <Notes
                 notes={skill.problems.map(({ line, message }) =>
-                  line ? `${t.line(line)}: ${english(message)}` : message,
+                  line
+                    ? t('common.labelled', { subject: t('window.line', { line }), detail: message })
+                    : message,
                 )}
               />
             </Section>
@@ -67,38 +68,38 @@ function Approval({
   id: string;
   approval: NonNullable<SkillDetail['approval']>;
 }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
     <div className="notice warn">
-      <p>{t.approvalHint}</p>
+      <p>{t('window.approvalHint')}</p>
       <Commands lines={approval.commands} />
       <button
         type="button"
         onClick={() => act(() => request('skill:trust', { id, fingerprint: approval.fingerprint }))}
       >
-        {t.trust}
+        {t('window.trust')}
       </button>
     </div>
   );
 }
 
 function Actions({ skill: { path: id, muted, runnable } }: { skill: SkillDetail }): ReactNode {
-  const t = useMessages();
+  const t = useWords();
   return (
     <>
       <button type="button" onClick={() => act(() => request('skill:mute', { id, muted: !muted }))}>
         {muted ? <Bell size={14} /> : <BellOff size={14} />}
-        {muted ? t.unmute : t.mute}
+        {muted ? t('window.unmute') : t('window.mute')}
       </button>
       <button type="button" onClick={() => act(() => request('open:skill', { id }))}>
         <FolderOpen size={14} />
-        {t.openFolder}
+        {t('window.openFolder')}
       </button>
       <span className="grow" />
       {runnable && (
         <button type="button" className="primary" onClick={() => go({ page: 'run', id })}>
           <Play size={14} />
-          {t.action.run}…
+          {t('window.action.run')}…
         </button>
       )}
     </>

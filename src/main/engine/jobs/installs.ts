@@ -1,3 +1,4 @@
+import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
@@ -5,8 +6,8 @@ import type { Installer } from '../../../core/install/installer.ts';
 import { stepsToRun, type Plan } from '../../../core/install/plan.ts';
 import type { Places } from '../../../core/store/places.ts';
 import type { JobView } from '../../../shared/views.ts';
-import type { Monitor } from '../monitor.ts';
-import { fixOf } from '../overview.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { fixOf } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
 import { outOfDate } from '../ticket.ts';
 import type { JobListener, JobSource } from './job-source.ts';
@@ -45,8 +46,8 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
       if (!confirmed && steps.some((step) => step.needsConfirmation)) {
         throw new SkillbarError(
           'ERR_CONFIRMATION_REQUIRED',
-          'Only a skill vouches for this install.',
-          'Review its commands first.',
+          msg('window.unvouched'),
+          msg('window.reviewCommands'),
         );
       }
       plan = checked.plan;
@@ -83,7 +84,7 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
 }
 
 function viewOf({ id, tool, action, command, state, message, exitCode, queuedAt }: PastJob): JobView {
-  return { id, subject: tool, action, command, state, message, exitCode, queuedAt };
+  return { id, subject: tool, action, command, state, notes: [message], exitCode, queuedAt };
 }
 
 function nextFix({ state, step }: InstallJob, plan: Plan | undefined): JobView['next'] {

@@ -1,6 +1,6 @@
 import { hasEnded } from '../../../core/install/install-job.ts';
 import type { Places } from '../../../core/store/places.ts';
-import type { Monitor } from '../monitor.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import type { Emit, EngineApi } from '../protocol.ts';
 import { createInstalls } from './installs.ts';
 import type { JobListener, JobSource } from './job-source.ts';

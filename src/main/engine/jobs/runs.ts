@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { english } from '../../../core/messages/speaker.ts';
+import { msg, sentences } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pickSkill } from '../../../core/health/pick-skill.ts';
 import type { Exit, Job } from '../../../core/process/job.ts';
 import type { OpenRun, PreparedRun } from '../../../core/run/run.ts';
 import type { JobView } from '../../../shared/views.ts';
-import type { Monitor } from '../monitor.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
 import { createTicketBox } from '../ticket.ts';
 import type { JobListener, JobSource } from './job-source.ts';
@@ -36,11 +36,11 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
     if (!run) return;
     const explanations = await open.explain(exit, run.output).catch(() => []);
     const notes = [
-      ...explanations.map(({ message, next }) => `${english(message)} ${english(next)}`),
+      ...explanations.map(({ message, next }) => sentences(message, next)),
       ...open.cleanUp().map(({ message }) => message),
     ];
     const state = exit.stopped === 'cancelled' ? 'cancelled' : exit.code === 0 ? 'succeeded' : 'failed';
-    run.view = { ...run.view, state, exitCode: exit.code, message: english(notes).join('\n') };
+    run.view = { ...run.view, state, exitCode: exit.code, notes };
     const ended = [...runs.values()].filter(({ view }) => view.state !== 'running');
     for (const { view } of ended.slice(0, -MOST_ENDED)) runs.delete(view.id);
     listener.onChange();
@@ -61,8 +61,8 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
       if (!picked.row.runnable) {
         throw new SkillbarError(
           'ERR_SKILL_NOT_RUNNABLE',
-          `${picked.row.name} has no program of its own.`,
-          'Ask your agent to use it.',
+          msg('window.noProgram', { skill: picked.row.name }),
+          msg('window.askAgent'),
         );
       }
       const prepared = await prepareRun(scan, picked, { values, args, sandbox, terminal: true });
@@ -75,8 +75,8 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
       if (needsApproval && !approved) {
         throw new SkillbarError(
           'ERR_CONFIRMATION_REQUIRED',
-          `${skill} has not been approved.`,
-          'Review what it runs first.',
+          msg('window.notApproved', { skill }),
+          msg('window.reviewRun'),
         );
       }
       if (needsApproval) await prepared.approve();
@@ -90,7 +90,7 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
         subject: skill,
         command,
         state: 'running',
-        message: '',
+        notes: [],
         queuedAt: new Date().toISOString(),
       };
       runs.set(id, { view, job, output: '', ended: job.exit.then((exit) => finish(id, open, exit)) });

@@ -1,6 +1,6 @@
-import type { AgentId } from '../core/agents/agent.ts';
-import type { Status } from '../core/health/report.ts';
-import type { Fix, SkillRow, ToolRow } from '../shared/views.ts';
+import type { AgentId } from '../../core/agents/agent.ts';
+import type { Status } from '../../core/health/report.ts';
+import type { Fix, SkillRow, ToolRow } from '../../shared/views.ts';
 import { fold, type Inventory } from './inventory.ts';
 
 export const TABS = ['attention', 'at-risk', 'ready', 'all'] as const;

@@ -1,5 +1,5 @@
-import type { Bridge, Channels, InputOf, OutputOf } from '../shared/ipc.ts';
-import { valueOf } from '../shared/outcome.ts';
+import type { Bridge, Channels, InputOf, OutputOf } from '../../shared/ipc.ts';
+import { valueOf } from '../../shared/outcome.ts';
 
 declare global {
   interface Window {

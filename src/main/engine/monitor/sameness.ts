@@ -1,7 +1,7 @@
-import type { Dependency, SkillReport } from '../../core/health/report.ts';
-import type { Scan } from '../../core/scan.ts';
-import { isMapping } from '../../core/skills/syntax/scalar.ts';
-import { fileIdentity } from '../../core/files/file-identity.ts';
+import type { Dependency, SkillReport } from '../../../core/health/report.ts';
+import type { Scan } from '../../../core/scan.ts';
+import { isMapping } from '../../../core/skills/syntax/scalar.ts';
+import { fileIdentity } from '../../../core/files/file-identity.ts';
 
 const FIX_FIELDS = new Set<string>([
   'install',

@@ -1,11 +1,7 @@
 import { create } from 'zustand';
-import type { Text } from '../core/messages/message.ts';
-import { english } from '../core/messages/speaker.ts';
-import type { Messages } from '../shared/i18n/en.ts';
-import { MESSAGES } from '../shared/i18n/language.ts';
-import { translate } from '../shared/i18n/translate.ts';
-import { failureOf } from '../shared/outcome.ts';
-import type { Failure, Frame, JobView, Overview, Page, Pulse } from '../shared/views.ts';
+import { ENGLISH, loadWords, type Words } from '../../shared/words.ts';
+import { failureOf } from '../../shared/outcome.ts';
+import type { Failure, Frame, JobView, Overview, Page, Pulse } from '../../shared/views.ts';
 import { request } from './bridge.ts';
 import { indexOverview, type Inventory } from './inventory.ts';
 import { NO_FILTER, type Filter } from './list-items.ts';
@@ -13,6 +9,7 @@ import { NO_FILTER, type Filter } from './list-items.ts';
 interface State {
   // What main sends.
   frame?: Frame;
+  words: Words;
   pulse?: Pulse;
   inventory?: Inventory;
   jobs: JobView[];
@@ -23,11 +20,13 @@ interface State {
   failure?: Failure;
 }
 
-export const useStore = create<State>(() => ({ jobs: [], pages: [], filter: NO_FILTER }));
+export const useStore = create<State>(() => ({ words: ENGLISH, jobs: [], pages: [], filter: NO_FILTER }));
+
+let newestFrame: Frame | undefined;
 
 export function mirrorMain(): void {
   const { skillbar } = window;
-  skillbar.on('frame', (frame) => useStore.setState({ frame }));
+  skillbar.on('frame', (frame) => void showFrame(frame));
   skillbar.on('pulse', (pulse) => useStore.setState({ pulse }));
   skillbar.on('jobs', (jobs) => useStore.setState({ jobs }));
   skillbar.on('overview', (json) =>
@@ -35,19 +34,20 @@ export function mirrorMain(): void {
   );
   skillbar.on('navigate', (page) => setPages(page.page === 'home' ? [] : [page]));
   act(async () => {
-    useStore.setState({ frame: await request('window:read', undefined) });
+    await showFrame(await request('window:read', undefined));
     await request('state:resend', undefined);
   });
 }
 
-export function useMessages(): Messages {
-  return MESSAGES[useStore((state) => state.frame?.language ?? 'en')];
+export function useWords(): Words {
+  return useStore((state) => state.words);
 }
 
-/** For the reasons, advice and errors that main sends, which are English. */
-export function useTranslate(): (message: Text) => string {
-  const language = useStore((state) => state.frame?.language ?? 'en');
-  return (message) => translate(english(message), language);
+/** A frame is shown together with the words of its language. */
+async function showFrame(frame: Frame): Promise<void> {
+  newestFrame = frame;
+  const words = await loadWords(frame.language);
+  if (frame === newestFrame) useStore.setState({ frame, words });
 }
 
 /** Does what the user asked, and shows its failure. */

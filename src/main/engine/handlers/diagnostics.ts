@@ -1,6 +1,6 @@
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
-import type { Scan } from '../../core/scan.ts';
-import { failureOf } from '../../shared/outcome.ts';
+import { abbreviateHome } from '../../../core/text/abbreviate-home.ts';
+import type { Scan } from '../../../core/scan.ts';
+import { failureOf } from '../../../shared/outcome.ts';
 
 /** For a bug report. It holds names, codes, versions and paths, and no free text, which could quote a secret. */
 export function diagnostics(scan: Scan | { error: unknown }): string {

@@ -1,17 +1,17 @@
-import { setMuted } from '../../core/health/mute.ts';
-import { decideNeed } from '../../core/infer/decide.ts';
-import { pickSkill, type PickedSkill } from '../../core/health/pick-skill.ts';
-import type { Scan } from '../../core/scan.ts';
-import { verificationsOf } from '../../core/run/approval.ts';
-import { needKey } from '../../core/skills/need.ts';
-import type { Skill } from '../../core/skills/skill.ts';
-import { skillSettings } from '../../core/store/config.ts';
-import type { Places } from '../../core/store/places.ts';
-import { fingerprint } from '../../core/skills/trust/fingerprint.ts';
-import { isTrusted, trustSkill } from '../../core/skills/trust/trust.ts';
-import type { SkillDetail } from '../../shared/views.ts';
-import type { Monitor } from './monitor.ts';
-import type { EngineApi } from './protocol.ts';
+import { setMuted } from '../../../core/health/mute.ts';
+import { decideNeed } from '../../../core/infer/decide.ts';
+import { pickSkill, type PickedSkill } from '../../../core/health/pick-skill.ts';
+import type { Scan } from '../../../core/scan.ts';
+import { verificationsOf } from '../../../core/run/approval.ts';
+import { needKey } from '../../../core/skills/need.ts';
+import type { Skill } from '../../../core/skills/skill.ts';
+import { skillSettings } from '../../../core/store/config.ts';
+import type { Places } from '../../../core/store/places.ts';
+import { fingerprint } from '../../../core/skills/trust/fingerprint.ts';
+import { isTrusted, trustSkill } from '../../../core/skills/trust/trust.ts';
+import type { SkillDetail } from '../../../shared/views.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { EngineApi } from '../protocol.ts';
 
 export function skillHandlers(
   monitor: Monitor,
@@ -49,7 +49,7 @@ async function detailOf(scan: Scan, { skill, row }: PickedSkill): Promise<SkillD
     homepage: skill.homepage,
     version: skill.version,
     takesArguments: skill.program?.kind === 'entrypoint',
-    parameters: skill.program ? (await import('../../core/run/parameters.ts')).parametersOf(skill) : [],
+    parameters: skill.program ? (await import('../../../core/run/parameters.ts')).parametersOf(skill) : [],
     examples: skill.examples,
     approval: row.status === 'unknown' ? await approvalOf(scan.session.places, skill) : undefined,
   };

@@ -2,17 +2,17 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { app } from 'electron';
-import type { EngineEvents, Outcome } from '../shared/ipc.ts';
-import { failureOf, valueOf } from '../shared/outcome.ts';
-import type { Pulse } from '../shared/views.ts';
-import { FIRST_PULSE, type EngineApi, type FromEngine, type ToEngine } from './engine/protocol.ts';
+import type { EngineEvents, Outcome } from '../../shared/ipc.ts';
+import { failureOf, valueOf } from '../../shared/outcome.ts';
+import type { Pulse } from '../../shared/views.ts';
+import { FIRST_PULSE, type EngineApi, type FromEngine, type ToEngine } from './protocol.ts';
 
 export interface Engine {
   ask<Name extends keyof EngineApi>(
     method: Name,
     input: Parameters<EngineApi[Name]>[0],
   ): Promise<Awaited<ReturnType<EngineApi[Name]>>>;
-  on<Name extends keyof EngineEvents>(event: Name, listener: (payload: EngineEvents[Name]) => void): void;
+  on<Name extends keyof EngineEvents>(event: Name, listener: (payload: EngineEvents[Name]) => unknown): void;
   pulse(): Pulse;
   /** Its result, or its failure, arrives as a pulse. */
   rescan(fresh: boolean): void;

@@ -1,6 +1,6 @@
-import { abbreviateHome } from '../core/text/abbreviate-home.ts';
-import { STATUSES } from '../core/health/report.ts';
-import type { Fix, Overview, SkillRow, ToolRow } from '../shared/views.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { STATUSES } from '../../core/health/report.ts';
+import type { Fix, Overview, SkillRow, ToolRow } from '../../shared/views.ts';
 
 /** The overview, sorted and indexed once, so that typing in the search box stays quick with thousands of skills. */
 export interface Inventory extends Overview {

@@ -1,9 +1,9 @@
-import type { Problem } from '../../core/messages/errors.ts';
-import { isLacking, type Dependency, type SkillReport } from '../../core/health/report.ts';
-import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
-import { needKey } from '../../core/skills/need.ts';
-import { oneLine } from '../../core/text/plain-text.ts';
-import type { Fix, Overview, SkillRow, ToolRow } from '../../shared/views.ts';
+import type { Problem } from '../../../core/messages/errors.ts';
+import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
+import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
+import { needKey } from '../../../core/skills/need.ts';
+import { oneLine } from '../../../core/text/plain-text.ts';
+import type { Fix, Overview, SkillRow, ToolRow } from '../../../shared/views.ts';
 import type { Checked } from './monitor.ts';
 
 const DESCRIPTION_LENGTH = 200;

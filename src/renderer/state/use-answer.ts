@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { failureOf } from '../shared/outcome.ts';
-import type { Failure } from '../shared/views.ts';
+import { failureOf } from '../../shared/outcome.ts';
+import type { Failure } from '../../shared/views.ts';
 
 export interface Answer<Value> {
   value?: Value;

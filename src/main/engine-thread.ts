@@ -1,15 +1,15 @@
 import { parentPort } from 'node:worker_threads';
-import { openSession } from '../../core/host/session.ts';
-import { outcomeOf } from '../../shared/outcome.ts';
-import { agentHandlers } from './agent-handlers.ts';
-import { cliLinkHandlers } from './cli-link.ts';
-import { diagnostics } from './diagnostics.ts';
-import { createJobs } from './jobs/jobs.ts';
-import { createMonitor } from './monitor.ts';
-import type { Emit, EngineApi, FromEngine, ToEngine } from './protocol.ts';
-import { settingsHandlers } from './settings-handlers.ts';
-import { skillHandlers } from './skill-handlers.ts';
-import { finishWelcome, isFirstRun } from './welcome.ts';
+import { openSession } from '../core/host/session.ts';
+import { outcomeOf } from '../shared/outcome.ts';
+import { agentHandlers } from './engine/handlers/agents.ts';
+import { cliLinkHandlers } from './engine/handlers/cli-link.ts';
+import { diagnostics } from './engine/handlers/diagnostics.ts';
+import { createJobs } from './engine/jobs/jobs.ts';
+import { createMonitor } from './engine/monitor/monitor.ts';
+import type { Emit, EngineApi, FromEngine, ToEngine } from './engine/protocol.ts';
+import { settingsHandlers } from './engine/handlers/settings.ts';
+import { skillHandlers } from './engine/handlers/skills.ts';
+import { finishWelcome, isFirstRun } from './engine/monitor/welcome.ts';
 
 const post = (message: FromEngine): void => parentPort?.postMessage(message);
 const emit: Emit = (event, payload) => post({ event, payload });

@@ -1,4 +1,4 @@
-import type { Fix } from '../shared/views.ts';
+import type { Fix } from '../../shared/views.ts';
 import { request } from './bridge.ts';
 import { act, go, useStore } from './store.ts';
 

@@ -1,6 +1,6 @@
-import { setMuted } from '../../core/health/mute.ts';
-import type { Places } from '../../core/store/places.ts';
-import { readState, updateState, type StateFile } from '../../core/store/state.ts';
+import { setMuted } from '../../../core/health/mute.ts';
+import type { Places } from '../../../core/store/places.ts';
+import { readState, updateState, type StateFile } from '../../../core/store/state.ts';
 import type { Monitor } from './monitor.ts';
 
 const APP: StateFile<{ welcomed: boolean }> = {

@@ -1,11 +1,12 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { selfCommand, shellLine, type SelfCommand } from '../../core/context/connect/self-command.ts';
-import { SkillbarError } from '../../core/messages/errors.ts';
-import type { Host } from '../../core/host/host.ts';
-import type { CliLink } from '../../shared/views.ts';
-import type { Monitor } from './monitor.ts';
-import type { EngineApi } from './protocol.ts';
+import { msg } from '../../../core/messages/message.ts';
+import { selfCommand, shellLine, type SelfCommand } from '../../../core/context/connect/self-command.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
+import type { Host } from '../../../core/host/host.ts';
+import type { CliLink } from '../../../shared/views.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { EngineApi } from '../protocol.ts';
 
 const MARK = 'Written by Skillbar, to start its command line';
 
@@ -39,17 +40,9 @@ function linkOf({ os, home, path }: Host): CliLink {
 
 function write({ file, installed }: CliLink, self: SelfCommand, { os }: Host): void {
   if (self.temporary)
-    throw new SkillbarError(
-      'ERR_TEMPORARY_LOCATION',
-      'This copy of Skillbar has no lasting path.',
-      self.temporary,
-    );
+    throw new SkillbarError('ERR_TEMPORARY_LOCATION', msg('window.noLastingPath'), self.temporary);
   if (!installed && lstatSync(file, { throwIfNoEntry: false })) {
-    throw new SkillbarError(
-      'ERR_FILE_EXISTS',
-      `${file} exists, and Skillbar did not write it.`,
-      'Move it away, then try again.',
-    );
+    throw new SkillbarError('ERR_FILE_EXISTS', msg('window.notOurFile', { file }), msg('window.moveAway'));
   }
   const batchWords = self.argv.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ');
   const lines =

@@ -1,7 +1,7 @@
-import type { Connection } from '../../core/context/connect/connect.ts';
-import type { Monitor } from './monitor.ts';
-import type { EngineApi } from './protocol.ts';
-import { createTicketBox } from './ticket.ts';
+import type { Connection } from '../../../core/context/connect/connect.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { EngineApi } from '../protocol.ts';
+import { createTicketBox } from '../ticket.ts';
 
 export function agentHandlers(
   monitor: Monitor,
@@ -9,16 +9,16 @@ export function agentHandlers(
   const offers = createTicketBox<Connection>();
   return {
     'agents:read': async () => {
-      const { agentStatuses } = await import('../../core/context/connect/connect.ts');
+      const { agentStatuses } = await import('../../../core/context/connect/connect.ts');
       return agentStatuses(await monitor.latest());
     },
     'agents:offer': async ({ agent, connect }) => {
-      const { planConnection } = await import('../../core/context/connect/connect.ts');
+      const { planConnection } = await import('../../../core/context/connect/connect.ts');
       const connection = planConnection(await monitor.latest(), agent, connect ? 'connect' : 'disconnect');
       return { ticket: offers.issue(connection), files: connection.files, notes: connection.notes };
     },
     'agents:apply': async ({ ticket }) => {
-      const { applyConnection } = await import('../../core/context/connect/connect.ts');
+      const { applyConnection } = await import('../../../core/context/connect/connect.ts');
       await applyConnection(await monitor.latest(), offers.redeem(ticket));
     },
   };

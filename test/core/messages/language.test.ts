@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseLanguage } from '../../src/shared/i18n/language.ts';
+import { chooseLanguage } from '../../../src/core/messages/languages.ts';
 
 test.for([
   [['zh-Hans-CN', 'en'], 'zh-CN'],

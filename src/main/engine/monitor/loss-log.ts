@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { english } from '../../core/messages/speaker.ts';
-import type { Problem } from '../../core/messages/errors.ts';
-import { findLosses, worksAgain, type Loss, type Working } from '../../core/health/losses.ts';
-import type { Scan } from '../../core/scan.ts';
-import type { Places } from '../../core/store/places.ts';
-import { readState, updateState, type StateFile } from '../../core/store/state.ts';
-import { failureOf } from '../../shared/outcome.ts';
-import type { Overview } from '../../shared/views.ts';
-import type { Emit } from './protocol.ts';
+import { sentences } from '../../../core/messages/message.ts';
+import type { Problem } from '../../../core/messages/errors.ts';
+import { findLosses, worksAgain, type Loss, type Working } from '../../../core/health/losses.ts';
+import type { Scan } from '../../../core/scan.ts';
+import type { Places } from '../../../core/store/places.ts';
+import { readState, updateState, type StateFile } from '../../../core/store/state.ts';
+import { failureOf } from '../../../shared/outcome.ts';
+import type { Overview } from '../../../shared/views.ts';
+import type { Emit } from '../protocol.ts';
 
 interface Memory {
   working: Working;
@@ -54,7 +54,7 @@ export function createLossLog(places: Places, emit: Emit): LossLog {
 
   const warn = (error: unknown): void => {
     const { code, message, next } = failureOf(error);
-    problems = [{ code, severity: 'warning', message: `${english(message)} ${english(next)}` }];
+    problems = [{ code, severity: 'warning', message: sentences(message, next) }];
   };
 
   const save = async (value: Memory): Promise<void> => {

@@ -1,14 +1,15 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { SkillbarError } from '../../core/messages/errors.ts';
-import { expandHome } from '../../core/files/expand-home.ts';
-import type { ConfigEdit } from '../../core/store/config-file.ts';
-import { readConfig } from '../../core/store/config.ts';
-import type { Places } from '../../core/store/places.ts';
-import type { Settings } from '../../shared/views.ts';
-import type { Monitor } from './monitor.ts';
-import type { EngineApi } from './protocol.ts';
+import { msg } from '../../../core/messages/message.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
+import { expandHome } from '../../../core/files/expand-home.ts';
+import type { ConfigEdit } from '../../../core/store/config-file.ts';
+import { readConfig } from '../../../core/store/config.ts';
+import type { Places } from '../../../core/store/places.ts';
+import type { Settings } from '../../../shared/views.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { EngineApi } from '../protocol.ts';
 
 type Change = Parameters<EngineApi['settings:change']>[0];
 
@@ -26,7 +27,7 @@ export function settingsHandlers(
   return {
     'settings:read': read,
     'settings:change': async (change) => {
-      const { editConfig } = await import('../../core/store/config-file.ts');
+      const { editConfig } = await import('../../../core/store/config-file.ts');
       await editConfig(places, editsOf(change));
       void monitor.refreshQuietly();
       return read();
@@ -56,7 +57,7 @@ function mustExist(written: string): void {
   if (isAbsolute(path) && statSync(path, { throwIfNoEntry: false })) return;
   throw new SkillbarError(
     'ERR_PATH_NOT_FOUND',
-    `There is nothing at ${written}.`,
-    'Give a full path, or one that starts with ~.',
+    msg('window.nothingAt', { path: written }),
+    msg('window.giveFullPath'),
   );
 }

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { watchedPaths } from '../../core/health/watched-paths.ts';
-import { realPathOf } from '../../core/files/disk.ts';
-import type { Scan } from '../../core/scan.ts';
-import type { Session } from '../../core/host/session.ts';
+import { watchedPaths } from '../../../core/health/watched-paths.ts';
+import { realPathOf } from '../../../core/files/disk.ts';
+import type { Scan } from '../../../core/scan.ts';
+import type { Session } from '../../../core/host/session.ts';
 import type { WatchTargets } from './watcher.ts';
 
 // Watches are shared by all of a user's programs, and Linux may allow as few as 8,192.

@@ -1,0 +1,40 @@
+import type { Loss } from '../core/health/losses.ts';
+import { loadSpeaker, type Language } from '../core/messages/languages.ts';
+import { commaList, msg, type Message, type MessageId, type ParamsOf } from '../core/messages/message.ts';
+import { english, type Say } from '../core/messages/speaker.ts';
+import type { Pulse } from './views.ts';
+
+/** One language, as the window, the tray and the notifications speak it. */
+export interface Words {
+  <Id extends MessageId>(id: Id, ...params: ParamsOf<Id>): string;
+  say: Say;
+}
+
+export const ENGLISH = wordsOf(english);
+
+const loaded: Partial<Record<Language, Promise<Words>>> = {};
+
+export function loadWords(language: Language): Promise<Words> {
+  return (loaded[language] ??= loadSpeaker(language).then(wordsOf));
+}
+
+function wordsOf(say: Say): Words {
+  const words = <Id extends MessageId>(id: Id, ...params: ParamsOf<Id>): string => say(msg(id, ...params));
+  return Object.assign(words, { say });
+}
+
+/** The one line that the tray and the window both lead with. */
+export function headline(pulse: Pulse | undefined): Message {
+  if (pulse?.failure) return msg('window.failed');
+  if (!pulse?.checkedAt) return msg('window.checking');
+  return pulse.attention > 0 ? msg('window.attention', { count: pulse.attention }) : msg('window.allWell');
+}
+
+export function lossTitle({ tool, state }: Loss): Message {
+  return msg(`window.lost.${state === 'ok' || state === 'unknown' ? 'missing' : state}`, { tool });
+}
+
+export function someOf(names: readonly string[], most = 3): Message {
+  const first = commaList(names.slice(0, most));
+  return names.length > most ? msg('common.andMore', { first, more: names.length - most }) : first;
+}
