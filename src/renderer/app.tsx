@@ -59,6 +59,6 @@ function pageOf(page: Page, inventory: Inventory | undefined): ReactNode {
     case 'confirm':
       return <ConfirmPage fixes={page.fixes} />;
     case 'connect':
-      return <ConnectPage agent={page.agent} connect={page.connect} />;
+      return <ConnectPage {...page} />;
   }
 }

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { AGENT_IDS } from '../core/agents/agent.ts';
 import type { Loss } from '../core/health/losses.ts';
 import { LANGUAGES } from '../core/store/config.ts';
 import type {
@@ -75,7 +74,7 @@ export const ENGINE_CHANNELS = {
     ),
   ),
   'agents:read': returns<AgentView[]>()(nothing),
-  'agents:offer': returns<ChangeOffer>()(z.strictObject({ agent: z.enum(AGENT_IDS), connect: z.boolean() })),
+  'agents:offer': returns<ChangeOffer>()(z.strictObject({ agent: id, connect: z.boolean() })),
   'agents:apply': returns()(z.strictObject({ ticket: id })),
   'cli:read': returns<CliLink>()(nothing),
   'cli:link': returns<CliLink>()(z.strictObject({ installed: z.boolean() })),

@@ -72,6 +72,7 @@ export interface Fix extends Pick<
 /** All that the lists show. It is sent only when it changes. */
 export interface Overview extends Pick<Report, 'host' | 'problems'> {
   home: string;
+  agents: { id: AgentId; name: string }[];
   skills: SkillRow[];
   tools: ToolRow[];
   fixes: Fix[];
@@ -118,6 +119,7 @@ export type Settings = Pick<
 
 export interface AgentView {
   agent: AgentId;
+  name: string;
   found: boolean;
   connected: boolean;
   notes: Text[];
@@ -150,4 +152,4 @@ export type Page =
   | { page: 'home' | 'settings' | 'activity' }
   | { page: 'skill' | 'run' | 'job' | 'tool'; id: string }
   | { page: 'confirm'; fixes: Fix[] }
-  | { page: 'connect'; agent: AgentId; connect: boolean };
+  | { page: 'connect'; agent: AgentId; name: string; connect: boolean };

@@ -1,6 +1,5 @@
 import { Search, Wrench } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
-import { AGENT_IDS, AGENT_NAMES } from '../../core/agents/agent.ts';
+import { type ReactNode } from 'react';
 import { STATUSES } from '../../core/health/report.ts';
 import type { Inventory } from '../state/inventory.ts';
 import { TABS, type Listing } from '../state/list-items.ts';
@@ -18,10 +17,7 @@ export function Filters({
 }): ReactNode {
   const t = useWords();
   const filter = useStore((state) => state.filter);
-  const agents = useMemo(
-    () => AGENT_IDS.filter((id) => inventory.skills.some((skill) => skill.agents.includes(id))),
-    [inventory],
-  );
+  const { agents } = inventory;
   // A search that is just starting looks through everything; the tabs then narrow it.
   const search = (query: string): void =>
     setFilter(query && !filter.query ? { query, tab: 'all' } : { query });
@@ -42,12 +38,12 @@ export function Filters({
         <select
           aria-label={t('window.agentFilter')}
           value={filter.agent ?? ''}
-          onChange={(event) => setFilter({ agent: AGENT_IDS.find((id) => id === event.target.value) })}
+          onChange={(event) => setFilter({ agent: agents.find(({ id }) => id === event.target.value)?.id })}
         >
           <option value="">{t('window.allAgents')}</option>
-          {agents.map((id) => (
+          {agents.map(({ id, name }) => (
             <option key={id} value={id}>
-              {AGENT_NAMES[id]}
+              {name}
             </option>
           ))}
         </select>

@@ -1,13 +1,16 @@
 import type { ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
-import { AGENT_IDS, AGENT_NAMES } from '../../core/agents/agent.ts';
 import { someOf } from '../../shared/words.ts';
 import { request } from '../state/bridge.ts';
 import type { Inventory } from '../state/inventory.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { act, useWords, useStore } from '../state/store.ts';
 
-export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inventory }): ReactNode {
+export function WelcomePage({
+  inventory: { skills, losses, agents: known },
+}: {
+  inventory: Inventory;
+}): ReactNode {
   const t = useWords();
   const failure = useStore((state) => state.failure);
   const onceWorked = new Set(losses.flatMap((loss) => loss.skills));
@@ -15,8 +18,8 @@ export function WelcomePage({ inventory: { skills, losses } }: { inventory: Inve
     ({ status, muted, name }) => status === 'unavailable' && !muted && !onceWorked.has(name),
   );
   const found = [
-    ...AGENT_IDS.map((id) => ({
-      name: AGENT_NAMES[id],
+    ...known.map(({ id, name }) => ({
+      name,
       count: skills.filter(({ agents }) => agents.includes(id)).length,
     })),
     { name: t('window.noAgent'), count: skills.filter(({ agents }) => agents.length === 0).length },

@@ -1,5 +1,5 @@
 import { useCallback, type ReactNode } from 'react';
-import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
+import type { AgentId } from '../../core/agents/agent.ts';
 import { request } from '../state/bridge.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
@@ -8,7 +8,15 @@ import { useAnswer } from '../state/use-answer.ts';
 
 const TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
-export function ConnectPage({ agent, connect }: { agent: AgentId; connect: boolean }): ReactNode {
+export function ConnectPage({
+  agent,
+  name,
+  connect,
+}: {
+  agent: AgentId;
+  name: string;
+  connect: boolean;
+}): ReactNode {
   const t = useWords();
   const { value: offer, failure } = useAnswer(
     useCallback(() => request('agents:offer', { agent, connect }), [agent, connect]),
@@ -26,10 +34,7 @@ export function ConnectPage({ agent, connect }: { agent: AgentId; connect: boole
     </>
   );
   return (
-    <PageFrame
-      title={t(connect ? 'window.connect' : 'window.disconnect', { agent: AGENT_NAMES[agent] })}
-      footer={footer}
-    >
+    <PageFrame title={t(connect ? 'window.connect' : 'window.disconnect', { agent: name })} footer={footer}>
       <FailureNotice failure={failure} />
       {offer && <Notes notes={[t('window.connectHint'), ...offer.notes]} />}
       {offer?.files.map(({ path, diff, purpose }) => (

@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from 'react';
-import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { AgentView, CliLink, Settings } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
@@ -67,13 +66,13 @@ function Agents(): ReactNode {
       <Notes notes={[t('window.agentsHint')]} />
       <FailureNotice failure={failure} />
       <div className="group">
-        {agents.map(({ agent, found, connected, notes }) => (
+        {agents.map(({ agent, name, found, connected, notes }) => (
           <Switch
             key={agent}
-            label={AGENT_NAMES[agent]}
+            label={name}
             note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
             on={connected}
-            onChange={(connect) => go({ page: 'connect', agent, connect })}
+            onChange={(connect) => go({ page: 'connect', agent, name, connect })}
           />
         ))}
       </div>

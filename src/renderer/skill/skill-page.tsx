@@ -1,6 +1,5 @@
 import { Bell, BellOff, FolderOpen, Play } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
-import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { abbreviate, type Inventory } from '../state/inventory.ts';
@@ -33,7 +32,12 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
               <Mark of={skill.status} />
               <strong>{t(`window.status.${skill.status}`)}</strong>
               <span className="note grow">
-                {[skill.version, ...skill.agents.map((agent) => AGENT_NAMES[agent])]
+                {[
+                  skill.version,
+                  ...inventory.agents
+                    .filter((agent) => skill.agents.includes(agent.id))
+                    .map(({ name }) => name),
+                ]
                   .filter(Boolean)
                   .join(' · ')}
               </span>

@@ -1,7 +1,8 @@
+import { AGENT_IDS, AGENT_NAMES } from '../../../core/agents/agent.ts';
 import type { Connection } from '../../../core/context/connect/connect.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
-import { createTicketBox } from '../ticket.ts';
+import { createTicketBox, outOfDate } from '../ticket.ts';
 
 export function agentHandlers(
   monitor: Monitor,
@@ -10,9 +11,14 @@ export function agentHandlers(
   return {
     'agents:read': async () => {
       const { agentStatuses } = await import('../../../core/context/connect/connect.ts');
-      return agentStatuses(await monitor.latest());
+      return agentStatuses(await monitor.latest()).map((status) => ({
+        ...status,
+        name: AGENT_NAMES[status.agent],
+      }));
     },
-    'agents:offer': async ({ agent, connect }) => {
+    'agents:offer': async ({ agent: wanted, connect }) => {
+      const agent = AGENT_IDS.find((id) => id === wanted);
+      if (!agent) throw outOfDate();
       const { planConnection } = await import('../../../core/context/connect/connect.ts');
       const connection = planConnection(await monitor.latest(), agent, connect ? 'connect' : 'disconnect');
       return { ticket: offers.issue(connection), files: connection.files, notes: connection.notes };

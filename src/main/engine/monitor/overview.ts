@@ -1,3 +1,4 @@
+import { AGENT_IDS, AGENT_NAMES } from '../../../core/agents/agent.ts';
 import type { Problem } from '../../../core/messages/errors.ts';
 import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
 import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
@@ -16,6 +17,10 @@ export function overviewOf(
   return {
     host: report.host,
     home: host.home,
+    agents: AGENT_IDS.filter((id) => report.skills.some(({ agents }) => agents.includes(id))).map((id) => ({
+      id,
+      name: AGENT_NAMES[id],
+    })),
     problems: [...report.problems, ...problems],
     skills: report.skills.map(rowOf),
     tools: toolsOf(report.skills, plan),
