@@ -1,5 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '../files/disk.ts';
+import { askSystem } from './start.ts';
 
 interface ProcessRow {
   pid: number;
@@ -13,6 +14,7 @@ interface ProcessRow {
  * `mark` in their environment.
  */
 export function processTree(pid: number, mark?: string): number[] {
+  if (!isEndable(pid)) return [];
   if (process.platform === 'win32') return [pid];
   const rows = listProcesses(mark);
   const tree = new Set([
@@ -25,18 +27,10 @@ export function processTree(pid: number, mark?: string): number[] {
 
 /** Signals each process and its group. A group alone would miss children that a shell's job control moved out. */
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
-  for (const pid of pids) {
-    if (process.platform === 'win32') {
-      spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-      continue;
-    }
-    for (const target of [-pid, pid]) {
-      try {
-        process.kill(target, signal);
-      } catch {
-        // It has ended, leads no group, or belongs to root.
-      }
-    }
+  for (const pid of pids.filter(isEndable)) {
+    if (process.platform === 'win32') askSystem('taskkill', '/pid', String(pid), '/t', '/f');
+    // It may have ended, lead no group, or belong to root.
+    else for (const target of [-pid, pid]) attempt(() => process.kill(target, signal));
   }
 }
 
@@ -44,10 +38,23 @@ export function killTree(pid: number): void {
   signalAll(processTree(pid), 'SIGKILL');
 }
 
+/** This process is its terminal's foreground job, which alone may change the terminal's mode. */
+export function isForeground(): boolean {
+  if (process.platform !== 'linux')
+    return askSystem('/bin/ps', '-o', 'stat=', '-p', String(process.pid)).includes('+');
+  const [, , group, , , foreground] = statFields('self');
+  return group === foreground;
+}
+
+// To kill(2), 0 is the caller's own group and -1 is every process. All others descend from 0 and 1.
+function isEndable(pid: number): boolean {
+  return pid > 1;
+}
+
 function listProcesses(mark?: string): ProcessRow[] {
   if (process.platform !== 'linux') {
     const columns = mark ? ['-axwwE', '-o', 'pid=,ppid=,command='] : ['-axo', 'pid=,ppid='];
-    const table = spawnSync('/bin/ps', columns, { encoding: 'utf8', maxBuffer: Infinity }).stdout ?? '';
+    const table = askSystem('/bin/ps', ...columns);
     return [...table.matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, rest = '']) => ({
       pid: Number(pid),
       parent: Number(parent),
@@ -56,24 +63,20 @@ function listProcesses(mark?: string): ProcessRow[] {
   }
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => {
-      try {
-        const stat = readFileSync(`/proc/${name}/stat`, 'utf8');
-        // The program's name, in brackets, may hold spaces.
-        const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-        const marked = mark !== undefined && hasVariable(name, mark);
-        return [{ pid: Number(name), parent: Number(parent), session: Number(session), marked }];
-      } catch {
-        return [];
-      }
+    .map((name) => {
+      const [, parent, , session] = statFields(name);
+      const marked = mark !== undefined && `\0${procText(name, 'environ')}`.includes(`\0${mark}=`);
+      return { pid: Number(name), parent: Number(parent), session: Number(session), marked };
     });
 }
 
-function hasVariable(pid: string, name: string): boolean {
-  try {
-    return `\0${readFileSync(`/proc/${pid}/environ`, 'latin1')}`.includes(`\0${name}=`);
-  } catch {
-    // Another user's process.
-    return false;
-  }
+// What follows the program's name, which stands in brackets and may hold spaces.
+function statFields(pid: string): string[] {
+  const stat = procText(pid, 'stat');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+// Empty for a process that has ended, or is another user's.
+function procText(pid: string, file: string): string {
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
 }

@@ -1,9 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { closeSync, constants, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { askSystem } from './start.ts';
 
 export type Listener = (chunk: Buffer) => void;
 
@@ -12,16 +13,16 @@ export interface Tap {
   stdio: number | 'pipe';
   /** After the spawn, with the stream that Node made for `stdio`, if any. */
   attach(stream: Readable | null): void;
-  /** Settles when the output has ended, or has gone quiet while a background process holds it open. */
-  close(): Promise<void>;
+  /** Settles when the output has ended, or with `held` when it has gone quiet and a background process holds it open. */
+  close(): Promise<'ended' | 'held'>;
 }
 
 const QUIET_MS = 100;
 // What an ended program left in the pipe is read well within this; more comes from a process that it left running.
 const MAX_QUIET_CHECKS = 10;
 
-export function openTap(listener: Listener): Tap {
-  const pipe = realPipe();
+export function openTap(listener: Listener, wantsRealPipe: boolean): Tap {
+  const pipe = wantsRealPipe ? realPipe() : undefined;
   const streams: Readable[] = [];
   let heard = false;
   return {
@@ -38,19 +39,17 @@ export function openTap(listener: Listener): Tap {
       });
     },
     async close() {
-      let checks = 0;
-      // Through setImmediate, so that what came while this thread was busy is read first.
-      const timer = setInterval(
-        () =>
-          setImmediate(() => {
-            if (!heard || ++checks >= MAX_QUIET_CHECKS) for (const stream of streams) stream.destroy();
-            heard = false;
-          }),
-        QUIET_MS,
-      );
       const open = streams.filter((stream) => !stream.closed);
-      await Promise.all(open.map((stream) => new Promise((resolve) => stream.once('close', resolve))));
-      clearInterval(timer);
+      const ended = Promise.all(open.map((stream) => new Promise((done) => stream.once('close', done))));
+      for (let checks = 0; checks < MAX_QUIET_CHECKS; checks++) {
+        heard = false;
+        // Through setImmediate, so that what came while this thread was busy is read first.
+        const pause = sleep(QUIET_MS, undefined, { ref: false }).then(() => nextTurn());
+        if (await Promise.race([ended, pause])) return 'ended';
+        if (!heard) break;
+      }
+      for (const stream of open) stream.destroy();
+      return 'held';
     },
   };
 }
@@ -62,7 +61,7 @@ function realPipe(): { read: number; write: number } | undefined {
   try {
     folder = mkdtempSync(join(tmpdir(), 'skillbar-pipe-'));
     const path = join(folder, 'pipe');
-    spawnSync('mkfifo', [path], { env: { PATH: '/usr/bin:/bin' } });
+    askSystem('mkfifo', path);
     const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     return { read, write: openSync(path, constants.O_WRONLY) };
   } catch {
