@@ -1,12 +1,10 @@
 import { defineConfig } from 'vite';
 import { buildConstants } from './scripts/build-id.ts';
-import { bytecode } from './scripts/bytecode-plugin.ts';
 
 // CommonJS, bundled and split by command: it starts several times faster than the same code from node_modules.
 export default defineConfig({
   define: buildConstants(),
   publicDir: false,
-  plugins: [bytecode()],
   ssr: { noExternal: true, external: ['@lydell/node-pty'] },
   build: {
     ssr: true,

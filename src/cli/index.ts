@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { codeOf } from '../core/messages/errors.ts';
-import { loadFromBytecode } from './bytecode.ts';
 
 // `skillbar list | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error) => {
@@ -11,5 +10,4 @@ process.stdout.on('error', (error) => {
 // With nothing left to do, taking the heap apart would only cost time.
 process.once('beforeExit', () => process.exit());
 
-loadFromBytecode(require);
 void import('./program.ts').then(({ runProgram }) => runProgram(process.argv.slice(2)));

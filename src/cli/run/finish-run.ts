@@ -1,6 +1,6 @@
 import { english } from '../../core/messages/speaker.ts';
 import type { Problem } from '../../core/messages/errors.ts';
-import { startAttachedJob } from '../../core/process/attached-job.ts';
+import { startJob } from '../../core/process/piped-job.ts';
 import type { Exit } from '../../core/process/job.ts';
 import type { Explanation, OpenRun, RunPreview } from '../../core/run/run.ts';
 import { plainText } from '../../core/text/plain-text.ts';
@@ -47,7 +47,9 @@ export async function finishRun(preview: RunPreview, open: OpenRun, json: boolea
 
 // The user's own command gets the terminal itself, as if it had been typed.
 async function runLive({ kind }: RunPreview, { launch }: OpenRun): Promise<Watched> {
-  return kind === 'command' ? { exit: await startAttachedJob(launch).exit, tail: '' } : watchRun(launch);
+  return kind === 'command'
+    ? { exit: await startJob(launch, { mode: 'attached' }).exit, tail: '' }
+    : watchRun(launch);
 }
 
 function exitCodeOf({ code, stopped }: Exit): number {

@@ -1,21 +1,13 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { cancelOnSignals } from '../../core/process/attached-job.ts';
 import type { Exit, Launch } from '../../core/process/job.ts';
+import { isForeground } from '../../core/process/kill-tree.ts';
+import { cancelOnSignals } from '../../core/process/signals.ts';
 
 const CTRL_C = '\x03';
 
 /** Input and both outputs are a terminal, and this is its foreground job, which may change its mode. */
 export function ownsTerminal(): boolean {
   if (!process.stdin.isTTY || !process.stdout.isTTY || !process.stderr.isTTY) return false;
-  if (process.platform === 'win32') return false;
-  if (process.platform !== 'linux')
-    return spawnSync('/bin/ps', ['-o', 'stat=', '-p', String(process.pid)], {
-      encoding: 'utf8',
-    }).stdout?.includes('+');
-  const stat = readFileSync('/proc/self/stat', 'utf8');
-  const [, , group, , , foreground] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return group === foreground;
+  return process.platform !== 'win32' && isForeground();
 }
 
 /** Relays a terminal of the program's own: it keeps its colours and prompts, and what it prints can be read along. */

@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { startAttachedJob } from '../../core/process/attached-job.ts';
+import { startJob } from '../../core/process/piped-job.ts';
 import type { Exit, Launch } from '../../core/process/job.ts';
 import { ownsTerminal, runInTerminal } from './run-in-terminal.ts';
 
@@ -33,7 +33,8 @@ export async function watchRun(launch: Launch): Promise<Watched> {
     process.stderr.write(chunk);
   };
   // Under 2>&1 both pass through here, or they would lose their order.
-  const exit = await startAttachedJob(launch, {
+  const exit = await startJob(launch, {
+    mode: 'attached',
     onStderr: relay,
     onStdout: isOneFile(1, 2) ? relay : undefined,
   }).exit;
@@ -49,8 +50,11 @@ export async function captureRun(launch: Launch): Promise<Captured> {
       chunks[stream].push(chunk.subarray(0, MAX_CAPTURED_BYTES - sizes[stream]));
     sizes[stream] += chunk.length;
   };
-  const exit = await startAttachedJob(launch, { onStdout: collect('stdout'), onStderr: collect('stderr') })
-    .exit;
+  const exit = await startJob(launch, {
+    mode: 'attached',
+    onStdout: collect('stdout'),
+    onStderr: collect('stderr'),
+  }).exit;
   const stdout = Buffer.concat(chunks.stdout).toString();
   const stderr = Buffer.concat(chunks.stderr).toString();
   const truncated = Math.max(sizes.stdout, sizes.stderr) > MAX_CAPTURED_BYTES;

@@ -1,4 +1,4 @@
-import type { Os } from '../host/host.ts';
+import type { Os } from '../process/system.ts';
 import type { Manager } from '../skills/recipe.ts';
 import type { Permissions } from '../skills/skill.ts';
 

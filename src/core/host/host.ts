@@ -1,7 +1,7 @@
 import type { Text } from '../messages/message.ts';
+import type { Env, Os } from '../process/system.ts';
 
-export type Os = 'linux' | 'darwin' | 'win32';
-export type Env = Readonly<Record<string, string>>;
+export type { Env, Os };
 
 /** The machine as a value. Nothing in the core reads `process`, so one system's logic can be tested on another. */
 export interface Host {

@@ -1,6 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
 import type { ScanContext } from './session.ts';
-import type { SkillDefinition } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import { statOf } from '../files/disk.ts';
 import { expandHome } from '../files/expand-home.ts';
@@ -8,6 +7,15 @@ import type { Env, Host } from './host.ts';
 import { joinPath, separatorOf, splitPath } from './search-path.ts';
 import { homebrewPrefixes } from './usual-folders.ts';
 import { VARIABLE_REFERENCE, variableName } from './variables.ts';
+
+/** As much of a skill as decides where its tools are. */
+export interface SkillFacts {
+  name: string;
+  dir: string;
+  /** It has no folder of its own. */
+  bare?: boolean;
+  needs: readonly { kind: string; name: string; anyOf?: readonly string[] }[];
+}
 
 /** Where tools are looked for, as data. */
 export interface Lookup {
@@ -21,7 +29,7 @@ export interface Lookup {
   configured: Env;
 }
 
-export function lookupFor(context: ScanContext, skill?: Pick<SkillDefinition, 'name'>): Lookup {
+export function lookupFor(context: ScanContext, skill?: Pick<SkillFacts, 'name'>): Lookup {
   const { config, host, session } = context;
   const configured = Object.fromEntries(
     Object.entries(config.env).map(([name, value]) => [variableName(name, host.os), fillIn(value, host)]),

@@ -1,13 +1,11 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ScanContext } from './session.ts';
-import type { Need } from '../skills/need.ts';
-import type { Skill } from '../skills/skill.ts';
 import type { Places } from '../store/places.ts';
 import { attempt } from '../files/disk.ts';
 import { filesNamed, findExecutable } from './find-executable.ts';
 import type { Host } from './host.ts';
-import { lookupFor, type Lookup } from './lookup.ts';
+import { lookupFor, type Lookup, type SkillFacts } from './lookup.ts';
 import { findDistribution, readSite, venvSites, type Site } from './site-packages.ts';
 import { isStoreStub } from './stubs.ts';
 
@@ -34,11 +32,11 @@ export interface Pythons {
 /** The Python that the skill would use, found without starting anything. Undefined when there is none. */
 export function pythonFor(
   context: ScanContext,
-  skill?: Skill,
+  skill?: SkillFacts,
   { found, isChosen, managed, managedSites }: Pythons = pythonsIn(context, lookupFor(context, skill)),
 ): PythonEnvironment | undefined {
   if (found && isChosen) return { ...found, source: 'settings' };
-  const isInManaged = ({ kind, name }: Need): boolean =>
+  const isInManaged = ({ kind, name }: SkillFacts['needs'][number]): boolean =>
     (kind === 'python' || kind === 'package') && findDistribution(name, managedSites) !== undefined;
   return (
     (skill && ownVenv(skill, context.host)) ?? (managed && skill?.needs.some(isInManaged) ? managed : found)
@@ -61,7 +59,7 @@ export function managedVenv(places: Places): string {
   return join(places.data, 'venv');
 }
 
-export function ownVenv(skill: Skill, host: Host): PythonEnvironment | undefined {
+export function ownVenv(skill: SkillFacts, host: Host): PythonEnvironment | undefined {
   if (skill.bare) return undefined;
   for (const name of ['.venv', 'venv', 'scripts/.venv', 'scripts/venv']) {
     // Asked four times for each skill, so without the cost of a stat or a join.

@@ -1,9 +1,8 @@
 import type { ScanContext } from './session.ts';
-import type { Skill } from '../skills/skill.ts';
 import { findExecutable, isExecutable } from './find-executable.ts';
 import type { Env } from './host.ts';
 import { launcherFolders } from './launchers.ts';
-import { lookupFor, otherNames } from './lookup.ts';
+import { lookupFor, otherNames, type SkillFacts } from './lookup.ts';
 import { joinPath } from './search-path.ts';
 
 /** The one lookup and environment of checks, installs and runs. A skill's own venv is no part of it: see `pythonFor`. */
@@ -18,7 +17,7 @@ export interface Toolbox {
   find(command: string): string | undefined;
 }
 
-export function toolboxFor(context: ScanContext, skill?: Skill): Toolbox {
+export function toolboxFor(context: ScanContext, skill?: SkillFacts): Toolbox {
   const { host, session } = context;
   const { named, folders, configured } = lookupFor(context, skill);
   const search = (command: string): string | undefined => findExecutable(command, folders, host);
@@ -26,9 +25,7 @@ export function toolboxFor(context: ScanContext, skill?: Skill): Toolbox {
     otherNames(context, command).map(search).find(Boolean);
 
   const allNamed = (): Record<string, string> => {
-    const commands = (skill?.needs ?? []).flatMap((need) =>
-      need.kind === 'any-command' ? need.anyOf : need.name,
-    );
+    const commands = (skill?.needs ?? []).flatMap((need) => need.anyOf ?? need.name);
     const renames = commands.flatMap((command): [string, string][] => {
       const file = renamed(command);
       return file && !search(command) ? [[command, file]] : [];

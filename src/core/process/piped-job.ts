@@ -20,7 +20,10 @@ export interface JobOptions {
 }
 
 /** Runs a program without a pty. Its exit comes after all of its output, and rejects when it cannot be started. */
-export function startJob(launch: Launch, { mode, onStdout, onStderr }: JobOptions): Pick<Job, 'cancel' | 'exit'> {
+export function startJob(
+  launch: Launch,
+  { mode, onStdout, onStderr }: JobOptions,
+): Pick<Job, 'cancel' | 'exit'> {
   const [attached, disposable] = [mode === 'attached', mode === 'disposable'];
   const stdout = onStdout && openTap(onStdout, attached);
   const stderr = onStderr === onStdout ? stdout : onStderr && openTap(onStderr, attached);
@@ -39,7 +42,8 @@ export function startJob(launch: Launch, { mode, onStdout, onStderr }: JobOption
     const ends = await Promise.all([...new Set([stdout, stderr])].map(async (tap) => tap?.close()));
     if (disposable && pid && ends.includes('held')) killTree(pid);
   };
-  if (pid === undefined) return { cancel: () => undefined, exit: exited.then((code) => ({ code })).finally(drain) };
+  if (pid === undefined)
+    return { cancel: () => undefined, exit: exited.then((code) => ({ code })).finally(drain) };
 
   // Ctrl-C reaches both at once, and this process must hear of it before the job counts as over.
   const heard = attached ? exited.then((code) => nextTurn().then(() => nextTurn(code))) : exited;

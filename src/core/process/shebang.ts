@@ -38,7 +38,11 @@ export function shebangOf(text: string): Shebang | undefined {
   if (!first) return undefined;
   const command = first.endsWith('/env') ? commandAfterEnv(words) : undefined;
   const argv = command ?? [first, ...words];
-  return { argv, searched: command !== undefined, endsInCr: Boolean(cr) && line.endsWith(argv[0]) && argv.length === 1 };
+  return {
+    argv,
+    searched: command !== undefined,
+    endsInCr: Boolean(cr) && line.endsWith(argv[0]) && argv.length === 1,
+  };
 }
 
 /** What runs a script: its `#!` line, else its name's ending. The script's path goes after it. */
@@ -62,7 +66,9 @@ export function readHead(file: string, bytes = MAX_LINE): Buffer {
 }
 
 function commandAfterEnv(written: string[]): Launch['argv'] | undefined {
-  const words = written.map((word, at) => (at === 0 ? word.replace(/^(?:-[iv]*S|--split-string=)/, '') : word));
+  const words = written.map((word, at) =>
+    at === 0 ? word.replace(/^(?:-[iv]*S|--split-string=)/, '') : word,
+  );
   const at = words.findIndex(
     (word, index) => /^[^-=][^=]*$/.test(word) && !ENV_OPTION_WITH_VALUE.test(words[index - 1] ?? ''),
   );

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import type { Env } from '../host/host.ts';
+import type { Env } from '../process/system.ts';
 
 /** Where Skillbar keeps its own files. The app and the CLI share them. */
 export interface Places {

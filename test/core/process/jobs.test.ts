@@ -1,8 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { startAttachedJob } from '../../../src/core/process/attached-job.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { Launch } from '../../../src/core/process/job.ts';
-import { killTree } from '../../../src/core/process/kill-tree.ts';
+import { killTree, processTree, signalAll } from '../../../src/core/process/kill-tree.ts';
+import { startJob } from '../../../src/core/process/piped-job.ts';
 import { startPtyJob } from '../../../src/core/process/pty-job.ts';
 import { makeHome } from '../../support/home.ts';
 import { uniqueSleep } from '../../support/runs.ts';
@@ -23,7 +23,7 @@ function started<Job extends { cancel(): void }>(start: (hear: (chunk: string | 
 
 const inPty = (launch: Launch) => started((hear) => startPtyJob(launch, hear));
 const attached = (launch: Launch) =>
-  started((hear) => startAttachedJob(launch, { onStdout: hear, onStderr: hear }));
+  started((hear) => startJob(launch, { mode: 'attached', onStdout: hear, onStderr: hear }));
 
 describe.for([
   ['in a pty', inPty],
@@ -120,4 +120,28 @@ test('killTree ends a tree, and nothing beside it', async () => {
   await expect.poll(() => [inside.count(), beside.count()]).toEqual([2, 1]);
   killTree(tree.pid!);
   await expect.poll(() => [inside.count(), beside.count()]).toEqual([0, 1]);
+});
+
+test.for([1, 0, -1, -4242, Number.NaN])('ending the tree of pid %d is refused', (pid) => {
+  // Replaced, so that a fault here signals nothing.
+  const kill = vi.spyOn(process, 'kill').mockReturnValue(true);
+  onTestFinished(() => kill.mockRestore());
+  expect(processTree(pid)).toEqual([]);
+  killTree(pid);
+  signalAll([pid, 4242], 'SIGKILL');
+  expect(kill.mock.calls.map(([target]) => target)).toEqual([-4242, 4242]);
+});
+
+test('an unattended job has no input, and leaves a daemon that holds its output running', async () => {
+  const sleep = uniqueSleep();
+  const { job, output } = started((hear) =>
+    startJob(launchOf(`read || echo no input; ${sleep.command} & echo $!`), {
+      mode: 'unattended',
+      onStdout: hear,
+    }),
+  );
+  expect(await job.exit).toEqual({ code: 0 });
+  const [said, daemon] = output().split('\n');
+  onTestFinished(() => killTree(Number(daemon)));
+  expect([said, sleep.count()]).toEqual(['no input', 1]);
 });

@@ -14,7 +14,7 @@ test('does not wait for a background child that holds its output, and ends it', 
 
 test('bounds the output, and reports a signal and a failure to start', async () => {
   expect((await sh('head -c 20000000 /dev/zero')).stdout.length).toBeLessThan(5_000_000);
-  expect(await sh('kill -9 $$')).toMatchObject({ code: 128, signal: 'SIGKILL', timedOut: false });
+  expect(await sh('kill -9 $$')).toMatchObject({ code: 137, signal: 'SIGKILL', timedOut: false });
   expect(await probe({ argv: ['/no/such/program'], env: {} })).toMatchObject({
     code: 127,
     startError: 'ENOENT',
