@@ -6,7 +6,7 @@ import { withoutForeignNeeds } from './health/markers.ts';
 import type { Scan } from './health/scanned.ts';
 import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
-import { addFixes } from './install/add-fixes.ts';
+import { withFixes } from './install/planning/add-fixes.ts';
 import type { ScanContext, Session } from './host/session.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
 import type { Skill } from './skills/skill.ts';
@@ -43,6 +43,6 @@ async function check(
   const skills = withoutForeignNeeds(all, context);
   const survey = startSurvey(context, skills);
   const report = await checkSkills(skills, survey);
-  if (fixes) await addFixes(report, skills, survey);
-  return { skills, report, reads: { folders: survey.foldersRead, files: survey.filesRead } };
+  const reads = { folders: survey.foldersRead, files: survey.filesRead };
+  return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Host } from '../../src/core/host/host.ts';
-import { planInstall, type Selection } from '../../src/core/install/plan-install.ts';
+import { planInstall, type Selection } from '../../src/core/install/planning/plan-install.ts';
 import { scan } from '../../src/core/scan.ts';
 import { makeHome, requires } from './home.ts';
 

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { english } from '../../core/messages/speaker.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
-import { planInstall } from '../../core/install/plan-install.ts';
+import { planInstall } from '../../core/install/planning/plan-install.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';

@@ -1,6 +1,6 @@
 import { SkillbarError } from '../../core/messages/errors.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
-import { planInstall } from '../../core/install/plan-install.ts';
+import { planInstall } from '../../core/install/planning/plan-install.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import type { Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';

@@ -1,6 +1,6 @@
 import { english } from '../../core/messages/speaker.ts';
 import { hasEnded, type InstallJob } from '../../core/install/install-job.ts';
-import { createInstaller, type Installer } from '../../core/install/installer.ts';
+import { createInstaller, type Installer } from '../../core/install/jobs/installer.ts';
 import type { Step } from '../../core/install/plan.ts';
 import { scan as scanAgain, type Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';

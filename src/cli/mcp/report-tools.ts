@@ -5,7 +5,7 @@ import { DEFAULT_BUDGET, inventoryText } from '../../core/context/inventory/inve
 import { inventoryOf, type InventorySkill } from '../../core/context/inventory/inventory.ts';
 import { defuse, needLabel } from '../../core/context/inventory/quote.ts';
 import { rank } from '../../core/context/inventory/rank.ts';
-import { planInstall } from '../../core/install/plan-install.ts';
+import { planInstall } from '../../core/install/planning/plan-install.ts';
 import type { Step } from '../../core/install/plan.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { dataResult, defineTool, textResult, type Tool } from './tool.ts';

@@ -33,7 +33,7 @@ function lackOf({ picked }: Invoked): LackingError | undefined {
 
 async function install({ scan, picked, words }: Invoked, lack: LackingError): Promise<Invoked> {
   const [{ planInstall }, { chooseSteps, installInTerminal }, { stepLines }] = await Promise.all([
-    import('../../core/install/plan-install.ts'),
+    import('../../core/install/planning/plan-install.ts'),
     import('../install/install-flow.ts'),
     import('../install/plan-text.ts'),
   ]);

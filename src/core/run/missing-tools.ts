@@ -2,7 +2,7 @@ import { english } from '../messages/speaker.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { checkSkills } from '../health/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
-import { addFixes } from '../install/add-fixes.ts';
+import { withFixes } from '../install/planning/add-fixes.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -63,8 +63,7 @@ export async function missingCommand(
 
 export async function installAdvice(context: ScanContext, command: string): Promise<string> {
   const skills = [standIn(command)];
-  const report = await checkSkills(skills, context);
-  await addFixes(report, skills, context);
+  const report = await withFixes(await checkSkills(skills, context), skills, context);
   const dependency = report.skills[0]?.dependencies[0];
   const state =
     dependency?.state === 'off-path' || dependency?.state === 'broken'

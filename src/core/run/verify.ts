@@ -1,6 +1,6 @@
 import { checkSkills } from '../health/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
-import { addFixes } from '../install/add-fixes.ts';
+import { withFixes } from '../install/planning/add-fixes.ts';
 import type { Launch } from '../process/job.ts';
 import { probe } from '../process/probe.ts';
 import { oneLine } from '../text/plain-text.ts';
@@ -27,8 +27,7 @@ export async function verify(
       skill,
       ...scan.skills.filter((other) => other !== skill && skill.needs.some(({ kind }) => kind === 'skill')),
     ];
-    const report = await checkSkills(skills, scan);
-    await addFixes(report, skills, scan);
+    const report = await withFixes(await checkSkills(skills, scan), skills, scan);
     checkRunnable({ skill, row: report.skills[0] ?? row });
     return;
   }

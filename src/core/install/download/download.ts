@@ -2,8 +2,8 @@ import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, 
 import { basename, dirname, join } from 'node:path';
 import { statOf } from '../../files/disk.ts';
 import type { Env, Os } from '../../host/host.ts';
-import { withRollback, type Rollback } from '../jobs/rollback.ts';
-import { linkCommand } from '../jobs/link-command.ts';
+import { withRollback, type Rollback } from '../rollback.ts';
+import { linkCommand } from '../link-command.ts';
 import type { DownloadTask } from '../plan.ts';
 import { fetchFile } from './fetch-file.ts';
 import { unpack } from './unpack.ts';

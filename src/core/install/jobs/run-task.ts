@@ -8,9 +8,9 @@ import { quoted } from '../describe-task.ts';
 import { applyPathFix } from '../path-fixes.ts';
 import type { Step, Task } from '../plan.ts';
 import { DECOMPRESSORS } from '../ways/download-way.ts';
-import { linkCommand } from './link-command.ts';
+import { linkCommand } from '../link-command.ts';
 import { startPipedJob } from './piped-job.ts';
-import { withRollback } from './rollback.ts';
+import { withRollback } from '../rollback.ts';
 
 interface TaskOptions {
   /** The size of the terminal to give it. Absent when nobody could type into one. */

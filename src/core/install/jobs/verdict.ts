@@ -4,7 +4,7 @@ import { english } from '../../messages/speaker.ts';
 import type { Dependency } from '../../health/report.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
-import type { Scan } from '../../scan.ts';
+import type { Scan } from '../../health/scanned.ts';
 import { needKey } from '../../skills/need.ts';
 import type { PastJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';

@@ -2,7 +2,7 @@ import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
-import type { Installer } from '../../../core/install/installer.ts';
+import type { Installer } from '../../../core/install/jobs/installer.ts';
 import { stepsToRun, type Plan } from '../../../core/install/plan.ts';
 import type { Places } from '../../../core/store/places.ts';
 import type { JobView } from '../../../shared/views.ts';
@@ -38,7 +38,7 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
 
   return {
     async start({ fixes, confirmed }) {
-      const { createInstaller } = await import('../../../core/install/installer.ts');
+      const { createInstaller } = await import('../../../core/install/jobs/installer.ts');
       const checked = await monitor.latest();
       // A step's id is made from what it runs, so one that is still planned is the one that was shown.
       if (fixes.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();

@@ -1,4 +1,4 @@
-import type { Installer } from '../../../core/install/installer.ts';
+import type { Installer } from '../../../core/install/jobs/installer.ts';
 import type { JobView } from '../../../shared/views.ts';
 
 /** Installs and runs, as the window handles both. A call with another source's id does nothing. */

@@ -1,7 +1,7 @@
 import { refreshAgentFiles } from '../../../core/context/inventory/refresh.ts';
-import { addFixes } from '../../../core/install/add-fixes.ts';
+import { withFixes } from '../../../core/install/planning/add-fixes.ts';
 import type { Plan } from '../../../core/install/plan.ts';
-import { planInstall } from '../../../core/install/plan-install.ts';
+import { planInstall } from '../../../core/install/planning/plan-install.ts';
 import { scan, type Scan } from '../../../core/scan.ts';
 import type { Session } from '../../../core/host/session.ts';
 import { DEFAULT_CONFIG } from '../../../core/store/config.ts';
@@ -65,9 +65,9 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       before.report.checkedAt = report.checkedAt;
       last = before;
     } else {
-      await addFixes(report, [...result.skills], result);
-      const kept = before && haveSameRows(before, result, { fixes: true }) ? before.plan : undefined;
-      last = { ...result, plan: kept ?? (await planFor(result)) };
+      const fixed = { ...result, report: await withFixes(report, result.skills, result) };
+      const kept = before && haveSameRows(before, fixed, { fixes: true }) ? before.plan : undefined;
+      last = { ...fixed, plan: kept ?? (await planFor(fixed)) };
       known = { setting, fixedAt: Date.now() };
       if (!kept) {
         targets = watchTargets(session, last);
@@ -83,7 +83,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       notifications: config.notifications,
       firstRun: await isFirstRun(session.places),
     });
-    await refreshAgentFiles(result);
+    await refreshAgentFiles(last);
     return last;
   };
 

@@ -1,10 +1,10 @@
-import type { Dependency } from '../health/report.ts';
-import { needKey } from '../skills/need.ts';
-import { fileIdentity } from '../files/file-identity.ts';
-import { historyFile, pastJobs } from './history.ts';
-import type { PastJob } from './install-job.ts';
-import type { Machine } from './ways/machine.ts';
-import { isWay, type Attempt } from './ways/way.ts';
+import type { Dependency } from '../../health/report.ts';
+import { needKey } from '../../skills/need.ts';
+import { fileIdentity } from '../../files/file-identity.ts';
+import { historyFile, pastJobs } from '../history.ts';
+import type { PastJob } from '../install-job.ts';
+import type { Machine } from '../ways/machine.ts';
+import { isWay, type Attempt } from '../ways/way.ts';
 
 // By the next day there may be a new release.
 const REMEMBERED_MS = 24 * 3600 * 1000;

@@ -1,16 +1,16 @@
-import type { Dependency } from '../health/report.ts';
-import type { Recipe } from '../skills/recipe.ts';
+import type { Dependency } from '../../health/report.ts';
+import type { Recipe } from '../../skills/recipe.ts';
 import { withoutDeadEnds } from './dead-ends.ts';
-import { isInstallable } from './gap.ts';
+import { isInstallable } from '../gap.ts';
 import { installerOf, managerOf, type Want } from './wants.ts';
 
-import type { Machine } from './ways/machine.ts';
-import { nodeLibraryWay } from './ways/node-way.ts';
-import { isCommandName, isPackageName } from './ways/package-names.ts';
+import type { Machine } from '../ways/machine.ts';
+import { nodeLibraryWay } from '../ways/node-way.ts';
+import { isCommandName, isPackageName } from '../ways/package-names.ts';
 
-import { pythonWays } from './ways/python-ways.ts';
-import { clearingOf, repairOf } from './ways/repair-ways.ts';
-import { originOf, toolWays } from './ways/skill-ways.ts';
+import { pythonWays } from '../ways/python-ways.ts';
+import { clearingOf, repairOf } from '../ways/repair-ways.ts';
+import { originOf, toolWays } from '../ways/skill-ways.ts';
 import {
   CATALOG,
   isWay,
@@ -20,7 +20,7 @@ import {
   type Attempt,
   type Goal,
   type Way,
-} from './ways/way.ts';
+} from '../ways/way.ts';
 
 /** The ways to meet a want, best first, and why the other recipes would not work. */
 export interface Finding {

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Os } from '../../host/host.ts';
+import type { Os } from '../host/host.ts';
 import type { Rollback } from './rollback.ts';
 
 /** Makes `link` start `file`. What is there already is kept under another name. */

@@ -1,7 +1,7 @@
-import { isInUse, isLacking } from '../health/report.ts';
-import type { Scan } from '../scan.ts';
-import { needKey } from '../skills/need.ts';
-import { isGap, type Gap } from './gap.ts';
+import { isInUse, isLacking } from '../../health/report.ts';
+import { withSkills, type Scan } from '../../health/scanned.ts';
+import { needKey } from '../../skills/need.ts';
+import { isGap, type Gap } from '../gap.ts';
 
 export interface Selection {
   /** Paths of skills. Without it, every skill that is in use and not muted. */
@@ -11,8 +11,8 @@ export interface Selection {
 }
 
 /** What a plan is to close. A skill that is named brings along the skills that it depends on. */
-export function selectGaps({ skills, report }: Scan, selection: Selection): Gap[] {
-  const all = report.skills.flatMap((row, index) => (skills[index] ? [{ skill: skills[index], row }] : []));
+export function selectGaps(scan: Scan, selection: Selection): Gap[] {
+  const all = withSkills(scan);
   const inUse = all.filter(({ row }) => isInUse(row));
   const paths = selection.skills && new Set(selection.skills);
   const chosen = new Set(

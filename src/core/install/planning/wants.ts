@@ -1,13 +1,13 @@
-import { english } from '../messages/speaker.ts';
-import { inspect } from '../health/inspection.ts';
-import type { Dependency } from '../health/report.ts';
-import { pythonFor, pythonsIn, type PythonEnvironment } from '../host/python-environment.ts';
-import { MANAGERS, type Manager, type Recipe } from '../skills/recipe.ts';
-import type { Skill } from '../skills/skill.ts';
-import { isPythonLibrary, type Gap } from './gap.ts';
-import type { Machine } from './ways/machine.ts';
+import { english } from '../../messages/speaker.ts';
+import { inspect } from '../../health/inspection.ts';
+import type { Dependency } from '../../health/report.ts';
+import { pythonFor, pythonsIn, type PythonEnvironment } from '../../host/python-environment.ts';
+import { MANAGERS, type Manager, type Recipe } from '../../skills/recipe.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { isPythonLibrary, type Gap } from '../gap.ts';
+import type { Machine } from '../ways/machine.ts';
 
-import { recipesFor } from './ways/skill-ways.ts';
+import { recipesFor } from '../ways/skill-ways.ts';
 
 /** Gaps that are alike in all that decides their fix, so that it is worked out once. */
 export interface Want {

@@ -1,14 +1,14 @@
-import { english } from '../messages/speaker.ts';
-import { readOpenClawConfig } from '../agents/known/openclaw-config.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
-import type { Recipe } from '../skills/recipe.ts';
-import { oneLine } from '../text/plain-text.ts';
-import { shellWord } from '../text/shell-words.ts';
+import { english } from '../../messages/speaker.ts';
+import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import type { Recipe } from '../../skills/recipe.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { shellWord } from '../../text/shell-words.ts';
 import type { Finding } from './find-ways.ts';
-import { hasOwnRemedy, isInstallable, type Gap } from './gap.ts';
+import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
 import type { Want } from './wants.ts';
-import type { Machine } from './ways/machine.ts';
-import { profileOf } from './ways/path-way.ts';
+import type { Machine } from '../ways/machine.ts';
+import { profileOf } from '../ways/path-way.ts';
 
 /** Why no command meets a need, and what the user can do. */
 interface Advice {

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { isLacking } from '../health/report.ts';
-import { needKey } from '../skills/need.ts';
-import { describeTask } from './describe-task.ts';
-import type { Gap } from './gap.ts';
-import { stepsToRun, type Plan, type SkillRef, type Step } from './plan.ts';
+import { isLacking } from '../../health/report.ts';
+import { needKey } from '../../skills/need.ts';
+import { describeTask } from '../describe-task.ts';
+import type { Gap } from '../gap.ts';
+import { stepsToRun, type Plan, type SkillRef, type Step } from '../plan.ts';
 import type { Want } from './wants.ts';
-import type { Machine } from './ways/machine.ts';
-import { chainOf, keyOf, tierOf, type Way } from './ways/way.ts';
+import type { Machine } from '../ways/machine.ts';
+import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
 
 /** The way that a want takes, and those to try if it fails. */
 export interface Choice {

@@ -1,13 +1,13 @@
-import type { Scan } from '../scan.ts';
-import { needKey } from '../skills/need.ts';
+import type { Scan } from '../../health/scanned.ts';
+import { needKey } from '../../skills/need.ts';
 import { adviceFor, homepageFor } from './advice.ts';
 import { findWays, type Finding } from './find-ways.ts';
 import { layOut, refOf, type Choice } from './lay-out.ts';
-import type { Plan, Unfixable } from './plan.ts';
+import type { Plan, Unfixable } from '../plan.ts';
 import { selectGaps, type Selection } from './select-gaps.ts';
 import { groupGaps, type Want } from './wants.ts';
-import { openMachine, type Machine } from './ways/machine.ts';
-import { chainOf, keyOf, tierOf, type Way } from './ways/way.ts';
+import { openMachine, type Machine } from '../ways/machine.ts';
+import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
 
 export type { Selection };
 

@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { english } from '../messages/speaker.ts';
-import { messageOf } from '../messages/errors.ts';
-import type { Job } from '../process/job.ts';
-import type { Scan } from '../scan.ts';
-import { oneLine } from '../text/plain-text.ts';
-import { recordJob } from './history.ts';
-import { hasEnded, type InstallJob } from './install-job.ts';
-import { openJobOutput, secretsOf, type JobOutput } from './jobs/job-output.ts';
-import { runTask } from './jobs/run-task.ts';
-import { linkUp, nextMove, type Queued } from './jobs/schedule.ts';
-import { judge, judgeAgain, type Verdict } from './jobs/verdict.ts';
-import type { Step } from './plan.ts';
+import { english } from '../../messages/speaker.ts';
+import { messageOf } from '../../messages/errors.ts';
+import type { Job } from '../../process/job.ts';
+import type { Scan } from '../../health/scanned.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { recordJob } from '../history.ts';
+import { hasEnded, type InstallJob } from '../install-job.ts';
+import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
+import { runTask } from './run-task.ts';
+import { linkUp, nextMove, type Queued } from './schedule.ts';
+import { judge, judgeAgain, type Verdict } from './verdict.ts';
+import type { Step } from '../plan.ts';
 
 export interface InstallerOptions {
   /** A new scan that uses no cached version and no cached login shell. It decides whether a job succeeded. */
