@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadCatalog } from './catalog/load-catalog.ts';
-import { checkSkills } from './health/check-skills.ts';
+import { checkSkills } from './health/rows/check-skills.ts';
 import { startSurvey } from './health/inspection.ts';
-import { withoutForeignNeeds } from './health/markers.ts';
+import { withoutForeignNeeds } from './health/rows/markers.ts';
 import type { Scan } from './health/scanned.ts';
 import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
@@ -43,6 +43,6 @@ async function check(
   const skills = withoutForeignNeeds(all, context);
   const survey = startSurvey(context, skills);
   const report = await checkSkills(skills, survey);
-  const reads = { folders: survey.foldersRead, files: survey.filesRead };
-  return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads };
+  
+  return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads: survey.reads };
 }

@@ -1,3 +1,4 @@
+import { commaList, msg, type Text } from '../messages/message.ts';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../agents/agent.ts';
 import type { Skill } from '../skills/skill.ts';
 
@@ -12,18 +13,14 @@ export function keyHolders(skill: Skill): AgentId[] {
   return agents.length > 0 ? agents : ['openclaw'];
 }
 
-export function agentList(agents: readonly AgentId[]): string {
-  return agents.map((agent) => AGENT_NAMES[agent]).join(', ');
+export function agentList(agents: readonly AgentId[]): Text {
+  return commaList(agents.map((agent) => AGENT_NAMES[agent]));
 }
 
 /** The warning for something that only some of a skill's agents have. */
-export function onlySome(
-  what: string,
-  having: readonly AgentId[],
-  all: readonly AgentId[],
-): string | undefined {
+export function onlySome(what: Text, having: readonly AgentId[], all: readonly AgentId[]): Text | undefined {
   const lacking = all.filter((agent) => !having.includes(agent));
   return lacking.length > 0
-    ? `${what} is set up for ${agentList(having)}, but not for ${agentList(lacking)}`
+    ? msg('health.onlySome', { what, having: agentList(having), lacking: agentList(lacking) })
     : undefined;
 }

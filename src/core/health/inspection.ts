@@ -1,26 +1,23 @@
 import { dirname, join, basename } from 'node:path';
+import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
 import { lookupFor, type Lookup } from '../host/lookup.ts';
 import { shortHash } from '../text/short-hash.ts';
 import type { ScanContext } from '../host/session.ts';
+import type { Need, NeedKind } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
-import type { Dependency } from './report.ts';
-
-/** The names in a folder, in lower case. */
-export type Listing = Set<string> | 'unreadable';
+import type { Finding } from './report.ts';
 
 /** What the checks of one scan share. */
 export interface Survey extends ScanContext {
   skills: readonly Skill[];
   /** Work is done once a tool, not once a skill. Nothing is kept from one scan to the next. */
   once: <Value>(key: string, make: () => Value) => Value;
-  listings: Map<string, Listing>;
+
   problems: Problem[];
-  /** The package folders and settings files that decided a verdict, for whoever watches them. */
-  foldersRead: Set<string>;
-  filesRead: Set<string>;
+  reads: { folders: Set<string>; files: Set<string> };
 }
 
 /** The check of one skill. */
@@ -33,8 +30,16 @@ export interface Inspection extends Survey {
   thorough: boolean;
 }
 
-/** What was found out about a need. */
-export type Finding = Omit<Dependency, 'kind' | 'name' | 'required' | 'origin'>;
+/** One kind of dependency. Each has a file in `kinds/`. */
+export interface Kind<Name extends NeedKind = NeedKind> {
+  check(at: Inspection, need: Need & { kind: Name }): Finding | Promise<Finding>;
+  /** What it is to the planner and to a run: a `tool` or a `library` can be installed, and a `setting` can be set. */
+  is: 'tool' | 'library' | 'setting' | 'other';
+  /** What stands before its name for an agent, in English. */
+  noun: string;
+  /** OpenClaw offers a skill that is marked `always` without it. */
+  waivedByAlways?: boolean;
+}
 
 /** Goes on with `context` if that is a survey of these skills already. */
 export function startSurvey(context: ScanContext | Survey, skills: readonly Skill[]): Survey {
@@ -46,18 +51,8 @@ export function startSurvey(context: ScanContext | Survey, skills: readonly Skil
     return value;
   };
   const { session, config, host, catalog } = context;
-  return {
-    session,
-    config,
-    host,
-    catalog,
-    skills,
-    once,
-    listings: new Map(),
-    problems: [],
-    foldersRead: new Set(),
-    filesRead: new Set(),
-  };
+  const reads = { folders: new Set<string>(), files: new Set<string>() };
+  return { session, config, host, catalog, skills, once, problems: [], reads };
 }
 
 export function inspect(survey: Survey, skill: Skill, thorough: boolean): Inspection {
@@ -66,24 +61,7 @@ export function inspect(survey: Survey, skill: Skill, thorough: boolean): Inspec
     const made = lookupFor(survey, skill);
     return { lookup: made, scope: shortHash(made.folders.join('\0')).toString(36) };
   });
-  // Spelled out: a spread is many times slower, and this is made for every skill.
-  const { session, config, host, catalog, skills, once, listings, problems, foldersRead, filesRead } = survey;
-  return {
-    session,
-    config,
-    host,
-    catalog,
-    skills,
-    once,
-    listings,
-    problems,
-    foldersRead,
-    filesRead,
-    lookup,
-    scope,
-    skill,
-    thorough,
-  };
+  return { ...survey, lookup, scope, skill, thorough };
 }
 
 /** Whether a file or folder lies in any skill's folder, or leads there. A scan starts nothing that does. */
@@ -100,17 +78,19 @@ export function belongsToSkill({ once, skills, host }: Survey, path: string): bo
   );
 }
 
-export function unknown(reason: string): Finding {
+export function unknown(reason: Text): Finding {
   return { state: 'unknown', reason };
 }
 
-/** Something was not found, which proves nothing while the user's real environment is out of sight. */
-export function absent({ host }: Survey, reason: string): Finding {
-  return host.blind
-    ? unknown(`cannot verify without the login shell: as far as Skillbar can see, ${reason}`)
-    : { state: 'missing', reason };
+export function cannotVerify(name: Text, why: Text): Finding {
+  return unknown(msg('health.cannotVerify', { name, why }));
 }
 
-export function withWarning(finding: Finding, warning: string | undefined): Finding {
+/** Something was not found, which proves nothing while the user's real environment is out of sight. */
+export function absent({ host }: Survey, reason: Text): Finding {
+  return host.blind ? unknown(msg('health.blind', { reason })) : { state: 'missing', reason };
+}
+
+export function withWarning(finding: Finding, warning: Text | undefined): Finding {
   return warning ? { ...finding, warnings: [...(finding.warnings ?? []), warning] } : finding;
 }

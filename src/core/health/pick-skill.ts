@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { commaList, msg, sentences } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
 
@@ -18,8 +19,11 @@ export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, n
   );
   throw new SkillbarError(
     'ERR_SKILL_NOT_FOUND',
-    `No skill is named "${name}".`,
-    `${nearest.length > 0 ? `Did you mean ${nearest.join(', ')}? ` : ''}Run \`skillbar list\` to see them all.`,
+    msg('health.noSuchSkill', { name }),
+    sentences(
+      nearest.length > 0 && msg('health.didYouMean', { names: commaList(nearest) }),
+      msg('health.seeList'),
+    ),
   );
 }
 

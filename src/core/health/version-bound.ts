@@ -1,5 +1,7 @@
-import type { Finding } from './inspection.ts';
-import { describeMismatch, inRange } from './versions.ts';
+import { msg, type Text } from '../messages/message.ts';
+import { cannotVerify } from './inspection.ts';
+import type { Finding } from './report.ts';
+import { inRange, satisfies } from './versions.ts';
 
 /** Holds an `ok` finding against the range that the skill wants. */
 export async function withinBound(
@@ -10,19 +12,25 @@ export async function withinBound(
 ): Promise<Finding> {
   if (finding.state !== 'ok' || !wanted || wanted === '*') return finding;
   const { version } = finding;
-  const cannot = (why: string): Finding => ({
-    ...finding,
-    state: 'unknown',
-    reason: `cannot verify ${name} ${wanted}: ${why}`,
-  });
-  if (!version) return cannot('its version is not known');
+  const cannot = (why: Text): Finding => ({ ...finding, ...cannotVerify(`${name} ${wanted}`, why) });
+  if (!version) return cannot(msg('health.versionUnknown'));
 
   const fits =
     (scheme === 'pep440' ? await inSpecifier(version, wanted) : undefined) ?? inRange(version, wanted);
-  if (fits === undefined) return cannot(`that cannot be compared with ${version}`);
+  if (fits === undefined) return cannot(msg('health.incomparable', { version }));
   return fits
     ? finding
     : { ...finding, state: 'wrong-version', reason: describeMismatch(name, version, wanted) };
+}
+
+function describeMismatch(name: string, version: string, wanted: string): Text {
+  const bound = (operator: string): string | undefined => {
+    const written = new RegExp(`${operator}\\s*v?([^\\s,]+)`).exec(wanted)?.[1];
+    return written && !wanted.includes('||') && !satisfies(version, operator + written) ? written : undefined;
+  };
+  const [found, min, max] = [`${name} ${version}`, bound('>='), bound('<=')];
+  if (min) return msg('health.older', { found, bound: min });
+  return max ? msg('health.newer', { found, bound: max }) : msg('health.outOfRange', { found, wanted });
 }
 
 async function inSpecifier(version: string, wanted: string): Promise<boolean | undefined> {

@@ -34,17 +34,6 @@ export function inRange(version: string, wanted: string): boolean | undefined {
   return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
 }
 
-/** "gh 1.9.2 is older than 2.0.0" */
-export function describeMismatch(name: string, version: string, wanted: string): string {
-  const bound = (operator: string): string | undefined => {
-    const written = new RegExp(`${operator}\\s*v?([^\\s,]+)`).exec(wanted)?.[1];
-    return written && !wanted.includes('||') && !satisfies(version, operator + written) ? written : undefined;
-  };
-  const [min, max] = [bound('>='), bound('<=')];
-  if (min) return `${name} ${version} is older than ${min}`;
-  return max ? `${name} ${version} is newer than ${max}` : `${name} ${version} does not satisfy ${wanted}`;
-}
-
 // A bound is compared in the parts that it has, so `<=3.35` takes 3.35.5, as in semver.
 function holds(have: number[], operator: string, bound: number[]): boolean {
   const differences = bound.map((part, index) => {

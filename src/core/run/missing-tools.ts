@@ -1,6 +1,6 @@
 import { english } from '../messages/speaker.ts';
 import { SkillbarError } from '../messages/errors.ts';
-import { checkSkills } from '../health/check-skills.ts';
+import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
 import { withFixes } from '../install/planning/add-fixes.ts';
 import type { ScanContext } from '../host/session.ts';

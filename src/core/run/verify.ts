@@ -1,4 +1,4 @@
-import { checkSkills } from '../health/check-skills.ts';
+import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
 import { withFixes } from '../install/planning/add-fixes.ts';
 import type { Launch } from '../process/job.ts';

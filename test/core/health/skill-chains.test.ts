@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSkills } from '../../../src/core/health/check-skills.ts';
+import { checkSkills } from '../../../src/core/health/rows/check-skills.ts';
 import { scan } from '../../../src/core/scan.ts';
 import type { Need } from '../../../src/core/skills/need.ts';
 import { has, makeMachine, statuses } from '../../support/checks.ts';

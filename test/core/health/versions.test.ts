@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import semver from 'semver';
 import { expect, test } from 'vitest';
-import { parseVersion } from '../../../src/core/health/parse-version.ts';
+import { parseVersion } from '../../../src/core/health/programs/parse-version.ts';
 import { inRange, satisfies } from '../../../src/core/health/versions.ts';
 
 // Read with no pattern, as for a tool that the catalog does not know.

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { english } from '../../messages/speaker.ts';
-import { ask } from '../../health/ask.ts';
-import { reach } from '../../health/check-executable.ts';
+import { ask } from '../../health/programs/ask.ts';
+import { reach } from '../../health/programs/check-executable.ts';
 import { startSurvey, type Survey } from '../../health/inspection.ts';
 import { lookupFor } from '../../host/lookup.ts';
 import { toolboxFor } from '../../host/toolbox.ts';

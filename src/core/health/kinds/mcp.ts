@@ -1,9 +1,11 @@
-import { english } from '../messages/speaker.ts';
-import { AGENT_IDS, type AgentId } from '../agents/agent.ts';
-import { mcpSources, pluginMcpSources, readMcpServers, type McpServer } from '../agents/mcp-servers.ts';
-import { agentList, agentsOf, onlySome } from './agents-of-skill.ts';
-import { checkCommand } from './check-command.ts';
-import { unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
+import { msg } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
+import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
+import { mcpSources, pluginMcpSources, readMcpServers, type McpServer } from '../../agents/mcp-servers.ts';
+import { agentList, agentsOf, onlySome } from '../agents-of-skill.ts';
+import { checkCommand } from '../programs/find-command.ts';
+import { cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
 
 type Listed = McpServer & { agent: AgentId; file: string; onlyIn?: string };
 
@@ -12,43 +14,40 @@ interface Configured {
   damaged: { agent: AgentId; file: string }[];
 }
 
+export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', check };
+
 /** From the agents' configs. No server is started or contacted. */
-export async function checkMcp(at: Inspection, name: string): Promise<Finding> {
+async function check(at: Inspection, { name }: Need): Promise<Finding> {
+  const server = msg('health.mcpServer', { name });
   const agents = agentsOf(at.skill);
   const isUser = ({ agent }: { agent: AgentId }): boolean => agents.length === 0 || agents.includes(agent);
   const { servers, damaged } = await configured(at);
-  const named = servers.filter((server) => looseName(server.name) === looseName(name));
-  const enabled = named.filter((server) => server.enabled && isUser(server));
+  const named = servers.filter((each) => looseName(each.name) === looseName(name));
+  const enabled = named.filter((each) => each.enabled && isUser(each));
 
   let failure: Finding | undefined;
   for (const { command, file } of enabled) {
     const program = command ? await checkCommand({ ...at, thorough: false }, { name: command }) : undefined;
     if (program && program.state !== 'ok' && program.state !== 'unknown') {
-      failure ??= {
-        state: 'broken',
-        path: file,
-        reason: `the MCP server ${name} cannot start: ${english(program.reason)}`,
-      };
+      const reason = msg('health.mcpCannotStart', { name, reason: program.reason ?? '' });
+      failure ??= { state: 'broken', path: file, reason };
       continue;
     }
     const having = [...new Set(enabled.map(({ agent }) => agent))];
-    return withWarning({ state: 'ok', path: file }, onlySome(`the MCP server ${name}`, having, agents));
+    return withWarning({ state: 'ok', path: file }, onlySome(server, having, agents));
   }
   if (failure) return failure;
 
   const unread = damaged.find(isUser);
-  if (unread) return unknown(`cannot verify the MCP server ${name}: ${unread.file} cannot be read`);
+  if (unread) return cannotVerify(server, msg('health.cannotRead', { file: unread.file }));
   const off = named.find(isUser);
   if (off)
-    return {
-      state: 'missing',
-      path: off.file,
-      reason: `the MCP server ${name} is switched off in ${off.file}`,
-    };
-  const others =
-    named.length > 0 ? `, only for ${agentList([...new Set(named.map(({ agent }) => agent))])}` : '';
-  const whom = agents.length > 0 ? agentList(agents) : 'any agent';
-  return { state: 'missing', reason: `the MCP server ${name} is not set up for ${whom}${others}` };
+    return { state: 'missing', path: off.file, reason: msg('health.mcpOff', { name, file: off.file }) };
+  const asked = { name, agents: agents.length > 0 ? agentList(agents) : msg('health.anyAgent') };
+  const others = agentList([...new Set(named.map(({ agent }) => agent))]);
+  const reason =
+    named.length > 0 ? msg('health.mcpElsewhere', { ...asked, others }) : msg('health.mcpAbsent', asked);
+  return { state: 'missing', reason };
 }
 
 function configured(at: Inspection): Promise<Configured> {
@@ -60,7 +59,7 @@ function configured(at: Inspection): Promise<Configured> {
     for (const agent of AGENT_IDS) {
       for (const source of [...mcpSources(agent, at.host, project), ...(agent === 'claude' ? plugin : [])]) {
         const { file, onlyIn } = source;
-        at.filesRead.add(file);
+        at.reads.files.add(file);
         const servers = await readMcpServers(source, at.session.caches);
         const into = source.switchesOff ? switches : found.servers;
         if (servers !== 'damaged')

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
-import { attempt, realPathOf, statOf, textOf } from '../files/disk.ts';
-import { splitPath } from '../host/search-path.ts';
-import { expandFolders, homebrewPrefixes, npmrcPrefix } from '../host/usual-folders.ts';
-import { firstExecutable, mayHold } from './copies.ts';
-import { absent, unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
-import { withinBound } from './version-bound.ts';
+import { msg } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
+import { attempt, realPathOf, statOf, textOf } from '../../files/disk.ts';
+import { splitPath } from '../../host/search-path.ts';
+import { expandFolders, homebrewPrefixes, npmrcPrefix } from '../../host/usual-folders.ts';
+import { firstExecutable, mayHold } from '../programs/copies.ts';
+import { absent, cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { withinBound } from '../version-bound.ts';
 
 interface Manifest {
   version?: unknown;
@@ -24,22 +27,19 @@ const OTHER_GLOBALS = [
   '/usr/local/lib/node_modules',
 ];
 
-/** Found as Node would find it from the skill's folder. A global one counts unless the skill's code `imports` it. */
-export function checkNode(
-  at: Inspection,
-  name: string,
-  wanted: string | undefined,
-  imports: boolean,
-): Promise<Finding> | Finding {
-  if (!PACKAGE_NAME.test(name)) return unknown(`cannot verify ${name}: it is not the name of a Node package`);
+export const nodePackage: Kind = { is: 'library', noun: 'Node package ', check };
+
+/** Found as Node would find it from the skill's folder. A global one counts unless the skill's code imports it. */
+function check(at: Inspection, { kind, name, wanted, origin }: Need): Promise<Finding> | Finding {
+  if (!PACKAGE_NAME.test(name)) return cannotVerify(name, msg('health.notNodeName'));
   const local = findIn(at, importFolders(at), name);
   if (local) return withinBound(local.finding, name, wanted);
   if (isBuiltin(name)) return { state: 'ok' };
 
   const global = at.once(`global ${at.scope} ${name}`, () => findIn(at, globalFolders(at), name));
-  if (!global) return absent(at, `the Node package ${name} is not installed`);
-  const unreachable = `${name} is installed only globally, where an import does not look`;
-  if (imports) return { state: 'missing', reason: unreachable };
+  if (!global) return absent(at, msg('health.nodeAbsent', { name }));
+  const unreachable = msg('health.nodeOnlyGlobal', { name });
+  if (kind === 'node' && origin === 'inferred') return { state: 'missing', reason: unreachable };
   return withinBound(withWarning(global.finding, global.hasCommand ? undefined : unreachable), name, wanted);
 }
 
@@ -57,7 +57,7 @@ function findIn(
     const manifest = attempt(() => JSON.parse(text) as Manifest | null);
     const finding: Finding = manifest
       ? { state: 'ok', path, version: typeof manifest.version === 'string' ? manifest.version : undefined }
-      : { state: 'broken', path, reason: `the package.json of ${name} in ${folder} is damaged` };
+      : { state: 'broken', path, reason: msg('health.nodeDamaged', { name, folder }) };
     return { finding, hasCommand: Boolean(manifest?.bin) };
   }
   return undefined;
@@ -76,7 +76,7 @@ function importFolders(at: Inspection): string[] {
       ...from(start),
       ...splitPath(lookup.configured.NODE_PATH ?? host.env.NODE_PATH, host.os),
     ];
-    for (const folder of folders) at.foldersRead.add(folder);
+    for (const folder of folders) at.reads.folders.add(folder);
     return folders;
   });
 }
@@ -85,12 +85,12 @@ function importFolders(at: Inspection): string[] {
 function globalFolders(at: Inspection): string[] {
   const { host } = at;
   return at.once(`global folders ${at.scope}`, () => {
-    const node = firstExecutable(at, 'node');
+    const program = firstExecutable(at, 'node');
     const up = (file: string): string => (host.os === 'win32' ? dirname(file) : dirname(dirname(file)));
     const prefixes = [
       ...splitPath(host.env.npm_config_prefix ?? host.env.NPM_CONFIG_PREFIX, host.os),
       ...npmrcPrefix(host),
-      ...(node ? [up(realPathOf(node))] : []),
+      ...(program ? [up(realPathOf(program))] : []),
       ...at.lookup.folders.map((folder) => up(join(folder, 'node'))),
       ...homebrewPrefixes(host),
     ];
@@ -98,7 +98,7 @@ function globalFolders(at: Inspection): string[] {
       ...prefixes.map((prefix) => join(prefix, host.os === 'win32' ? '' : 'lib', 'node_modules')),
       ...OTHER_GLOBALS.flatMap((pattern) => expandFolders(pattern, host)),
     ];
-    for (const folder of folders) at.foldersRead.add(folder);
+    for (const folder of folders) at.reads.folders.add(folder);
     return [...new Set(folders)].filter(statOf);
   });
 }

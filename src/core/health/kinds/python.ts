@@ -1,15 +1,16 @@
 import { dirname, join } from 'node:path';
-import { english } from '../messages/speaker.ts';
-import { attempt, entriesOf } from '../files/disk.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
+import { msg } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
+import { attempt, entriesOf } from '../../files/disk.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import {
   isPackagesOnly,
   pythonFor,
   pythonIn,
   pythonsIn,
   type PythonEnvironment,
-} from '../host/python-environment.ts';
-import { splitPath } from '../host/search-path.ts';
+} from '../../host/python-environment.ts';
+import { splitPath } from '../../host/search-path.ts';
 import {
   findDistribution,
   hasModule,
@@ -17,11 +18,12 @@ import {
   readVenvConfig,
   venvSites,
   type Site,
-} from '../host/site-packages.ts';
-import { ask } from './ask.ts';
-import { reach } from './check-executable.ts';
-import { absent, belongsToSkill, unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
-import { withinBound } from './version-bound.ts';
+} from '../../host/site-packages.ts';
+import { ask } from '../programs/ask.ts';
+import { reach } from '../programs/check-executable.ts';
+import { absent, belongsToSkill, unknown, withWarning, type Inspection, type Kind } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { withinBound } from '../version-bound.ts';
 
 // The site folders are named even when they do not exist yet, so that the first package in one is noticed.
 const SITES_SCRIPT = [
@@ -32,14 +34,16 @@ const SITES_SCRIPT = [
   'print(json.dumps(user + sys.path + system))',
 ].join('; ');
 
-export async function checkPython(at: Inspection, name: string, wanted?: string): Promise<Finding> {
+export const pythonPackage: Kind = { is: 'library', noun: 'Python package ', check };
+
+async function check(at: Inspection, { name, wanted }: Need): Promise<Finding> {
   const pythons = at.once(`pythons ${at.scope} ${at.lookup.own.length}`, () => pythonsIn(at, at.lookup));
   const python = at.once(`python ${at.skill.path}`, () => pythonFor(at, at.skill, pythons));
-  if (!python) return absent(at, `${name} needs Python, which is not installed`);
+  if (!python) return absent(at, msg('health.noPython', { name }));
   const finding = await findIn(at, python, name, wanted);
   if (finding.state === 'ok' && isPackagesOnly(python)) {
     const folder = abbreviateHome(finding.path ?? '', at.host.home);
-    return withWarning(finding, `${folder} has ${name}, but no Python of its own to import it`);
+    return withWarning(finding, msg('health.packagesOnly', { folder, name }));
   }
   if (finding.state !== 'ok' || python.source === 'path') return finding;
 
@@ -50,7 +54,7 @@ export async function checkPython(at: Inspection, name: string, wanted?: string)
   const interpreter = abbreviateHome(python.interpreter, at.host.home);
   return withWarning(
     { ...finding, hiddenFromAgents: true },
-    `an agent's own Python will not see ${name}: it must use ${interpreter}`,
+    msg('health.otherPython', { name, interpreter }),
   );
 }
 
@@ -59,11 +63,14 @@ function findIn(at: Inspection, python: PythonEnvironment, name: string, wanted?
     const path = python.venv?.dir ?? python.interpreter;
     const sites = await at.once(`sites ${at.scope} ${python.interpreter}`, () => sitesOf(at, python));
     if (!Array.isArray(sites))
-      return { ...sites, path, reason: `${name} needs a Python that works: ${english(sites.reason)}` };
+      return { ...sites, path, reason: msg('health.pythonBroken', { name, reason: sites.reason ?? '' }) };
     const found = findDistribution(name, sites) ?? (hasModule(name, sites) ? {} : undefined);
     if (found) return withinBound({ state: 'ok', path, ...found }, name, wanted, 'pep440');
-    const where = `${python.venv ? 'in' : 'for'} ${abbreviateHome(path, at.host.home)}`;
-    return { ...absent(at, `the Python package ${name} is not installed ${where}`), path };
+    const names = { name, place: abbreviateHome(path, at.host.home) };
+    return {
+      ...absent(at, msg(python.venv ? 'health.pythonAbsentIn' : 'health.pythonAbsentFor', names)),
+      path,
+    };
   });
 }
 
@@ -83,15 +90,16 @@ async function sitesOf(at: Inspection, python: PythonEnvironment): Promise<Site[
         // A sitecustomize.py on it would be run.
         env: { PYTHONPATH: '' },
         read({ code, stdout, timedOut }, complaint) {
-          if (timedOut) return unknown(`${interpreter} timed out`);
-          if (code !== 0) return { state: 'broken', reason: `${interpreter} does not run: ${complaint}` };
+          if (timedOut) return unknown(msg('health.timedOut', { what: interpreter }));
+          if (code !== 0)
+            return { state: 'broken', reason: msg('health.doesNotRun', { file: interpreter, complaint }) };
           const answer: unknown = attempt((): unknown => JSON.parse(stdout.trim().split('\n').at(-1) ?? ''));
           return Array.isArray(answer)
             ? answer.filter(Boolean).map(String)
-            : unknown(`${interpreter} did not name its folders`);
+            : unknown(msg('health.noSites', { interpreter }));
         },
       });
-  if (!Array.isArray(folders)) return folders ?? unknown(`${interpreter} lies in a skill's folder`);
+  if (!Array.isArray(folders)) return folders ?? unknown(msg('health.inSkillFolder', { file: interpreter }));
   return readSites(at, folders);
 }
 
@@ -99,7 +107,7 @@ function readSites(at: Inspection, folders: string[]): Site[] {
   const extra = splitPath(at.lookup.configured.PYTHONPATH ?? at.host.env.PYTHONPATH, at.host.os);
   return [...new Set([...extra, ...folders])].map((folder) =>
     at.once(`site ${folder}`, () => {
-      at.foldersRead.add(folder);
+      at.reads.folders.add(folder);
       return readSite(folder);
     }),
   );

@@ -1,15 +1,15 @@
-import { english } from '../messages/speaker.ts';
-import type { AgentId } from '../agents/agent.ts';
-import type { Problem } from '../messages/errors.ts';
-import type { Host } from '../host/host.ts';
-import type { ScanContext } from '../host/session.ts';
-import type { Need } from '../skills/need.ts';
-import type { Skill } from '../skills/skill.ts';
-import { skillSettings } from '../store/config.ts';
-import type { VersionAnswer } from './ask-version.ts';
+import { msg } from '../../messages/message.ts';
+import type { AgentId } from '../../agents/agent.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Host } from '../../host/host.ts';
+import type { ScanContext } from '../../host/session.ts';
+import type { Need } from '../../skills/need.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { skillSettings } from '../../store/config.ts';
+import type { VersionAnswer } from '../programs/ask-version.ts';
 import { askAbout, judgeNeed, type Answer } from './check-need.ts';
-import { inspect, type Inspection, startSurvey, type Survey } from './inspection.ts';
-import { isUsable, STATUSES, type Report } from './report.ts';
+import { inspect, type Inspection, startSurvey, type Survey } from '../inspection.ts';
+import { isUsable, STATUSES, type Report, type Status } from '../report.ts';
 import { settleSkills, type Checked } from './settle-skills.ts';
 import { fixedStatus, statusFrom } from './status.ts';
 
@@ -23,8 +23,8 @@ interface Asked {
 type Result = PromiseSettledResult<VersionAnswer>;
 type ResultOf = (answer: Answer) => Result;
 
-/** `report.skills[i]` describes `skills[i]`, and its `dependencies[j]` that skill's `needs[j]`. */
-export async function checkSkills(skills: Skill[], context: ScanContext): Promise<Report> {
+
+export async function checkSkills(skills: readonly Skill[], context: ScanContext): Promise<Report> {
   const survey = startSurvey(context, skills);
   const asked = skills.map((skill) => askAboutSkill(survey, skill));
   const resultOf = await settleAnswers(asked);
@@ -32,7 +32,7 @@ export async function checkSkills(skills: Skill[], context: ScanContext): Promis
   await settleSkills(checked);
 
   const rows = checked.map(({ row }) => row);
-  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Report['counts'];
+  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
   for (const { status } of rows) counts[status]++;
   const { os, arch, container, pathSource, shell, shellFailure, offline } = context.host;
   return {
@@ -99,7 +99,7 @@ function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf
 
 function shellProblems({ shellFailure, pathSource }: Host): Problem[] {
   if (!shellFailure) return [];
-  const used = pathSource === 'last-good' ? 'the last good PATH' : "only this process's PATH";
-  const message = `The login shell ${english(shellFailure)}, so ${used} is used. Look in its start-up files for what waits or fails.`;
+  const source = pathSource === 'last-good' ? 'lastGood' : 'process';
+  const message = msg('health.shellFailed', { failure: shellFailure, source });
   return [{ code: 'WARN_LOGIN_SHELL', severity: 'warning', message }];
 }

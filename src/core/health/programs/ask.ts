@@ -1,14 +1,15 @@
-import type { Env } from '../host/host.ts';
-import { loadHost } from '../host/load-host.ts';
-import { lookupFor } from '../host/lookup.ts';
-import { joinPath } from '../host/search-path.ts';
-import { isLocationVariable } from '../host/variables.ts';
-import type { ProbeResult } from '../process/probe.ts';
-import type { ScanContext } from '../host/session.ts';
-import { fileIdentity } from '../files/file-identity.ts';
-import { oneLine } from '../text/plain-text.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import type { Env } from '../../host/host.ts';
+import { loadHost } from '../../host/load-host.ts';
+import { lookupFor } from '../../host/lookup.ts';
+import { joinPath } from '../../host/search-path.ts';
+import { isLocationVariable } from '../../host/variables.ts';
+import type { ProbeResult } from '../../process/probe.ts';
+import type { ScanContext } from '../../host/session.ts';
+import { fileIdentity } from '../../files/file-identity.ts';
+import { oneLine } from '../../text/plain-text.ts';
 import { interpretersOf } from './executable-faults.ts';
-import { belongsToSkill, type Inspection, type Survey } from './inspection.ts';
+import { belongsToSkill, type Inspection, type Survey } from '../inspection.ts';
 
 export interface Question<Answer> {
   /** Tells apart two questions that read the same output differently. */
@@ -19,7 +20,7 @@ export interface Question<Answer> {
   env?: Env;
   timeoutSeconds?: number;
   /** What to keep of the output, which is never stored itself. `complaint` is its gist, free of secrets. */
-  read(result: ProbeResult, complaint: string): Answer;
+  read(result: ProbeResult, complaint: Text): Answer;
 }
 
 // A version check must not become a download, a prompt or a report home.
@@ -57,7 +58,7 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
     const folders = at.lookup.folders.filter((folder) => !belongsToSkill(at, folder));
     const variables = { ...context.host.env, ...lookupFor(context).configured };
     const env = { ...variables, ...QUIET, ...question.env, PATH: joinPath(folders, at.host.os) };
-    const { probe } = await import('../process/probe.ts');
+    const { probe } = await import('../../process/probe.ts');
     const result = await probe({ argv, env, timeoutSeconds });
     const answer = question.read(result, complaintOf(result, variables));
     cache.set(key, stamp, answer);
@@ -90,12 +91,12 @@ function choices({ once, host }: Survey): string {
   );
 }
 
-function complaintOf({ stdout, stderr, code, signal, startError }: ProbeResult, variables: Env): string {
-  if (startError) return `it cannot be started (${startError})`;
+function complaintOf({ stdout, stderr, code, signal, startError }: ProbeResult, variables: Env): Text {
+  if (startError) return msg('health.cannotStart', { code: startError });
   const lines = (stderr.trim() || stdout).split('\n').filter((line) => line.trim());
   // A stack trace has its cause in the middle or at the end.
   let gist = lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0];
-  if (!gist) return signal ? `it crashes (${signal})` : `it exits with code ${code}`;
+  if (!gist) return signal ? msg('health.crashes', { signal }) : msg('health.exits', { code: String(code) });
   for (const [name, value] of Object.entries(variables)) {
     const isPlain =
       value.length < 8 || isLocationVariable(name) || /^(HOME|PWD|OLDPWD|SHELL|TMPDIR|_)$/.test(name);

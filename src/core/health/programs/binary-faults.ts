@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { attempt, entriesOf, statOf } from '../files/disk.ts';
-import type { Host } from '../host/host.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { attempt, entriesOf, statOf } from '../../files/disk.ts';
+import type { Host } from '../../host/host.ts';
 
 const ELF = 0x7f454c46;
 const MACH_O = new Set([0xcffaedfe, 0xcefaedfe]);
@@ -8,25 +9,23 @@ const ELF_ARCHITECTURES: Record<number, string> = { 62: 'x64', 183: 'arm64' };
 const LOADED_SEGMENT = 1;
 const LOADER_SEGMENT = 3;
 
-/** Why a compiled program cannot run here, from its first bytes: the end of a sentence that starts with its path. */
-export function binaryFault(head: Buffer, size: number, host: Host): string | undefined {
+/** Why a compiled program cannot run here, from its first bytes. */
+export function binaryFault(file: string, head: Buffer, size: number, host: Host): Text | undefined {
   const magic = head.length < 4 ? 0 : head.readUInt32BE(0);
-  if (MACH_O.has(magic)) return host.os === 'darwin' ? undefined : 'is a macOS program';
+  if (MACH_O.has(magic)) return host.os === 'darwin' ? undefined : msg('health.forMacOs', { file });
   if (magic !== ELF) return undefined;
-  if (host.os !== 'linux') return 'is a Linux program';
-  if (head.length < 64) return 'is cut short, as a failed download leaves';
+  if (host.os !== 'linux') return msg('health.forLinux', { file });
+  if (head.length < 64) return msg('health.cutShort', { file });
   // Only the 64-bit little-endian layout is read.
   if (head[4] !== 2 || head[5] !== 1) return undefined;
 
-  const architecture = ELF_ARCHITECTURES[head.readUInt16LE(18)];
-  if (architecture && architecture !== host.arch) {
-    return hasEmulator(host) ? undefined : `is built for ${architecture}, and this machine is ${host.arch}`;
-  }
+  const built = ELF_ARCHITECTURES[head.readUInt16LE(18)];
+  if (built && built !== host.arch)
+    return hasEmulator(host) ? undefined : msg('health.builtFor', { file, built, arch: host.arch });
   for (const { type, start, end } of segmentsOf(head)) {
-    if (type === LOADED_SEGMENT && end > start && end > size)
-      return 'is cut short, as a failed download leaves';
+    if (type === LOADED_SEGMENT && end > start && end > size) return msg('health.cutShort', { file });
     const loader = type === LOADER_SEGMENT && end <= head.length && head.toString('utf8', start, end - 1);
-    if (loader && !statOf(loader)) return `needs the loader ${loader}, which this system lacks`;
+    if (loader && !statOf(loader)) return msg('health.noLoader', { file, loader });
   }
   return undefined;
 }

@@ -1,18 +1,20 @@
 import { sep } from 'node:path';
-import { english } from '../messages/speaker.ts';
-import type { Need } from '../skills/need.ts';
-import type { Skill } from '../skills/skill.ts';
-import { agentsOf } from './agents-of-skill.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { agentsOf } from '../agents-of-skill.ts';
 import { dependencyOf } from './check-need.ts';
 import { components, cycleThrough } from './components.ts';
-import { unknown, withWarning, type Finding } from './inspection.ts';
-import { isLacking, isUsable, type SkillReport } from './report.ts';
+import { unknown, withWarning } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { isLacking, isUsable, type Dependency, type SkillReport } from '../report.ts';
 import { statusFrom } from './status.ts';
-import { withinBound } from './version-bound.ts';
+import { withinBound } from '../version-bound.ts';
 
 export interface Checked {
   skill: Skill;
-  row: SkillReport;
+  /** Settling completes it, before any report holds it. */
+ row: { -readonly [Key in keyof SkillReport]: SkillReport[Key] } & { dependencies: Dependency[] };
   /** False when its status is one that no dependency can change. */
   inUse: boolean;
 }
@@ -28,7 +30,7 @@ interface Link {
 interface Node extends Checked {
   links: Link[];
   /** The chain of names down to what is lacking, and the reason there. */
-  cause?: { chain: string[]; reason: string };
+  cause?: { chain: string[]; reason: Text };
   /** "a -> b -> a" */
   cycle?: string;
 }
@@ -116,18 +118,18 @@ function markCycle(members: readonly Node[]): void {
       nameAt(start + step),
     );
     member.cycle = [...shown, ...(members.length > MAX_CHAIN ? ['…'] : []), nameAt(start)].join(' -> ');
-    const message = `Skills need each other in a cycle: ${member.cycle}. Remove one of these dependencies.`;
+    const message = msg('health.cycleProblem', { cycle: member.cycle });
     const { row } = member;
     row.problems = [...row.problems, { code: 'ERR_DEP_CYCLE', severity: 'error', message, file: row.path }];
   }
 }
 
 async function settle(node: Node, links: readonly Link[], sameCycle: ReadonlySet<Node>): Promise<void> {
-  const { row, skill, cycle } = node;
+  const { row, skill, cycle = '' } = node;
   for (const { index, need, target } of links) {
     const finding: Finding =
       target && sameCycle.has(target)
-        ? { state: 'broken', path: target.skill.path, reason: `dependency cycle: ${cycle}` }
+        ? { state: 'broken', path: target.skill.path, reason: msg('health.cycle', { cycle }) }
         : await findingFor(need, target);
     row.dependencies[index] = dependencyOf(need, finding);
   }
@@ -139,17 +141,22 @@ async function settle(node: Node, links: readonly Link[], sameCycle: ReadonlySet
 }
 
 async function findingFor({ name, wanted }: Need, target: Node | undefined): Promise<Finding> {
-  if (!target) return { state: 'missing', reason: `the skill ${name} is not installed` };
+  if (!target) return { state: 'missing', reason: msg('health.skillAbsent', { name }) };
   const { row, skill } = target;
   const found = { path: skill.path, version: skill.version };
   if (row.status === 'ready' || row.status === 'at-risk') {
-    const warning = row.status === 'at-risk' ? `the skill ${name} is at risk` : undefined;
+    const warning = row.status === 'at-risk' ? msg('health.skillAtRisk', { name }) : undefined;
     return withinBound(withWarning({ state: 'ok', ...found }, warning), name, wanted);
   }
   const { chain, reason } = target.cause ?? causeOf(target);
-  const cause = `${chain.length > 1 ? `${chain.join(' -> ')}: ` : ''}${reason}`;
-  if (row.status === 'unknown') return { ...unknown(`cannot verify the skill ${name}: ${cause}`), ...found };
-  return { state: 'broken', ...found, reason: `the skill ${name} is ${row.status}: ${cause}` };
+  const cause =
+    chain.length > 1 ? msg('common.labelled', { subject: chain.join(' -> '), detail: reason }) : reason;
+  if (row.status === 'unknown') return { ...unknown(msg('health.skillUnknown', { name, cause })), ...found };
+  return {
+    state: 'broken',
+    ...found,
+    reason: msg('health.skillUnusable', { name, status: row.status, cause }),
+  };
 }
 
 function causeOf({ row, links, cycle }: Node): NonNullable<Node['cause']> {
@@ -162,7 +169,7 @@ function causeOf({ row, links, cycle }: Node): NonNullable<Node['cause']> {
   if (row.reason || cycle || !target || target.row.status === 'ready' || target.row.status === 'at-risk') {
     return {
       chain: [row.name],
-      reason: english(row.reason ?? row.dependencies[index]?.reason) ?? 'a part of it cannot be read',
+      reason: row.reason ?? row.dependencies[index]?.reason ?? msg('health.partUnreadable'),
     };
   }
   const { chain, reason } = target.cause ?? causeOf(target);

@@ -1,14 +1,16 @@
 import { basename, dirname } from 'node:path';
-import { realPathOf } from '../files/disk.ts';
-import { venvOf } from '../host/python-environment.ts';
-import { readVenvConfig } from '../host/site-packages.ts';
-import { stubAt } from '../host/stubs.ts';
-import type { Need } from '../skills/need.ts';
+import { msg } from '../../messages/message.ts';
+import { realPathOf } from '../../files/disk.ts';
+import { venvOf } from '../../host/python-environment.ts';
+import { readVenvConfig } from '../../host/site-packages.ts';
+import { stubAt } from '../../host/stubs.ts';
+import type { Need } from '../../skills/need.ts';
 import { askVersion, otherProgram, type VersionAnswer } from './ask-version.ts';
 import { executableFault, interpretersOf } from './executable-faults.ts';
-import { belongsToSkill, unknown, type Finding, type Inspection } from './inspection.ts';
+import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
 import { resolveShim, shimAt } from './shims.ts';
-import { withinBound } from './version-bound.ts';
+import { withinBound } from '../version-bound.ts';
 
 export interface CommandWish {
   name: string;
@@ -45,10 +47,8 @@ export async function checkExecutable(
   if (answer) return withinBound({ ...answer, path: file }, name, wanted);
   if (!wanted && !wish.asksVersion) return { state: 'ok', path: file };
 
-  const why = args
-    ? "it runs code from a skill's folder, which a scan never does"
-    : 'a scan does not start it';
-  return { ...unknown(`cannot verify the version of ${name}: ${why}`), path: file };
+  const why = msg(args ? 'health.runsSkillCode' : 'health.notStarted');
+  return { ...unknown(msg('health.versionUnasked', { name, why })), path: file };
 }
 
 export function wishOf({ name, wanted, origin }: Need, command: string = name): CommandWish {
@@ -94,11 +94,8 @@ async function follow(at: Inspection, file: string, name: string): Promise<Reach
   for (const program of [start, ...interpretersOf(at, start)]) {
     const lacking = program === start ? undefined : stubAt(program, at.host);
     if (lacking?.kind === 'empty') {
-      return {
-        state: 'broken',
-        reason: `${file} needs ${basename(program)}, and ${lacking.reason}`,
-        advice: lacking.advice,
-      };
+      const reason = msg('health.needsBroken', { file, program: basename(program), reason: lacking.reason });
+      return { state: 'broken', reason, advice: lacking.advice };
     }
     const shim = at.thorough ? shimAt(at, program) : undefined;
     if (!shim) continue;
@@ -106,7 +103,10 @@ async function follow(at: Inspection, file: string, name: string): Promise<Reach
     if (state !== 'ok') return { state, ...rest };
     const behind = executableFault(at, path);
     if (behind)
-      return { state: 'broken', reason: `${program} is a shim of ${shim.manager}, and ${behind.reason}` };
+      return {
+        state: 'broken',
+        reason: msg('health.shimOfBroken', { file: program, manager: shim.manager, reason: behind.reason }),
+      };
     dependsOn.push(path, ...shim.selection);
     // The shim would work all this out again, which takes pyenv a tenth of a second.
     if (program === start) selected = path;

@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { english } from '../messages/speaker.ts';
-import { realPathOf, statOf } from '../files/disk.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
-import { filesNamed, isExecutable } from '../host/find-executable.ts';
-import { otherNames } from '../host/lookup.ts';
-import { ownVenv, pythonIn } from '../host/python-environment.ts';
-import { isStoreStub } from '../host/stubs.ts';
-import { installFolders } from '../host/usual-folders.ts';
-import { shellWord } from '../text/shell-words.ts';
+import { msg } from '../../messages/message.ts';
+import { realPathOf, statOf } from '../../files/disk.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { filesNamed, isExecutable } from '../../host/find-executable.ts';
+import { otherNames } from '../../host/lookup.ts';
+import { ownVenv, pythonIn } from '../../host/python-environment.ts';
+import { isStoreStub } from '../../host/stubs.ts';
+import { installFolders } from '../../host/usual-folders.ts';
+import { shellWord } from '../../text/shell-words.ts';
 import type { VersionAnswer } from './ask-version.ts';
 import { checkExecutable, reach, type CommandWish } from './check-executable.ts';
-import { skillPath } from './check-file.ts';
+import { skillPath } from '../skill-path.ts';
 import { copiesOf } from './copies.ts';
-import { absent, withWarning, type Finding, type Inspection } from './inspection.ts';
+import { absent, withWarning, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
 
 export function checkCommand(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
   const { name, wanted, asksVersion, inferred } = wish;
@@ -21,7 +22,7 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
     const file = skillPath(at, name);
     return statOf(file)
       ? checkExecutable(at, file, wish)
-      : Promise.resolve({ state: 'missing', reason: `${file} does not exist` });
+      : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }) });
   }
   const own =
     at.skill.bare || at.lookup.named.has(name)
@@ -34,32 +35,14 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
   );
 }
 
-/** The first that works, else the one that is nearest to working. */
-export async function checkAnyCommand(at: Inspection, wishes: readonly CommandWish[]): Promise<Finding> {
-  const findings: Finding[] = [];
-  for (const wish of wishes) {
-    const finding: Finding = {
-      ...(await checkCommand(at, wish)),
-      checkedAs: { kind: 'command', name: wish.name },
-    };
-    if (finding.state === 'ok' && !finding.hiddenFromAgents) return finding;
-    findings.push(finding);
-  }
-  const nearest = ['ok', 'unknown', 'off-path', 'wrong-version', 'broken'].flatMap(
-    (wanted) => findings.find(({ state }) => state === wanted) ?? [],
-  );
-  return nearest[0] ?? absent(at, `none of ${wishes.map(({ name }) => name).join(', ')} is installed`);
-}
-
 async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
   const { name } = wish;
   const named = at.lookup.named.get(name);
   if (named) {
     const finding = hidden(at, await checkExecutable(at, named, wish), name);
-    const advice = `Correct toolPaths.${name} in ${at.session.places.configFile}.`;
-    return statOf(named)
-      ? finding
-      : { ...finding, reason: `toolPaths is wrong: ${english(finding.reason)}`, advice };
+    if (statOf(named)) return finding;
+    const advice = msg('health.correctToolPath', { name, file: at.session.places.configFile });
+    return { ...finding, reason: msg('health.wrongToolPath', { reason: finding.reason ?? '' }), advice };
   }
 
   const copies = copiesOf(at, name, at.lookup.folders);
@@ -70,6 +53,7 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   const finding = await checkExecutable(at, first, wish);
   if (finding.state === 'ok' || finding.state === 'unknown') return hidden(at, finding, name);
 
+  const { reason = '' } = finding;
   for (const path of later) {
     // Where /bin is a link to /usr/bin, it is the same file.
     if (realPathOf(dirname(path)) === realPathOf(dirname(first)) && basename(path) === basename(first))
@@ -78,13 +62,13 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
     if (state !== 'ok') continue;
     return {
       ...finding,
-      reason: `${english(finding.reason)}; it hides ${path}${version ? ` (${version})` : ''}, which comes later on PATH`,
+      reason: msg('health.hides', { reason, copy: version ? `${path} (${version})` : path }),
       hides: { path, version },
-      advice: `Remove ${first}, put ${dirname(path)} earlier on PATH, or set toolPaths.${name}.`,
+      advice: msg('health.unhide', { file: first, folder: dirname(path), name }),
     };
   }
   const python = isStoreStub(first, at.host) && pythonIn(at.lookup, at.host)?.interpreter;
-  return python ? { ...finding, reason: `${english(finding.reason)}; ${python} works` } : finding;
+  return python ? { ...finding, reason: msg('health.otherWorks', { reason, file: python }) } : finding;
 }
 
 async function offPath(at: Inspection, name: string): Promise<Finding> {
@@ -93,10 +77,10 @@ async function offPath(at: Inspection, name: string): Promise<Finding> {
     // No lookup found it, so it is only read.
     if ((await reach({ ...at, thorough: false }, path, name)).state !== 'ok') continue;
     const folder = abbreviateHome(dirname(path), at.host.home);
-    return { state: 'off-path', path, reason: `${name} is installed in ${folder}, which is not on PATH` };
+    return { state: 'off-path', path, reason: msg('health.offPath', { name, folder }) };
   }
   const python3 = name === 'python' && copiesOf(at, 'python3', at.lookup.folders).length > 0;
-  return absent(at, `${name} is not installed${python3 ? ', though python3 is' : ''}`);
+  return absent(at, msg(python3 ? 'health.onlyPython3' : 'health.notInstalled', { name }));
 }
 
 /** Marks a tool that Skillbar's runs reach, but that an agent which types its name does not. */
@@ -108,14 +92,12 @@ function hidden(at: Inspection, finding: VersionAnswer, name: string): VersionAn
 
   const folder = dirname(path);
   const addition =
-    at.host.os === 'win32' ? `add ${folder} to Path` : `export PATH=${shellWord(folder)}:"$PATH"`;
-  const fix = filesNamed(name, folder, at.host).includes(path)
-    ? addition
-    : `link it as ${name} in a folder on PATH`;
+    at.host.os === 'win32' ? msg('health.addToPath', { folder }) : `export PATH=${shellWord(folder)}:"$PATH"`;
+  const fix = filesNamed(name, folder, at.host).includes(path) ? addition : msg('health.linkAs', { name });
   const miss = agents
-    ? `an agent that runs ${name} gets ${agents}`
-    : `an agent will not find ${name} by name`;
-  return withWarning({ ...finding, hiddenFromAgents: true }, `${miss}: Skillbar uses ${path}. Fix: ${fix}`);
+    ? msg('health.agentGetsOther', { name, other: agents, path, fix })
+    : msg('health.agentFindsNone', { name, path, fix });
+  return withWarning({ ...finding, hiddenFromAgents: true }, miss);
 }
 
 // A run of the skill has these first on its PATH.

@@ -1,6 +1,7 @@
-import type { Host } from '../host/host.ts';
-import type { Skill } from '../skills/skill.ts';
-import { isLacking, type Dependency, type SkillReport, type Status } from './report.ts';
+import { msg, oneOf } from '../../messages/message.ts';
+import type { Host } from '../../host/host.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { isLacking, type Dependency, type SkillReport, type Status } from '../report.ts';
 
 type Verdict = Pick<SkillReport, 'status' | 'reason' | 'shadowedBy'>;
 
@@ -16,27 +17,20 @@ export function fixedStatus(skill: Skill, host: Host): Verdict | undefined {
   const { standing, os, arch } = skill;
   if (skill.readable === 'no') {
     const fault = skill.problems.find(({ severity }) => severity === 'error') ?? skill.problems[0];
-    return { status: 'invalid', reason: fault?.message ?? 'it cannot be read' };
+    return { status: 'invalid', reason: fault?.message ?? msg('health.unreadable') };
   }
   if (standing.kind === 'disabled') return { status: 'disabled', reason: standing.reason };
   if (standing.kind === 'shadowed') {
-    return {
-      status: 'shadowed',
-      reason: `its name is taken by ${standing.winner}`,
-      shadowedBy: standing.winner,
-    };
+    const { winner } = standing;
+    return { status: 'shadowed', reason: msg('health.nameTaken', { winner }), shadowedBy: winner };
   }
   if (os.length > 0 && !os.includes(host.os) && !(host.wsl && os.includes('wsl'))) {
-    return {
-      status: 'unsupported',
-      reason: `it is for ${os.map((name) => SYSTEM_NAMES[name] ?? name).join(' or ')} only`,
-    };
+    const systems = oneOf(os.map((name) => SYSTEM_NAMES[name] ?? name));
+    return { status: 'unsupported', reason: msg('health.otherSystem', { systems }) };
   }
   if (arch.length > 0 && !arch.includes(host.arch)) {
-    return {
-      status: 'unsupported',
-      reason: `it is for ${arch.join(' or ')} only, and this machine is ${host.arch}`,
-    };
+    const reason = msg('health.otherArchitecture', { wanted: oneOf(arch), arch: host.arch });
+    return { status: 'unsupported', reason };
   }
   return undefined;
 }

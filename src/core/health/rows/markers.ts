@@ -1,9 +1,9 @@
-import { realPathOf } from '../files/disk.ts';
-import type { Host } from '../host/host.ts';
-import { pythonFor } from '../host/python-environment.ts';
-import { readVenvConfig, venvSites } from '../host/site-packages.ts';
-import type { ScanContext } from '../host/session.ts';
-import type { Skill } from '../skills/skill.ts';
+import { realPathOf } from '../../files/disk.ts';
+import type { Host } from '../../host/host.ts';
+import { pythonFor } from '../../host/python-environment.ts';
+import { readVenvConfig, venvSites } from '../../host/site-packages.ts';
+import type { ScanContext } from '../../host/session.ts';
+import type { Skill } from '../../skills/skill.ts';
 
 type Facts = Record<string, string | undefined>;
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { codeOf } from '../messages/errors.ts';
-import { fileNames, filesNamed, isExecutable } from '../host/find-executable.ts';
-import type { Inspection, Listing, Survey } from './inspection.ts';
+import { codeOf } from '../../messages/errors.ts';
+import { fileNames, filesNamed, isExecutable } from '../../host/find-executable.ts';
+import type { Inspection, Survey } from '../inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
 export function copiesOf(survey: Survey, command: string, folders: readonly string[]): string[] {
@@ -17,12 +17,9 @@ export function copiesOf(survey: Survey, command: string, folders: readonly stri
 }
 
 /** False when a folder has none of these names, which are in lower case. */
-export function mayHold({ listings }: Survey, folder: string, names: readonly string[]): boolean {
-  let listing = listings.get(folder);
-  if (listing === undefined) listings.set(folder, (listing = listingOf(folder)));
-  if (listing === 'unreadable') return true;
-  for (const name of names) if (listing.has(name)) return true;
-  return false;
+export function mayHold({ once }: Survey, folder: string, names: readonly string[]): boolean {
+  const listing = once(`listing ${folder}`, () => listingOf(folder));
+  return listing === 'unreadable' || names.some((name) => listing.has(name));
 }
 
 /** The file that the skill's lookup would start. */
@@ -34,7 +31,7 @@ export function firstExecutable(at: Inspection, command: string): string | undef
 }
 
 // One listing a folder is far cheaper than a stat for each of thousands of names.
-function listingOf(folder: string): Listing {
+function listingOf(folder: string): Set<string> | 'unreadable' {
   try {
     return new Set(readdirSync(folder).map((name) => name.toLowerCase()));
   } catch (error) {

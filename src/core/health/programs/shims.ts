@@ -1,12 +1,14 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { attempt, realPathOf, statOf } from '../files/disk.ts';
-import { isExecutable } from '../host/find-executable.ts';
-import { readText } from '../files/read-text.ts';
-import type { Host } from '../host/host.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { attempt, realPathOf, statOf } from '../../files/disk.ts';
+import { isExecutable } from '../../host/find-executable.ts';
+import { readText } from '../../files/read-text.ts';
+import type { Host } from '../../host/host.ts';
 import { ask } from './ask.ts';
 import { firstExecutable } from './copies.ts';
 import { headOf } from './executable-faults.ts';
-import { unknown, type Finding, type Inspection } from './inspection.ts';
+import { unknown, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
 
 /** A file that a version manager puts on the PATH for a command, whether or not any selected version has it. */
 export interface Shim {
@@ -54,7 +56,7 @@ export async function resolveShim(at: Inspection, file: string, shim: Shim): Pro
   const { manager, program, selection } = shim;
   if (!program) {
     return shim.callsManager
-      ? { state: 'broken', reason: `${file} is a shim of ${manager}, which is no longer there` }
+      ? { state: 'broken', reason: msg('health.shimOrphaned', { file, manager }) }
       : { state: 'ok', path: file };
   }
   const command = at.host.os === 'win32' ? basename(file).replace(/\.\w+$/, '') : basename(file);
@@ -65,17 +67,21 @@ export async function resolveShim(at: Inspection, file: string, shim: Shim): Pro
     argv: [program, 'which', command],
     dependsOn: [file, ...selection],
     read({ code, stdout, timedOut }, complaint) {
-      if (timedOut) return unknown(`cannot verify: \`${manager} which ${command}\` timed out`);
+      if (timedOut) return cannotCheck(msg('health.timedOut', { what: `\`${manager} which ${command}\`` }));
       const path = stdout.trim().split('\n').at(-1) ?? '';
       if (code === 0) return { state: 'ok', path: isAbsolute(path) ? path : file };
       return {
         state: 'broken',
-        reason: `${file} is a shim of ${manager} that starts nothing: ${complaint}`,
-        advice: `Select a version that has it: \`${SELECT[manager] ?? `${manager} global VERSION`}\`.`,
+        reason: msg('health.shimEmpty', { file, manager, complaint }),
+        advice: msg('health.selectVersion', { command: SELECT[manager] ?? `${manager} global VERSION` }),
       };
     },
   });
-  return finding ?? unknown(`cannot verify: ${program} lies in a skill's folder`);
+  return finding ?? cannotCheck(msg('health.inSkillFolder', { file: program }));
+}
+
+function cannotCheck(why: Text): Finding {
+  return unknown(msg('health.cannotCheck', { why }));
 }
 
 /** rbenv and its descendants look first in the version that a variable or one file names. Any other case is theirs. */

@@ -1,21 +1,25 @@
 import { join } from 'node:path';
-import { agentVariableFile, agentVariables, variablesIn } from '../agents/agent-variables.ts';
-import { AGENT_IDS, type AgentId } from '../agents/agent.ts';
+import { msg } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
+import { agentVariableFile, agentVariables, variablesIn } from '../../agents/agent-variables.ts';
+import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
 import {
   entryOf,
-  isOpenClawConfigSet,
   openClawHoldsSecret,
   openClawSkillEnv,
   readOpenClawConfig,
   type OpenClawConfig,
-} from '../agents/known/openclaw-config.ts';
-import type { Env } from '../host/host.ts';
-import { kindOfValue, variableName } from '../host/variables.ts';
-import { agentList, agentsOf, keyHolders, onlySome } from './agents-of-skill.ts';
-import { absent, unknown, withWarning, type Finding, type Inspection } from './inspection.ts';
+} from '../../agents/known/openclaw-config.ts';
+import type { Env } from '../../host/host.ts';
+import { kindOfValue, variableName } from '../../host/variables.ts';
+import { agentList, agentsOf, keyHolders, onlySome } from '../agents-of-skill.ts';
+import { absent, type Kind, withWarning, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+
+export const variable: Kind<'env'> = { is: 'setting', noun: 'variable ', waivedByAlways: true, check };
 
 /** Only whether it is set ever leaves this function. */
-export function checkVariable(at: Inspection, written: string): Finding {
+function check(at: Inspection, { name: written, origin }: Need): Finding {
   const { host, lookup, skill } = at;
   const name = variableName(written, host.os);
   const kindIn = (env: Env): ReturnType<typeof kindOfValue> =>
@@ -23,7 +27,7 @@ export function checkVariable(at: Inspection, written: string): Finding {
   const found = (kind: 'set' | 'placeholder'): Finding =>
     withWarning(
       { state: 'ok' },
-      kind === 'placeholder' ? `${written} seems to hold a placeholder, not a real value` : undefined,
+      kind === 'placeholder' ? msg('health.placeholder', { name: written }) : undefined,
     );
 
   const configured = kindIn(lookup.configured);
@@ -41,34 +45,27 @@ export function checkVariable(at: Inspection, written: string): Finding {
   if (inAgent) return withWarning(found(inAgent), onlySome(written, users, agents));
 
   if (configured) {
-    const warning = `an agent will not see ${written}: only Skillbar's config sets it. Fix: export it in your shell's start-up file`;
+    const warning = msg('health.onlyInConfig', { name: written });
     return withWarning({ ...found(configured), hiddenFromAgents: true }, warning);
   }
   // Scripts commonly load the .env beside them, and a sample of it is commonly shipped.
   if (
     !skill.bare &&
     kindIn(at.once(`dotenv ${skill.dir}`, () => variablesIn(join(skill.dir, '.env')))) === 'set' &&
-    !isDeclared(at, written)
+    origin === 'inferred'
   )
     return { state: 'ok' };
-  if (having.length > 0) return absent(at, `${written} is set only for ${agentList(having)}`);
-  return absent(at, `${written} is ${Object.hasOwn(host.env, name) ? 'empty' : 'not set'}`);
+  if (having.length > 0)
+    return absent(at, msg('health.setOnlyFor', { name: written, agents: agentList(having) }));
+  return absent(
+    at,
+    msg(Object.hasOwn(host.env, name) ? 'health.emptyVariable' : 'health.unsetVariable', { name: written }),
+  );
 }
 
 /** The variables that the skill's agents give it. Holds secrets. */
 export function suppliedVariables(at: Inspection): Env {
   return Object.fromEntries(keyHolders(at.skill).flatMap((agent) => Object.entries(variablesOf(at, agent))));
-}
-
-export function checkSetting(at: Inspection, name: string): Finding {
-  const config = openClawConfig(at);
-  if (isOpenClawConfigSet(config, name)) return { state: 'ok', path: config.file };
-  if (config.problems.length > 0) return unknown(`cannot verify ${name}: ${config.file} cannot be read`);
-  return { state: 'missing', reason: `${name} is not set in OpenClaw's config` };
-}
-
-function isDeclared({ skill }: Inspection, name: string): boolean {
-  return skill.needs.some((need) => need.kind === 'env' && need.name === name && need.origin === 'declared');
 }
 
 function variablesOf(at: Inspection, agent: AgentId): Env {
@@ -80,15 +77,15 @@ function variablesOf(at: Inspection, agent: AgentId): Env {
   }
   return at.once(`variables ${agent}`, () => {
     const file = agentVariableFile(at.host, agent);
-    if (file) at.filesRead.add(file);
+    if (file) at.reads.files.add(file);
     return agentVariables(at.host, agent);
   });
 }
 
-function openClawConfig(at: Inspection): OpenClawConfig {
+export function openClawConfig(at: Inspection): OpenClawConfig {
   return at.once('openclaw config', () => {
     const config = readOpenClawConfig(at.host);
-    at.filesRead.add(config.file);
+    at.reads.files.add(config.file);
     return config;
   });
 }

@@ -1,7 +1,9 @@
-import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { ProbeResult } from '../process/probe.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import type { CatalogEntry } from '../../catalog/catalog.ts';
+import type { ProbeResult } from '../../process/probe.ts';
 import { ask } from './ask.ts';
-import { unknown, type Finding, type Inspection } from './inspection.ts';
+import { cannotVerify, unknown, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
 import { parseVersion } from './parse-version.ts';
 
 export interface VersionQuestion {
@@ -13,7 +15,7 @@ export interface VersionQuestion {
 }
 
 /** With `refusal` the tool runs, but did not take the question. */
-export type VersionAnswer = Finding & { refusal?: string };
+export type VersionAnswer = Finding & { refusal?: Text };
 
 // How loaders, interpreters and version managers say that the program itself never started.
 const CANNOT_START =
@@ -32,17 +34,16 @@ export function askVersion(at: Inspection, question: VersionQuestion): Promise<V
   });
 }
 
-function readAnswer(result: ProbeResult, complaint: string, question: VersionQuestion): VersionAnswer {
+function readAnswer(result: ProbeResult, complaint: Text, question: VersionQuestion): VersionAnswer {
   const { command, file, args, entry } = question;
   const { code, stdout, stderr, signal, timedOut } = result;
-  if (timedOut)
-    return unknown(`cannot verify: \`${[command, ...args].join(' ')}\` timed out, and was stopped`);
+  if (timedOut) return unknown(msg('health.probeStopped', { command: [command, ...args].join(' ') }));
   // Skillbar's own lack of files or processes says nothing about the tool.
   if (/^E(MFILE|NFILE|AGAIN|NOMEM|NOSPC|ROFS|TXTBSY)$/.test(result.startError ?? ''))
-    return unknown(`cannot verify ${command}: ${complaint}`);
+    return cannotVerify(command, complaint);
 
   const output = `${stdout}\n${stderr}`;
-  const broken: Finding = { state: 'broken', reason: `${file} does not run: ${complaint}` };
+  const broken: Finding = { state: 'broken', reason: msg('health.doesNotRun', { file, complaint }) };
   if (code !== 0 && (code === 126 || code === 127 || signal || CANNOT_START.test(output))) return broken;
   const namesake = entry?.namesake?.command === command ? entry.namesake : undefined;
   if (entry && namesake?.output && !new RegExp(namesake.output).test(output.trimStart()))
@@ -58,9 +59,7 @@ function readAnswer(result: ProbeResult, complaint: string, question: VersionQue
   return { state: 'ok', version, refusal: complaint };
 }
 
-export function otherProgram(file: string, entry: CatalogEntry): Finding {
-  return {
-    state: 'broken',
-    reason: `${file} is another program of that name (${entry.namesake?.description}), not ${entry.id}`,
-  };
+export function otherProgram(file: string, { id, namesake }: CatalogEntry): Finding {
+  const description = namesake?.description ?? '';
+  return { state: 'broken', reason: msg('health.otherProgram', { file, description, tool: id }) };
 }

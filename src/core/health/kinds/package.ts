@@ -1,14 +1,16 @@
-import type { CatalogEntry } from '../catalog/catalog.ts';
-import type { Os } from '../host/host.ts';
-import type { Need } from '../skills/need.ts';
-import { MANAGERS } from '../skills/recipe.ts';
-import { checkCommand } from './check-command.ts';
-import { wishOf } from './check-executable.ts';
-import { checkNode } from './check-node.ts';
-import { checkPython } from './check-python.ts';
-import { absent, unknown, type Finding, type Inspection } from './inspection.ts';
-import { installedPackages } from './installed-packages.ts';
-import { withinBound } from './version-bound.ts';
+import { commaList, msg, type Text } from '../../messages/message.ts';
+import type { CatalogEntry } from '../../catalog/catalog.ts';
+import type { Os } from '../../host/host.ts';
+import type { Need } from '../../skills/need.ts';
+import { MANAGERS } from '../../skills/recipe.ts';
+import { checkCommand } from '../programs/find-command.ts';
+import { wishOf } from '../programs/check-executable.ts';
+import { nodePackage } from './node.ts';
+import { pythonPackage } from './python.ts';
+import { absent, cannotVerify, type Kind, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { installedPackages } from '../programs/installed-packages.ts';
+import { withinBound } from '../version-bound.ts';
 
 type PackageNeed = Extract<Need, { kind: 'package' }>;
 type Check = () => Promise<Finding>;
@@ -20,8 +22,10 @@ const SYSTEM_MANAGERS: Record<Os, string[]> = {
 };
 const LANGUAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun', 'pip', 'uv', 'pipx', 'cargo', 'go', 'gem']);
 
+export const anyPackage: Kind<'package'> = { is: 'tool', noun: 'package ', check };
+
 /** A package counts when what it provides works, whichever manager put it there. */
-export async function checkPackage(at: Inspection, need: PackageNeed): Promise<Finding> {
+async function check(at: Inspection, need: PackageNeed): Promise<Finding> {
   const { name, manager } = need;
   const { command, python, node } = readingsOf(at, need);
   const isSystem = !manager || !LANGUAGE_MANAGERS.has(manager);
@@ -62,11 +66,7 @@ async function checkUnsorted(at: Inspection, need: PackageNeed): Promise<Finding
   const { command, python, node } = readingsOf(at, need);
   const listed: Check = () => askManagers(at, need, SYSTEM_MANAGERS[at.host.os]);
   const finding = await firstPresent([command(need.name), node, python, listed]);
-  return isPresent(finding)
-    ? finding
-    : unknown(
-        `cannot verify ${need.name}: the skill does not say what it is, and no command or package has that name`,
-      );
+  return isPresent(finding) ? finding : cannotVerify(need.name, msg('health.unsorted'));
 }
 
 /** The things that a package's name may stand for. */
@@ -74,26 +74,25 @@ function readingsOf(
   at: Inspection,
   need: PackageNeed,
 ): { command: (name: string) => Check; python: Check; node: Check } {
-  const { name, wanted } = need;
+  const as =
+    (kind: 'command' | 'python' | 'node', name: string, find: () => Finding | Promise<Finding>): Check =>
+    async () => ({ ...(await find()), checkedAs: { kind, name } });
   return {
-    command: (as) => async () => ({
-      ...(await checkCommand(at, wishOf(need, as))),
-      checkedAs: { kind: 'command', name: as },
-    }),
-    python: async () => ({ ...(await checkPython(at, name, wanted)), checkedAs: { kind: 'python', name } }),
-    node: async () => ({ ...(await checkNode(at, name, wanted, false)), checkedAs: { kind: 'node', name } }),
+    command: (name) => as('command', name, () => checkCommand(at, wishOf(need, name))),
+    python: as('python', need.name, () => pythonPackage.check(at, need)),
+    node: as('node', need.name, () => nodePackage.check(at, need)),
   };
 }
 
 /** The first that is `ok`, else the first that is there at all, else the first. */
 async function firstPresent(checks: readonly (Check | undefined)[]): Promise<Finding> {
   const findings: Finding[] = [];
-  for (const check of checks) {
-    const finding = await check?.();
+  for (const reading of checks) {
+    const finding = await reading?.();
     if (finding?.state === 'ok') return finding;
     if (finding) findings.push(finding);
   }
-  return findings.find(isPresent) ?? findings[0] ?? unknown('there is no way to check it');
+  return findings.find(isPresent) ?? findings[0] ?? { state: 'unknown' };
 }
 
 // A Python finding's path is the interpreter's, which says nothing of the package.
@@ -103,14 +102,16 @@ function isPresent({ state, version, checkedAs, path }: Finding): boolean {
 
 async function askManagers(at: Inspection, need: PackageNeed, managers: string[]): Promise<Finding> {
   const { name, wanted } = need;
-  if (!at.thorough) return unknown(`cannot verify ${name}: no package manager was asked`);
+  if (!at.thorough) return cannotVerify(name, msg('health.noManagerAsked'));
   const short = shortName(name).toLowerCase();
   const asked: string[] = [];
-  let failure: string | undefined;
+  let failure: Text | undefined;
   for (const manager of managers) {
     const installed = await installedPackages(at, manager);
-    if (typeof installed === 'string') failure ??= installed;
-    if (!(installed instanceof Map)) continue;
+    if (!(installed instanceof Map)) {
+      failure ??= installed;
+      continue;
+    }
     // Each distribution has its own habits for a library's name.
     const spellings =
       manager === need.manager
@@ -120,11 +121,12 @@ async function askManagers(at: Inspection, need: PackageNeed, managers: string[]
     if (version) return withinBound({ state: 'ok', version }, name, wanted);
     asked.push(manager);
   }
-  if (failure) return unknown(`cannot verify ${name}: ${failure}`);
-  if (asked.length > 0) return absent(at, `the package ${name} is not installed (asked ${asked.join(', ')})`);
-  return LANGUAGE_MANAGERS.has(need.manager ?? '')
-    ? absent(at, `the package ${name} is not installed, and neither is ${need.manager}`)
-    : unknown(`cannot verify ${name}: neither ${need.manager} nor a manager like it is here`);
+  if (failure) return cannotVerify(name, failure);
+  if (asked.length > 0) return absent(at, msg('health.packageAbsent', { name, managers: commaList(asked) }));
+  const { manager = '' } = need;
+  return LANGUAGE_MANAGERS.has(manager)
+    ? absent(at, msg('health.packageAndManagerAbsent', { name, manager }))
+    : cannotVerify(name, msg('health.noSuchManager', { manager }));
 }
 
 function commandOf(entry: CatalogEntry, name: string): string {

@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
-import { expandFolders } from '../host/usual-folders.ts';
-import type { Manager } from '../skills/recipe.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { expandFolders } from '../../host/usual-folders.ts';
+import type { Manager } from '../../skills/recipe.ts';
 import { ask } from './ask.ts';
 import { firstExecutable } from './copies.ts';
-import type { Inspection } from './inspection.ts';
+import type { Inspection } from '../inspection.ts';
 
-interface Listing {
+export interface PackageQuery {
   /** A fixed, read-only question that lists all that is installed. */
   argv: [string, ...string[]];
   /** One package of the answer: its name, then its version. */
@@ -15,13 +16,13 @@ interface Listing {
 }
 
 const NAME_VERSION = /^(\S+) +(?:\d+:)?(\S+)/gm;
-const RPM: Listing = {
+const RPM: PackageQuery = {
   argv: ['rpm', '-qa', '--qf', '%{NAME} %{VERSION}\\n'],
   line: NAME_VERSION,
   database: ['/var/lib/rpm/rpmdb.sqlite', '/var/lib/rpm/Packages', '/usr/lib/sysimage/rpm/Packages.db'],
 };
 
-const LISTINGS: Partial<Record<Manager, Listing>> = {
+const LISTINGS: Partial<Record<Manager, PackageQuery>> = {
   apt: {
     argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],
     line: /^.i +(\S+) (?:\d+:)?(\S+)/gm,
@@ -72,7 +73,7 @@ const TIMEOUT_SECONDS = 15;
 export function installedPackages(
   at: Inspection,
   manager: string,
-): Promise<Map<string, string> | string | undefined> {
+): Promise<Map<string, string> | Text | undefined> {
   return at.once(`packages ${at.scope} ${manager}`, async () => {
     const listing = Object.hasOwn(LISTINGS, manager) ? LISTINGS[manager as Manager] : undefined;
     const program = listing && firstExecutable(at, listing.argv[0]);
@@ -80,14 +81,14 @@ export function installedPackages(
     const database = listing.database.flatMap((path) =>
       path.startsWith('..') ? join(dirname(program), path) : expandFolders(path, at.host),
     );
-    const answer = await ask<[string, string][] | string>(at, {
+    const answer = await ask<[string, string][] | Text>(at, {
       topic: 'packages',
       argv: [program, ...listing.argv.slice(1)],
       dependsOn: [dirname(program), ...database],
       timeoutSeconds: TIMEOUT_SECONDS,
       read({ code, stdout, timedOut }, complaint) {
-        if (timedOut || code !== 0)
-          return timedOut ? `${manager} timed out` : `${manager} failed: ${complaint}`;
+        if (timedOut) return msg('health.timedOut', { what: manager });
+        if (code !== 0) return msg('health.managerFailed', { manager, complaint });
         return [...stdout.matchAll(listing.line)].map(([, name = '', version = '']) => [
           name.toLowerCase(),
           version,

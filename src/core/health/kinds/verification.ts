@@ -1,23 +1,25 @@
 import { join } from 'node:path';
-import { messageOf, SkillbarError } from '../messages/errors.ts';
-import { findExecutable } from '../host/find-executable.ts';
-import { pythonFor } from '../host/python-environment.ts';
-import { joinPath } from '../host/search-path.ts';
-import { windowsPowerShell } from '../host/shells.ts';
-import { shortHash } from '../text/short-hash.ts';
-import { toolboxFor } from '../host/toolbox.ts';
-import type { ProbeResult } from '../process/probe.ts';
-import type { Need } from '../skills/need.ts';
-import { fileIdentity } from '../files/file-identity.ts';
-import { shellWord } from '../text/shell-words.ts';
-import { readApprovals, trustUnder, type Approvals } from '../skills/trust/trust.ts';
-import { withValues } from './ask.ts';
-import { checkCommand } from './check-command.ts';
-import { versionArguments } from './check-executable.ts';
-import { suppliedVariables } from './check-variable.ts';
-import { belongsToSkill, unknown, type Finding, type Inspection } from './inspection.ts';
-import { parseVersion } from './parse-version.ts';
-import { withinBound } from './version-bound.ts';
+import { msg } from '../../messages/message.ts';
+import { causeOf, SkillbarError } from '../../messages/errors.ts';
+import { findExecutable } from '../../host/find-executable.ts';
+import { pythonFor } from '../../host/python-environment.ts';
+import { joinPath } from '../../host/search-path.ts';
+import { windowsPowerShell } from '../../host/shells.ts';
+import { shortHash } from '../../text/short-hash.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
+import type { ProbeResult } from '../../process/probe.ts';
+import type { Need } from '../../skills/need.ts';
+import { fileIdentity } from '../../files/file-identity.ts';
+import { shellWord } from '../../text/shell-words.ts';
+import { readApprovals, trustUnder, type Approvals } from '../../skills/trust/trust.ts';
+import { withValues } from '../programs/ask.ts';
+import { checkCommand } from '../programs/find-command.ts';
+import { versionArguments } from '../programs/check-executable.ts';
+import { suppliedVariables } from './env.ts';
+import { belongsToSkill, cannotVerify, unknown, type Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { parseVersion } from '../programs/parse-version.ts';
+import { withinBound } from '../version-bound.ts';
 
 type Verification = NonNullable<Extract<Need, { kind: 'command' }>['verification']>;
 
@@ -42,34 +44,28 @@ export async function checkVerified(
   const base = { ...tool, verification: text };
   if (tool.state !== 'ok' && (tool.state !== 'unknown' || !tool.path)) return base;
   if (verification.network && at.host.offline) {
-    return { ...base, ...unknown(`cannot verify ${name} offline: its check needs the network`) };
+    return { ...base, ...unknown(msg('health.offline', { name })) };
   }
 
   const args = versionArguments(at, wish);
   const wasAsked = args && [`${name} --version`, [name, ...args].join(' ')].includes(text);
   if (wasAsked && !(tool.path && belongsToSkill(at, tool.path))) {
     if (!refusal) return base;
-    if (verification.network && NO_NETWORK.test(refusal)) return { ...base, ...unreachable(name) };
-    return { ...base, state: 'broken', reason: `${name} fails its verification: ${refusal}` };
+    if (verification.network && typeof refusal === 'string' && NO_NETWORK.test(refusal))
+      return { ...base, ...unreachable(name) };
+    return { ...base, state: 'broken', reason: msg('health.failsProbe', { name, complaint: refusal }) };
   }
-  if (!at.thorough) return { ...base, ...unknown(`cannot verify ${name}: the skill is not in use here`) };
+  if (!at.thorough) return { ...base, ...cannotVerify(name, msg('health.notInUse')) };
 
   const approval = (await approvalsOrNone(at))[at.skill.path];
   const trust = await at.once(`trust ${at.skill.path}`, () => trustUnder(approval, at.skill));
   if (trust !== 'trusted') {
-    const why =
-      trust === 'changed'
-        ? 'the skill has changed since you trusted it'
-        : "the check is the skill's own command";
-    const reason = `cannot verify ${name} without your approval: ${why}. Run \`skillbar trust ${shellWord(at.skill.name)}\``;
+    const why = msg(trust === 'changed' ? 'health.changedSinceTrust' : 'health.ownCommand');
+    const reason = msg('health.needsTrust', { name, why, skill: shellWord(at.skill.name) });
     return { ...base, ...unknown(reason), awaitingTrust: true };
   }
-  const outcome = await verify(
-    at,
-    name,
-    { ...verification, command: text },
-    `${approval?.trustedAt} ${fileIdentity(tool.path ?? '')}`,
-  );
+  const stamp = `${approval?.trustedAt} ${fileIdentity(tool.path ?? '')}`;
+  const outcome = await verify(at, name, { ...verification, command: text }, stamp);
   return withinBound(
     { ...base, reason: undefined, ...outcome, version: tool.version ?? outcome.version },
     name,
@@ -107,7 +103,7 @@ async function verify(
     host.os === 'win32'
       ? [windowsPowerShell(host.env) ?? 'powershell.exe', '-NoProfile', '-NonInteractive', '-Command']
       : [findExecutable('bash', ['/bin', '/usr/bin'], host) ?? '/bin/sh', '-c'];
-  const { probe } = await import('../process/probe.ts');
+  const { probe } = await import('../../process/probe.ts');
   const { code, stdout, stderr, timedOut } = await probe({
     argv: [shell, ...flags, text],
     cwd: skill.dir,
@@ -122,29 +118,28 @@ async function verify(
 
   const output = `${stdout}\n${stderr}`;
   let outcome: Finding;
-  if (timedOut)
-    outcome = unknown(`cannot verify ${name}: the skill's verification timed out, and was stopped`);
+  if (timedOut) outcome = cannotVerify(name, msg('health.verificationStopped'));
   else if (code === 0)
-    outcome = {
-      state: 'ok',
-      version: /version|\s-v\b/i.test(text) ? parseVersion(output) : undefined,
-    };
+    outcome = { state: 'ok', version: /version|\s-v\b/i.test(text) ? parseVersion(output) : undefined };
   else outcome = network && NO_NETWORK.test(output) ? unreachable(name) : failure(at, name, code, output);
   cache.set(key, fullStamp, outcome);
   return outcome;
 }
 
 function unreachable(name: string): Finding {
-  return unknown(`cannot verify ${name}: its check needs the network, and could not reach its server`);
+  return cannotVerify(name, msg('health.unreachable'));
 }
 
 // The command is the skill's own text, and a reason and its advice reach agents.
 function failure({ skill }: Inspection, name: string, code: ProbeResult['code'], output: string): Finding {
   const cause = (CAUSES.exec(output) ?? NO_NETWORK.exec(output))?.[0].toLowerCase();
+  const failed = { name, code: String(code) };
   return {
     state: 'broken',
-    reason: `${name} fails the skill's verification (exit code ${code})${cause ? `: it says "${cause}"` : ''}`,
-    advice: `Run that check by hand to see all that it says. \`skillbar status ${shellWord(skill.name)}\` shows its command.`,
+    reason: cause
+      ? msg('health.failsVerificationSaying', { ...failed, cause })
+      : msg('health.failsVerification', failed),
+    advice: msg('health.verifyByHand', { skill: shellWord(skill.name) }),
   };
 }
 
@@ -153,11 +148,11 @@ function approvalsOrNone({ once, session, problems }: Inspection): Promise<Appro
   return once('approvals', () =>
     readApprovals(session.places).catch((error: unknown) => {
       const [code, next] =
-        error instanceof SkillbarError ? [error.code, error.next] : ['ERR_STATE_DAMAGED', ''];
+        error instanceof SkillbarError ? [error.code, error.texts.next] : ['ERR_STATE_DAMAGED', ''];
       problems.push({
         code,
         severity: 'warning',
-        message: `${messageOf(error)}. No skill counts as trusted. ${next}`,
+        message: msg('health.noneTrusted', { cause: causeOf(error), next }),
       });
       return {};
     }),

@@ -1,0 +1,17 @@
+import { msg } from '../../messages/message.ts';
+import { isOpenClawConfigSet } from '../../agents/known/openclaw-config.ts';
+import { cannotVerify, type Kind } from '../inspection.ts';
+import { openClawConfig } from './env.ts';
+
+export const setting: Kind<'config'> = {
+  is: 'setting',
+  noun: 'setting ',
+  waivedByAlways: true,
+  check(at, { name }) {
+    const config = openClawConfig(at);
+    if (isOpenClawConfigSet(config, name)) return { state: 'ok', path: config.file };
+    if (config.problems.length > 0)
+      return cannotVerify(name, msg('health.cannotRead', { file: config.file }));
+    return { state: 'missing', reason: msg('health.unsetSetting', { name }) };
+  },
+};

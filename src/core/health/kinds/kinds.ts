@@ -1,0 +1,25 @@
+import type { NeedKind } from '../../skills/need.ts';
+import type { Kind } from '../inspection.ts';
+import { anyCommand } from './any-command.ts';
+import { command } from './command.ts';
+import { setting } from './config.ts';
+import { variable } from './env.ts';
+import { file } from './file.ts';
+import { mcp } from './mcp.ts';
+import { nodePackage } from './node.ts';
+import { anyPackage } from './package.ts';
+import { pythonPackage } from './python.ts';
+
+export const KINDS: Record<NeedKind, Kind> = {
+  command,
+  'any-command': anyCommand,
+  package: anyPackage,
+  python: pythonPackage,
+  node: nodePackage,
+  env: variable,
+  config: setting,
+  file,
+  mcp,
+  // Settled by `settleSkills`, once every skill's own needs are known.
+  skill: { is: 'other', noun: 'skill ', check: () => ({ state: 'ok' }) },
+};

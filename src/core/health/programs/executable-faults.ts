@@ -1,0 +1,78 @@
+import { readlinkSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { msg, type Text } from '../../messages/message.ts';
+import { attempt, statOf } from '../../files/disk.ts';
+import { isExecutable } from '../../host/find-executable.ts';
+import { readHead, shebangOf, type Shebang } from '../../process/shebang.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { shellWord } from '../../text/shell-words.ts';
+import { binaryFault } from './binary-faults.ts';
+import { firstExecutable } from './copies.ts';
+import type { Inspection, Survey } from '../inspection.ts';
+
+type Fault = { reason: Text; advice?: Text };
+
+// Enough for a `#!` line, a shim's text, and an ELF file's program headers with its loader's name.
+const HEAD_BYTES = 4096;
+// Linux follows no more interpreters than this.
+const MAX_INTERPRETERS = 4;
+
+/** Why a file cannot run, as far as reading it tells. */
+export function executableFault(at: Inspection, file: string, depth = 0): Fault | undefined {
+  return at.once(`fault ${at.scope} ${depth} ${file}`, () => readFault(at, file, depth));
+}
+
+function readFault(at: Inspection, file: string, depth: number): Fault | undefined {
+  const { host } = at;
+  const stats = statOf(file);
+  // Windows's app aliases are empty files that cannot be opened.
+  if (host.os === 'win32' && /[\\/]WindowsApps[\\/]/i.test(file)) return undefined;
+  if (!stats) {
+    const target = attempt(() => readlinkSync(file));
+    return { reason: target ? msg('health.dangling', { file, target }) : msg('health.notThere', { file }) };
+  }
+  if (!stats.isFile()) return { reason: msg('health.notRegular', { file }) };
+  if (stats.size === 0) return { reason: msg('health.emptyFile', { file }) };
+  if (!isExecutable(file, host)) {
+    const advice = msg('health.run', { command: `chmod +x ${shellWord(file)}` });
+    return { reason: msg('health.notExecutable', { file }), advice };
+  }
+  const head = headOf(at, file);
+  if (/^\s*(<(!doctype|html|\?xml)|(404:? )?not found\s*$)/i.test(head.toString('latin1', 0, 64))) {
+    return { reason: msg('health.webPage', { file }) };
+  }
+  if (host.os === 'win32') return undefined;
+
+  const shebang = shebangOf(head.toString());
+  if (!shebang) {
+    const reason = depth === 0 && binaryFault(file, head, stats.size, host);
+    return reason ? { reason } : undefined;
+  }
+  const names = { file, interpreter: oneLine(shebang.argv[0], 200) };
+  if (shebang.endsInCr)
+    return { reason: msg('health.crlf', names), advice: msg('health.convert', { file: shellWord(file) }) };
+  const interpreter = interpreterFile(at, shebang);
+  if (!interpreter) return { reason: msg('health.interpreterOffPath', names) };
+  if (!statOf(interpreter)) return { reason: msg('health.interpreterGone', names) };
+  if (depth >= MAX_INTERPRETERS) return { reason: msg('health.interpreterCircle', { file }) };
+  const fault = executableFault(at, interpreter, depth + 1);
+  if (!fault || depth > 0) return fault;
+  return { ...fault, reason: msg('health.interpreterBroken', { file, reason: fault.reason }) };
+}
+
+/** The programs that the system starts in order to run this one. */
+export function interpretersOf(at: Inspection, file: string, depth = 0): string[] {
+  const shebang = depth < MAX_INTERPRETERS ? shebangOf(headOf(at, file).toString()) : undefined;
+  const interpreter = shebang && interpreterFile(at, shebang);
+  return interpreter ? [interpreter, ...interpretersOf(at, interpreter, depth + 1)] : [];
+}
+
+/** Empty for a file that may be run but not read. */
+export function headOf({ once }: Survey, file: string): Buffer {
+  return once(`head ${file}`, () => readHead(file, HEAD_BYTES));
+}
+
+function interpreterFile(at: Inspection, { argv: [interpreter], searched }: Shebang): string | undefined {
+  if (isAbsolute(interpreter)) return interpreter;
+  return searched ? firstExecutable(at, interpreter) : undefined;
+}
