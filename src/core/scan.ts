@@ -43,6 +43,6 @@ async function check(
   const skills = withoutForeignNeeds(all, context);
   const survey = startSurvey(context, skills);
   const report = await checkSkills(skills, survey);
-  
+
   return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads: survey.reads };
 }

@@ -35,7 +35,7 @@ export interface SkillRow {
   description: string;
   status: Status;
   muted: boolean;
-  agents: AgentId[];
+  agents: readonly AgentId[];
   /** The keys of what it requires, and of the part of that which it lacks. */
   needs: string[];
   lacks: string[];
@@ -82,7 +82,7 @@ export interface Overview extends Pick<Report, 'host' | 'problems'> {
 
 export interface SkillDetail extends Omit<SkillReport, 'dependencies' | 'problems'> {
   dependencies: (Dependency & { need: string; confirmed: boolean })[];
-  problems: Problem[];
+  problems: readonly Problem[];
   /** Keys of the inferred needs that the user dismissed. */
   dismissed: string[];
   homepage?: string;

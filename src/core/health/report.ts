@@ -88,7 +88,10 @@ export interface Report {
   readonly attention: number;
   readonly counts: Readonly<Record<Status, number>>;
   readonly checkedAt: string;
-  readonly host: Pick<Host, 'os' | 'arch' | 'container' | 'pathSource' | 'shell' | 'shellFailure' | 'offline'>;
+  readonly host: Pick<
+    Host,
+    'os' | 'arch' | 'container' | 'pathSource' | 'shell' | 'shellFailure' | 'offline'
+  >;
   /** About the scan as a whole: an unreadable folder, a limit reached, a cache that could not be saved. */
   readonly problems: readonly Problem[];
   readonly skills: readonly SkillReport[];

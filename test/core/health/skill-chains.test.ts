@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkSkills } from '../../../src/core/health/rows/check-skills.ts';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { scan } from '../../../src/core/scan.ts';
 import type { Need } from '../../../src/core/skills/need.ts';
 import { has, makeMachine, statuses } from '../../support/checks.ts';
@@ -90,7 +91,7 @@ test('a chain and a cycle of thousands give short reasons', async () => {
       Array.from({ length: 5000 }, (_, index) => [onSkill(`s${(index + 1) % size}`)]),
     );
     expect(report.unavailable).toBe(5000);
-    expect(report.skills[0]?.dependencies[0]?.reason?.length).toBeLessThan(250);
+    expect(english(report.skills[0]?.dependencies[0]?.reason)?.length).toBeLessThan(250);
   }
 });
 

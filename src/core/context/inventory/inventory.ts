@@ -19,7 +19,7 @@ export interface InventorySkill {
   /** Tools that work, but that an agent's PATH does not reach. */
   toolPaths: { name: string; path: string }[];
   path: string;
-  agents: AgentId[];
+  agents: readonly AgentId[];
   project?: string;
   runnable: boolean;
   capabilities: string[];

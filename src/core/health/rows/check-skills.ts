@@ -23,7 +23,6 @@ interface Asked {
 type Result = PromiseSettledResult<VersionAnswer>;
 type ResultOf = (answer: Answer) => Result;
 
-
 export async function checkSkills(skills: readonly Skill[], context: ScanContext): Promise<Report> {
   const survey = startSurvey(context, skills);
   const asked = skills.map((skill) => askAboutSkill(survey, skill));

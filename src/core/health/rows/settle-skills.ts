@@ -14,7 +14,7 @@ import { withinBound } from '../version-bound.ts';
 export interface Checked {
   skill: Skill;
   /** Settling completes it, before any report holds it. */
- row: { -readonly [Key in keyof SkillReport]: SkillReport[Key] } & { dependencies: Dependency[] };
+  row: { -readonly [Key in keyof SkillReport]: SkillReport[Key] } & { dependencies: Dependency[] };
   /** False when its status is one that no dependency can change. */
   inUse: boolean;
 }

@@ -62,8 +62,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     const before = setting === known.setting && !isFresh ? last : undefined;
     const areFixesRecent = Math.abs(Date.now() - known.fixedAt) < config.cacheTtl * 1000;
     if (before && isRoutine && areFixesRecent && haveSameRows(before, result, { fixes: false })) {
-      before.report.checkedAt = report.checkedAt;
-      last = before;
+      last = { ...before, report: { ...before.report, checkedAt: report.checkedAt } };
     } else {
       const fixed = { ...result, report: await withFixes(report, result.skills, result) };
       const kept = before && haveSameRows(before, fixed, { fixes: true }) ? before.plan : undefined;
