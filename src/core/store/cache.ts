@@ -1,7 +1,10 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { messageOf, type Problem } from '../messages/errors.ts';
+import { entriesOf, statOf } from '../files/disk.ts';
+import { msg } from '../messages/message.ts';
+import { readBytes } from '../files/read-text.ts';
+import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
 import { jsonItems } from '../text/json-items.ts';
 
 /** Results that can be worked out again. A stored one counts only while its `stamp` is the same. */
@@ -28,9 +31,12 @@ interface Table {
 
 // Entries that this process did not use are kept, up to this many, so that scans of different folders share a file.
 const MAX_UNUSED = 5000;
+// A half-written file of this age is a killed writer's, not a slow one's.
+const ABANDONED_MS = 10_000;
 
 export function openCaches(folder: string, fresh: boolean): Caches {
   const tables = new Map<string, Table>();
+  const problems: Problem[] = [];
   let expiredAt = 0;
   const fileOf = (name: string): string => join(folder, `${name}.json`);
 
@@ -38,7 +44,7 @@ export function openCaches(folder: string, fresh: boolean): Caches {
     let table = tables.get(name);
     if (!table) {
       table = {
-        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name)),
+        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name), problems),
         used: new Set(),
         changed: false,
       };
@@ -70,11 +76,11 @@ export function openCaches(folder: string, fresh: boolean): Caches {
     save() {
       try {
         for (const [name, table] of tables) if (table.changed) writeTable(folder, fileOf(name), table);
-        return [];
       } catch (error) {
-        const message = `Could not save the cache in ${folder} (${messageOf(error)}). Scans are slower until that folder is writable and has room.`;
-        return [{ code: 'WARN_CACHE_NOT_SAVED', severity: 'warning', message }];
+        const message = msg('cache.notSaved', { folder, cause: messageOf(error) });
+        problems.push({ code: 'WARN_CACHE_NOT_SAVED', severity: 'warning', message });
       }
+      return problems.splice(0);
     },
     expire() {
       expiredAt = Date.now();
@@ -83,13 +89,22 @@ export function openCaches(folder: string, fresh: boolean): Caches {
 }
 
 // A cache that is damaged, or that another build wrote, is an empty one.
-function readEntries(file: string): Map<string, Entry> {
+function readEntries(path: string, problems: Problem[]): Map<string, Entry> {
   try {
-    const stored = JSON.parse(readFileSync(file, 'latin1')) as { build: string; entries: [string, Entry][] };
+    const stored = JSON.parse(readBytes(path, Infinity).toString('latin1')) as {
+      build: string;
+      entries: [string, Entry][];
+    };
     return new Map(
       stored.build === __BUILD_ID__ ? stored.entries.filter((pair) => Array.isArray(pair[1])) : [],
     );
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'ENOTFILE')
+      problems.push({
+        code: 'WARN_CACHE_NOT_READ',
+        severity: 'warning',
+        message: msg('cache.notFile', { path }),
+      });
     return new Map();
   }
 }
@@ -100,6 +115,10 @@ function writeTable(folder: string, file: string, table: Table): void {
   for (const [key] of unused.slice(MAX_UNUSED)) table.entries.delete(key);
 
   mkdirSync(folder, { recursive: true });
+  for (const left of entriesOf(folder).filter((name) => /\.json\.\d+-\d+$/.test(name))) {
+    const age = Date.now() - (statOf(join(folder, left))?.mtimeMs ?? 0);
+    if (age > ABANDONED_MS) rmSync(join(folder, left), { force: true });
+  }
   const temporary = `${file}.${process.pid}-${threadId}`;
   try {
     writeFileSync(temporary, `{"version":1,"build":"${__BUILD_ID__}","entries":[`, { mode: 0o600 });

@@ -1,86 +1,94 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
-import { valueAt } from '../agents/formats/settings-file.ts';
-import { messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
+import { isMap, isNode, isScalar, isSeq, LineCounter, visit, type Document, type YAMLError } from 'yaml';
 import { attempt } from '../files/disk.ts';
-import { nearestNames } from '../health/pick-skill.ts';
 import { decodeText } from '../files/read-text.ts';
-import { configSchema, skillSettingsSchema } from './config-schema.ts';
+import { parseYaml } from '../files/yaml-document.ts';
+import { setInYaml, valueIn } from '../files/yaml-edit.ts';
+import { SkillbarError, type Problem } from '../messages/errors.ts';
+import { msg, sentences, type Text } from '../messages/message.ts';
+import { nearestNames } from '../text/nearest-names.ts';
+import { configSchema, skillSettingsSchema, textOfIssue } from './config-schema.ts';
 import { CONFIG_VERSION, type LoadedConfig } from './config.ts';
 import type { Places } from './places.ts';
-import { setValue } from '../files/yaml-edit.ts';
 
 export interface ConfigEdit {
   path: string[];
   /** The new value, or a function from the old one to it. Undefined deletes the key. */
-  value: ((old: unknown) => unknown) | object | string | number | boolean | undefined;
+  value: ((old: unknown) => unknown) | string[] | string | number | boolean | undefined;
 }
+
+interface Fault {
+  line: number;
+  cause: Text;
+  next?: Text;
+}
+
+// What a web page or a word processor puts where a space is meant.
+const ODD_INDENT = /^[ \u00a0\u2000-\u200d\u2060\u3000]*[\u00a0\u2000-\u200d\u2060\u3000]/;
 
 /** Throws ERR_CONFIG_INVALID with the line of the first fault. An unknown key is only a warning. */
 export function parseConfig(file: string, bytes: Uint8Array): LoadedConfig {
-  return validate(file, withoutLoneReturns(decodeText(bytes).text));
+  const { text, clean } = decodeText(bytes);
+  // A stray byte in a comment harms no setting.
+  const damaged = clean ? -1 : text.split('\n').findIndex((line) => /^[^#]*[\0\ufffd]/.test(line));
+  return loadedOrThrown(
+    file,
+    damaged < 0 ? read(file, text) : { line: damaged + 1, cause: msg('config.notUtf8') },
+  );
 }
 
-/** Changes settings in one step, keeping comments. A damaged file, or a result that would be one, is not written. */
+/** Changes settings in one step, and no other byte. A damaged file, or a result that would be one, is not written. */
 export async function editConfig(places: Places, edits: readonly ConfigEdit[]): Promise<void> {
   const file = places.configFile;
   const { editFile } = await import('../files/edit-file.ts');
-  await editFile(file, (written = '') => {
-    const text = withoutLoneReturns(written);
-    validate(file, text);
-    const document = parseDocument(text, { stringKeys: true });
-    for (const { path, value } of edits) {
-      const old = valueAt(document.toJS(), ...path) ?? undefined;
-      setValue(document, path, typeof value === 'function' ? value(old) : value);
-    }
-    if (!document.get('version')) setValue(document, ['version'], CONFIG_VERSION);
-    const edited = document.toString({ lineWidth: 0, flowCollectionPadding: /[[{] /.test(text) });
-    try {
-      validate(file, edited);
-    } catch (error) {
-      const cause = messageOf(error)
-        .slice(file.length)
-        .replace(/^:\d+: /, '');
-      throw new SkillbarError(
-        'ERR_CONFIG_INVALID',
-        cause,
-        `Give another value. ${file} has not been changed.`,
-      );
-    }
-    return text.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited;
+  await editFile(file, (before = `version: ${CONFIG_VERSION}\n`) => {
+    loadedOrThrown(file, read(file, before));
+    const after = edits.reduce(
+      (text, { path, value }) =>
+        setInYaml(text, path, typeof value === 'function' ? value(valueIn(parseYaml(text), path)) : value),
+      before,
+    );
+    const result = read(file, after);
+    if ('config' in result) return after;
+    throw new SkillbarError('ERR_CONFIG_INVALID', result.cause, msg('config.badValue.next', { file }));
   });
 }
 
-// The parser takes a lone CR for text, so that such a file would be one long comment.
-function withoutLoneReturns(text: string): string {
-  return text.replace(/\r(?!\n)/g, '\n');
+function loadedOrThrown(file: string, result: LoadedConfig | Fault): LoadedConfig {
+  if ('config' in result) return result;
+  const { line, cause, next = msg('config.correct.next', { line }) } = result;
+  throw new SkillbarError(
+    'ERR_CONFIG_INVALID',
+    msg('common.labelled', { subject: `${file}:${line}`, detail: cause }),
+    next,
+  );
 }
 
-function validate(file: string, text: string): LoadedConfig {
+function read(file: string, text: string): LoadedConfig | Fault {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true });
-  const placeAt = (offset: number): Place => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
-  const placeOf = (path: readonly PropertyKey[]): Place => placeAt(offsetOf(document, path));
-  const [fault] = document.errors;
-  if (fault) {
-    const isTemplate = fault.code === 'NON_STRING_KEY' && text.slice(fault.pos[0] - 1).startsWith('{{');
-    // What follows the colon is the file's own text, which may be a secret.
-    throw invalid(
-      placeAt(fault.pos[0]),
-      isTemplate ? 'a value that starts with {{ needs quotes' : fault.message.replace(/: .*/s, ''),
-    );
-  }
-  const version = document.get('version') ?? CONFIG_VERSION;
-  if (version !== CONFIG_VERSION) {
-    const next = 'Upgrade Skillbar, or correct that line.';
-    throw invalid(placeOf(['version']), `this Skillbar reads only format version ${CONFIG_VERSION}`, next);
+  const document = parseYaml(text, lineCounter);
+  const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
+  const lineOf = (path: readonly PropertyKey[]): number => lineAt(offsetOf(document, path));
+
+  const [error] = document.errors;
+  if (error) return { line: lineAt(error.pos[0]), cause: causeOf(error, text) };
+  if (Number(document.get('version') ?? CONFIG_VERSION) !== CONFIG_VERSION) {
+    const cause = msg('config.tooNew', { version: CONFIG_VERSION });
+    return { line: lineOf(['version']), cause, next: msg('config.tooNew.next') };
   }
 
+  let fault: Fault | undefined;
   visit(document, {
     Alias(_, alias) {
       if (!alias.resolve(document))
-        throw invalid(placeAt(alias.range?.[0] ?? 0), 'a value that starts with * needs quotes');
+        fault ??= { line: lineAt(alias.range?.[0]), cause: msg('config.needsQuotes', { start: '*' }) };
     },
-    Pair(_, { value }, ancestors) {
+    Pair(_, { key, value }, ancestors) {
+      const odd = ODD_INDENT.exec(String(key))?.[0].at(-1);
+      if (odd && isNode(key))
+        fault ??= {
+          line: lineAt(key.range?.[0]),
+          cause: msg('config.oddSpace', { character: codePoint(odd) }),
+        };
       if (!isScalar(value)) return undefined;
       // A key with nothing after it is as good as absent.
       if (value.value === null && value.source !== '~') return visit.REMOVE;
@@ -89,10 +97,14 @@ function validate(file: string, text: string): LoadedConfig {
       return undefined;
     },
   });
+  if (fault) return fault;
+
   const parsed = configSchema.safeParse(attempt((): unknown => document.toJS() ?? {}));
   if (!parsed.success) {
     const { path = [], message = '' } = parsed.error.issues[0] ?? {};
-    throw invalid(placeOf(path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
+    const detail = textOfIssue({ message });
+    const cause = path.length > 0 ? msg('common.labelled', { subject: path.join('.'), detail }) : detail;
+    return { line: lineOf(path), cause };
   }
 
   const unknownKeys = (path: string[], known: string[]): Problem[] => {
@@ -100,7 +112,7 @@ function validate(file: string, text: string): LoadedConfig {
     const keys = (isMap(map) ? map.items : []).map(({ key }) => String(key));
     return keys
       .filter((key) => !known.includes(key))
-      .map((key) => unknownKey(placeOf([...path, key]), key, known));
+      .map((key) => unknownKey(file, lineOf([...path, key]), key, known));
   };
   const problems = [
     ...unknownKeys([], ['version', ...Object.keys(configSchema.shape)]),
@@ -111,9 +123,16 @@ function validate(file: string, text: string): LoadedConfig {
   return { config: parsed.data, problems };
 }
 
-interface Place {
-  file: string;
-  line: number;
+function causeOf({ code, pos, message }: YAMLError, text: string): Text {
+  if (code === 'MULTIPLE_DOCS') return msg('config.secondDocument');
+  if (code === 'NON_STRING_KEY' && text.startsWith('{{', pos[0] - 1))
+    return msg('config.needsQuotes', { start: '{{' });
+  // What follows the colon is the file's own text, which may be a secret.
+  return message.replace(/: .*/s, '');
+}
+
+function codePoint(character: string): string {
+  return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
 /** Where the deepest part of `path` that is written stands. */
@@ -129,16 +148,11 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   return offset;
 }
 
-function unknownKey(place: Place, key: string, known: string[]): Problem {
-  const [nearest] = nearestNames(key, known);
-  const message = `${place.file}:${place.line}: "${key}" is no setting, and is ignored.${nearest ? ` Did you mean ${nearest}?` : ''}`;
-  return { code: 'WARN_CONFIG_UNKNOWN_KEY', severity: 'warning', message, ...place };
-}
-
-function invalid({ file, line }: Place, cause: string, next = `Correct line ${line}.`): SkillbarError {
-  return new SkillbarError(
-    'ERR_CONFIG_INVALID',
-    `${file}:${line}: ${cause}`,
-    `${next} The file has not been changed.`,
+function unknownKey(file: string, line: number, key: string, known: string[]): Problem {
+  const [name] = nearestNames(key, known);
+  const message = sentences(
+    msg('config.unknownKey', { place: `${file}:${line}`, key }),
+    name && msg('config.didYouMean', { name }),
   );
+  return { code: 'WARN_CONFIG_UNKNOWN_KEY', severity: 'warning', message, file, line };
 }

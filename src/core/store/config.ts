@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { LANGUAGE_IDS, type Language } from '../messages/languages.ts';
+import { msg } from '../messages/message.ts';
+import { readBytes } from '../files/read-text.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
@@ -6,7 +8,7 @@ import { fileIdentity } from '../files/file-identity.ts';
 import type { Places } from './places.ts';
 
 export const CONFIG_VERSION = 1;
-export const LANGUAGES = ['system', 'en', 'zh-CN', 'ja'] as const;
+export const LANGUAGES = ['system', ...LANGUAGE_IDS] as const;
 
 export interface SkillSettings {
   path?: string[];
@@ -25,7 +27,11 @@ export interface Config {
   scanInterval: number;
   cacheTtl: number;
   notifications: boolean;
-  language: (typeof LANGUAGES)[number];
+  language: Language | 'system';
+  /** An Electron accelerator that opens the popover. */
+  shortcut?: string;
+  /** The app looks for a new release of itself. */
+  updates: boolean;
   /** By skill name. Read it with `skillSettings`. */
   skills: Record<string, SkillSettings>;
   catalog: CatalogEntry[];
@@ -40,6 +46,7 @@ export const DEFAULT_CONFIG: Config = {
   cacheTtl: 300,
   notifications: true,
   language: 'system',
+  updates: false,
   skills: {},
   catalog: [],
 };
@@ -59,14 +66,14 @@ export async function readConfig(places: Places, caches?: Caches): Promise<Loade
 
   let bytes: Buffer;
   try {
-    bytes = readFileSync(file);
+    bytes = readBytes(file);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR')
       return { config: DEFAULT_CONFIG, problems: [] };
     throw new SkillbarError(
       'ERR_CONFIG_INVALID',
-      `Cannot read ${file}: ${messageOf(error)}`,
-      'Make it a file that you can read.',
+      msg('files.unreadable', { path: file, cause: messageOf(error) }),
+      msg('config.unreadable.next'),
     );
   }
   const { parseConfig } = await import('./config-file.ts');

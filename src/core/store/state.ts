@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ZodType } from 'zod';
+import { msg, type Text } from '../messages/message.ts';
+import { readText } from '../files/read-text.ts';
 import { codeOf, messageOf, SkillbarError } from '../messages/errors.ts';
 import type { Places } from './places.ts';
 import type * as Zod from './state-schema.ts';
@@ -15,6 +16,8 @@ export interface StateFile<Value extends object> {
   schema(z: typeof Zod): ZodType<Value>;
 }
 
+const MAX_BYTES = 256 * 1024 * 1024;
+
 export async function readState<Value extends object>(
   places: Places,
   file: StateFile<Value>,
@@ -22,7 +25,7 @@ export async function readState<Value extends object>(
   const path = pathOf(places, file);
   let text: string;
   try {
-    text = readFileSync(path, 'utf8');
+    text = readText(path, MAX_BYTES).text;
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return structuredClone(file.empty);
     throw damaged(path, messageOf(error));
@@ -57,17 +60,20 @@ async function parseState<Value extends object>(
     stored = JSON.parse(text);
   } catch (error) {
     const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? text.length);
-    throw damaged(`${path}:${text.slice(0, position).split('\n').length}`, 'it is not valid JSON');
+    throw damaged(
+      `${path}:${text.slice(0, position).split('\n').length}`,
+      msg('files.jsonInvalid', { syntax: 'JSON' }),
+    );
   }
   const z = await import('./state-schema.ts');
   const header = z.looseObject({ version: z.number() }).safeParse(stored);
-  if (!header.success) throw damaged(`${path}:1`, 'it has no format version');
+  if (!header.success) throw damaged(`${path}:1`, msg('state.noVersion'));
   const { version, ...rest } = header.data;
   if (version > file.version) {
     throw new SkillbarError(
       'ERR_STATE_TOO_NEW',
-      `${path} has format ${version}, and this Skillbar reads format ${file.version}.`,
-      'Upgrade Skillbar. The file has not been changed.',
+      msg('state.tooNew', { path, found: version, known: file.version }),
+      msg('state.tooNew.next'),
     );
   }
   const parsed = file.schema(z).safeParse(rest);
@@ -75,10 +81,10 @@ async function parseState<Value extends object>(
   return parsed.data;
 }
 
-function damaged(where: string, why: string): SkillbarError {
+function damaged(path: string, cause: Text): SkillbarError {
   return new SkillbarError(
     'ERR_STATE_DAMAGED',
-    `Cannot read ${where}: ${why}`,
-    'Repair the file, or move it away to start it anew. It has not been changed.',
+    msg('files.unreadable', { path, cause }),
+    msg('state.damaged.next'),
   );
 }

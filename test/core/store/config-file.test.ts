@@ -1,14 +1,15 @@
-import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { setMuted } from '../../../src/core/health/mute.ts';
 import { editConfig, parseConfig } from '../../../src/core/store/config-file.ts';
 import { DEFAULT_CONFIG, readConfig } from '../../../src/core/store/config.ts';
 import { makeHome } from '../../support/home.ts';
 
 const FILE = '.skillbar/config.yaml';
-const parse = (text: string) => parseConfig('config.yaml', Buffer.from(text));
+const parse = (text: string) => english(parseConfig('config.yaml', Buffer.from(text)));
 
 describe('reading', () => {
   test.each(['', '# nothing yet\n', 'skills:\nenv:\n', '---\n', '\ufeffversion: 1\r\n'])(
@@ -36,6 +37,8 @@ describe('reading', () => {
     ['cacheTtl: 1\ncacheTtl: 2\n', ':2: Map keys must be unique'],
     ['env:\n  A: b\n\tC: d\n', ':3: '],
     ['env:\n  PATH: {{env.PATH}}\n', ':2: a value that starts with {{ needs quotes'],
+    ['cacheTtl: 1\n---\nscanInterval: 2\n', ':2: a second document starts here'],
+    ['skills:\n\u00a0\u00a0pdf: { muted: true }\n', ':2: it is indented with U+00A0'],
     ['- a list\n', ':1: expected a map'],
     ['\nversion: 2\n', ':2: this Skillbar reads only format version 1'],
   ])('%j is refused with its line', (text, message) => {
@@ -48,6 +51,22 @@ describe('reading', () => {
       expect(() => parse(`env:\n  KEY: ${value}\n`)).toThrow(/^config.yaml:\d+: (?!.*hunter2)/s);
     },
   );
+
+  test.each([
+    'scanInterval: "30"\nskills: { a: { muted: yes }, b: { muted: Off } }\n',
+    "---\nscanInterval: 30\nskills: { a: { muted: 'true' }, b: { muted: no } }\n---\n",
+    'version: "1"\r\nscanInterval: 30\r\nskills: { a: { muted: on }, b: { muted: false } }\r\n--- # end\r\n\r\n',
+  ])('%j is the same as the clean file', (text) => {
+    expect(parse(text)).toEqual(
+      parse('scanInterval: 30\nskills: { a: { muted: true }, b: { muted: false } }'),
+    );
+  });
+
+  test('a path saved in another encoding is refused, and a comment is not', () => {
+    const latin = (text: string) => parseConfig('config.yaml', Buffer.from(text, 'latin1'));
+    expect(() => latin('# hi\nskillDirs: ~/caf\xe9\n')).toThrow(':2: it is not UTF-8');
+    expect(latin('cacheTtl: 5 # caf\xe9\n').config.cacheTtl).toBe(5);
+  });
 
   test('a misspelt key is a warning that names the right one', () => {
     expect(parse('toolpath: {}\nskills:\n  pdf: { mute: true }\n').problems).toMatchObject([
@@ -71,7 +90,7 @@ skills: # by name
 # The end
 `;
 
-  test('leaves the rest of the file as it was, and adds the format version', async () => {
+  test('leaves the rest of the file as it was', async () => {
     const home = makeHome();
     home.write(FILE, commented);
     await editConfig(home.session().places, [
@@ -81,13 +100,31 @@ skills: # by name
     expect(home.read(FILE)).toContain(
       "  - ~/a # the team's\n  # on trial\n  - ~/b\n  - ~/c\ncacheTtl: 120 # a minute\n",
     );
-    expect(home.read(FILE)).toMatch(/^version: 1$/m);
   });
+
+  test('a new file has the format version', async () => {
+    const home = makeHome();
+    await setMuted(home.session().places, ['pdf'], true);
+    expect(home.read(FILE)).toBe('version: 1\nskills:\n  pdf:\n    muted: true\n');
+  });
+
+  test.each(['utf8', 'utf16le'] as const)(
+    'values that look like numbers keep their text in %s',
+    async (encoding) => {
+      const home = makeHome();
+      const text = '\ufeffenv: { ACCOUNT: 004417, ROOM: 9007199254740993123, TAG: 7e123456 }\n';
+      const file = home.write(FILE, Buffer.from(text, encoding));
+      await setMuted(home.session().places, ['x'], true);
+      expect(readFileSync(file, encoding)).toBe(`${text}skills:\n  x:\n    muted: true\n`);
+      await setMuted(home.session().places, ['x'], false);
+      expect(readFileSync(file, encoding)).toBe(text);
+    },
+  );
 
   test('no series of edits loses a comment or a setting', async () => {
     const home = makeHome();
     const { places } = home.session();
-    const name = fc.constantFrom('pdf', 'true', '2048', 'a: b', '表格', '#x', 'constructor');
+    const name = fc.constantFrom('pdf', 'true', '2048', 'a: b', '表格', '#x', 'constructor', '__proto__');
     const starts = fc.constantFrom(
       commented,
       commented.replaceAll('\n', '\r\n'),
@@ -108,18 +145,19 @@ skills: # by name
         }
         for (const comment of start.match(/#[^\r\n]*/g) ?? []) expect(home.read(FILE)).toContain(comment);
         const { skills } = (await readConfig(places)).config;
-        expect(Object.keys(skills).sort()).toEqual([...muted.keys()].filter((key) => muted.get(key)).sort());
+        const names = Object.entries(skills).flatMap(([key, settings]) => (settings.muted ? [key] : []));
+        expect(names.sort()).toEqual([...muted.keys()].filter((key) => muted.get(key)).sort());
       },
     );
     await fc.assert(property, { seed: 4, numRuns: 60 });
   });
 
-  test('the comment that heads the file stays there when the first key goes', async () => {
+  test('a comment stays where it stood when its key goes', async () => {
     const home = makeHome();
     const { places } = home.session();
-    home.write(FILE, '# hi\nskills:\n  a: { muted: true } # why\n');
+    home.write(FILE, '# hi\nskills:\n  a:\n    muted: true # why\n');
     await setMuted(places, ['a'], false);
-    expect(home.read(FILE)).toBe('# hi\n\nversion: 1\n\n# why\n');
+    expect(home.read(FILE)).toBe('# hi\n# why\n');
     await setMuted(places, ['b'], true);
     expect(home.read(FILE)).toMatch(/^# hi\n/);
   });
@@ -130,17 +168,18 @@ skills: # by name
     home.write(FILE, '# mine\rtoolPaths:\r  gh: /opt/gh\r');
     expect((await readConfig(places)).config.toolPaths).toEqual({ gh: '/opt/gh' });
     await setMuted(places, ['a'], true);
-    expect(home.read(FILE)).toContain('# mine\ntoolPaths:\n  gh: /opt/gh\nskills:');
+    expect(home.read(FILE)).toBe('# mine\rtoolPaths:\r  gh: /opt/gh\rskills:\r  a:\r    muted: true\r');
   });
 
-  test('a change through an alias stays with that skill', async () => {
+  test.each(['a', 'b'])('a change to %s, which shares its settings, stays with that skill', async (name) => {
     const home = makeHome();
     const { places } = home.session();
     home.write(FILE, 'skills:\n  a: &shared { path: [~/bin] }\n  b: *shared\n');
-    await setMuted(places, ['b'], true);
+    await setMuted(places, [name], true);
     expect((await readConfig(places)).config.skills).toEqual({
       a: { path: ['~/bin'] },
-      b: { path: ['~/bin'], muted: true },
+      b: { path: ['~/bin'] },
+      [name]: { path: ['~/bin'], muted: true },
     });
   });
 

@@ -129,3 +129,26 @@ test('a damaged config is reported with its line, and left as it is', async () =
   }
   expect(home.read(CONFIG)).toBe(damaged);
 });
+
+test('a FIFO in place of a file is named at once', async () => {
+  const home = makeHome();
+  home.skill('notes');
+  const run = (...args: string[]) => home.cli([...args, '--dir', home.skills]);
+  const asFifo = async (path: string) => {
+    rmSync(join(home.dir, path), { force: true });
+    await execa('mkfifo', [join(home.dir, path)]);
+  };
+  await run('health');
+  for (const name of readdirSync(join(home.dir, '.skillbar/cache'))) {
+    if (name.endsWith('.json')) await asFifo(`.skillbar/cache/${name}`);
+  }
+  expect(await run('health')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('WARN_CACHE_NOT_READ'),
+  });
+  await asFifo(CONFIG);
+  expect(await run('health')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^ERR_CONFIG_INVALID: .*not a regular file/),
+  });
+});
