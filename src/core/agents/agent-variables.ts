@@ -2,12 +2,11 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { attempt, textOf } from '../files/disk.ts';
 import type { Env, Host } from '../host/host.ts';
-import type { AgentId } from './agent.ts';
-import { agentHome } from './locations.ts';
+import { agentHome, AGENTS, type AgentId } from './agent.ts';
 
 /** The file from which an agent sets variables for all its skills. For OpenClaw, see `openClawSkillEnv`. */
 export function agentVariableFile(host: Host, agent: AgentId): string | undefined {
-  const name = { claude: 'settings.json', gemini: '.env' }[agent as string];
+  const name = AGENTS[agent].variableFile;
   return name && join(agentHome(agent, host), name);
 }
 

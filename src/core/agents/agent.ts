@@ -1,21 +1,25 @@
-export const AGENT_NAMES = {
-  openclaw: 'OpenClaw',
-  claude: 'Claude Code',
-  codex: 'Codex',
-  gemini: 'Gemini CLI',
-  cursor: 'Cursor',
-  opencode: 'OpenCode',
-  copilot: 'Copilot',
-} as const;
+import type { Host } from '../host/host.ts';
+import { claude } from './known/claude.ts';
+import { codex } from './known/codex.ts';
+import { copilot } from './known/copilot.ts';
+import { cursor } from './known/cursor.ts';
+import { gemini } from './known/gemini.ts';
+import { openclaw } from './known/openclaw.ts';
+import { opencode } from './known/opencode.ts';
+import type { Agent } from './model/definition.ts';
 
-export type AgentId = keyof typeof AGENT_NAMES;
+const KNOWN = { openclaw, claude, codex, gemini, cursor, opencode, copilot };
 
-export const AGENT_IDS = Object.keys(AGENT_NAMES) as [AgentId, ...AgentId[]];
+export type AgentId = keyof typeof KNOWN;
 
-/** "Codex, Cursor and Copilot". */
-export function agentNames(agents: readonly AgentId[]): string {
-  return agents
-    .map((agent) => AGENT_NAMES[agent])
-    .join(', ')
-    .replace(/, ([^,]*)$/, ' and $1');
+export const AGENTS: Record<AgentId, Agent> = KNOWN;
+export const AGENT_IDS = Object.keys(KNOWN) as [AgentId, ...AgentId[]];
+export const AGENT_NAMES = Object.fromEntries(AGENT_IDS.map((id) => [id, AGENTS[id].name])) as Record<
+  AgentId,
+  string
+>;
+
+/** The folder that holds an agent's settings. */
+export function agentHome(agent: AgentId, host: Host): string {
+  return AGENTS[agent].home(host);
 }

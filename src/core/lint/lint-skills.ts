@@ -4,7 +4,7 @@ import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { templateProblems } from '../run/template-problems.ts';
 import { entrypointProblems } from '../skills/load-skills.ts';
 import { parseSkill } from '../skills/parse-skill.ts';
-import { quirkWarnings } from '../skills/quirks.ts';
+import { quirkWarnings } from '../agents/discovery/agent-warnings.ts';
 import { readText } from '../files/read-text.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { walkNamedPath } from '../skills/walk-folder.ts';

@@ -1,4 +1,3 @@
-import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Text } from '../messages/message.ts';
 import type { Need } from './need.ts';
@@ -88,8 +87,8 @@ export type Standing =
 
 /** A skill where it was found. */
 export interface Skill extends SkillDefinition {
-  /** Every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
-  agents: Partial<Record<AgentId, Standing>>;
+  /** By id, every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
+  agents: Partial<Record<string, Standing>>;
   /** The best of those standings. */
   standing: Standing;
   /** Its folder holds a SKILL.md and nothing else: no venv, `node_modules` or `.env`. */

@@ -3,16 +3,8 @@ import { dirname, join } from 'node:path';
 import type { Problem } from '../../messages/errors.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
-import { AGENT_IDS, type AgentId } from '../agent.ts';
-import { agentHome } from '../locations.ts';
+import { AGENTS, AGENT_IDS, type AgentId } from '../agent.ts';
 import { readSettings } from '../formats/settings-file.ts';
-import { claudeView } from '../known/claude.ts';
-import { codexView } from '../known/codex.ts';
-import { copilotView } from '../known/copilot.ts';
-import { cursorView } from '../known/cursor.ts';
-import { geminiView } from '../known/gemini.ts';
-import { openClawViews } from '../known/openclaw.ts';
-import { openCodeView } from '../known/opencode.ts';
 import type { Place, Project, View } from '../model/view.ts';
 
 export interface AgentView extends View {
@@ -22,15 +14,6 @@ export interface AgentView extends View {
   /** It speaks for a project's skills alone: the user's own are not hidden by what happens in one project. */
   projectOnly: boolean;
 }
-
-const VIEWS: Record<Exclude<AgentId, 'openclaw'>, (place: Place) => View | Promise<View>> = {
-  claude: claudeView,
-  codex: codexView,
-  gemini: geminiView,
-  cursor: cursorView,
-  opencode: openCodeView,
-  copilot: copilotView,
-};
 
 /** What each agent sees from the current project, and from each of `projects`. */
 export async function agentViews(
@@ -50,22 +33,15 @@ export async function agentViews(
 
   const views: AgentView[] = [];
   for (const agent of AGENT_IDS) {
-    const home = agentHome(agent, host);
+    const home = AGENTS[agent].home(host);
     const present = existsSync(home);
-    const add = (view: View, projectOnly: boolean): number =>
-      views.push({
-        ...view,
-        agent,
-        present,
-        projectOnly,
-        roots: view.roots.filter((root) => present || !root.borrowed),
-      });
-    if (agent === 'openclaw') {
-      for (const view of openClawViews({ host, home, settings }, session.dirs, problems)) add(view, false);
-      continue;
+    for (const [index, project] of (AGENTS[agent].ignoresProjects ? [undefined] : places).entries()) {
+      const place = { host, home, project, settings, named: session.dirs, problems };
+      for (const view of await AGENTS[agent].views(place)) {
+        const roots = view.roots.filter((root) => present || !root.borrowed);
+        views.push({ ...view, agent, present, projectOnly: index > 0, roots });
+      }
     }
-    for (const [index, project] of places.entries())
-      add(await VIEWS[agent]({ host, home, project, settings }), index > 0);
   }
   return views;
 }

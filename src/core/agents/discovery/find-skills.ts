@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import { agentViews } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
@@ -32,7 +33,7 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
   const configured = (key: 'skillDirs' | 'projects'): string[] =>
     config[key].map((written) => {
       const dir = resolve(dirname(session.places.configFile), expandHome(written, host.home));
-      const message = `${dir}, which \`${key}\` names, does not exist.`;
+      const message = msg('agents.folderMissing', { dir, key });
       if (!existsSync(dir))
         problems.push({ code: 'WARN_FOLDER_MISSING', severity: 'warning', message, file: dir });
       return dir;
@@ -63,7 +64,7 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
   const placed = placeSkills({ loaded, sightingsIn, views, own, bundled, only, host });
 
   problems.push(...[...walks.values()].flatMap((walk) => walk.problems), ...placed.problems);
-  const distinct = new Map(problems.map((problem) => [problem.message, problem]));
+  const distinct = new Map(problems.map((problem) => [JSON.stringify(problem.message), problem]));
   return { skills: placed.skills, problems: [...distinct.values()], folders };
 }
 

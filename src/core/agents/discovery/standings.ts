@@ -1,7 +1,8 @@
 import type { AgentView } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
 import type { LoadedSkill } from '../../skills/load-skills.ts';
-import { isRefusedBy } from '../../skills/quirks.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { AGENTS } from '../agent.ts';
 import type { Standing } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 
@@ -17,8 +18,8 @@ export interface Placement {
   root: Root;
   project?: string;
   standing: Standing;
-  /** Why the agent never loads it where it lies, and what would help. */
-  unreached?: string;
+  /** Why the agent never loads it where it lies, and what would help, as it is said of so many agents. */
+  unreached?: (agents: number) => Text;
   /** That is because its folder holds too many skills. */
   crowdedOut?: boolean;
 }
@@ -63,7 +64,8 @@ function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
   const rated = ordered.map(({ sighting, skill: { definition, quirks, bytes } }): Rated => {
     const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);
-    const loads = !beyond && !crowded && definition.readable !== 'no' && !isRefusedBy(view.agent, quirks);
+    const refused = quirks.some(({ kind }) => AGENTS[view.agent].refuses.includes(kind));
+    const loads = !beyond && !crowded && definition.readable !== 'no' && !refused;
     if (loads) loaded++;
     const competes = !root.namespaced && !root.off && definition.readable !== 'no';
     const off = root.off ?? view.whyOff?.(definition, root, sighting);
@@ -74,7 +76,7 @@ function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
       project: root.project,
       standing: off ? { kind: 'disabled', reason: off } : ACTIVE,
       name: competes ? view.nameOf?.(definition, sighting) : undefined,
-      unreached: beyond ?? crowded,
+      unreached: beyond ?? (crowded ? () => crowded : undefined),
       crowdedOut: crowded !== undefined,
       loads,
     };
@@ -89,12 +91,16 @@ function sortedBy(keyOf: (sighting: Sighting) => string, entries: Entry[]): Entr
     .map(({ entry }) => entry);
 }
 
-function whyUnreached(view: AgentView, root: Root, sighting: Sighting, bytes: number): string | undefined {
+function whyUnreached(
+  view: AgentView,
+  root: Root,
+  sighting: Sighting,
+  bytes: number,
+): Placement['unreached'] {
   const depth = root.depth ?? view.depth;
-  if (sighting.files.format !== 'folder')
-    return 'it reads only folders with a SKILL.md. `skillbar invoke` can run it';
-  if (sighting.steps.length > depth) {
-    return `it looks only ${depth} ${depth === 1 ? 'folder' : 'folders'} deep in ${root.dir}. Move the skill up`;
-  }
-  return view.whyUnreached?.(sighting, root, bytes);
+  if (sighting.files.format !== 'folder') return (agents) => msg('agents.limitFormat', { agents });
+  if (sighting.steps.length > depth)
+    return (agents) => msg('agents.limitDepth', { agents, depth, dir: root.dir });
+  const reason = view.whyUnreached?.(sighting, root, bytes);
+  return reason ? () => reason : undefined;
 }

@@ -1,15 +1,73 @@
 import { existsSync } from 'node:fs';
-import { claudeManagedFolder } from '../locations.ts';
 import { join, resolve } from 'node:path';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import type { Os } from '../../host/host.ts';
+import { msg } from '../../messages/message.ts';
+import { sessionStart } from '../model/hook.ts';
+import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
-import { userPath } from '../locations.ts';
-import { entriesAt, listAt, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
-import { projectFiles, projectRoots, type Place, type Root, type View } from '../model/view.ts';
+import {
+  pathNamedBy,
+  userPath,
+  projectFiles,
+  projectRoots,
+  type Place,
+  type Root,
+  type View,
+} from '../model/view.ts';
 
-export function claudeView(place: Place): View {
+// Where an administrator keeps its settings, from the system's root.
+const MANAGED: Record<Os, string> = {
+  linux: 'etc/claude-code',
+  darwin: 'Library/Application Support/ClaudeCode',
+  win32: 'Program Files/ClaudeCode',
+};
+
+export const claude: Agent = {
+  name: 'Claude Code',
+  home: (host) => pathNamedBy('CLAUDE_CONFIG_DIR', host) ?? join(host.home, '.claude'),
+  views: (place) => [claudeView(place)],
+  refuses: [],
+  doubts: USUAL_DOUBTS,
+  variableFile: 'settings.json',
+  mcp({ host, home, project, inProject }) {
+    const managed = join(host.root, MANAGED[host.os], 'managed-mcp.json');
+    if (existsSync(managed)) return serversAt(['mcpServers'], managed);
+    const state = join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, '.claude.json');
+    if (!project) return serversAt(['mcpServers'], state);
+    const onlyIn = join(project, '.mcp.json');
+    const settings = [
+      join(home, 'settings.json'),
+      ...inProject('.claude/settings.json', '.claude/settings.local.json'),
+    ];
+    return [
+      ...serversAt(['mcpServers'], state, onlyIn),
+      ...serversAt(['projects', project, 'mcpServers'], state),
+      ...switchesAt(['projects', project, 'disabledMcpServers'], state),
+      ...switchesAt(['disabledMcpjsonServers'], ...settings).map((source) => ({ ...source, onlyIn })),
+    ];
+  },
+  hook: {
+    kind: 'command',
+    file: 'settings.json',
+    shape: 'grouped',
+    entry: (command, isWindows, timeout) => ({
+      type: 'command',
+      command,
+      timeout,
+      ...(isWindows && { shell: 'powershell' }),
+    }),
+    envelope: sessionStart,
+    offSwitch: { path: ['disableAllHooks'], value: true },
+    limit: 10_000,
+  },
+};
+
+function claudeView(place: Place): View {
   const { host, home, settings } = place;
-  const managed = claudeManagedFolder(host);
+  const managed = join(host.root, MANAGED[host.os]);
   const files = [
     join(managed, 'managed-settings.json'),
     ...projectFiles(place, '.claude/settings.local.json', '.claude/settings.json'),
@@ -34,7 +92,7 @@ export function claudeView(place: Place): View {
       const override =
         setting('skillOverrides', commandName(skill, sighting)) ?? setting('skillOverrides', skill.name);
       return !root.namespaced && override?.value === 'off'
-        ? `\`skillOverrides\` in ${override.file} switches it off`
+        ? msg('agents.offBySetting', { setting: 'skillOverrides', file: override.file })
         : undefined;
     },
   };
@@ -58,7 +116,7 @@ function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] 
       const manifest = settings(join(dir, '.claude-plugin', 'plugin.json'));
       const chosen = setting('enabledPlugins', id);
       const enabled = chosen ? chosen.value : valueAt(manifest, 'defaultEnabled');
-      const off = enabled === false ? `its plugin ${id} is switched off in Claude Code` : undefined;
+      const off = enabled === false ? msg('agents.pluginOff', { plugin: id, agent: claude.name }) : undefined;
 
       // Plugins that share one repository are each a copy of it, and the marketplace says which skills are whose.
       const listing = listAt(settings(join(dir, '.claude-plugin', 'marketplace.json')), 'plugins').find(

@@ -1,9 +1,50 @@
 import { join } from 'node:path';
-import { userPath } from '../locations.ts';
-import { pathsIn, textsAt } from '../formats/settings-file.ts';
-import { borrowed, byName, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
+import { textsAt } from '../../files/data.ts';
+import { msg } from '../../messages/message.ts';
+import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import { serversAt } from '../formats/mcp-servers.ts';
+import { pathsIn } from '../formats/settings-file.ts';
+import {
+  pathNamedBy,
+  userPath,
+  borrowed,
+  byName,
+  projectRoots,
+  sharedRoot,
+  type Place,
+  type View,
+} from '../model/view.ts';
 
-export function copilotView(place: Place): View {
+export const copilot: Agent = {
+  name: 'Copilot',
+  home: (host) => pathNamedBy('COPILOT_HOME', host) ?? join(host.home, '.copilot'),
+  views: (place) => [copilotView(place)],
+  refuses: ['no-front-matter'],
+  doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
+  mcp: ({ home, inProject }) => [
+    ...serversAt(
+      ['mcpServers'],
+      join(home, 'mcp-config.json'),
+      ...inProject('.mcp.json', '.github/mcp.json'),
+    ),
+    ...serversAt([], ...inProject('.mcp.json')),
+    // Copilot in VS Code. Its CLI no longer reads this one.
+    ...serversAt(['servers'], ...inProject('.vscode/mcp.json')),
+  ],
+  hook: {
+    kind: 'command',
+    file: join('hooks', 'skillbar.json'),
+    shape: 'flat',
+    entry: (line, isWindows, timeoutSec) => ({
+      type: 'command',
+      [isWindows ? 'powershell' : 'bash']: line,
+      timeoutSec,
+    }),
+    envelope: (text) => ({ additionalContext: text }),
+  },
+};
+
+function copilotView(place: Place): View {
   const { host, home, settings } = place;
   // Older versions keep their settings in config.json, under the second spelling.
   const listed = (...keys: string[]): string[] =>
@@ -27,7 +68,6 @@ export function copilotView(place: Place): View {
     ],
     depth: Infinity,
     nameOf: byName,
-    whyOff: ({ name }) =>
-      disabled.includes(name) ? "`disabledSkills` in Copilot's settings lists it" : undefined,
+    whyOff: ({ name }) => (disabled.includes(name) ? msg('agents.offInCopilot') : undefined),
   };
 }

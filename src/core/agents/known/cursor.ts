@@ -1,8 +1,27 @@
 import { join } from 'node:path';
+import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import { serversAt } from '../formats/mcp-servers.ts';
 import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 
+export const cursor: Agent = {
+  name: 'Cursor',
+  home: (host) => join(host.home, '.cursor'),
+  views: (place) => [cursorView(place)],
+  refuses: ['no-front-matter'],
+  doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
+  mcp: ({ home, inProject }) =>
+    serversAt(['mcpServers'], join(home, 'mcp.json'), ...inProject('.cursor/mcp.json')),
+  hook: {
+    kind: 'command',
+    file: 'hooks.json',
+    shape: 'flat',
+    entry: (command, _, timeout) => ({ command, timeout }),
+    envelope: (text) => ({ additional_context: text }),
+  },
+};
+
 /** Cursor documents no order among its folders, so no skill counts as hidden. */
-export function cursorView(place: Place): View {
+function cursorView(place: Place): View {
   const { host, home } = place;
   const others = ['.claude', '.codex'];
   return {

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { entriesAt, isMapping, textAt, textsAt, valueAt } from '../../files/data.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Env, Host } from '../../host/host.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { isMapping } from '../../skills/syntax/scalar.ts';
-import { agentHome, userPath } from '../locations.ts';
-import { entriesAt, readSettings, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
+import { pathNamedBy, userPath } from '../model/view.ts';
+import { readSettings } from '../formats/settings-file.ts';
 
 /** `data` and `env` hold secrets: never store, log or show them. */
 export interface OpenClawConfig {
@@ -25,12 +25,23 @@ const MAX_INCLUDE_DEPTH = 10;
 const ON_BY_DEFAULT = ['browser.enabled', 'browser.evaluateEnabled'];
 const REFERENCE = /\$(\$?)\{([A-Z_][A-Z0-9_]*)\}/g;
 
+export function openClawHome(host: Host): string {
+  const profile = host.env.OPENCLAW_PROFILE ?? '';
+  const name = /^(default)?$/i.test(profile) ? '.openclaw' : `.openclaw-${profile}`;
+  return (
+    pathNamedBy('OPENCLAW_STATE_DIR', host) ?? join(pathNamedBy('OPENCLAW_HOME', host) ?? host.home, name)
+  );
+}
+
+export function openClawConfigFile(host: Host): string {
+  return pathNamedBy('OPENCLAW_CONFIG_PATH', host) ?? join(openClawHome(host), 'openclaw.json');
+}
+
 export function readOpenClawConfig(host: Host): OpenClawConfig {
-  const state = agentHome('openclaw', host);
-  const file = userPath(host.env.OPENCLAW_CONFIG_PATH || join(state, 'openclaw.json'), host);
+  const file = openClawConfigFile(host);
   const problems: Problem[] = [];
   const data = readIncluding(file, [], problems);
-  const dotenv = readSettings(join(state, '.env'), problems, parseEnv);
+  const dotenv = readSettings(join(openClawHome(host), '.env'), problems, parseEnv);
   const env = {
     ...textsOf(valueAt(data, 'env')),
     ...textsOf(valueAt(data, 'env', 'vars')),

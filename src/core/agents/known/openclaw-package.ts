@@ -1,20 +1,21 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { textAt, textsAt, valueAt } from '../../files/data.ts';
+import { msg } from '../../messages/message.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';
-import { userPath } from '../locations.ts';
 import { openClawPath, type OpenClawConfig } from './openclaw-config.ts';
-import { pathsIn, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
-import type { Place, Root } from '../model/view.ts';
+import { pathsIn } from '../formats/settings-file.ts';
+import { userPath, type Place, type Root } from '../model/view.ts';
 
 /** The skills that OpenClaw ships. Its package is found from its command, which is never started. */
-export function bundledSkillsDir({ host, home }: Place, namedDirs: string[]): string | undefined {
+export function bundledSkillsDir({ host, home, named }: Place): string | undefined {
   if (host.env.OPENCLAW_BUNDLED_SKILLS_DIR) return userPath(host.env.OPENCLAW_BUNDLED_SKILLS_DIR, host);
   const commands = [...host.path, join(home, 'bin')]
     .map((dir) => join(dir, 'openclaw'))
     .filter((file) => existsSync(file));
   const candidates = [
-    ...namedDirs.map(dirname),
+    ...named.map(dirname),
     // npm links its command to the package; on Windows, and with pnpm, the command is a script near it.
     ...commands.flatMap((command) => [
       dirname(realPathOf(command)),
@@ -48,7 +49,7 @@ export function pluginRoots(
     const manifest = settings(join(dir, 'openclaw.plugin.json'));
     const id = textAt(manifest, 'id') ?? '';
     const on = isEnabled(config, id, added.includes(dir) || valueAt(manifest, 'enabledByDefault') === true);
-    const off = on ? undefined : `its OpenClaw plugin ${id} is not enabled`;
+    const off = on ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
     return textsAt(manifest, 'skills').map((folder) => ({ dir: resolve(dir, folder), off }));
   });
 

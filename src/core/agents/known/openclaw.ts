@@ -1,13 +1,22 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Problem } from '../../messages/errors.ts';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import type { Agent } from '../model/definition.ts';
+import { serversAt } from '../formats/mcp-servers.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
-import { entryOf, openClawPath, readOpenClawConfig, type OpenClawConfig } from './openclaw-config.ts';
-import { entriesAt, listAt, textAt, textsAt, valueAt } from '../formats/settings-file.ts';
+import {
+  entryOf,
+  openClawConfigFile,
+  openClawHome,
+  openClawPath,
+  readOpenClawConfig,
+  type OpenClawConfig,
+} from './openclaw-config.ts';
 import { bundledSkillsDir, pluginRoots } from './openclaw-package.ts';
-import { byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
+import { pathNamedBy, byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
 
 const DEFAULT_LIMITS = {
   maxCandidatesPerRoot: 300,
@@ -15,9 +24,43 @@ const DEFAULT_LIMITS = {
   maxSkillFileBytes: 256_000,
 };
 
+export const openclaw: Agent = {
+  name: 'OpenClaw',
+  home: openClawHome,
+  views: openClawViews,
+  ignoresProjects: true,
+  refuses: [
+    'utf-16',
+    'preamble',
+    'odd-fence',
+    'tabs',
+    'loose-yaml',
+    'repeated-key',
+    'no-front-matter',
+    'no-description',
+    'file-name',
+  ],
+  mcp({ host, inProject }) {
+    const xdg = pathNamedBy('XDG_CONFIG_HOME', host);
+    const mcporter = [join(host.home, '.mcporter'), ...(xdg ? [join(xdg, 'mcporter')] : [])].flatMap(
+      (folder) => ['mcporter.json', 'mcporter.jsonc'].map((file) => join(folder, file)),
+    );
+    return [
+      ...serversAt(['mcp', 'servers'], openClawConfigFile(host)),
+      ...serversAt(['mcpServers'], ...mcporter, ...inProject('config/mcporter.json')),
+    ];
+  },
+  hook: {
+    kind: 'handler',
+    config: readOpenClawConfig,
+    offSwitch: { path: ['hooks', 'internal', 'enabled'], value: false },
+    firstStep: msg('agents.restartGateway'),
+  },
+};
+
 /** One view for each of OpenClaw's agents, which has a workspace and perhaps an allowlist of its own. */
-export function openClawViews(place: Place, namedDirs: string[], problems: Problem[]): View[] {
-  const { host, home } = place;
+function openClawViews(place: Place): View[] {
+  const { host, home, problems } = place;
   const config = readOpenClawConfig(host);
   problems.push(...config.problems);
   const pathOf = (written: string): string => openClawPath(config, written, host);
@@ -26,7 +69,7 @@ export function openClawViews(place: Place, namedDirs: string[], problems: Probl
   const [maxSeen, maxLoaded] = [limit('maxCandidatesPerRoot'), limit('maxSkillsLoadedPerSource')];
   const maxBytes = limit('maxSkillFileBytes');
 
-  const skillsDir = bundledSkillsDir(place, namedDirs);
+  const skillsDir = bundledSkillsDir(place);
   const bundled: Root[] = skillsDir
     ? [{ dir: skillsDir }, { dir: join(dirname(skillsDir), 'custodian-skills') }]
     : [];
@@ -44,22 +87,15 @@ export function openClawViews(place: Place, namedDirs: string[], problems: Probl
   ];
   const linkTargets = textsAt(config.data, 'skills', 'load', 'allowSymlinkTargets').map(pathOf);
 
-  const whyUnreached = (
-    { files, steps, nested }: Sighting,
-    root: Root,
-    bytes: number,
-  ): string | undefined => {
-    if (nested && steps.length > 0) return 'it does not look inside another skill. Move the skill out';
+  const whyUnreached = ({ files, steps, nested }: Sighting, root: Root, bytes: number): Text | undefined => {
+    if (nested && steps.length > 0) return msg('agents.limitNested');
     const isUnder = (dir: string): boolean =>
       isInside(files.dir, dir) || isInside(files.dir, realPathOf(dir));
     if (!shared.includes(root) && !isUnder(root.dir) && !linkTargets.some(isUnder)) {
-      return `it follows no link out of ${root.dir}. Add the link's target to \`skills.load.allowSymlinkTargets\``;
+      return msg('agents.limitLinkedFolder', { dir: root.dir });
     }
-    if (!isInside(files.path, files.dir))
-      return "its SKILL.md is a link out of the skill's folder. Link the folder instead";
-    return bytes > maxBytes
-      ? `it reads files of ${maxBytes} bytes at most. Raise \`skills.limits.maxSkillFileBytes\``
-      : undefined;
+    if (!isInside(files.path, files.dir)) return msg('agents.limitLinkedFile');
+    return bytes > maxBytes ? msg('agents.limitBytes', { most: maxBytes }) : undefined;
   };
 
   return agentsOf(config, place).map(({ id, workspace, allowed }) => ({
@@ -80,7 +116,7 @@ export function openClawViews(place: Place, namedDirs: string[], problems: Probl
     whyUnreached,
     whyCrowdedOut: (seen, loaded) =>
       seen >= maxSeen || loaded >= maxLoaded
-        ? `it loads ${Math.min(maxSeen, maxLoaded)} skills of a folder at most. Raise \`skills.limits.maxSkillsLoadedPerSource\` and \`maxCandidatesPerRoot\``
+        ? msg('agents.limitSkills', { most: Math.min(maxSeen, maxLoaded) })
         : undefined,
   }));
 }
@@ -119,15 +155,15 @@ function whyOff(
   skill: SkillDefinition,
   isBundled: boolean,
   allowed?: string[],
-): string | undefined {
+): Text | undefined {
   const key = skill.key ?? skill.name;
   if (valueAt(entryOf(config, skill), 'enabled') === false)
-    return `\`skills.entries.${key}.enabled\` in ${config.file} is false`;
+    return msg('agents.offByFalse', { setting: `skills.entries.${key}.enabled`, file: config.file });
   const bundled = isBundled ? textsAt(config.data, 'skills', 'allowBundled') : [];
   if (bundled.length > 0 && !bundled.includes(key) && !bundled.includes(skill.name)) {
-    return `\`skills.allowBundled\` in ${config.file} leaves it out`;
+    return msg('agents.offByOmission', { setting: 'skills.allowBundled', file: config.file });
   }
   return allowed && !allowed.includes(skill.name)
-    ? `the agent's \`skills\` allowlist in ${config.file} leaves it out`
+    ? msg('agents.offByAllowlist', { file: config.file })
     : undefined;
 }

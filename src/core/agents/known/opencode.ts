@@ -1,7 +1,11 @@
 import { dirname, join } from 'node:path';
-import { userPath } from '../locations.ts';
-import { entriesAt, textAt, textsAt } from '../formats/settings-file.ts';
+import { entriesAt, textAt, textsAt } from '../../files/data.ts';
+import { msg } from '../../messages/message.ts';
+import type { Agent } from '../model/definition.ts';
+import { serversAt } from '../formats/mcp-servers.ts';
 import {
+  pathNamedBy,
+  userPath,
   borrowed,
   byName,
   projectFiles,
@@ -14,7 +18,31 @@ import {
 
 const FILES = ['opencode.jsonc', 'opencode.json'];
 
-export function openCodeView(place: Place): View {
+export const opencode: Agent = {
+  name: 'OpenCode',
+  home: (host) => join(pathNamedBy('XDG_CONFIG_HOME', host) ?? join(host.home, '.config'), 'opencode'),
+  views: (place) => [openCodeView(place)],
+  refuses: ['utf-16', 'preamble', 'tabs', 'repeated-key', 'no-front-matter', 'no-name', 'file-name'],
+  doubts: ['odd-fence', 'loose-yaml'],
+  mcp({ host, home, inProject }) {
+    const folders = [
+      home,
+      ...inProject('.', '.opencode'),
+      pathNamedBy('OPENCODE_CONFIG_DIR', host) ?? [],
+    ].flat();
+    const files = folders.flatMap((folder) => FILES.toReversed().map((file) => join(folder, file)));
+    return serversAt(['mcp'], join(home, 'config.json'), pathNamedBy('OPENCODE_CONFIG', host), ...files);
+  },
+  hook: {
+    kind: 'instructions',
+    files: [...FILES, 'config.json'],
+    // OpenCode would add this line itself.
+    blank: '{\n  "$schema": "https://opencode.ai/config.json"\n}\n',
+    firstStep: msg('agents.readsFile'),
+  },
+};
+
+function openCodeView(place: Place): View {
   const { host, home, project, settings } = place;
   const isSet = (...variables: string[]): boolean =>
     variables.some((name) => /^(1|true)$/i.test(host.env[name] ?? ''));
@@ -67,7 +95,9 @@ export function openCodeView(place: Place): View {
     nameOf: byName,
     whyOff({ name }) {
       const rule = rules.findLast(({ pattern }) => matches(name, pattern));
-      return rule?.action === 'deny' ? `\`permission.skill\` in ${rule.file} denies it` : undefined;
+      return rule?.action === 'deny'
+        ? msg('agents.offByRule', { setting: 'permission.skill', file: rule.file })
+        : undefined;
     },
   };
 }

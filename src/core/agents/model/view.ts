@@ -1,4 +1,7 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import type { Problem } from '../../messages/errors.ts';
+import type { Text } from '../../messages/message.ts';
+import { expandHome } from '../../files/expand-home.ts';
 import type { Host } from '../../host/host.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
@@ -10,7 +13,7 @@ export interface Root {
   /** Replaces the view's. */
   depth?: number;
   /** Why all its skills are switched off. */
-  off?: string;
+  off?: Text;
   /** Its skills go by their plugin's name too, so they neither hide nor are hidden. */
   namespaced?: boolean;
   /** It is another agent's folder, which counts only when this agent is on the machine. */
@@ -28,10 +31,10 @@ export interface View {
   /** The order in which a root's skills are loaded, and whether a later one replaces an earlier. */
   orderKey?: (sighting: Sighting) => string;
   lastWins?: boolean;
-  whyOff?(skill: SkillDefinition, root: Root, sighting: Sighting): string | undefined;
-  whyUnreached?(sighting: Sighting, root: Root, bytes: number): string | undefined;
+  whyOff?(skill: SkillDefinition, root: Root, sighting: Sighting): Text | undefined;
+  whyUnreached?(sighting: Sighting, root: Root, bytes: number): Text | undefined;
   /** For a skill that comes after so many `seen` and so many `loaded` in its root. */
-  whyCrowdedOut?(seen: number, loaded: number): string | undefined;
+  whyCrowdedOut?(seen: number, loaded: number): Text | undefined;
 }
 
 export interface Project {
@@ -45,6 +48,9 @@ export interface Place {
   /** The agent's own folder. */
   home: string;
   project?: Project;
+  /** The `--dir` folders. */
+  named: string[];
+  problems: Problem[];
   /** Reads a settings file: JSON with comments, unless `parse` says otherwise. */
   settings: (file: string, parse?: (text: string) => unknown) => unknown;
 }
@@ -72,4 +78,14 @@ export function borrowed(roots: Root[]): Root[] {
 
 export function byName(skill: SkillDefinition): string {
   return skill.name;
+}
+
+/** A path from an agent's settings or variables. */
+export function userPath(written: string, { home }: Host, base: string = home): string {
+  return resolve(base, expandHome(written.trim(), home));
+}
+
+/** The path in a variable, if that is set. */
+export function pathNamedBy(variable: string, host: Host): string | undefined {
+  return host.env[variable] ? userPath(host.env[variable], host) : undefined;
 }

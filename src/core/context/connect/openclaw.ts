@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { entriesAt, valueAt } from '../../files/data.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { fallbackFile } from '../inventory/records.ts';
 import { agentHome } from '../../agents/locations.ts';
 import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
-import { entriesAt, valueAt } from '../../agents/formats/settings-file.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import { removeValue, setValue } from '../../files/json-edit.ts';
 import { HOOK_TIMEOUT_SECONDS, OWN_MARK, skillbarCommand, type Route } from './route.ts';

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { english } from '../../../../src/core/messages/speaker.ts';
 import {
   isOpenClawConfigSet,
   openClawHoldsSecret,
@@ -104,7 +105,7 @@ test('250 skills in one folder are all listed, and the last 50 say that OpenClaw
     ...Array(200).fill(false),
     ...Array(50).fill(true),
   ]);
-  expect(problems).toMatchObject([
+  expect(english(problems)).toMatchObject([
     { code: 'WARN_AGENT_LIMIT', message: expect.stringContaining('will not load 50 of the skills') },
   ]);
 

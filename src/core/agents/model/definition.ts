@@ -1,0 +1,43 @@
+import type { Host } from '../../host/host.ts';
+import type { Quirk } from '../../skills/quirks.ts';
+import type { McpSource } from '../formats/mcp-servers.ts';
+import type { Hook } from './hook.ts';
+import type { Place, View } from './view.ts';
+
+/** All that Skillbar knows of one agent. */
+export interface Agent {
+  name: string;
+  /** The folder that holds its settings. */
+  home(host: Host): string;
+  /** How it finds skills when it is started in one place. */
+  views(place: Place): View[] | Promise<View[]>;
+  /** It has workspaces of its own, and takes no notice of projects. */
+  ignoresProjects?: boolean;
+  /** Known from its source or documentation. */
+  refuses: Quirk['kind'][];
+  /** Likely, where the agent is closed. */
+  doubts?: Quirk['kind'][];
+  /** The file in its folder from which it sets variables for all its skills. */
+  variableFile?: string;
+  /** The files in which it finds its MCP servers. */
+  mcp(place: McpPlace): McpSource[];
+  hook?: Hook;
+}
+
+export interface McpPlace extends Pick<Place, 'host' | 'home'> {
+  project?: string;
+  /** These files of the project, if there is one. */
+  inProject: (...files: string[]) => string[];
+}
+
+/** What a closed agent probably refuses, since the open ones do. */
+export const USUAL_DOUBTS: Quirk['kind'][] = [
+  'utf-16',
+  'preamble',
+  'odd-fence',
+  'tabs',
+  'loose-description',
+  'loose-yaml',
+  'repeated-key',
+  'file-name',
+];
