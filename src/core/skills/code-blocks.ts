@@ -54,7 +54,7 @@ export function nextFenced(markdown: string, from: number): Fenced | undefined {
     return {
       language: (opening[3] ?? '').toLowerCase(),
       text: margin ? withoutMargin(text, margin) : text,
-      lines: last > stop ? lineCount(text) : 0,
+      lines: last > stop ? lineAt(text, text.length) : 0,
       start,
       end: lineEnd(markdown, closing) + 1,
     };
@@ -67,10 +67,11 @@ export function lineEnd(text: string, offset: number): number {
   return end === -1 ? text.length : end;
 }
 
-function lineCount(text: string): number {
-  let count = 1;
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
-  return count;
+/** The line (from 1) that holds this offset. */
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
 }
 
 /** Where the line that closes the fence starts, or the end of the text. */
@@ -86,13 +87,5 @@ function closingLine(markdown: string, from: number, fence: string, margin: stri
 }
 
 function withoutMargin(text: string, margin: string): string {
-  const filler = margin.includes('>') ? ' \t>' : ' \t';
-  return text
-    .split('\n')
-    .map((line) => {
-      let width = 0;
-      while (width < margin.length && width < line.length && filler.includes(line.charAt(width))) width++;
-      return line.slice(width);
-    })
-    .join('\n');
+  return text.replace(new RegExp(`^[ \\t${margin.includes('>') ? '>' : ''}]{1,${margin.length}}`, 'gm'), '');
 }

@@ -1,6 +1,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../messages/errors.ts';
+import { msg } from '../messages/message.ts';
+import { oneLine } from '../text/plain-text.ts';
 import { createBreather } from '../process/breathe.ts';
 import type { Caches } from '../store/cache.ts';
 import { bytesOf, fileIdentity } from '../files/file-identity.ts';
@@ -31,20 +33,15 @@ export async function loadSkills(
     if (!stored) {
       await breathe();
       parser ??= await import('./parse-skill.ts');
-      stored = toStored(parser.parseSkill(files));
+      const { definition, quirks } = parser.parseSkill(files);
+ stored = toStored(definition, quirks, files);
       // A failure to read says nothing about the file, and may be over by the next scan.
-      if (!stored.problems?.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
+      if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
       else if (isGone(found)) continue;
     }
     const definition = fromStored(stored, files);
-    loaded.set(files.path, {
-      definition,
-      quirks: stored.quirks ?? [],
-      stamp,
-      bare: files.bare,
-      bytes: bytesOf(main),
-    });
+    loaded.set(files.path, { definition, quirks: stored.quirks, stamp, bare: files.bare, bytes: bytesOf(main) });
   }
   return loaded;
 }
@@ -53,7 +50,7 @@ export async function loadSkills(
 export function entrypointProblems(skill: SkillDefinition, severity: Problem['severity']): Problem[] {
   if (skill.program?.kind !== 'entrypoint' || existsSync(join(skill.dir, skill.program.file))) return [];
   const code = `${severity === 'error' ? 'ERR' : 'WARN'}_ENTRYPOINT_MISSING`;
-  const message = `The entrypoint ${skill.program.file} is not in the skill's folder.`;
+  const message = msg('skills.entrypointMissing', { file: oneLine(skill.program.file) });
   return [{ code, severity, message, ...skill.program.declaredAt }];
 }
 

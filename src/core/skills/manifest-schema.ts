@@ -1,11 +1,16 @@
 import * as z from 'zod';
 
-const text = z.union([z.string(), z.number()], { error: 'expected text' });
-const texts = z.union([text, z.array(text)], { error: 'expected a name or a list of names' });
-const flag = z.boolean({ error: 'expected true or false' });
-const scalar = z.union([z.string(), z.number(), z.boolean()], {
-  error: 'expected text, a number, true or false',
-});
+export type SchemaFault = `skills.expected${'Text' | 'Names' | 'Flag' | 'Scalar' | 'Install' | 'Word'}`;
+
+const or = (error: SchemaFault): { error: string } => ({ error });
+const text = z.union([z.string(), z.number()], or('skills.expectedText'));
+const texts = z.union([text, z.array(text)], or('skills.expectedNames'));
+const flag = z.boolean(or('skills.expectedFlag'));
+const scalar = z.union([z.string(), z.number(), z.boolean()], or('skills.expectedScalar'));
+
+const commands = z.union([z.string(), z.array(z.string()), z.null()]);
+const install = z.union([z.string(), z.record(z.string(), commands)], or('skills.expectedInstall'));
+const KINDS = ['command', 'package', 'python', 'node', 'env', 'config', 'skill', 'file', 'mcp'] as const;
 
 export const dependencySchema = z
   .strictObject({
@@ -13,19 +18,7 @@ export const dependencySchema = z
     skill: text.describe('Another skill, which must be usable.'),
     name: text.describe('The name of what `type` says.'),
     packages: texts.describe('Several names of one `type`, each with an optional range: pandas>=2.0.'),
-    type: z.enum([
-      'cli',
-      'system',
-      'command',
-      'package',
-      'python',
-      'node',
-      'env',
-      'config',
-      'skill',
-      'file',
-      'mcp',
-    ]),
+    type: z.enum(['cli', 'system', ...KINDS]),
     manager: text.describe('The package manager of a `package`, such as brew or apt.'),
     installer: z.enum(['pip', 'uv']).describe('What installs `python` packages.'),
     required: flag.describe('True by default. An optional dependency never makes the skill unavailable.'),
@@ -35,17 +28,13 @@ export const dependencySchema = z
     max_version: text.describe('Inclusive.'),
     verification: z.string().describe('A command that exits 0 when the tool works.'),
     network: flag.describe('The verification needs the network.'),
-    install: z
-      .union([z.string(), z.record(z.string(), z.union([z.string(), z.array(z.string()), z.null()]))], {
-        error: 'expected a command, or one for each of macos, linux and windows',
-      })
-      .describe('The command that installs it, or one for each of macos, linux and windows.'),
+    install: install.describe('The command that installs it, or one for each of macos, linux and windows.'),
     description: text,
   })
   .partial();
 
 export const parameterSchema = z.strictObject({
-  name: z.string().regex(/^[^\s\d{}"'=.$`-][^\s{}"'=.$`]*$/, 'expected one word that starts with a letter'),
+  name: z.string().regex(/^[^\s\d{}"'=.$`-][^\s{}"'=.$`]*$/, or('skills.expectedWord')),
   type: z.enum(['string', 'number', 'boolean', 'path', 'enum']).optional(),
   required: flag.optional(),
   default: scalar.optional(),
@@ -68,31 +57,22 @@ export const exampleSchema = z.strictObject({
   args: z.record(z.string(), scalar).describe('The parameters that answer it.').optional(),
 });
 
-export const identitySchema = z
-  .object({
+/** `.skill.yaml` as it is best written. The reader takes its parts one by one, so that one fault costs one value. */
+export const manifestSchema = z
+  .looseObject({
     name: text.describe("The folder's name by default."),
     version: text,
     description: text,
     author: text,
     homepage: text,
-    entrypoint: z
-      .string()
-      .describe("The program that `skillbar invoke` starts, relative to the skill's folder."),
+    entrypoint: z.string().describe("The program that `skillbar invoke` starts, relative to the skill's folder."),
     capabilities: texts.describe('Shown, searched, and told to agents.'),
-  })
-  .partial();
-
-/** `.skill.yaml` as it is best written. The reader takes its parts one by one, so that one fault costs one value. */
-export const manifestSchema = z
-  .looseObject({
-    ...identitySchema.shape,
     os: texts
-      .describe('darwin, linux, win32 or wsl2; macos and windows work too. Any by default.')
-      .optional(),
-    arch: texts.describe('x64 or arm64; amd64, x86_64 and aarch64 work too. Any by default.').optional(),
-    dependencies: z.array(z.union([z.string(), dependencySchema])).optional(),
-    parameters: z.array(parameterSchema).optional(),
-    permissions: permissionsSchema.describe('What the program may reach beyond the sandbox.').optional(),
-    examples: z.array(z.union([z.string(), exampleSchema])).optional(),
+      .describe('darwin, linux, win32 or wsl2; macos and windows work too. Any by default.'),
+    arch: texts.describe('x64 or arm64; amd64, x86_64 and aarch64 work too. Any by default.'),
+    dependencies: z.array(z.union([z.string(), dependencySchema])),
+    parameters: z.array(parameterSchema),
+    permissions: permissionsSchema.describe('What the program may reach beyond the sandbox.'),
+    examples: z.array(z.union([z.string(), exampleSchema])),
   })
-  .meta({ title: 'Skillbar skill manifest' });
+  .partial().meta({ title: 'Skillbar skill manifest' });

@@ -1,15 +1,18 @@
 import { basename } from 'node:path';
-import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
+import { readText, type DecodedText } from '../files/read-text.ts';
+import { causeOf, codeOf, type Problem } from '../messages/errors.ts';
+import { msg, type Text } from '../messages/message.ts';
 import { oneLine } from '../text/plain-text.ts';
+import { lineAt } from './code-blocks.ts';
 import { defineSkill } from './dialects/define-skill.ts';
-import type { Field, Finding } from './dialects/field.ts';
+import { FINDINGS, type Field, type Finding } from './dialects/field.ts';
 import { LIMITS } from './limits.ts';
 import type { Quirk } from './quirks.ts';
-import { readText, type DecodedText } from '../files/read-text.ts';
 import type { SkillFiles } from './skill-files.ts';
 import type { SkillDefinition } from './skill.ts';
+import { blankSkill } from './stored-skill.ts';
 import { splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
-import { readYaml, type YamlFile } from './syntax/read-yaml.ts';
+import { readYaml } from './syntax/read-yaml.ts';
 import { SyntaxFault } from './syntax/syntax-fault.ts';
 
 export interface ParsedSkill {
@@ -20,112 +23,93 @@ export interface ParsedSkill {
   advice: Problem[];
 }
 
-type Read = (path: string) => DecodedText;
+const CAUSES: Record<string, Text> = {
+  EACCES: msg('skills.denied'),
+  ENOENT: msg('skills.danglingLink'),
+  ELOOP: msg('skills.loopingLink'),
+};
+// Whole words are lost, and not only an accent.
+const GARBLED = /\ufffd.?\ufffd/;
 
 /** Never throws: a skill that cannot be read comes back with `readable: 'no'` and the cause. */
 export function parseSkill(
   files: SkillFiles,
-  read: Read = (path) => readText(path, LIMITS.fileBytes),
+  read: (path: string) => DecodedText = (path) => readText(path, LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
-  const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
+  const roots: Field[] = [];
+  const open = (file: string | undefined, split: (text: string, decoded: DecodedText) => MarkdownFile): MarkdownFile | undefined => {
+    if (file === undefined) return undefined;
+    let misread: Finding | undefined;
     try {
-      return file === undefined ? undefined : step(file);
+      const decoded = read(file);
+      const text = withPlainLineEnds(decoded.text);
+      if (!decoded.clean) findings.push((misread = encodingFault(file, text)));
+      if (!/\S/.test(text)) throw new SyntaxFault(msg('skills.emptyFile'), 1);
+      const parts = split(text, decoded);
+      const { yaml, body } = parts;
+      if (misread && yaml && !GARBLED.test(text.slice(0, text.length - body.length))) misread.effect = 'partly';
+      if (misread?.effect === 'invalid') return undefined;
+      if (yaml) roots.push({ value: yaml.data, path: [], source: { file, yaml, findings } });
+      return parts;
     } catch (error) {
-      findings.push({ ...faultOf(error), severity: 'error', file, effect: 'invalid' });
+      if (!misread) findings.push({ ...faultOf(error), severity: 'error', file, effect: 'invalid' });
       return undefined;
     }
   };
-  const markdown = guarded(files.markdown, (file) => readMarkdown(read(file), files));
-  const manifest = guarded(files.manifest, (file) =>
-    readYaml(cleanText(read(file)).replace(/^```\w*$/gm, ''), 0),
-  );
-  const rootOf = (file: string | undefined, yaml: YamlFile | undefined): Field[] =>
-    file && yaml ? [{ value: yaml.data, path: [], source: { file, yaml, findings } }] : [];
-
-  const readBody = (): MarkdownFile => splitFrontMatter(cleanText(read(files.path)));
+  const markdown = open(files.markdown, (text, decoded) => readMarkdown(text, decoded, files));
+  open(files.manifest, (text) => ({ yaml: readYaml(text.replace(/^```\w*$/gm, ''), 0), quirks: [], body: '', bodyLine: 1 }));
 
   const singleFile = files.format === 'single-file';
-  const defaultName = oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir));
-  const roots = [...rootOf(files.markdown, markdown?.yaml), ...rootOf(files.manifest, manifest)];
-  const { definition: said, rivalLine } =
-    guarded(files.path, () =>
-      defineSkill({ roots, readBody: markdown && readBody, singleFile, defaultName }),
-    ) ?? defineSkill({ roots: [], singleFile, defaultName });
-  if (rivalLine) findings.push(rivalScript(files, rivalLine));
-
+  const { rivalLine, ...said } = defineSkill({ roots, markdown, singleFile });
+  if (rivalLine) {
+    // A folder's SKILL.md still serves its agent as instructions.
+    const finding = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
+    findings.push({ ...finding, message: msg('skills.rivalScript'), file: files.path, line: rivalLine });
+  }
   if (files.secondManifest) {
-    const message = `${files.secondManifest} beside it is not read. Keep one manifest.`;
-    findings.push({
-      code: 'ERR_SKILL_AMBIGUOUS',
-      severity: 'error',
-      effect: 'partly',
-      message,
-      file: files.manifest,
-      line: 1,
-    });
+    const message = msg('skills.secondManifest', { file: files.secondManifest });
+    findings.push({ ...FINDINGS.ambiguous, effect: 'partly', message, file: files.manifest, line: 1 });
   }
 
   const has = (effect: Finding['effect']): boolean => findings.some((finding) => finding.effect === effect);
   const problems = (forAuthors: boolean): Problem[] =>
     findings.flatMap(({ effect, ...problem }) => ((effect === 'lint-only') === forAuthors ? [problem] : []));
-  const definition: SkillDefinition = Object.assign(said, {
-    format: files.format,
-    path: files.path,
-    dir: files.dir,
-    manifest: files.manifest,
-    markdown: markdown && { path: files.path, bodyLine: markdown.bodyLine },
+  const definition = Object.assign(blankSkill(files, markdown?.bodyLine), said, {
+    name: said.name ?? oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir)),
     problems: problems(false),
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
   return { definition, quirks: markdown?.quirks ?? [], advice: problems(true) };
 }
 
-function readMarkdown(decoded: DecodedText, files: SkillFiles): MarkdownFile {
-  const markdown = splitFrontMatter(cleanText(decoded));
+function readMarkdown(text: string, { clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {
+  const markdown = splitFrontMatter(text);
   // A stranger's link to a key file must not turn that file's text into a description.
-  if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path))
-    throw new SyntaxFault('The file is a link to something that is no skill.', 1);
+  if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path)) throw new SyntaxFault(msg('skills.linkToOther'), 1);
   const found = (kind: Quirk['kind']): number => markdown.quirks.push({ kind, line: 1 });
-  if (!decoded.clean) found('not-utf-8');
-  else if (decoded.bom?.startsWith('utf-16')) found('utf-16');
-  else if (decoded.bom) found('bom');
+  if (!clean) found('not-utf-8');
+  else if (bom) found(bom === 'utf-8' ? 'bom' : 'utf-16');
   if (files.format === 'folder' && files.fileName !== 'SKILL.md') found('file-name');
   if (markdown.yaml && (markdown.yaml.data.name ?? '') === '') found('no-name');
   if (markdown.yaml && (markdown.yaml.data.description ?? '') === '') found('no-description');
   return markdown;
 }
 
-function cleanText({ text }: DecodedText): string {
-  if (!/\S/.test(text)) throw new SyntaxFault('The file is empty.', 1);
-  const nul = text.slice(0, 512).indexOf('\0');
-  if (nul !== -1)
-    throw new SyntaxFault(
-      'The file is not text: it has a NUL byte. Save it as UTF-8.',
-      text.slice(0, nul).split('\n').length,
-    );
-  const decoded = text.replace(/^\ufeff+/, '');
-  if (!decoded.includes('\r')) return decoded;
-  return decoded.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
+function withPlainLineEnds(text: string): string {
+  return text
+    .replace(/^\ufeff+/, '')
+    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
+}
+
+function encodingFault(file: string, text: string): Finding {
+  const line = lineAt(text, text.replaceAll('\0', '\ufffd').indexOf('\ufffd'));
+  return { code: 'ERR_SKILL_ENCODING', severity: 'error', effect: 'invalid', message: msg('skills.notUtf8'), file, line };
 }
 
 function faultOf(error: unknown): Pick<Problem, 'code' | 'message' | 'line'> {
-  if (error instanceof SyntaxFault) return { code: error.code, message: error.message, line: error.line };
-  const causes: Record<string, string> = {
-    EACCES: 'permission is denied',
-    ENOENT: 'it is a link to a file that is gone',
-    ELOOP: 'it is a link that leads back to itself',
-  };
+  if (error instanceof SyntaxFault) return { code: error.code, message: error.text, line: error.line };
   const code = codeOf(error) ?? '';
-  const message = `The file cannot be read: ${causes[code] ?? messageOf(error)}.`;
+  const message = msg('skills.unreadableFile', { cause: CAUSES[code] ?? causeOf(error) });
   return { code: code === 'EFBIG' ? 'ERR_SKILL_LIMIT' : 'ERR_SKILL_UNREADABLE', message, line: 1 };
-}
-
-function rivalScript({ format, path }: SkillFiles, line: number): Finding {
-  const message =
-    'More than one shell block could be the program. Put exactly one under a heading named Run.';
-  // A folder's SKILL.md still serves its agent as instructions.
-  return format === 'single-file'
-    ? { code: 'ERR_SKILL_AMBIGUOUS', severity: 'error', effect: 'invalid', message, file: path, line }
-    : { code: 'WARN_SKILL_IGNORED', severity: 'warning', effect: 'none', message, file: path, line };
 }

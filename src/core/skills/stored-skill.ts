@@ -1,79 +1,52 @@
-import type { ParsedSkill } from './parse-skill.ts';
 import type { Quirk } from './quirks.ts';
 import type { SkillFiles } from './skill-files.ts';
-import type { Permissions, SkillDefinition } from './skill.ts';
+import type { SkillDefinition } from './skill.ts';
 
-/** A skill in the cache: without what its files' names tell, and without empty lists, which are most of one. */
-export type StoredSkill = Pick<SkillDefinition, 'name' | 'description' | 'readable'> &
-  Partial<Omit<SkillDefinition, 'format' | 'path' | 'dir' | 'manifest' | 'markdown'>> & {
-    bodyLine?: number;
-    quirks?: Quirk[];
-  };
-
-// So that a field which is added to a skill cannot be forgotten here.
-type Every<Shape> = Record<keyof Shape, unknown>;
-
-const NO_PERMISSIONS: Permissions = { network: false, read: [], write: [], env: [] };
-
-export function toStored({ definition: skill, quirks }: ParsedSkill): StoredSkill {
-  const some = <Item>(list: Item[]): Item[] | undefined => (list.length > 0 ? list : undefined);
-  const { network, read, write, env } = skill.permissions;
-  return {
-    name: skill.name,
-    description: skill.description,
-    bodyLine: skill.markdown?.bodyLine,
-    version: skill.version,
-    author: skill.author,
-    homepage: skill.homepage,
-    capabilities: some(skill.capabilities),
-    examples: some(skill.examples),
-    os: some(skill.os),
-    arch: some(skill.arch),
-    always: skill.always,
-    key: skill.key,
-    primaryEnv: skill.primaryEnv,
-    needs: some(skill.needs),
-    recipes: some(skill.recipes),
-    hints: some(skill.hints),
-    program: skill.program,
-    parameters: some(skill.parameters),
-    permissions: network || read.length + write.length + env.length > 0 ? skill.permissions : undefined,
-    problems: some(skill.problems),
-    readable: skill.readable,
-    quirks: some(quirks),
-  } satisfies Every<StoredSkill>;
+/** A skill in the cache: only what differs from a blank one with its files, which is a small part of it. */
+export interface StoredSkill {
+  said: Partial<SkillDefinition>;
+  bodyLine?: number;
+  quirks: Quirk[];
 }
 
-/** Spelled out, so that all skills have one shape: the code that reads thousands of them is then far faster. */
-export function fromStored(
-  stored: StoredSkill,
-  { format, path, dir, manifest }: SkillFiles,
-): SkillDefinition {
+export function toStored(skill: SkillDefinition, quirks: Quirk[], files: SkillFiles): StoredSkill {
+  const bodyLine = skill.markdown?.bodyLine;
+  const blank: Record<string, unknown> = { ...blankSkill(files, bodyLine) };
+  const said = Object.entries(skill).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(blank[key]));
+  return { said: Object.fromEntries(said), bodyLine, quirks };
+}
+
+export function fromStored({ said, bodyLine }: StoredSkill, files: SkillFiles): SkillDefinition {
+  return Object.assign(blankSkill(files, bodyLine), said);
+}
+
+/** A skill that says nothing. It has every key, since code that reads thousands is far faster when all have one shape. */
+export function blankSkill({ format, path, dir, manifest }: SkillFiles, bodyLine?: number): SkillDefinition {
   return {
-    name: stored.name,
-    description: stored.description,
+    name: '',
+    description: '',
     format,
     path,
     dir,
     manifest,
-    markdown: stored.bodyLine === undefined ? undefined : { path, bodyLine: stored.bodyLine },
-    version: stored.version,
-    author: stored.author,
-    homepage: stored.homepage,
-    capabilities: stored.capabilities ?? [],
-    examples: stored.examples ?? [],
-    os: stored.os ?? [],
-    arch: stored.arch ?? [],
-    always: stored.always,
-    key: stored.key,
-    primaryEnv: stored.primaryEnv,
-    needs: stored.needs ?? [],
-    recipes: stored.recipes ?? [],
-    hints: stored.hints ?? [],
-    program: stored.program,
-    parameters: stored.parameters ?? [],
-    permissions: stored.permissions ?? NO_PERMISSIONS,
-    problems: stored.problems ?? [],
-    readable: stored.readable,
-  } satisfies Every<SkillDefinition>;
+    markdown: bodyLine === undefined ? undefined : { path, bodyLine },
+    version: undefined,
+    author: undefined,
+    homepage: undefined,
+    capabilities: [],
+    examples: [],
+    os: [],
+    arch: [],
+    always: undefined,
+    key: undefined,
+    primaryEnv: undefined,
+    needs: [],
+    recipes: [],
+    hints: [],
+    program: undefined,
+    parameters: [],
+    permissions: { network: false, read: [], write: [], env: [] },
+    problems: [],
+    readable: 'yes',
+  };
 }

@@ -1,6 +1,7 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
+import { causeOf, codeOf, SkillbarError, type Problem } from '../messages/errors.ts';
+import { msg, type Text } from '../messages/message.ts';
 import { LIMITS } from './limits.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
 import { inFolder, isSkillFile, realPath, skillsAmong, type SkillFiles } from './skill-files.ts';
@@ -40,34 +41,21 @@ export function walkNamedPath(path: string): Walk {
   try {
     isFolder = statSync(path).isDirectory();
   } catch (error) {
-    const cause =
-      codeOf(error) === 'ENOENT' ? `${path} does not exist.` : `Cannot open ${path}: ${messageOf(error)}`;
-    throw new SkillbarError(
-      'ERR_PATH_NOT_FOUND',
-      cause,
-      "Name a folder of skills, or one skill's folder or file.",
-    );
+    const cause = codeOf(error) === 'ENOENT' ? msg('skills.pathAbsent', { path }) : msg('skills.pathClosed', { path, cause: causeOf(error) });
+    throw new SkillbarError('ERR_PATH_NOT_FOUND', cause, msg('skills.namePath'));
   }
   if (isFolder) return walkFolder(path);
   const name = basename(path);
-  if (!isSkillFile(name)) {
-    const next = 'Name a folder, or a file called SKILL.md, .skill.yaml or NAME.SKILL.md.';
-    throw new SkillbarError('ERR_PATH_NOT_FOUND', `${path} is not a skill's file.`, next);
-  }
+  if (!isSkillFile(name))
+ throw new SkillbarError('ERR_PATH_NOT_FOUND', msg('skills.notSkillFile', { path }), msg('skills.nameSkillFile'));
   const dir = realPathOf(dirname(path));
   const problems: Problem[] = [];
   const isSingle = (other: string): boolean => /.\.skill\.md$/i.test(other);
   const entries = entriesOf(dir, problems).filter((entry) =>
     isSingle(name) ? entry.name === name : !isSingle(entry.name),
   );
-  return {
-    sightings: skillsAmong(dir, entries).map((files) => ({
-      files: { ...files, bare: false },
-      steps: [],
-      nested: false,
-    })),
-    problems,
-  };
+  const skills = skillsAmong(dir, entries).map((files) => ({ ...files, bare: false }));
+ return { sightings: skills.map((files) => ({ files, steps: [], nested: false })), problems };
 }
 
 /** Every skill under a folder, the shallowest first. Links are followed, and no folder is visited twice. */
@@ -76,22 +64,17 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
   const start = realPathOf(root);
   const seen = new Set([start]);
   const queue: Visit[] = [{ dir: start, steps: [] }];
-  const stop = (file: string, message: string): number =>
+  const stop = (file: string, message: Text): number =>
     walk.problems.push({ code: 'WARN_SCAN_LIMIT', severity: 'warning', message, file });
 
-  let index = -1;
-  for (const { dir, steps, belowSkill } of queue) {
-    index++;
+  for (const [index, { dir, steps, belowSkill }] of queue.entries()) {
     const entries = entriesOf(dir, walk.problems);
     const skills = skillsAmong(dir, entries);
     const nested = belowSkill !== undefined;
     for (const files of skills) walk.sightings.push({ files, steps, nested });
     if (walk.sightings.length > limits.skills || index >= limits.folders) {
-      const what = index >= limits.folders ? `${limits.folders} folders` : `${limits.skills} skills`;
-      stop(
-        root,
-        `${root} holds more than ${what}, which is the limit. The rest was not read: name smaller folders.`,
-      );
+      if (index >= limits.folders) stop(root, msg('skills.tooManyFolders', { root, limit: limits.folders }));
+ else stop(root, msg('skills.tooManySkills', { root, limit: limits.skills }));
       walk.sightings.splice(limits.skills);
       break;
     }
@@ -106,15 +89,12 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
       if (inner === undefined || seen.has(inner) || isInside(start, inner)) continue;
       seen.add(inner);
       if (steps.length < limits.folderDepth) {
-        queue.push({
-          dir: inner,
-          steps: [...steps, entry.name],
-          belowSkill: below === undefined ? undefined : below + 1,
-        });
+        const belowInner = below === undefined ? undefined : below + 1;
+ queue.push({ dir: inner, steps: [...steps, entry.name], belowSkill: belowInner });
       } else if (!walk.problems.some(({ code }) => code === 'WARN_SCAN_LIMIT')) {
         stop(
           inner,
-          `${inner} is more than ${limits.folderDepth} folders below ${root}, which is the limit. No folder so deep was read.`,
+          msg('skills.folderTooDeep', { dir: inner, root, limit: limits.folderDepth }),
         );
       }
     }
@@ -127,8 +107,8 @@ function entriesOf(dir: string, problems: Problem[]): Dirent[] {
     return readdirSync(dir, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') {
-      const cause = codeOf(error) === 'EACCES' ? 'permission is denied' : messageOf(error);
-      problems.push(unreadable(dir, `Cannot look for skills in ${dir}: ${cause}.`));
+      const cause = codeOf(error) === 'EACCES' ? msg('skills.denied') : causeOf(error);
+      problems.push(unreadable(dir, msg('skills.unreadableFolder', { dir, cause })));
     }
     return [];
   }
@@ -142,11 +122,11 @@ function linkedFolder(dir: string, name: string, problems: Problem[]): string | 
     return target !== undefined && isInside(dir, target) ? undefined : target;
   } catch {
     if (!isSkillFile(name))
-      problems.push(unreadable(link, `${link} is a link that leads nowhere. Mend it or remove it.`));
+      problems.push(unreadable(link, msg('skills.deadLink', { link })));
     return undefined;
   }
 }
 
-function unreadable(file: string, message: string): Problem {
+function unreadable(file: string, message: Text): Problem {
   return { code: 'WARN_FOLDER_UNREADABLE', severity: 'warning', message, file };
 }

@@ -2,7 +2,7 @@ import JSON5 from 'json5';
 import { LIMITS } from '../limits.ts';
 import { readYaml } from '../syntax/read-yaml.ts';
 import { isMapping } from '../syntax/scalar.ts';
-import { child, entriesOf, itemsOf, keysOf, looseKey, report, type Field } from './field.ts';
+import { child, entriesOf, itemsOf,  looseKey, report, type Field } from './field.ts';
 
 /** The mappings of one file that may hold OpenClaw's keys. */
 export interface Blocks {
@@ -13,47 +13,23 @@ export interface Blocks {
 }
 
 const VENDORS = ['openclaw', 'clawdbot', 'moltbot', 'clawdis', 'clawdhub', 'clawhub'];
-const MENTIONS_NEEDS = /requires|bins|dependencies|\bos\b/i;
+const MAY_REQUIRE = /^\s*\{|requires|bins|dependencies|\bos\b/i;
 
 export function blocksOf(root: Field): Blocks {
-  const metadata = asMappings(child(root, 'metadata'));
-  const dotted = entriesOf(root, (key) => /^metadata\./i.test(key)).map(([key, field]) =>
-    undotted(key, field),
-  );
-  const holders = [...metadata, ...dotted];
-  const named = [
-    ...holders.flatMap((holder) =>
-      entriesOf(holder, (key, value) => isMapping(value) || rank(key) < VENDORS.length),
-    ),
-    ...entriesOf(root, (key) => rank(key) < VENDORS.length),
-  ];
-  const vendors = named
+  const top = entriesOf(root);
+  const dotted = top.filter(([key]) => /^metadata\./i.test(key)).map(([key, field]) => undotted(key, field));
+  const holders = [...asMappings(child(root, 'metadata')), ...dotted];
+  const vendors = [...holders.flatMap(entriesOf), ...top.filter(([key]) => rank(key) < VENDORS.length)]
     .filter(([key, field]) => rank(key) < VENDORS.length || child(field, 'requires'))
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, field]) => asMappings(field));
   const [first] = vendors;
-  if (
-    first &&
-    holders.length > 0 &&
-    !/^metadata\.(openclaw|clawdbot)$/.test(first.path.join('.')) &&
-    child(first, 'requires', 'os')
-  ) {
-    report(
-      first,
-      'advice',
-      'OpenClaw reads only `openclaw` and `clawdbot` under `metadata`, so it will not check this',
-    );
-  }
+  const isUnread = holders.length > 0 && !/^metadata\.(openclaw|clawdbot)$/.test(first?.path.join('.') ?? '');
+  if (first && isUnread && child(first, 'requires', 'os')) report(first, 'advice', 'skills.otherVendor');
   return { vendors, general: [...holders, root] };
 }
 
-/** Every loose key that they have. Most skills state nothing, and this finds that out at once. */
-export function keysIn(files: Blocks[]): Set<string> {
-  const keys = new Set<string>();
-  for (const { vendors, general } of files)
-    for (const block of vendors.concat(general)) for (const key of keysOf(block)) keys.add(key);
-  return keys;
-}
+
 
 /** Each place that states this key. Of the vendors' blocks, which repeat one another, only the first counts. */
 export function statements({ vendors, general }: Blocks, ...keys: string[]): Field[] {
@@ -66,12 +42,7 @@ export function asMappings(field: Field | undefined): Field[] {
   return itemsOf(field).flatMap((item) => {
     const value = typeof item.value === 'string' ? parseEmbedded(item.value) : item.value;
     if (isMapping(value)) return [value === item.value ? item : { ...item, value }];
-    if (
-      typeof item.value === 'string' &&
-      (item.value.trimStart().startsWith('{') || MENTIONS_NEEDS.test(item.value))
-    ) {
-      report(item, 'unreadable', 'this text is not valid JSON, so what it requires is unknown');
-    }
+    if (typeof item.value === 'string' && MAY_REQUIRE.test(item.value)) report(item, 'unreadable', 'skills.notJson');
     return [];
   });
 }

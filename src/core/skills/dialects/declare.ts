@@ -1,6 +1,6 @@
 import type { Need, NeedKind } from '../need.ts';
 import type { Recipe } from '../recipe.ts';
-import { report, type Field } from './field.ts';
+import { quoted, report, type Field } from './field.ts';
 import { joinRanges, parseSpecifier, rangeOf, type Specifier } from './specifier.ts';
 
 export interface Declared {
@@ -27,22 +27,14 @@ const LITERAL_NAMES: Partial<Record<NeedKind, RegExp>> = {
 export function declare(field: Field, text: string, list: ListKind, into: Declared): Need | undefined {
   const required = !list.optional;
   if (list.kind === 'command' && /^[\w.+-]+( ?\| ?[\w.+-]+)+$/.test(text)) {
-    into.needs.push(
-      anyCommand(
-        text.split('|').map((name) => name.trim()),
-        required,
-      ),
-    );
+    into.needs.push(anyCommand(text.split(/ ?\| ?/), required));
     return undefined;
   }
   const specifier = specifierOf(text, list.kind);
   if (!specifier) {
-    const shown = list.kind === 'env' || !text ? 'this' : `"${text.slice(0, 80)}"`;
-    report(
-      field,
-      text.includes(' ') ? 'uncheckable' : 'unreadable',
-      `${shown} is not a name, so it cannot be checked`,
-    );
+    const fault = text.includes(' ') ? 'uncheckable' : 'unreadable';
+    if (list.kind === 'env' || !text) report(field, fault, 'skills.thisIsNoName');
+    else report(field, fault, 'skills.noName', { text: quoted(text) });
     return undefined;
   }
   const { name, range, extras, optional, marker } = specifier;
@@ -53,14 +45,8 @@ export function declare(field: Field, text: string, list: ListKind, into: Declar
   narrow(need, field, range);
   into.needs.push(need);
   if (extras && kind === 'python') {
-    into.recipes.push({
-      kind: 'package',
-      manager: 'pip',
-      name: name + extras,
-      provides: [name],
-      os: [],
-      origin: 'declared',
-    });
+    const scope = { provides: [name], os: [], origin: 'declared' as const };
+    into.recipes.push({ kind: 'package', manager: 'pip', name: name + extras, ...scope });
   }
   return need;
 }
@@ -95,6 +81,6 @@ export function narrow(need: Need, field: Field, written: string): void {
   const notation = need.kind === 'python' ? 'pep440' : 'semver';
   const range = rangeOf(written, notation);
   if (range === undefined)
-    report(field, 'unreadable', `"${written.slice(0, 80)}" is not a version or a range such as >=2.0`);
+    report(field, 'unreadable', 'skills.noRange', { text: quoted(written) });
   need.wanted = joinRanges(need.wanted, range, notation);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { detached } from '../../text/detached.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { identitySchema } from '../manifest-schema.ts';
+
 import type { Hint, Program, SkillDefinition } from '../skill.ts';
 import type { MarkdownFile } from '../syntax/front-matter.ts';
 import { child, entriesOf, itemsOf, looseKey, report, textOf, textsOf, type Field } from './field.ts';
@@ -9,44 +9,27 @@ import { readGates } from './gates.ts';
 import { readExamples, readParameters, readPermissions } from './parameters.ts';
 import { findTemplate } from './template.ts';
 
-type Definition = Omit<
-  SkillDefinition,
-  'format' | 'path' | 'dir' | 'manifest' | 'markdown' | 'problems' | 'readable'
->;
-
 interface Sources {
   /** The top level of each file. The first wins, since it is the one that agents read. */
   roots: Field[];
-  /** Absent when there is no Markdown file. */
-  readBody?: () => Pick<MarkdownFile, 'body' | 'bodyLine'>;
+  markdown?: MarkdownFile;
   singleFile: boolean;
-  defaultName: string;
 }
 
 const MAX_NAME = 200;
 
 /** What a skill's parsed files say. Faults go to each root's findings. `rivalLine` marks a second possible script. */
-export function defineSkill({ roots, readBody, singleFile, defaultName }: Sources): {
-  definition: Definition;
-  rivalLine?: number;
-} {
+export function defineSkill({ roots, markdown, singleFile }: Sources): Partial<SkillDefinition> & { rivalLine?: number } {
   const first = (...keys: string[]): Field | undefined =>
     roots.map((root) => child(root, ...keys)).find(Boolean);
   const entrypoint = first('entrypoint');
-  const isProgram =
-    singleFile || roots.some((root) => entriesOf(root, (key) => looseKey(key) === 'parameters').length > 0);
-  const markdown = isProgram && !entrypoint ? readBody?.() : undefined;
-  const { program, rivalLine } = entrypoint
-    ? { program: readEntrypoint(entrypoint), rivalLine: undefined }
-    : markdown
-      ? findTemplate(markdown.body, markdown.bodyLine)
-      : {};
+  const isProgram = singleFile || roots.flatMap(entriesOf).some(([key]) => looseKey(key) === 'parameters');
+  const template = markdown && isProgram && !entrypoint ? findTemplate(markdown.body, markdown.bodyLine) : {};
+  const program = entrypoint ? readEntrypoint(entrypoint) : template.program;
 
-  const definition = {
-    name: readName(first('name')) ?? defaultName,
-    description:
-      proseOf(first('description', 'summary')) ??
-      detached(firstParagraph((markdown ?? readBody?.())?.body ?? '')),
+  return {
+    name: readName(first('name')),
+    description: proseOf(first('description', 'summary')) ?? detached(firstParagraph(markdown?.body ?? '')),
     ...readGates(roots),
     capabilities: [...new Set(roots.flatMap((root) => readCapabilities(child(root, 'capabilities'))))],
     examples: readExamples(first('examples')),
@@ -54,30 +37,23 @@ export function defineSkill({ roots, readBody, singleFile, defaultName }: Source
     program,
     parameters: readParameters(first('parameters')),
     permissions: readPermissions(first('permissions'), program ? 'unreadable' : 'advice'),
-  };
-  return { definition, rivalLine };
+  rivalLine: template.rivalLine,
+};
 }
 
 function readName(field: Field | undefined): string | undefined {
   if (!field) return undefined;
-  if (typeof field.value !== 'object') {
-    return oneLine(textOf(field) ?? '', MAX_NAME) || undefined;
-  }
-  report(field, 'ambiguous', 'expected text, and found a list or a mapping');
+  if (typeof field.value !== 'object') return oneLine(textOf(field) ?? '', MAX_NAME) || undefined;
+  report(field, 'ambiguous', 'skills.notText');
   return undefined;
 }
 
 function readEntrypoint(field: Field): Program | undefined {
-  const written = identitySchema.shape.entrypoint.safeParse(field.value).data?.trim() ?? '';
+  const written = typeof field.value === 'string' ? field.value.trim() : '';
   const file = posix.normalize(written.replaceAll('\\', '/').replace(/^\{baseDir\}\//, ''));
-  if (!/^(\.\.?(\/|$)|[/~]|[a-z]:)/i.test(file)) {
-    return {
-      kind: 'entrypoint',
-      file,
-      declaredAt: { file: field.source.file, line: field.source.yaml.lineOf(field.path) },
-    };
-  }
-  report(field, 'unreadable', "expected the path of a file inside the skill's folder");
+  const declaredAt = { file: field.source.file, line: field.source.yaml.lineOf(field.path) };
+ if (!/^(\.\.?(\/|$)|[/~]|[a-z]:)/i.test(file)) return { kind: 'entrypoint', file, declaredAt };
+  report(field, 'unreadable', 'skills.expectedOwnFile');
   return undefined;
 }
 

@@ -20,7 +20,7 @@ export function readDependencies(field: Field, list: ListKind, into: Declared): 
   for (const item of items) {
     if (isEntry(item, list)) readEntry(item, list, into);
     else if (isMapping(item.value)) readDependencies(item, list, into);
-    else if (item === field) report(item, 'unreadable', 'expected a name or a list of names');
+    else if (item === field) report(item, 'unreadable', 'skills.expectedNames');
     else declare(item, textOf(item) ?? '', list, into);
   }
 }
@@ -43,6 +43,6 @@ export function readAlternatives(field: Field, into: Declared): void {
     const names = found.needs.flatMap((need) => (need.kind === 'any-command' ? need.anyOf : [need.name]));
     if (names.length > 0) into.needs.push(anyCommand(names, true));
     if (found.needs.some(({ wanted }) => wanted))
-      report(group, 'uncheckable', 'the versions of alternatives are not checked');
+      report(group, 'uncheckable', 'skills.alternativeVersions');
   }
 }

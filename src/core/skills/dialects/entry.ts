@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { dependencySchema } from '../manifest-schema.ts';
 import type { Need } from '../need.ts';
 import { declare, narrow, type Declared, type ListKind } from './declare.ts';
-import { child, entriesOf, listOf, looseKey, report, textOf, type Field } from './field.ts';
+import { child, entriesOf, listOf, looseKey, quoted, report, textOf, type Field } from './field.ts';
 import { readObject } from './read-object.ts';
 import { readRecipes } from './recipes.ts';
 
@@ -24,7 +24,7 @@ export function readEntry(field: Field, list: ListKind, into: Declared, key?: st
   const entry = readObject(field, dependencySchema, { keys: KEYS, words: WORDS });
   const names = key === undefined ? listOf(child(field, ...NAMING)).map((item) => textOf(item) ?? '') : [key];
   if (names.length === 0)
-    return report(field, 'unreadable', 'expected `command`, `skill`, `name` or `packages`');
+    return report(field, 'unreadable', 'skills.expectedNamingKey');
   // What is of an unknown type, such as a service, must not be looked for as a package.
   if (list.kind === 'package' && child(field, 'type') && !(entry.type ?? entry.command ?? entry.skill))
     return;
@@ -32,13 +32,8 @@ export function readEntry(field: Field, list: ListKind, into: Declared, key?: st
   const kind = kindOf(field, entry, list);
   const needs = names.flatMap((name) => declare(field, name, kind, into) ?? []);
   for (const need of needs) addDetails(need, field, entry);
-  if (entry.install)
-    into.recipes.push(
-      ...readRecipes(
-        child(field, 'install'),
-        needs.map(({ name }) => name),
-      ),
-    );
+  const provides = needs.map(({ name }) => name);
+ if (entry.install) into.recipes.push(...readRecipes(child(field, 'install'), provides));
   checkBounds(field, entry);
 }
 
@@ -77,7 +72,7 @@ function addDetails(
   if (need.kind === 'python') need.installer = installer ?? (manager === 'uv' ? 'uv' : undefined);
   if (!verification) return;
   if (need.kind === 'command') need.verification = { command: verification.trim(), network };
-  else report(field, 'uncheckable', 'a `verification` is run only for a `command`');
+  else report(field, 'uncheckable', 'skills.strayVerification');
 }
 
 function checkBounds(field: Field, entry: Entry): void {
@@ -85,11 +80,6 @@ function checkBounds(field: Field, entry: Entry): void {
     (bound) => /^v?(\d.*)/.exec(String(bound))?.[1],
   );
   if (!min || !max || min.startsWith(`${max}.`)) return;
-  if (min.localeCompare(max, 'en', { numeric: true }) > 0) {
-    report(
-      child(field, 'minversion') ?? field,
-      'unreadable',
-      `${min} is above \`max_version\`, so no version fits`,
-    );
-  }
+  if (min.localeCompare(max, 'en', { numeric: true }) > 0)
+ report(child(field, 'minversion') ?? field, 'unreadable', 'skills.noVersionFits', { min: quoted(min) });
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Problem } from '../../messages/errors.ts';
+import { msg, type MessageId, type ParamsOf, type Text } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { KeyPath } from '../syntax/full-yaml.ts';
 import type { YamlFile } from '../syntax/read-yaml.ts';
@@ -13,10 +14,11 @@ export interface Field {
 }
 
 export interface Finding extends Problem {
-  effect: (typeof FINDINGS)[keyof typeof FINDINGS]['effect'];
+  /** What it does to the skill. */
+  effect: 'invalid' | 'partly' | 'none' | 'lint-only';
 }
 
-const FINDINGS = {
+export const FINDINGS = {
   ambiguous: { code: 'ERR_SKILL_AMBIGUOUS', severity: 'error', effect: 'invalid' },
   unreadable: { code: 'ERR_SKILL_DECLARATION', severity: 'error', effect: 'partly' },
   uncheckable: { code: 'WARN_SKILL_UNCHECKED', severity: 'warning', effect: 'partly' },
@@ -29,12 +31,16 @@ export type FindingKind = keyof typeof FINDINGS;
 // Past this many, more faults in one file say nothing new.
 const MAX_FINDINGS = 100;
 
-export function report(field: Field, kind: FindingKind, message: string): void {
-  const { file, yaml, findings } = field.source;
+export function report<Id extends MessageId>(field: Field, kind: FindingKind, id: Id, ...params: ParamsOf<Id>): void {
+  reportText(field, kind, msg(id, ...params));
+}
+
+export function reportText({ source, path }: Field, kind: FindingKind, fault: Text): void {
+  const { file, yaml, findings } = source;
   if (findings.length >= MAX_FINDINGS && findings.some(({ code }) => code === FINDINGS[kind].code)) return;
-  const where = field.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
-  const text = `\`${oneLine(where.slice(1), 100)}\`: ${oneLine(message, 300)}.`;
-  findings.push({ ...FINDINGS[kind], message: text, file, line: yaml.lineOf(field.path) });
+  const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
+  const message = msg('skills.field', { path: oneLine(where.slice(1), 100), fault });
+  findings.push({ ...FINDINGS[kind], message, file, line: yaml.lineOf(path) });
 }
 
 /** `min_version`, `minVersion` and `Min-Version` are one key. */
@@ -42,18 +48,18 @@ export function looseKey(key: string): string {
   return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[-_ ]/g, '');
 }
 
-/** The entries of a mapping, or those that are wanted, with their keys as written. None for any other value. */
-export function entriesOf(
-  field: Field | undefined,
-  isWanted?: (key: string, value: unknown) => boolean,
-): [key: string, field: Field][] {
-  const mapping = field?.value;
-  if (!field || !isMapping(mapping)) return [];
-  const entries: [string, Field][] = [];
-  for (const key of Object.keys(mapping))
-    if (isWanted?.(key, mapping[key]) !== false)
-      entries.push([key, { value: mapping[key], path: [...field.path, key], source: field.source }]);
-  return entries;
+/** The entries of a mapping, with their keys as written. None for any other value. */
+export function entriesOf(field: Field | undefined): [key: string, field: Field][] {
+  if (!field || !isMapping(field.value)) return [];
+  return Object.entries(field.value).map(([key, value]) => [key, below(field, key, value)]);
+}
+
+function below({ path, source }: Field, step: string | number, value: unknown): Field {
+  return { value, path: [...path, step], source };
+}
+
+function hasValue({ value }: Field): boolean {
+  return value !== null && value !== '';
 }
 
 /** The first of these loose keys that has a value. */
@@ -63,23 +69,16 @@ export function child(field: Field | undefined, ...keys: string[]): Field | unde
   for (const key of keys) {
     const found = index.get(key);
     if (!found) continue;
-    const first = found[0];
-    const rival =
-      found.length > 1 && found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
-    if (rival)
-      report(
-        rival,
-        'ambiguous',
-        `it is also written as \`${first.path.at(-1)}\`, with another value. Remove one`,
-      );
+    const [first] = found;
+    // Taken out, so that it is reported once.
+    const rival = found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
+    if (rival) report(rival, 'ambiguous', 'skills.twoSpellings', { key: oneLine(String(first.path.at(-1)), 100) });
     return first;
   }
   return undefined;
 }
 
-export function keysOf(field: Field): Iterable<string> {
-  return indexOf(field).keys();
-}
+
 
 type Index = Map<string, [Field, ...Field[]]>;
 
@@ -89,9 +88,9 @@ function indexOf(field: Field): Index {
   let index = indexes.get(field);
   if (index) return index;
   indexes.set(field, (index = new Map()));
-  for (const [written, entry] of entriesOf(field, (_, value) => value !== null && value !== '')) {
+  for (const [written, entry] of entriesOf(field)) {
     const key = looseKey(written);
-    if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+    if (hasValue(entry) && !index.get(key)?.push(entry)) index.set(key, [entry]);
   }
   return index;
 }
@@ -99,21 +98,15 @@ function indexOf(field: Field): Index {
 /** The items of a list. Anything else is a list of one. */
 export function itemsOf(field: Field | undefined): Field[] {
   if (!field) return [];
-  const items = Array.isArray(field.value)
-    ? field.value.map((value: unknown, index) => ({
-        value,
-        path: [...field.path, index],
-        source: field.source,
-      }))
-    : [field];
-  return items.filter(({ value }) => value !== null && value !== '');
+  const { value } = field;
+  return (Array.isArray(value) ? value.map((item, index) => below(field, index, item)) : [field]).filter(hasValue);
 }
 
 /** As `itemsOf`, and a string is split at its commas and line ends. The comma in `torch>=2,<3` is no divide. */
 export function listOf(field: Field | undefined): Field[] {
   if (typeof field?.value !== 'string') return itemsOf(field);
   const parts = field.value.replace(/^\[(.*)\]$/s, '$1').split(/[\n，、]|,(?! ?[<>=!~]|[\w ,-]{0,80}\])/);
-  return parts.map((part) => ({ ...field, value: part.trim() })).filter(({ value }) => value !== '');
+  return parts.map((part) => ({ ...field, value: part.trim() })).filter(hasValue);
 }
 
 /** A scalar as text, without the quotation marks that a word processor leaves. */
@@ -125,6 +118,11 @@ export function textOf(field: Field | undefined): string | undefined {
 
 export function textsOf(field: Field | undefined): string[] {
   return listOf(field).flatMap((item) => textOf(item) || []);
+}
+
+/** A stranger's words, as they are quoted in a fault. */
+export function quoted(text: string): string {
+  return oneLine(text.slice(0, 80));
 }
 
 export function isEmpty({ value }: Field): boolean {

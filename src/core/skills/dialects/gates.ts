@@ -1,6 +1,6 @@
 import { needKey, type Need } from '../need.ts';
 import type { SkillDefinition } from '../skill.ts';
-import { asMappings, blocksOf, keysIn, statements, type Blocks } from './blocks.ts';
+import { asMappings, blocksOf,  statements, type Blocks } from './blocks.ts';
 import type { Declared } from './declare.ts';
 import { readAlternatives } from './dependencies.ts';
 import { child, entriesOf, isEmpty, looseKey, report, textOf, textsOf, type Field } from './field.ts';
@@ -27,27 +27,18 @@ const BARE_LISTS = [
   'optionalenv',
   'optionalbins',
 ];
-// Most skills have none of these, and are done at once.
-const GATE_KEYS = [
-  ...REQUIRES,
-  ...BARE_LISTS,
-  ...'config anybins platforms platform install os arch skillkey primaryenv'.split(' '),
-];
+
 const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 
 /** What a skill's files ask of the machine, in whichever dialect. For a single value, the first file wins. */
 export function readGates(roots: Field[]): Gates {
   const files = roots.map(blocksOf);
-  const written = keysIn(files);
-  const stated = (key: string, synonym = key): Field[] =>
-    written.has(key) || written.has(synonym)
-      ? files.flatMap((blocks) => statements(blocks, key, synonym))
-      : [];
+  const stated = (...keys: string[]): Field[] => files.flatMap((blocks) => statements(blocks, ...keys));
+ const vendors = files.flatMap((blocks) => blocks.vendors);
   const text = (key: string): string | undefined => stated(key).map(textOf).find(Boolean);
   const about = { homepage: text('homepage'), version: text('version'), author: text('author') };
   files.forEach(reportSlips);
-  if (files.every(({ vendors }) => vendors.length === 0) && !GATE_KEYS.some((key) => written.has(key)))
-    return { needs: [], recipes: [], os: [], arch: [], ...about };
+  
 
   const declared: Declared = { needs: [], recipes: [] };
   const requires = REQUIRES.flatMap((key) => stated(key)).flatMap((field) =>
@@ -62,7 +53,7 @@ export function readGates(roots: Field[]): Gates {
   }
   for (const field of stated('anybins')) readAlternatives(field, declared);
   // Beside `requires` and not in it, `env` also lists variables that only tune a skill.
-  for (const block of files.flatMap(({ vendors }) => vendors)) {
+  for (const block of vendors) {
     const env = child(block, 'env');
     if (env && Array.isArray(env.value)) readKind('env', env, declared, true);
   }
@@ -82,7 +73,7 @@ export function readGates(roots: Field[]): Gates {
     arch: readArchitectures(firstStated([...stated('arch'), ...within('arch')])),
     // A top-level `always` is other tools' word for "keep it in the prompt".
     always:
-      files.flatMap(({ vendors }) => vendors).some((block) => flagOf(child(block, 'always')?.value)) ||
+      vendors.some((block) => flagOf(child(block, 'always')?.value)) ||
       undefined,
     key: text('skillkey'),
     primaryEnv: textsOf([...stated('primaryenv'), ...within('primaryenv')][0])[0],
@@ -93,12 +84,12 @@ export function readGates(roots: Field[]): Gates {
 // A misspelt `dependencies` would otherwise pass for a skill that needs nothing.
 function reportSlips({ vendors, general }: Blocks): void {
   for (const block of [...vendors, ...general]) {
-    for (const [written, field] of entriesOf(block, (_, value) => typeof value === 'object')) {
-      if (isEmpty(field) || KNOWN.has(looseKey(written))) continue;
+    for (const [written, field] of entriesOf(block)) {
+ if (typeof field.value !== 'object' || isEmpty(field) || KNOWN.has(looseKey(written))) continue;
       const meant = meantKey(written, ['requires', 'dependencies', 'metadata']);
-      if (meant) report(field, 'unreadable', `unknown key. Did you mean \`${meant}\`? It was not read`);
+      if (meant) report(field, 'unreadable', 'skills.misspeltKey', { meant });
       else if (vendors.includes(block) && /^requir/i.test(written))
-        report(field, 'uncheckable', 'unknown key. It was not read');
+        report(field, 'uncheckable', 'skills.unreadKey');
     }
   }
 }

@@ -1,7 +1,8 @@
+import { oneLine } from '../../text/plain-text.ts';
 import { exampleSchema, parameterSchema, permissionsSchema } from '../manifest-schema.ts';
 import type { Example, Parameter, ParameterValue, Permissions } from '../skill.ts';
 import { isMapping } from '../syntax/scalar.ts';
-import { child, entriesOf, itemsOf, report, textOf, textsOf, type Field, type FindingKind } from './field.ts';
+import { child, entriesOf, itemsOf, quoted, report, textOf, textsOf, type Field, type FindingKind } from './field.ts';
 import { flagOf, readObject } from './read-object.ts';
 
 const LENIENCY = {
@@ -32,13 +33,10 @@ export function readParameters(field: Field | undefined): Parameter[] {
   for (const entry of entries) {
     const parameter = readParameter(entry);
     if (!parameter) continue;
-    if (parameters.has(parameter.name))
-      report(entry, 'unreadable', `\`${parameter.name}\` is declared twice`);
-    else
-      parameters.set(parameter.name, {
-        ...parameter,
-        required: parameter.required || required.includes(parameter.name),
-      });
+    const { name } = parameter;
+    parameter.required ||= required.includes(name);
+    if (parameters.has(name)) report(entry, 'unreadable', 'skills.parameterTwice', { name: quoted(name) });
+    else parameters.set(name, parameter);
   }
   return [...parameters.values()];
 }
@@ -54,7 +52,7 @@ export function readExamples(field: Field | undefined): Example[] {
 
 /** `fault` is what a bad value does: other tools give `permissions` other meanings, which matter only to a program. */
 export function readPermissions(field: Field | undefined, fault: FindingKind): Permissions {
-  if (field && !isMapping(field.value)) report(field, fault, 'expected `network`, `read`, `write` and `env`');
+  if (field && !isMapping(field.value)) report(field, fault, 'skills.expectedPermissions');
   const valid = field ? readObject(field, permissionsSchema, { fault }) : {};
   const list = (key: 'read' | 'write' | 'env'): string[] =>
     valid[key] === undefined ? [] : textsOf(child(field, key));
@@ -70,24 +68,18 @@ function withName(name: string, field: Field): Field {
 function readParameter(field: Field): Parameter | undefined {
   const entry = readObject(field, parameterSchema, LENIENCY);
   if (entry.name === undefined) {
-    if (!child(field, 'name')) report(field, 'unreadable', 'a parameter needs a `name`');
+    if (!child(field, 'name')) report(field, 'unreadable', 'skills.namelessParameter');
     return undefined;
   }
   const values = entry.enum?.map(String);
   const implied =
     typeof entry.default === 'number' ? 'number' : typeof entry.default === 'boolean' ? 'boolean' : 'string';
   const type = values ? 'enum' : (entry.type ?? implied);
-  if (type === 'enum' && !values) report(field, 'unreadable', 'an enum needs its values, as `enum: [a, b]`');
+  if (type === 'enum' && !values) report(field, 'unreadable', 'skills.emptyEnum');
 
   const description = entry.description === undefined ? undefined : String(entry.description).trim();
-  const parameter: Parameter = {
-    name: entry.name,
-    type,
-    required: entry.required ?? false,
-    description,
-    values,
-    access: entry.access,
-  };
+  const { name, required = false, access } = entry;
+ const parameter: Parameter = { name, type, required, description, values, access };
   // An empty string is a default too.
   const written =
     entry.default ??
@@ -95,11 +87,9 @@ function readParameter(field: Field): Parameter | undefined {
   if (written === undefined) return parameter;
   parameter.default = typed(written as ParameterValue, parameter);
   if (parameter.default === undefined && written !== '') {
-    report(
-      child(field, 'default') ?? field,
-      'unreadable',
-      `expected ${values ? `one of ${values.join(', ')}` : `a ${type}`}`,
-    );
+    const at = child(field, 'default') ?? field;
+    if (values) report(at, 'unreadable', 'skills.expectedOneOf', { values: oneLine(values.join(', '), 280) });
+    else report(at, 'unreadable', 'skills.expectedType', { type });
   }
   return parameter;
 }

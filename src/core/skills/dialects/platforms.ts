@@ -1,4 +1,5 @@
-import { listOf, report, textOf, type Field } from './field.ts';
+import { oneOf } from '../../messages/message.ts';
+import { listOf, quoted, report, textOf, type Field } from './field.ts';
 
 type Spellings = Map<string, string[]>;
 
@@ -25,11 +26,11 @@ const ARCHITECTURES = spellings({
 
 /** As Node spells them. Empty for any. */
 export function readSystems(field: Field | undefined): string[] {
-  return readNames(field, SYSTEMS, 'darwin, linux or win32');
+  return readNames(field, SYSTEMS, ['darwin', 'linux', 'win32']);
 }
 
 export function readArchitectures(field: Field | undefined): string[] {
-  return readNames(field, ARCHITECTURES, 'x64 or arm64');
+  return readNames(field, ARCHITECTURES, ['x64', 'arm64']);
 }
 
 export function systemsNamed(word: string): string[] | undefined {
@@ -42,11 +43,12 @@ export function namesSystems(field: Field): boolean {
   return !named.includes(undefined) && named.flat().some((system) => system !== 'android');
 }
 
-function readNames(field: Field | undefined, known: Spellings, expected: string): string[] {
+function readNames(field: Field | undefined, known: Spellings, usual: string[]): string[] {
+ const expected = { names: oneOf(usual) };
   const names = listOf(field).flatMap((item) => {
     const text = typeof item.value === 'boolean' ? undefined : textOf(item)?.toLowerCase();
     if (!text) {
-      report(item, 'unreadable', `expected a name such as ${expected}`);
+      report(item, 'unreadable', 'skills.expectedNameLike', expected);
       return ['any'];
     }
     const whole = known.get(text.replace(/[\s_-]/g, ''));
@@ -54,7 +56,7 @@ function readNames(field: Field | undefined, known: Spellings, expected: string)
       whole ?? text.split(/[\s/|,]+/).flatMap((word) => known.get(word.replace(/[_-]/g, '')) ?? []);
     if (words.length > 0) return words;
     if (!ANY.test(text))
-      report(item, 'ignored', `"${text}" matches no machine. Expected a name such as ${expected}`);
+      report(item, 'ignored', 'skills.noSuchMachine', { text: quoted(text), ...expected });
     return [text];
   });
   return names.some((name) => ANY.test(name)) ? [] : [...new Set(names)];

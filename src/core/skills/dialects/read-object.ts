@@ -1,6 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import type * as z from 'zod';
-import { child, entriesOf, looseKey, report, type Field, type FindingKind } from './field.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import type { SchemaFault } from '../manifest-schema.ts';
+import { child, entriesOf, looseKey, report, reportText, type Field, type FindingKind } from './field.ts';
 
 type Shape = Record<string, z.ZodType>;
 
@@ -13,16 +16,8 @@ interface Leniency {
   fault?: FindingKind;
 }
 
-const FLAGS: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  on: true,
-  1: true,
-  false: false,
-  no: false,
-  off: false,
-  0: false,
-};
+const YES = /^(true|yes|on|1)$/i;
+const NO = /^(false|no|off|0)$/i;
 
 /** Validates a mapping key by key. A value that fails is reported and left out, and the others are kept. */
 export function readObject<Keys extends Shape>(
@@ -44,20 +39,21 @@ export function readObject<Keys extends Shape>(
           .map((value) => valueSchema.safeParse(value))
           .find(({ success }) => success);
     if (mended) result[key] = mended.data;
-    else
-      report(
-        inner,
-        fault,
-        parsed.error?.issues[0]?.message.replace(/^Invalid \w+: /, '') ?? 'it is not valid',
-      );
+    else if (parsed.error) reportText(inner, fault, faultOf(parsed.error));
   }
   for (const [key, inner] of entriesOf(field)) {
     if (known.includes(looseKey(key))) continue;
     const meant = meantKey(key, Object.keys(schema.shape));
-    if (meant) report(inner, fault, `unknown key. Did you mean \`${meant}\`? It was not read`);
-    else report(inner, 'advice', 'unknown key, which Skillbar ignores');
+    if (meant) report(inner, fault, 'skills.misspeltKey', { meant });
+    else report(inner, 'advice', 'skills.ignoredKey');
   }
   return result as { [Key in keyof Keys]?: z.output<Keys[Key]> };
+}
+
+// Our schemas give a message's id. The rest is zod's own wording.
+function faultOf({ issues: [issue] }: z.ZodError): Text {
+  const said = issue?.message ?? '';
+  return said.startsWith('skills.') ? msg(said as SchemaFault) : oneLine(said.replace(/^Invalid \w+: /, ''), 300);
 }
 
 /** The key of which this one is a slip. */
@@ -67,9 +63,8 @@ export function meantKey(written: string, keys: readonly string[]): string | und
 }
 
 export function flagOf(value: unknown): boolean | undefined {
-  if (typeof value === 'boolean') return value;
-  const word = typeof value === 'string' || typeof value === 'number' ? String(value).toLowerCase() : '';
-  return Object.hasOwn(FLAGS, word) ? FLAGS[word] : undefined;
+  const word = typeof value === 'object' ? '' : String(value);
+ return YES.test(word) || (NO.test(word) ? false : undefined);
 }
 
 function respellings(value: unknown, words: Record<string, string>): unknown[] {

@@ -33,7 +33,7 @@ export function readRecipes(field: Field | undefined, provides: string[] = []): 
       ? fromInstaller(item, scope)
       : entriesOf(item).flatMap(([key, inner]) => fromKeyed(key, inner, scope));
     if (recipes.length === 0)
-      report(item, 'advice', 'this way to install names no package, command or address');
+      report(item, 'advice', 'skills.emptyRecipe');
     return recipes;
   });
 }

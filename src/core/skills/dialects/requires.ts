@@ -64,12 +64,8 @@ export function readKind(written: string, field: Field, into: Declared, allOptio
     readNamed(written, field, { kind: 'package', optional }, into);
   } else if (!optional) {
     const meant = meantKey(written, ['bins', 'anyBins', 'env', 'config', 'skills', 'files', 'python']);
-    const hint = meant ? `. If \`${meant}\` is meant, correct the key` : '';
-    report(
-      field,
-      meant ? 'unreadable' : 'uncheckable',
-      `Skillbar cannot check this kind of requirement${hint}`,
-    );
+    if (meant) report(field, 'unreadable', 'skills.misspeltKind', { meant });
+ else report(field, 'uncheckable', 'skills.unknownKind');
   }
 }
 

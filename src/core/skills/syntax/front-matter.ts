@@ -1,6 +1,9 @@
+import matter from 'gray-matter';
+import { msg } from '../../messages/message.ts';
 import { detached } from '../../text/detached.ts';
+import { lineAt } from '../code-blocks.ts';
 import type { Quirk } from '../quirks.ts';
-import { readYaml, type YamlFile } from './read-yaml.ts';
+import { checkYamlSize, readYaml, type YamlFile } from './read-yaml.ts';
 import { SyntaxFault } from './syntax-fault.ts';
 
 export interface MarkdownFile {
@@ -26,19 +29,23 @@ export function splitFrontMatter(text: string): MarkdownFile {
 
   const rest = text.slice(head.slice(0, above).reduce((length, line) => length + line.length + 1, 0));
   const closing = (/^\s/.test(head[above - 1] ?? '') ? INDENTED_CLOSING : CLOSING).exec(rest);
-  if (!closing) {
-    throw new SyntaxFault(
-      'The front matter that starts here is never closed. End it with a --- line.',
-      above || 1,
-    );
-  }
+  // gray-matter would take the whole body for the front matter.
+  if (!closing) throw new SyntaxFault(msg('skills.neverClosed'), above || 1);
   const source = detached(rest.slice(0, closing.index));
-  const yaml = readYaml(source, above);
+  const yaml = readMatter(source, above);
 
-  const closingLine = above + source.split('\n').length;
+  const closingLine = above + lineAt(source, source.length);
   const quirks = [...fenceQuirks(head[above - 1], above), ...yaml.quirks];
   if (closing[0].trim() !== '---') quirks.push({ kind: 'odd-fence', line: closingLine });
   return { yaml, quirks, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };
+}
+
+// Between bare fences, since gray-matter takes a word after the first for a language, and evaluates `js`.
+function readMatter(source: string, above: number): YamlFile {
+  checkYamlSize(source, above);
+  const yaml = (block: string): YamlFile => readYaml(`${block.slice(1)}\n`, above);
+  const { data } = matter(`---\n${source}---`, { engines: { yaml } });
+  return 'lineOf' in data ? (data as YamlFile) : readYaml('', above);
 }
 
 /** How many lines stand above the YAML, its opening fence included. */
@@ -47,16 +54,10 @@ function linesAbove(head: string[]): number | undefined {
   for (const [index, line] of head.slice(0, MAX_PREAMBLE_LINES).entries()) {
     // A file that was copied from a chat may be one code block. Any later block is a sample.
     if (/^\s*(```|~~~)/.test(line) && index !== first) break;
-    if (index === first && /^```ya?ml/.test(line) && KNOWN_KEY.test(head[index + 1] ?? '')) {
-      throw new SyntaxFault('The front matter is in a code block. Put it between two --- lines.', index + 1);
-    }
+    if (index === first && /^```ya?ml/.test(line) && KNOWN_KEY.test(head[index + 1] ?? ''))
+ throw new SyntaxFault(msg('skills.inCodeBlock'), index + 1);
     const fenced = OPENING.test(line);
-    if (index === first && !fenced && FOREIGN_OPENING.test(line)) {
-      throw new SyntaxFault(
-        'Front matter must be YAML between bare --- lines. No other kind is read or run.',
-        index + 1,
-      );
-    }
+    if (index === first && !fenced && FOREIGN_OPENING.test(line)) throw new SyntaxFault(msg('skills.notYaml'), index + 1);
     if (fenced && index === first) return index + 1;
     // Below other text, --- may as well be a rule or a title's underline.
     if (fenced && startsFrontMatter(head.slice(index + 1))) return index + 1;

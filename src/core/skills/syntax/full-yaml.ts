@@ -11,6 +11,7 @@ import {
   type Node,
   type YAMLMap,
 } from 'yaml';
+import { msg } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { LIMITS } from '../limits.ts';
 import { isMapping, plainScalar } from './scalar.ts';
@@ -43,8 +44,8 @@ export function fullYaml(source: string): FullYaml {
     const unclosed = /must (be sufficiently indented and )?end with|Missing closing/.test(error.message);
     const { line } = lineCounter.linePos(unclosed ? openedAt(contents, error.pos[0]) : error.pos[0]);
     if (error.code === 'RESOURCE_EXHAUSTION') throw tooDeep(line);
-    const cause = unclosed ? 'a bracket or a quotation mark is not closed' : oneLine(error.message, 120);
-    throw new SyntaxFault(`The YAML cannot be read: ${cause}.`, line);
+    const cause = oneLine(error.message, 120);
+ throw new SyntaxFault(unclosed ? msg('skills.unclosed') : msg('skills.badYaml', { cause }), line);
   }
 
   const lineAt = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
@@ -57,14 +58,14 @@ function convert(node: unknown, conversion: Conversion, depth: number, alias?: N
   if (!isNode(node)) return null;
   if (depth > LIMITS.yamlDepth) throw tooDeep(conversion.lineAt(alias ?? node));
   if (alias && ++conversion.aliased > LIMITS.aliasedValues) {
-    const message = `The YAML's aliases expand to more than ${LIMITS.aliasedValues} values, which is the limit.`;
+    const message = msg('skills.tooManyAliases', { limit: LIMITS.aliasedValues });
     throw new SyntaxFault(message, conversion.lineAt(alias), 'ERR_SKILL_LIMIT');
   }
   if (isAlias(node)) {
     const target = conversion.anchors.get(node.source);
     if (target) return convert(target, conversion, depth, alias ?? node);
     throw new SyntaxFault(
-      'The YAML cannot be read: a value starts with * and is no alias.',
+      msg('skills.noAlias'),
       conversion.lineAt(node),
     );
   }
@@ -84,24 +85,14 @@ function convertMapping(node: YAMLMap, conversion: Conversion, depth: number, al
       : JSON.stringify(convert(pair.key, conversion, depth, alias));
     const value = convert(pair.value, conversion, depth, alias);
     if (key === '<<') {
-      merged.push(
-        ...[value]
-          .flat()
-          .filter(isMapping)
-          .reverse()
-          .flatMap(Object.entries<unknown>),
-      );
+      const bases = [value].flat().filter(isMapping).reverse();
+ merged.push(...bases.flatMap(Object.entries<unknown>));
       continue;
     }
     if (entries.has(key)) {
       const line = conversion.lineAt(pair.key);
-      if (!isDeepStrictEqual(entries.get(key), value)) {
-        throw new SyntaxFault(
-          `\`${oneLine(key, 60)}\` is written twice, with different values. Remove one.`,
-          line,
-          'ERR_SKILL_AMBIGUOUS',
-        );
-      }
+      if (!isDeepStrictEqual(entries.get(key), value))
+ throw new SyntaxFault(msg('skills.keyTwice', { key: oneLine(key, 60) }), line, 'ERR_SKILL_AMBIGUOUS');
       conversion.repeatedKey ??= line;
     }
     entries.set(key, value);
@@ -136,7 +127,7 @@ function nodeAt(root: unknown, path: KeyPath): unknown {
 
 function tooDeep(line: number): SyntaxFault {
   return new SyntaxFault(
-    `The YAML is nested more than ${LIMITS.yamlDepth} deep, which is the limit.`,
+    msg('skills.tooDeep', { limit: LIMITS.yamlDepth }),
     line,
     'ERR_SKILL_LIMIT',
   );

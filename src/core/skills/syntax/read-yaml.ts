@@ -1,9 +1,11 @@
+import { msg } from '../../messages/message.ts';
+import { lineAt } from '../code-blocks.ts';
 import { LIMITS } from '../limits.ts';
 import type { Quirk } from '../quirks.ts';
 import { fullYaml, type FullYaml, type KeyPath } from './full-yaml.ts';
 import { repairLine, withJsonMetadata, withoutTabs, writtenText } from './repair-yaml.ts';
 import { isMapping } from './scalar.ts';
-import { simpleYaml } from './simple-yaml.ts';
+
 import { SyntaxFault } from './syntax-fault.ts';
 
 /** Lines are the file's. */
@@ -26,15 +28,14 @@ export function readYaml(source: string, above: number): YamlFile {
   checkYamlSize(source, above);
   let parsed: Parsed;
   try {
-    parsed = parseSimple(source) ?? parseForgiving(source);
+    parsed =  parseForgiving(source);
   } catch (error) {
     throw error instanceof SyntaxFault
-      ? new SyntaxFault(error.message, error.line + above, error.code)
+      ? new SyntaxFault(error.text, error.line + above, error.code)
       : error;
   }
   const data = parsed.data ?? {};
-  if (!isMapping(data))
-    throw new SyntaxFault('Expected `key: value` lines, and found a list or bare text.', above + 1);
+  if (!isMapping(data)) throw new SyntaxFault(msg('skills.noMapping'), above + 1);
   return {
     data,
     quirks: parsed.quirks.map(({ kind, line }) => ({ kind, line: line + above })),
@@ -43,31 +44,15 @@ export function readYaml(source: string, above: number): YamlFile {
   };
 }
 
-function checkYamlSize(source: string, above: number): void {
-  const { yamlCharacters, yamlLines } = LIMITS;
-  if (
-    source.length > yamlCharacters ||
-    (source.length > yamlLines && source.split('\n').length > yamlLines)
-  ) {
-    const message = `The YAML is longer than the limit of ${yamlCharacters} characters or ${yamlLines} lines.`;
-    throw new SyntaxFault(message, above + 1, 'ERR_SKILL_LIMIT');
-  }
-}
-
-function parseSimple(source: string): Parsed | undefined {
-  const data = simpleYaml(source);
-  let full: FullYaml | undefined;
-  const lineOf = (path: KeyPath): number =>
-    path.length === 1
-      ? source.split('\n').findIndex((line) => line.startsWith(`${path[0]}:`)) + 1
-      : (full ??= fullYaml(source)).lineOf(path);
-  return data && { data, source, quirks: [], lineOf };
+export function checkYamlSize(source: string, above: number): void {
+  const { yamlCharacters: characters, yamlLines: lines } = LIMITS;
+  if (source.length > characters || (source.length > lines && lineAt(source, source.length) > lines))
+    throw new SyntaxFault(msg('skills.tooLong', { characters, lines }), above + 1, 'ERR_SKILL_LIMIT');
 }
 
 function parseForgiving(written: string): Parsed {
-  const conflict = written.split('\n').findIndex((line) => line.startsWith('<<<<<<< '));
-  if (conflict !== -1)
-    throw new SyntaxFault('A merge conflict was left in the file. Resolve it.', conflict + 1);
+  const conflict = written.search(/^<{7} /m);
+ if (conflict !== -1) throw new SyntaxFault(msg('skills.mergeConflict'), lineAt(written, conflict));
 
   const source = withJsonMetadata(written, false);
   const tabless = withoutTabs(source);

@@ -1,4 +1,5 @@
 import JSON5 from 'json5';
+import { lineAt } from '../code-blocks.ts';
 import type { Quirk } from '../quirks.ts';
 
 /** Every repair keeps the number of lines, so that a fault's line is still the file's. */
@@ -16,11 +17,10 @@ const STRUCTURED =
 
 /** The readings of YAML that is indented with tabs, the likeliest first. */
 export function withoutTabs(source: string): Repair[] {
-  const lines = source.split('\n');
-  const first = lines.findIndex((line) => /^[ -]*\t/.test(line));
-  if (first === -1) return [];
+  const first = source.search(/^[ -]*\t/m);
+ if (first === -1) return [];
   // An editor that swaps spaces for tabs leaves only runs that are narrower than its tab.
-  const widest = Math.max(...lines.map((line) => /^\t*( *)/.exec(line)?.[1]?.length ?? 0));
+  const widest = Math.max(...source.split('\n').map((line) => /^\t*( *)/.exec(line)?.[1]?.length ?? 0));
   const widths = [2, 4, 8].sort((a, b) => Number(a <= widest) - Number(b <= widest));
   return widths.map((width) => ({
     source: source.replace(/^[ \t-]+/gm, (margin) =>
@@ -28,7 +28,7 @@ export function withoutTabs(source: string): Repair[] {
         .split('\t')
         .reduce((done, next) => done.padEnd((Math.floor(done.length / width) + 1) * width) + next),
     ),
-    quirk: { kind: 'tabs', line: first + 1 },
+    quirk: { kind: 'tabs', line: lineAt(source, first) },
   }));
 }
 

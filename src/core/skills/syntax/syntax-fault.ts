@@ -1,10 +1,12 @@
+import type { Text } from '../../messages/message.ts';
+
 /** Why a file cannot be read as a skill. It becomes the problem of an `invalid` row. */
 export class SyntaxFault extends Error {
   constructor(
-    message: string,
+    readonly text: Text,
     readonly line: number,
     readonly code: 'ERR_SKILL_SYNTAX' | 'ERR_SKILL_AMBIGUOUS' | 'ERR_SKILL_LIMIT' = 'ERR_SKILL_SYNTAX',
   ) {
-    super(message);
+    super(code);
   }
 }

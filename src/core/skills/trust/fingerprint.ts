@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
-import { messageOf, SkillbarError } from '../../messages/errors.ts';
+import { causeOf, SkillbarError } from '../../messages/errors.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import type { SkillDefinition } from '../skill.ts';
 
 // Room for a venv or a node_modules, which a skill can run as well as its own scripts.
@@ -21,6 +22,9 @@ export async function fingerprint(skill: SkillDefinition): Promise<string> {
   let files = 0;
   let bytesRead = 0;
 
+  const failure = (cause: Text): SkillbarError =>
+    new SkillbarError('ERR_TRUST_FAILED', msg('skills.trustFailed', { dir: skill.dir, cause }), msg('skills.trustFailedNext'));
+
   const addFile = (path: string, stats: Stats): void => {
     if (stats.size > MAX_FILE_BYTES || bytesRead > MAX_READ_BYTES) {
       hash.update(`${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`);
@@ -32,7 +36,7 @@ export async function fingerprint(skill: SkillDefinition): Promise<string> {
   };
 
   const add = (path: string, name: string): void => {
-    if (++files > MAX_FILES) throw new Error(`it holds more than ${MAX_FILES} files`);
+    if (++files > MAX_FILES) throw failure(msg('skills.tooManyFiles', { limit: MAX_FILES }));
     const stats = statSync(path, { throwIfNoEntry: false });
     hash.update(`\0${name}\0`);
     if (stats?.isFile()) addFile(path, stats);
@@ -52,10 +56,6 @@ export async function fingerprint(skill: SkillDefinition): Promise<string> {
     add(skill.path, '');
     return hash.digest('hex');
   } catch (error) {
-    throw new SkillbarError(
-      'ERR_TRUST_FAILED',
-      `Trust cannot be bound to the content of ${skill.dir}: ${messageOf(error)}`,
-      'Move what the skill does not need out of its folder, and make the rest readable.',
-    );
+    throw error instanceof SkillbarError ? error : failure(causeOf(error));
   }
 }
