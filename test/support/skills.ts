@@ -4,7 +4,7 @@ import { english } from '../../src/core/messages/speaker.ts';
 import { loadCatalog } from '../../src/core/catalog/load-catalog.ts';
 import type { Host } from '../../src/core/host/host.ts';
 import { findSkills } from '../../src/core/agents/discovery/find-skills.ts';
-import { parseSkill } from '../../src/core/skills/parse-skill.ts';
+import { parseSkill } from '../../src/core/skills/load/parse-skill.ts';
 import { decodeText } from '../../src/core/files/read-text.ts';
 import type { SkillFiles } from '../../src/core/skills/skill-files.ts';
 import type { SkillDefinition } from '../../src/core/skills/skill.ts';
@@ -23,7 +23,7 @@ export function parse(content: string | Uint8Array, format: SkillFiles['format']
     { ...files, [format === 'manifest' ? 'manifest' : 'markdown']: path },
     () => decodeText(Buffer.from(content)),
   );
-  return { ...definition, ...rest };
+  return english({ ...definition, ...rest });
 }
 
 /** A SKILL.md whose line 4 is the first of `extra`. */

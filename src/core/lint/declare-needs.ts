@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
 import { needKey, type Need, type NeedKind } from '../skills/need.ts';
-import { parseSkill } from '../skills/parse-skill.ts';
+import { parseSkill } from '../skills/load/parse-skill.ts';
 import { decodeText, encodeText, readText, type DecodedText } from '../files/read-text.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { editFrontMatter, editYaml, type Additions } from './edit-front-matter.ts';

@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { AGENT_IDS } from '../agents/agent.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { templateProblems } from '../run/template-problems.ts';
-import { entrypointProblems } from '../skills/load-skills.ts';
-import { parseSkill } from '../skills/parse-skill.ts';
 import { quirkWarnings } from '../agents/discovery/agent-warnings.ts';
+import { addEntrypoint } from '../skills/entrypoint.ts';
+import { parseSkill } from '../skills/load/parse-skill.ts';
 import { readText } from '../files/read-text.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { walkNamedPath } from '../skills/walk-folder.ts';
@@ -22,8 +22,11 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
       'A skill is a folder with SKILL.md or .skill.yaml, or a file NAME.SKILL.md.';
     throw new SkillbarError('ERR_SKILL_NOT_FOUND', `There is no skill at ${path}.`, next);
   }
-  const parsed = [...new Map(walk.sightings.map(({ files }) => [files.path, files])).values()].map((files) =>
-    parseSkill(files),
+  const parsed = [...new Map(walk.sightings.map(({ files }) => [files.path, files])).values()].map(
+    (files) => {
+      const { definition, ...rest } = parseSkill(files);
+      return { ...rest, definition: addEntrypoint(definition, 'error') };
+    },
   );
   const owners = new Map<string, string>();
   const problems = parsed.flatMap(({ definition: skill, quirks, advice }) => {
@@ -32,7 +35,7 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
     if (!namesake) owners.set(skill.name, skill.path);
     return [
       ...skill.problems,
-      ...entrypointProblems(skill, 'error'),
+
       ...templateProblems(skill),
       ...(skill.format === 'folder' ? quirkWarnings(quirks, skill.path, AGENT_IDS) : []),
       ...advice,

@@ -65,14 +65,16 @@ export const manifestSchema = z
     description: text,
     author: text,
     homepage: text,
-    entrypoint: z.string().describe("The program that `skillbar invoke` starts, relative to the skill's folder."),
+    entrypoint: z
+      .string()
+      .describe("The program that `skillbar invoke` starts, relative to the skill's folder."),
     capabilities: texts.describe('Shown, searched, and told to agents.'),
-    os: texts
-      .describe('darwin, linux, win32 or wsl2; macos and windows work too. Any by default.'),
+    os: texts.describe('darwin, linux, win32 or wsl2; macos and windows work too. Any by default.'),
     arch: texts.describe('x64 or arm64; amd64, x86_64 and aarch64 work too. Any by default.'),
     dependencies: z.array(z.union([z.string(), dependencySchema])),
     parameters: z.array(parameterSchema),
     permissions: permissionsSchema.describe('What the program may reach beyond the sandbox.'),
     examples: z.array(z.union([z.string(), exampleSchema])),
   })
-  .partial().meta({ title: 'Skillbar skill manifest' });
+  .partial()
+  .meta({ title: 'Skillbar skill manifest' });

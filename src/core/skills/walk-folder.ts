@@ -41,13 +41,20 @@ export function walkNamedPath(path: string): Walk {
   try {
     isFolder = statSync(path).isDirectory();
   } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? msg('skills.pathAbsent', { path }) : msg('skills.pathClosed', { path, cause: causeOf(error) });
+    const cause =
+      codeOf(error) === 'ENOENT'
+        ? msg('skills.pathAbsent', { path })
+        : msg('skills.pathClosed', { path, cause: causeOf(error) });
     throw new SkillbarError('ERR_PATH_NOT_FOUND', cause, msg('skills.namePath'));
   }
   if (isFolder) return walkFolder(path);
   const name = basename(path);
   if (!isSkillFile(name))
- throw new SkillbarError('ERR_PATH_NOT_FOUND', msg('skills.notSkillFile', { path }), msg('skills.nameSkillFile'));
+    throw new SkillbarError(
+      'ERR_PATH_NOT_FOUND',
+      msg('skills.notSkillFile', { path }),
+      msg('skills.nameSkillFile'),
+    );
   const dir = realPathOf(dirname(path));
   const problems: Problem[] = [];
   const isSingle = (other: string): boolean => /.\.skill\.md$/i.test(other);
@@ -55,7 +62,7 @@ export function walkNamedPath(path: string): Walk {
     isSingle(name) ? entry.name === name : !isSingle(entry.name),
   );
   const skills = skillsAmong(dir, entries).map((files) => ({ ...files, bare: false }));
- return { sightings: skills.map((files) => ({ files, steps: [], nested: false })), problems };
+  return { sightings: skills.map((files) => ({ files, steps: [], nested: false })), problems };
 }
 
 /** Every skill under a folder, the shallowest first. Links are followed, and no folder is visited twice. */
@@ -74,7 +81,7 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
     for (const files of skills) walk.sightings.push({ files, steps, nested });
     if (walk.sightings.length > limits.skills || index >= limits.folders) {
       if (index >= limits.folders) stop(root, msg('skills.tooManyFolders', { root, limit: limits.folders }));
- else stop(root, msg('skills.tooManySkills', { root, limit: limits.skills }));
+      else stop(root, msg('skills.tooManySkills', { root, limit: limits.skills }));
       walk.sightings.splice(limits.skills);
       break;
     }
@@ -90,12 +97,9 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
       seen.add(inner);
       if (steps.length < limits.folderDepth) {
         const belowInner = below === undefined ? undefined : below + 1;
- queue.push({ dir: inner, steps: [...steps, entry.name], belowSkill: belowInner });
+        queue.push({ dir: inner, steps: [...steps, entry.name], belowSkill: belowInner });
       } else if (!walk.problems.some(({ code }) => code === 'WARN_SCAN_LIMIT')) {
-        stop(
-          inner,
-          msg('skills.folderTooDeep', { dir: inner, root, limit: limits.folderDepth }),
-        );
+        stop(inner, msg('skills.folderTooDeep', { dir: inner, root, limit: limits.folderDepth }));
       }
     }
   }
@@ -121,8 +125,7 @@ function linkedFolder(dir: string, name: string, problems: Problem[]): string | 
     // A link to a folder above would bring in everything beside this one.
     return target !== undefined && isInside(dir, target) ? undefined : target;
   } catch {
-    if (!isSkillFile(name))
-      problems.push(unreadable(link, msg('skills.deadLink', { link })));
+    if (!isSkillFile(name)) problems.push(unreadable(link, msg('skills.deadLink', { link })));
     return undefined;
   }
 }

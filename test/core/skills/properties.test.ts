@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { parse as parseYaml, stringify } from 'yaml';
 import { decodeText, encodeText } from '../../../src/core/files/read-text.ts';
 import { fullYaml } from '../../../src/core/skills/syntax/full-yaml.ts';
-import { simpleYaml } from '../../../src/core/skills/syntax/simple-yaml.ts';
+
 import { briefNeeds, parse } from '../../support/skills.ts';
 
 const scale = Number(process.env.SKILLBAR_TEST_RUNS ?? 1);
@@ -87,56 +87,6 @@ test('the parser never throws, and an invalid skill says where and why', () => {
     }),
     runs(2500),
   );
-});
-
-test('the fast path gives what the yaml package gives', () => {
-  const scalar = fc.oneof(
-    joined(MARKS, 5),
-    fc.constantFrom(
-      '',
-      'x',
-      '[a, "b"]',
-      '{"a":1.10, b: [c]}',
-      "'it''s'",
-      '>\n    a\n    b\n\n    c',
-      '|-\n  a\n\n  b',
-    ),
-  );
-  const line = fc.tuple(
-    fc.constantFrom('', '', '', '', '  ', '    '),
-    fc.constantFrom('a: ', 'b: ', 'c:', 'd.e: ', 'true: ', '- '),
-    scalar,
-  );
-  const flow = joined(['[', ']', '{', '}', ', ', ',', ':', ': ', '"a"', "'b'", 'c', '1', ' ', 'd e'], 7);
-  const source = fc.oneof(
-    fc
-      .array(line, { minLength: 1, maxLength: 4 })
-      .map((lines) => `${lines.map((parts) => parts.join('')).join('\n')}\n`),
-    flow.map((text) => `a: [${text}]\n`),
-    flow.map((text) => `a: {${text}}\n`),
-    fc
-      .tuple(
-        fc.array(fc.constantFrom('', '', ' ', '\n  ', ' \n    ', '\n', '\n\n  ', '\n  # c\n  '), {
-          minLength: 12,
-          maxLength: 12,
-        }),
-        fc.constantFrom('', 'e: f\n', '  g\n', '\n  h: i\n'),
-      )
-      .map(([gaps, after]) => {
-        const pieces = ['{', '"a', 'b"', ':', ' [', 'c', ' d', ',', "'e", "f'", ']', ',}'];
-        return `a:\n  ${pieces.map((piece, index) => piece + gaps[index]).join('')}\n${after}`;
-      }),
-  );
-  let taken = 0;
-  fc.assert(
-    fc.property(source, (text) => {
-      const data = simpleYaml(text);
-      taken += Number(data !== undefined);
-      return data === undefined || JSON.stringify(data) === JSON.stringify(fullYaml(text).data ?? {});
-    }),
-    runs(20_000),
-  );
-  expect(taken).toBeGreaterThan(2000);
 });
 
 test('JSON data reads as the yaml package reads it', () => {

@@ -4,8 +4,7 @@ import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { extract } from 'tar';
 import { expect, test, type TestContext } from 'vitest';
-import { fullYaml } from '../../../src/core/skills/syntax/full-yaml.ts';
-import { simpleYaml } from '../../../src/core/skills/syntax/simple-yaml.ts';
+
 import { makeHome, ROOT } from '../../support/home.ts';
 import { needs, sharedFile } from '../../support/needs.ts';
 import { discover } from '../../support/skills.ts';
@@ -28,7 +27,7 @@ function openClawRunner(context: TestContext) {
   return runner as string;
 }
 
-test('every skill of the corpus has a row, and the fast path reads it as the yaml package does', async (context) => {
+test('every skill of the corpus has a row', async (context) => {
   const home = makeHome();
   const folder = corpusIn(home, context);
   const { skills } = await discover(home, { dirs: [folder] });
@@ -37,13 +36,6 @@ test('every skill of the corpus has a row, and the fast path reads it as the yam
     0.005,
   );
   expect(skills.filter(({ program }) => program)).toEqual([]);
-
-  const sources = skills.flatMap(
-    ({ path }) => /^---\n(.*?\n)---/s.exec(readFileSync(path, 'utf8'))?.[1] ?? [],
-  );
-  const simple = sources.filter((source) => simpleYaml(source));
-  expect(simple.length).toBeGreaterThan(skills.length * 0.9);
-  expect(simple.map(simpleYaml)).toEqual(simple.map((source) => fullYaml(source).data));
 });
 
 test(

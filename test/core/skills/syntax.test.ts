@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codeBlocks } from '../../../src/core/skills/code-blocks.ts';
-import { decodeText } from '../../../src/core/files/read-text.ts';
+
 import { makeHome } from '../../support/home.ts';
 import { briefNeeds, parse, skillText } from '../../support/skills.ts';
 
@@ -109,14 +110,25 @@ test('front matter is never evaluated', () => {
   expect([existsSync(marker), 'polluted' in {}]).toEqual([false, false]);
 });
 
-test('a stray byte spoils nothing else', () => {
-  const bytes = Buffer.concat([
-    Buffer.from('---\nname: x\ndescription: 设置 caf'),
-    Buffer.from([0xe9]),
-    Buffer.from('\n---\n'),
-  ]);
-  expect(parse(bytes).description).toBe('设置 caf\ufffd');
-  expect(decodeText(bytes).clean).toBe(false);
+const hex = (bytes: string) => Buffer.from(bytes, 'hex');
+const around = (before: string, bytes: string, after: string) =>
+  Buffer.concat([Buffer.from(before), hex(bytes), Buffer.from(after)]);
+const described = (bytes: string) => around('---\nname: x\ndescription: ', bytes, '\nbins: [jq]\n---\n');
+
+test.each<[string, Buffer, string, number]>([
+  ['random bytes', createHash('shake256', { outputLength: 4096 }).update('seed').digest(), 'no', 1],
+  ['GBK', described('cbd1cbf7b1cabcc7'), 'no', 3],
+  ['Shift-JIS', described('8381838282f08c9f8df5'), 'no', 3],
+  ['UTF-16 with no mark', Buffer.from(skillText(), 'utf16le'), 'no', 1],
+  ['one Latin-1 letter', described('636166e9'), 'partly', 3],
+  ['GBK in the body alone', around(skillText('bins: [jq]'), 'cbd1cbf7b1cabcc7', '\n'), 'partly', 6],
+])('a file with %s must be saved as UTF-8', (_, bytes, readable, line) => {
+  const skill = parse(bytes);
+  expect(skill).toMatchObject({
+    readable,
+    problems: [{ line, message: expect.stringContaining('Save it as UTF-8') }],
+  });
+  expect(briefNeeds(skill)).toEqual(readable === 'no' ? [] : ['command:jq']);
 });
 
 test('code blocks, in lists and inside longer fences', () => {

@@ -7,7 +7,7 @@ import type { Problem } from '../../messages/errors.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext, Session } from '../../host/session.ts';
-import { loadSkills, type LoadedSkill } from '../../skills/load-skills.ts';
+import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
 import { isInside } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';

@@ -4,7 +4,7 @@ import type { AgentView } from './agent-views.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Host } from '../../host/host.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
-import { entrypointProblems, type LoadedSkill } from '../../skills/load-skills.ts';
+import type { LoadedSkill } from '../../skills/load/load-skills.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Skill, Standing } from '../../skills/skill.ts';
 import { ACTIVE, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
@@ -65,7 +65,7 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
     const warnings = agentWarnings(definition, quirks, heeded.length > 0 ? heeded : placed, host);
     // The definition was made for this scan, so it need not be copied.
     return Object.assign(definition, {
-      problems: definition.problems.concat(entrypointProblems(definition, 'warning'), warnings),
+      problems: definition.problems.concat(warnings),
       agents: standingsByAgent(placed),
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
       bare,

@@ -1,6 +1,6 @@
 import type { AgentView } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
-import type { LoadedSkill } from '../../skills/load-skills.ts';
+import type { LoadedSkill } from '../../skills/load/load-skills.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { AGENTS } from '../agent.ts';
 import type { Standing } from '../../skills/skill.ts';

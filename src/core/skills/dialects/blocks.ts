@@ -2,7 +2,7 @@ import JSON5 from 'json5';
 import { LIMITS } from '../limits.ts';
 import { readYaml } from '../syntax/read-yaml.ts';
 import { isMapping } from '../syntax/scalar.ts';
-import { child, entriesOf, itemsOf,  looseKey, report, type Field } from './field.ts';
+import { child, entriesOf, itemsOf, looseKey, report, type Field } from './field.ts';
 
 /** The mappings of one file that may hold OpenClaw's keys. */
 export interface Blocks {
@@ -29,8 +29,6 @@ export function blocksOf(root: Field): Blocks {
   return { vendors, general: [...holders, root] };
 }
 
-
-
 /** Each place that states this key. Of the vendors' blocks, which repeat one another, only the first counts. */
 export function statements({ vendors, general }: Blocks, ...keys: string[]): Field[] {
   const vendor = vendors.map((block) => child(block, ...keys)).find(Boolean);
@@ -42,7 +40,8 @@ export function asMappings(field: Field | undefined): Field[] {
   return itemsOf(field).flatMap((item) => {
     const value = typeof item.value === 'string' ? parseEmbedded(item.value) : item.value;
     if (isMapping(value)) return [value === item.value ? item : { ...item, value }];
-    if (typeof item.value === 'string' && MAY_REQUIRE.test(item.value)) report(item, 'unreadable', 'skills.notJson');
+    if (typeof item.value === 'string' && MAY_REQUIRE.test(item.value))
+      report(item, 'unreadable', 'skills.notJson');
     return [];
   });
 }

@@ -80,7 +80,6 @@ function settledKind(
 export function narrow(need: Need, field: Field, written: string): void {
   const notation = need.kind === 'python' ? 'pep440' : 'semver';
   const range = rangeOf(written, notation);
-  if (range === undefined)
-    report(field, 'unreadable', 'skills.noRange', { text: quoted(written) });
+  if (range === undefined) report(field, 'unreadable', 'skills.noRange', { text: quoted(written) });
   need.wanted = joinRanges(need.wanted, range, notation);
 }

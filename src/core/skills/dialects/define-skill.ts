@@ -19,7 +19,11 @@ interface Sources {
 const MAX_NAME = 200;
 
 /** What a skill's parsed files say. Faults go to each root's findings. `rivalLine` marks a second possible script. */
-export function defineSkill({ roots, markdown, singleFile }: Sources): Partial<SkillDefinition> & { rivalLine?: number } {
+export function defineSkill({
+  roots,
+  markdown,
+  singleFile,
+}: Sources): Partial<SkillDefinition> & { rivalLine?: number } {
   const first = (...keys: string[]): Field | undefined =>
     roots.map((root) => child(root, ...keys)).find(Boolean);
   const entrypoint = first('entrypoint');
@@ -37,8 +41,8 @@ export function defineSkill({ roots, markdown, singleFile }: Sources): Partial<S
     program,
     parameters: readParameters(first('parameters')),
     permissions: readPermissions(first('permissions'), program ? 'unreadable' : 'advice'),
-  rivalLine: template.rivalLine,
-};
+    rivalLine: template.rivalLine,
+  };
 }
 
 function readName(field: Field | undefined): string | undefined {
@@ -52,7 +56,7 @@ function readEntrypoint(field: Field): Program | undefined {
   const written = typeof field.value === 'string' ? field.value.trim() : '';
   const file = posix.normalize(written.replaceAll('\\', '/').replace(/^\{baseDir\}\//, ''));
   const declaredAt = { file: field.source.file, line: field.source.yaml.lineOf(field.path) };
- if (!/^(\.\.?(\/|$)|[/~]|[a-z]:)/i.test(file)) return { kind: 'entrypoint', file, declaredAt };
+  if (!/^(\.\.?(\/|$)|[/~]|[a-z]:)/i.test(file)) return { kind: 'entrypoint', file, declaredAt };
   report(field, 'unreadable', 'skills.expectedOwnFile');
   return undefined;
 }

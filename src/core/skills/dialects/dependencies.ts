@@ -42,7 +42,6 @@ export function readAlternatives(field: Field, into: Declared): void {
     readDependencies(group, { kind: 'command' }, found);
     const names = found.needs.flatMap((need) => (need.kind === 'any-command' ? need.anyOf : [need.name]));
     if (names.length > 0) into.needs.push(anyCommand(names, true));
-    if (found.needs.some(({ wanted }) => wanted))
-      report(group, 'uncheckable', 'skills.alternativeVersions');
+    if (found.needs.some(({ wanted }) => wanted)) report(group, 'uncheckable', 'skills.alternativeVersions');
   }
 }

@@ -23,8 +23,7 @@ const BOUNDS = Object.entries({ version: '', minversion: '>=', maxversion: '<=' 
 export function readEntry(field: Field, list: ListKind, into: Declared, key?: string): void {
   const entry = readObject(field, dependencySchema, { keys: KEYS, words: WORDS });
   const names = key === undefined ? listOf(child(field, ...NAMING)).map((item) => textOf(item) ?? '') : [key];
-  if (names.length === 0)
-    return report(field, 'unreadable', 'skills.expectedNamingKey');
+  if (names.length === 0) return report(field, 'unreadable', 'skills.expectedNamingKey');
   // What is of an unknown type, such as a service, must not be looked for as a package.
   if (list.kind === 'package' && child(field, 'type') && !(entry.type ?? entry.command ?? entry.skill))
     return;
@@ -33,7 +32,7 @@ export function readEntry(field: Field, list: ListKind, into: Declared, key?: st
   const needs = names.flatMap((name) => declare(field, name, kind, into) ?? []);
   for (const need of needs) addDetails(need, field, entry);
   const provides = needs.map(({ name }) => name);
- if (entry.install) into.recipes.push(...readRecipes(child(field, 'install'), provides));
+  if (entry.install) into.recipes.push(...readRecipes(child(field, 'install'), provides));
   checkBounds(field, entry);
 }
 
@@ -81,5 +80,5 @@ function checkBounds(field: Field, entry: Entry): void {
   );
   if (!min || !max || min.startsWith(`${max}.`)) return;
   if (min.localeCompare(max, 'en', { numeric: true }) > 0)
- report(child(field, 'minversion') ?? field, 'unreadable', 'skills.noVersionFits', { min: quoted(min) });
+    report(child(field, 'minversion') ?? field, 'unreadable', 'skills.noVersionFits', { min: quoted(min) });
 }

@@ -31,7 +31,12 @@ export type FindingKind = keyof typeof FINDINGS;
 // Past this many, more faults in one file say nothing new.
 const MAX_FINDINGS = 100;
 
-export function report<Id extends MessageId>(field: Field, kind: FindingKind, id: Id, ...params: ParamsOf<Id>): void {
+export function report<Id extends MessageId>(
+  field: Field,
+  kind: FindingKind,
+  id: Id,
+  ...params: ParamsOf<Id>
+): void {
   reportText(field, kind, msg(id, ...params));
 }
 
@@ -72,13 +77,12 @@ export function child(field: Field | undefined, ...keys: string[]): Field | unde
     const [first] = found;
     // Taken out, so that it is reported once.
     const rival = found.splice(1).find((other) => !isDeepStrictEqual(other.value, first.value));
-    if (rival) report(rival, 'ambiguous', 'skills.twoSpellings', { key: oneLine(String(first.path.at(-1)), 100) });
+    if (rival)
+      report(rival, 'ambiguous', 'skills.twoSpellings', { key: oneLine(String(first.path.at(-1)), 100) });
     return first;
   }
   return undefined;
 }
-
-
 
 type Index = Map<string, [Field, ...Field[]]>;
 
@@ -99,7 +103,9 @@ function indexOf(field: Field): Index {
 export function itemsOf(field: Field | undefined): Field[] {
   if (!field) return [];
   const { value } = field;
-  return (Array.isArray(value) ? value.map((item, index) => below(field, index, item)) : [field]).filter(hasValue);
+  return (Array.isArray(value) ? value.map((item, index) => below(field, index, item)) : [field]).filter(
+    hasValue,
+  );
 }
 
 /** As `itemsOf`, and a string is split at its commas and line ends. The comma in `torch>=2,<3` is no divide. */

@@ -1,6 +1,6 @@
 import { needKey, type Need } from '../need.ts';
 import type { SkillDefinition } from '../skill.ts';
-import { asMappings, blocksOf,  statements, type Blocks } from './blocks.ts';
+import { asMappings, blocksOf, statements, type Blocks } from './blocks.ts';
 import type { Declared } from './declare.ts';
 import { readAlternatives } from './dependencies.ts';
 import { child, entriesOf, isEmpty, looseKey, report, textOf, textsOf, type Field } from './field.ts';
@@ -34,11 +34,10 @@ const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 export function readGates(roots: Field[]): Gates {
   const files = roots.map(blocksOf);
   const stated = (...keys: string[]): Field[] => files.flatMap((blocks) => statements(blocks, ...keys));
- const vendors = files.flatMap((blocks) => blocks.vendors);
+  const vendors = files.flatMap((blocks) => blocks.vendors);
   const text = (key: string): string | undefined => stated(key).map(textOf).find(Boolean);
   const about = { homepage: text('homepage'), version: text('version'), author: text('author') };
   files.forEach(reportSlips);
-  
 
   const declared: Declared = { needs: [], recipes: [] };
   const requires = REQUIRES.flatMap((key) => stated(key)).flatMap((field) =>
@@ -72,9 +71,7 @@ export function readGates(roots: Field[]): Gates {
     os: readSystems(firstStated([...stated('os'), ...within('os'), ...platforms])),
     arch: readArchitectures(firstStated([...stated('arch'), ...within('arch')])),
     // A top-level `always` is other tools' word for "keep it in the prompt".
-    always:
-      vendors.some((block) => flagOf(child(block, 'always')?.value)) ||
-      undefined,
+    always: vendors.some((block) => flagOf(child(block, 'always')?.value)) || undefined,
     key: text('skillkey'),
     primaryEnv: textsOf([...stated('primaryenv'), ...within('primaryenv')][0])[0],
     ...about,
@@ -85,7 +82,7 @@ export function readGates(roots: Field[]): Gates {
 function reportSlips({ vendors, general }: Blocks): void {
   for (const block of [...vendors, ...general]) {
     for (const [written, field] of entriesOf(block)) {
- if (typeof field.value !== 'object' || isEmpty(field) || KNOWN.has(looseKey(written))) continue;
+      if (typeof field.value !== 'object' || isEmpty(field) || KNOWN.has(looseKey(written))) continue;
       const meant = meantKey(written, ['requires', 'dependencies', 'metadata']);
       if (meant) report(field, 'unreadable', 'skills.misspeltKey', { meant });
       else if (vendors.includes(block) && /^requir/i.test(written))

@@ -2,7 +2,17 @@ import { oneLine } from '../../text/plain-text.ts';
 import { exampleSchema, parameterSchema, permissionsSchema } from '../manifest-schema.ts';
 import type { Example, Parameter, ParameterValue, Permissions } from '../skill.ts';
 import { isMapping } from '../syntax/scalar.ts';
-import { child, entriesOf, itemsOf, quoted, report, textOf, textsOf, type Field, type FindingKind } from './field.ts';
+import {
+  child,
+  entriesOf,
+  itemsOf,
+  quoted,
+  report,
+  textOf,
+  textsOf,
+  type Field,
+  type FindingKind,
+} from './field.ts';
 import { flagOf, readObject } from './read-object.ts';
 
 const LENIENCY = {
@@ -79,7 +89,7 @@ function readParameter(field: Field): Parameter | undefined {
 
   const description = entry.description === undefined ? undefined : String(entry.description).trim();
   const { name, required = false, access } = entry;
- const parameter: Parameter = { name, type, required, description, values, access };
+  const parameter: Parameter = { name, type, required, description, values, access };
   // An empty string is a default too.
   const written =
     entry.default ??

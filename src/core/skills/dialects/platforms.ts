@@ -44,7 +44,7 @@ export function namesSystems(field: Field): boolean {
 }
 
 function readNames(field: Field | undefined, known: Spellings, usual: string[]): string[] {
- const expected = { names: oneOf(usual) };
+  const expected = { names: oneOf(usual) };
   const names = listOf(field).flatMap((item) => {
     const text = typeof item.value === 'boolean' ? undefined : textOf(item)?.toLowerCase();
     if (!text) {
@@ -55,8 +55,7 @@ function readNames(field: Field | undefined, known: Spellings, usual: string[]):
     const words =
       whole ?? text.split(/[\s/|,]+/).flatMap((word) => known.get(word.replace(/[_-]/g, '')) ?? []);
     if (words.length > 0) return words;
-    if (!ANY.test(text))
-      report(item, 'ignored', 'skills.noSuchMachine', { text: quoted(text), ...expected });
+    if (!ANY.test(text)) report(item, 'ignored', 'skills.noSuchMachine', { text: quoted(text), ...expected });
     return [text];
   });
   return names.some((name) => ANY.test(name)) ? [] : [...new Set(names)];

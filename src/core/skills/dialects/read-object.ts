@@ -53,7 +53,9 @@ export function readObject<Keys extends Shape>(
 // Our schemas give a message's id. The rest is zod's own wording.
 function faultOf({ issues: [issue] }: z.ZodError): Text {
   const said = issue?.message ?? '';
-  return said.startsWith('skills.') ? msg(said as SchemaFault) : oneLine(said.replace(/^Invalid \w+: /, ''), 300);
+  return said.startsWith('skills.')
+    ? msg(said as SchemaFault)
+    : oneLine(said.replace(/^Invalid \w+: /, ''), 300);
 }
 
 /** The key of which this one is a slip. */
@@ -64,7 +66,7 @@ export function meantKey(written: string, keys: readonly string[]): string | und
 
 export function flagOf(value: unknown): boolean | undefined {
   const word = typeof value === 'object' ? '' : String(value);
- return YES.test(word) || (NO.test(word) ? false : undefined);
+  return YES.test(word) || (NO.test(word) ? false : undefined);
 }
 
 function respellings(value: unknown, words: Record<string, string>): unknown[] {

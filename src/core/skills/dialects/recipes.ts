@@ -32,8 +32,7 @@ export function readRecipes(field: Field | undefined, provides: string[] = []): 
     const recipes = isInstaller
       ? fromInstaller(item, scope)
       : entriesOf(item).flatMap(([key, inner]) => fromKeyed(key, inner, scope));
-    if (recipes.length === 0)
-      report(item, 'advice', 'skills.emptyRecipe');
+    if (recipes.length === 0) report(item, 'advice', 'skills.emptyRecipe');
     return recipes;
   });
 }

@@ -65,7 +65,7 @@ export function readKind(written: string, field: Field, into: Declared, allOptio
   } else if (!optional) {
     const meant = meantKey(written, ['bins', 'anyBins', 'env', 'config', 'skills', 'files', 'python']);
     if (meant) report(field, 'unreadable', 'skills.misspeltKind', { meant });
- else report(field, 'uncheckable', 'skills.unknownKind');
+    else report(field, 'uncheckable', 'skills.unknownKind');
   }
 }
 

@@ -30,7 +30,7 @@ export function findTemplate(body: string, bodyLine: number): { program?: Progra
   if (rival) return { rivalLine: bodyLine + rival.line - 2 };
   if (!block?.text.trim()) return {};
   const line = bodyLine + block.line - 1;
- return { program: { kind: 'template', source: block.text, language: block.language || 'bash', line } };
+  return { program: { kind: 'template', source: block.text, language: block.language || 'bash', line } };
 }
 
 function bareScript(body: string, bodyLine: number): Program | undefined {
@@ -44,5 +44,10 @@ function bareScript(body: string, bodyLine: number): Program | undefined {
     const outsideHeredocs = body.split(/<<-?\s*["']?\w/, 1)[0] ?? '';
     if (MARKDOWN_LINE.test(outsideHeredocs) || (/^# /m.test(body) && !isCommand)) return undefined;
   }
-  return { kind: 'template', source: lines.slice(start).join('\n'), language: 'bash', line: bodyLine + start };
+  return {
+    kind: 'template',
+    source: lines.slice(start).join('\n'),
+    language: 'bash',
+    line: bodyLine + start,
+  };
 }

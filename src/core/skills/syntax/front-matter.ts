@@ -55,9 +55,10 @@ function linesAbove(head: string[]): number | undefined {
     // A file that was copied from a chat may be one code block. Any later block is a sample.
     if (/^\s*(```|~~~)/.test(line) && index !== first) break;
     if (index === first && /^```ya?ml/.test(line) && KNOWN_KEY.test(head[index + 1] ?? ''))
- throw new SyntaxFault(msg('skills.inCodeBlock'), index + 1);
+      throw new SyntaxFault(msg('skills.inCodeBlock'), index + 1);
     const fenced = OPENING.test(line);
-    if (index === first && !fenced && FOREIGN_OPENING.test(line)) throw new SyntaxFault(msg('skills.notYaml'), index + 1);
+    if (index === first && !fenced && FOREIGN_OPENING.test(line))
+      throw new SyntaxFault(msg('skills.notYaml'), index + 1);
     if (fenced && index === first) return index + 1;
     // Below other text, --- may as well be a rule or a title's underline.
     if (fenced && startsFrontMatter(head.slice(index + 1))) return index + 1;

@@ -45,7 +45,7 @@ export function fullYaml(source: string): FullYaml {
     const { line } = lineCounter.linePos(unclosed ? openedAt(contents, error.pos[0]) : error.pos[0]);
     if (error.code === 'RESOURCE_EXHAUSTION') throw tooDeep(line);
     const cause = oneLine(error.message, 120);
- throw new SyntaxFault(unclosed ? msg('skills.unclosed') : msg('skills.badYaml', { cause }), line);
+    throw new SyntaxFault(unclosed ? msg('skills.unclosed') : msg('skills.badYaml', { cause }), line);
   }
 
   const lineAt = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
@@ -64,10 +64,7 @@ function convert(node: unknown, conversion: Conversion, depth: number, alias?: N
   if (isAlias(node)) {
     const target = conversion.anchors.get(node.source);
     if (target) return convert(target, conversion, depth, alias ?? node);
-    throw new SyntaxFault(
-      msg('skills.noAlias'),
-      conversion.lineAt(node),
-    );
+    throw new SyntaxFault(msg('skills.noAlias'), conversion.lineAt(node));
   }
   if (node.anchor && !alias) conversion.anchors.set(node.anchor, node);
   if (isScalar(node))
@@ -86,13 +83,13 @@ function convertMapping(node: YAMLMap, conversion: Conversion, depth: number, al
     const value = convert(pair.value, conversion, depth, alias);
     if (key === '<<') {
       const bases = [value].flat().filter(isMapping).reverse();
- merged.push(...bases.flatMap(Object.entries<unknown>));
+      merged.push(...bases.flatMap(Object.entries<unknown>));
       continue;
     }
     if (entries.has(key)) {
       const line = conversion.lineAt(pair.key);
       if (!isDeepStrictEqual(entries.get(key), value))
- throw new SyntaxFault(msg('skills.keyTwice', { key: oneLine(key, 60) }), line, 'ERR_SKILL_AMBIGUOUS');
+        throw new SyntaxFault(msg('skills.keyTwice', { key: oneLine(key, 60) }), line, 'ERR_SKILL_AMBIGUOUS');
       conversion.repeatedKey ??= line;
     }
     entries.set(key, value);
@@ -126,9 +123,5 @@ function nodeAt(root: unknown, path: KeyPath): unknown {
 }
 
 function tooDeep(line: number): SyntaxFault {
-  return new SyntaxFault(
-    msg('skills.tooDeep', { limit: LIMITS.yamlDepth }),
-    line,
-    'ERR_SKILL_LIMIT',
-  );
+  return new SyntaxFault(msg('skills.tooDeep', { limit: LIMITS.yamlDepth }), line, 'ERR_SKILL_LIMIT');
 }

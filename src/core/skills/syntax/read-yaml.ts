@@ -28,11 +28,9 @@ export function readYaml(source: string, above: number): YamlFile {
   checkYamlSize(source, above);
   let parsed: Parsed;
   try {
-    parsed =  parseForgiving(source);
+    parsed = parseForgiving(source);
   } catch (error) {
-    throw error instanceof SyntaxFault
-      ? new SyntaxFault(error.text, error.line + above, error.code)
-      : error;
+    throw error instanceof SyntaxFault ? new SyntaxFault(error.text, error.line + above, error.code) : error;
   }
   const data = parsed.data ?? {};
   if (!isMapping(data)) throw new SyntaxFault(msg('skills.noMapping'), above + 1);
@@ -52,7 +50,7 @@ export function checkYamlSize(source: string, above: number): void {
 
 function parseForgiving(written: string): Parsed {
   const conflict = written.search(/^<{7} /m);
- if (conflict !== -1) throw new SyntaxFault(msg('skills.mergeConflict'), lineAt(written, conflict));
+  if (conflict !== -1) throw new SyntaxFault(msg('skills.mergeConflict'), lineAt(written, conflict));
 
   const source = withJsonMetadata(written, false);
   const tabless = withoutTabs(source);

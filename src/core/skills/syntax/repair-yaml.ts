@@ -18,7 +18,7 @@ const STRUCTURED =
 /** The readings of YAML that is indented with tabs, the likeliest first. */
 export function withoutTabs(source: string): Repair[] {
   const first = source.search(/^[ -]*\t/m);
- if (first === -1) return [];
+  if (first === -1) return [];
   // An editor that swaps spaces for tabs leaves only runs that are narrower than its tab.
   const widest = Math.max(...source.split('\n').map((line) => /^\t*( *)/.exec(line)?.[1]?.length ?? 0));
   const widths = [2, 4, 8].sort((a, b) => Number(a <= widest) - Number(b <= widest));

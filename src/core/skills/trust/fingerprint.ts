@@ -23,7 +23,11 @@ export async function fingerprint(skill: SkillDefinition): Promise<string> {
   let bytesRead = 0;
 
   const failure = (cause: Text): SkillbarError =>
-    new SkillbarError('ERR_TRUST_FAILED', msg('skills.trustFailed', { dir: skill.dir, cause }), msg('skills.trustFailedNext'));
+    new SkillbarError(
+      'ERR_TRUST_FAILED',
+      msg('skills.trustFailed', { dir: skill.dir, cause }),
+      msg('skills.trustFailedNext'),
+    );
 
   const addFile = (path: string, stats: Stats): void => {
     if (stats.size > MAX_FILE_BYTES || bytesRead > MAX_READ_BYTES) {

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '../../../../src/core/skills/limits.ts';
-import { loadSkills } from '../../../../src/core/skills/load-skills.ts';
+import { loadSkills } from '../../../../src/core/skills/load/load-skills.ts';
 import { walkFolder } from '../../../../src/core/skills/walk-folder.ts';
 import { makeHome } from '../../../support/home.ts';
 import { briefNeeds, discover, skillText } from '../../../support/skills.ts';

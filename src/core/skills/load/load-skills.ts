@@ -1,15 +1,12 @@
-import { existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Problem } from '../messages/errors.ts';
-import { msg } from '../messages/message.ts';
-import { oneLine } from '../text/plain-text.ts';
-import { createBreather } from '../process/breathe.ts';
-import type { Caches } from '../store/cache.ts';
-import { bytesOf, fileIdentity } from '../files/file-identity.ts';
+import { lstatSync } from 'node:fs';
+import { createBreather } from '../../process/breathe.ts';
+import type { Caches } from '../../store/cache.ts';
+import { bytesOf, fileIdentity } from '../../files/file-identity.ts';
+import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
-import { inFolder, type SkillFiles } from './skill-files.ts';
-import type { Skill, SkillDefinition } from './skill.ts';
-import { fromStored, toStored, type StoredSkill } from './stored-skill.ts';
+import { inFolder, type SkillFiles } from '../skill-files.ts';
+import type { Skill, SkillDefinition } from '../skill.ts';
+import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
 export type LoadedSkill = Omit<ParsedSkill, 'advice'> &
   Pick<Skill, 'bare' | 'stamp'> & { /** Of its main file. */ bytes: number };
@@ -34,24 +31,22 @@ export async function loadSkills(
       await breathe();
       parser ??= await import('./parse-skill.ts');
       const { definition, quirks } = parser.parseSkill(files);
- stored = toStored(definition, quirks, files);
+      stored = toStored(definition, quirks, files);
       // A failure to read says nothing about the file, and may be over by the next scan.
       if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
       else if (isGone(found)) continue;
     }
-    const definition = fromStored(stored, files);
-    loaded.set(files.path, { definition, quirks: stored.quirks, stamp, bare: files.bare, bytes: bytesOf(main) });
+    const definition = addEntrypoint(fromStored(stored, files), 'warning');
+    loaded.set(files.path, {
+      definition,
+      quirks: stored.quirks ?? [],
+      stamp,
+      bare: files.bare,
+      bytes: bytesOf(main),
+    });
   }
   return loaded;
-}
-
-/** Never cached, since the file comes and goes without the manifest changing. */
-export function entrypointProblems(skill: SkillDefinition, severity: Problem['severity']): Problem[] {
-  if (skill.program?.kind !== 'entrypoint' || existsSync(join(skill.dir, skill.program.file))) return [];
-  const code = `${severity === 'error' ? 'ERR' : 'WARN'}_ENTRYPOINT_MISSING`;
-  const message = msg('skills.entrypointMissing', { file: oneLine(skill.program.file) });
-  return [{ code, severity, message, ...skill.program.declaredAt }];
 }
 
 function isGone(path: string): boolean {

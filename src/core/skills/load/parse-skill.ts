@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
-import { readText, type DecodedText } from '../files/read-text.ts';
-import { causeOf, codeOf, type Problem } from '../messages/errors.ts';
-import { msg, type Text } from '../messages/message.ts';
-import { oneLine } from '../text/plain-text.ts';
-import { lineAt } from './code-blocks.ts';
-import { defineSkill } from './dialects/define-skill.ts';
-import { FINDINGS, type Field, type Finding } from './dialects/field.ts';
-import { LIMITS } from './limits.ts';
-import type { Quirk } from './quirks.ts';
-import type { SkillFiles } from './skill-files.ts';
-import type { SkillDefinition } from './skill.ts';
-import { blankSkill } from './stored-skill.ts';
-import { splitFrontMatter, type MarkdownFile } from './syntax/front-matter.ts';
-import { readYaml } from './syntax/read-yaml.ts';
-import { SyntaxFault } from './syntax/syntax-fault.ts';
+import { readText, type DecodedText } from '../../files/read-text.ts';
+import { causeOf, codeOf, type Problem } from '../../messages/errors.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { lineAt } from '../code-blocks.ts';
+import { defineSkill } from '../dialects/define-skill.ts';
+import { FINDINGS, type Field, type Finding } from '../dialects/field.ts';
+import { LIMITS } from '../limits.ts';
+import type { Quirk } from '../quirks.ts';
+import type { SkillFiles } from '../skill-files.ts';
+import type { SkillDefinition } from '../skill.ts';
+import { blankSkill } from '../stored-skill.ts';
+import { splitFrontMatter, type MarkdownFile } from '../syntax/front-matter.ts';
+import { readYaml } from '../syntax/read-yaml.ts';
+import { SyntaxFault } from '../syntax/syntax-fault.ts';
 
 export interface ParsedSkill {
   definition: SkillDefinition;
@@ -38,7 +38,10 @@ export function parseSkill(
 ): ParsedSkill {
   const findings: Finding[] = [];
   const roots: Field[] = [];
-  const open = (file: string | undefined, split: (text: string, decoded: DecodedText) => MarkdownFile): MarkdownFile | undefined => {
+  const open = (
+    file: string | undefined,
+    split: (text: string, decoded: DecodedText) => MarkdownFile,
+  ): MarkdownFile | undefined => {
     if (file === undefined) return undefined;
     let misread: Finding | undefined;
     try {
@@ -48,20 +51,32 @@ export function parseSkill(
       if (!/\S/.test(text)) throw new SyntaxFault(msg('skills.emptyFile'), 1);
       const parts = split(text, decoded);
       const { yaml, body } = parts;
-      if (misread && yaml && !GARBLED.test(text.slice(0, text.length - body.length))) misread.effect = 'partly';
+      if (misread && yaml && !GARBLED.test(text.slice(0, text.length - body.length)))
+        misread.effect = 'partly';
       if (misread?.effect === 'invalid') return undefined;
       if (yaml) roots.push({ value: yaml.data, path: [], source: { file, yaml, findings } });
       return parts;
     } catch (error) {
-      if (!misread) findings.push({ ...faultOf(error), severity: 'error', file, effect: 'invalid' });
+      if (!misread) findings.push(faultOf(error, file));
       return undefined;
     }
   };
   const markdown = open(files.markdown, (text, decoded) => readMarkdown(text, decoded, files));
-  open(files.manifest, (text) => ({ yaml: readYaml(text.replace(/^```\w*$/gm, ''), 0), quirks: [], body: '', bodyLine: 1 }));
+  open(files.manifest, (text) => ({
+    yaml: readYaml(text.replace(/^```\w*$/gm, ''), 0),
+    quirks: [],
+    body: '',
+    bodyLine: 1,
+  }));
 
   const singleFile = files.format === 'single-file';
-  const { rivalLine, ...said } = defineSkill({ roots, markdown, singleFile });
+  let found: ReturnType<typeof defineSkill> = {};
+  try {
+    found = defineSkill({ roots, markdown, singleFile });
+  } catch (error) {
+    findings.push(faultOf(error, files.path));
+  }
+  const { rivalLine, ...said } = found;
   if (rivalLine) {
     // A folder's SKILL.md still serves its agent as instructions.
     const finding = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
@@ -76,7 +91,8 @@ export function parseSkill(
   const problems = (forAuthors: boolean): Problem[] =>
     findings.flatMap(({ effect, ...problem }) => ((effect === 'lint-only') === forAuthors ? [problem] : []));
   const definition = Object.assign(blankSkill(files, markdown?.bodyLine), said, {
-    name: said.name ?? oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir)),
+    name:
+      said.name ?? oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir)),
     problems: problems(false),
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
@@ -86,7 +102,8 @@ export function parseSkill(
 function readMarkdown(text: string, { clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {
   const markdown = splitFrontMatter(text);
   // A stranger's link to a key file must not turn that file's text into a description.
-  if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path)) throw new SyntaxFault(msg('skills.linkToOther'), 1);
+  if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path))
+    throw new SyntaxFault(msg('skills.linkToOther'), 1);
   const found = (kind: Quirk['kind']): number => markdown.quirks.push({ kind, line: 1 });
   if (!clean) found('not-utf-8');
   else if (bom) found(bom === 'utf-8' ? 'bom' : 'utf-16');
@@ -104,12 +121,21 @@ function withPlainLineEnds(text: string): string {
 
 function encodingFault(file: string, text: string): Finding {
   const line = lineAt(text, text.replaceAll('\0', '\ufffd').indexOf('\ufffd'));
-  return { code: 'ERR_SKILL_ENCODING', severity: 'error', effect: 'invalid', message: msg('skills.notUtf8'), file, line };
+  return {
+    code: 'ERR_SKILL_ENCODING',
+    severity: 'error',
+    effect: 'invalid',
+    message: msg('skills.notUtf8'),
+    file,
+    line,
+  };
 }
 
-function faultOf(error: unknown): Pick<Problem, 'code' | 'message' | 'line'> {
-  if (error instanceof SyntaxFault) return { code: error.code, message: error.text, line: error.line };
+function faultOf(error: unknown, file: string): Finding {
+  const fault = { severity: 'error', effect: 'invalid', file } as const;
+  if (error instanceof SyntaxFault)
+    return { code: error.code, message: error.text, line: error.line, ...fault };
   const code = codeOf(error) ?? '';
   const message = msg('skills.unreadableFile', { cause: CAUSES[code] ?? causeOf(error) });
-  return { code: code === 'EFBIG' ? 'ERR_SKILL_LIMIT' : 'ERR_SKILL_UNREADABLE', message, line: 1 };
+  return { code: code === 'EFBIG' ? 'ERR_SKILL_LIMIT' : 'ERR_SKILL_UNREADABLE', message, line: 1, ...fault };
 }
