@@ -1,22 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Quirk } from './quirks.ts';
+
 import type { SkillFiles } from './skill-files.ts';
 import type { SkillDefinition } from './skill.ts';
 
 /** A skill in the cache: only what differs from a blank one with its files, which is a small part of it. */
-export type StoredSkill = Partial<SkillDefinition> & { bodyLine?: number; quirks?: Quirk[] };
+export type StoredSkill = Partial<SkillDefinition> & { bodyLine?: number };
 
-export function toStored(skill: SkillDefinition, quirks: Quirk[], files: SkillFiles): StoredSkill {
+export function toStored(skill: SkillDefinition, files: SkillFiles): StoredSkill {
   const bodyLine = skill.markdown?.bodyLine;
   const blank: Record<string, unknown> = { ...blankSkill(files, bodyLine) };
   const said = Object.entries(skill).filter(([key, value]) => !isDeepStrictEqual(value, blank[key]));
-  return { ...Object.fromEntries(said), bodyLine, quirks };
+  return { ...Object.fromEntries(said), bodyLine };
 }
 
-export function fromStored(
-  { bodyLine, quirks: _, ...said }: StoredSkill,
-  files: SkillFiles,
-): SkillDefinition {
+export function fromStored({ bodyLine, ...said }: StoredSkill, files: SkillFiles): SkillDefinition {
   return Object.assign(blankSkill(files, bodyLine), said);
 }
 

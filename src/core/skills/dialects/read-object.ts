@@ -65,7 +65,7 @@ export function meantKey(written: string, keys: readonly string[]): string | und
 }
 
 export function flagOf(value: unknown): boolean | undefined {
-  const word = typeof value === 'object' ? '' : String(value);
+  const word = typeof value === 'string' ? value : JSON.stringify(value);
   return YES.test(word) || (NO.test(word) ? false : undefined);
 }
 

@@ -4,8 +4,9 @@ import type { Caches } from '../../store/cache.ts';
 import { bytesOf, fileIdentity } from '../../files/file-identity.ts';
 import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
+import type { Quirk } from '../quirks.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';
-import type { Skill, SkillDefinition } from '../skill.ts';
+import type { Skill } from '../skill.ts';
 import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
 export type LoadedSkill = Omit<ParsedSkill, 'advice'> &
@@ -16,7 +17,7 @@ export async function loadSkills(
   all: Iterable<SkillFiles>,
   caches: Caches,
 ): Promise<Map<string, LoadedSkill>> {
-  const cache = caches.open<StoredSkill>('skills');
+  const cache = caches.open<[StoredSkill, Quirk[]]>('skills');
   const loaded = new Map<string, LoadedSkill>();
   let parser: typeof import('./parse-skill.ts') | undefined;
   const breathe = createBreather();
@@ -31,16 +32,16 @@ export async function loadSkills(
       await breathe();
       parser ??= await import('./parse-skill.ts');
       const { definition, quirks } = parser.parseSkill(files);
-      stored = toStored(definition, quirks, files);
+      stored = [toStored(definition, files), quirks];
       // A failure to read says nothing about the file, and may be over by the next scan.
       if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
       else if (isGone(found)) continue;
     }
-    const definition = addEntrypoint(fromStored(stored, files), 'warning');
+    const definition = addEntrypoint(fromStored(stored[0], files), 'warning');
     loaded.set(files.path, {
       definition,
-      quirks: stored.quirks ?? [],
+      quirks: stored[1],
       stamp,
       bare: files.bare,
       bytes: bytesOf(main),
