@@ -1,4 +1,6 @@
 import { parse, type MemberNode, type Token, type ValueNode } from '@humanwhocodes/momoa';
+import { msg, type Text } from '../messages/message.ts';
+import { english } from '../messages/speaker.ts';
 
 /** What an agent's own parser accepts. Comments are always kept, whether or not it takes them. */
 export type Syntax = 'json' | 'jsonc' | 'json5';
@@ -14,10 +16,10 @@ export interface JsonDocument {
 /** A fault in a settings file. The parser's own message is dropped, since it may quote a secret. */
 export class JsonFault extends Error {
   constructor(
-    message: string,
+    readonly text: Text,
     readonly line: number,
   ) {
-    super(message);
+    super(english(text));
   }
 }
 
@@ -31,7 +33,7 @@ export function parseDocument(text: string, syntax: Syntax): JsonDocument {
     return { text, syntax, root: body, tokens };
   } catch (error) {
     const line = error instanceof Error && 'line' in error ? Number(error.line) : 1;
-    throw new JsonFault(`it is not valid ${syntax.toUpperCase()}`, line);
+    throw new JsonFault(msg('files.jsonInvalid', { syntax: syntax.toUpperCase() }), line);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ArrayNode, Node, ObjectNode, Token, ValueNode } from '@humanwhocodes/momoa';
+import { msg } from '../messages/message.ts';
 import {
   isComment,
   JsonFault,
@@ -24,7 +25,7 @@ export function setValue(document: JsonDocument, path: JsonPath, value: unknown)
   if (!parent || (parent.type === 'Null' && parentPath.length > 0)) {
     return setValue(document, parentPath, { [key]: value });
   }
-  if (parent.type !== 'Object') throw wrongType(parent, parentPath, 'an object');
+  if (parent.type !== 'Object') throw wrongType(parent, parentPath, 'files.notObject');
   return append(document, parent, `${JSON.stringify(key)}: `, value);
 }
 
@@ -32,7 +33,7 @@ export function setValue(document: JsonDocument, path: JsonPath, value: unknown)
 export function addToList(document: JsonDocument, path: JsonPath, item: unknown): JsonDocument {
   const list = nodeAt(document, path);
   if (!list || list.type === 'Null') return setValue(document, path, [item]);
-  if (list.type !== 'Array') throw wrongType(list, path, 'a list');
+  if (list.type !== 'Array') throw wrongType(list, path, 'files.notList');
   return append(document, list, '', item);
 }
 
@@ -121,9 +122,9 @@ function endOf(node: Node): number {
   return node.loc.end.offset;
 }
 
-function wrongType(node: ValueNode, path: JsonPath, wanted: string): JsonFault {
+function wrongType(node: ValueNode, path: JsonPath, id: 'files.notObject' | 'files.notList'): JsonFault {
   return new JsonFault(
-    `${path.length > 0 ? path.join('.') : 'its content'} is not ${wanted}`,
+    msg(id, { place: path.length > 0 ? path.join('.') : msg('files.content') }),
     node.loc.start.line,
   );
 }

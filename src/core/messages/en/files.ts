@@ -30,4 +30,7 @@ export const files = {
   'state.tooNew': '{path} has format {found}, and this Skillbar reads format {known}.',
   'state.tooNew.next': 'Upgrade Skillbar. The file has not been changed.',
   'state.damaged.next': 'Repair the file, or move it away to start it anew. It has not been changed.',
+  'files.notObject': '{place} is not an object',
+  'files.notList': '{place} is not a list',
+  'files.content': 'its content',
 } as const;

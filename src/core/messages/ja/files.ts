@@ -32,4 +32,7 @@ export const files: Record<keyof typeof english, string> = {
   'state.tooNew': '{path} の形式は {found} ですが、この Skillbar が読めるのは形式 {known} です。',
   'state.tooNew.next': 'Skillbar をアップグレードしてください。ファイルは変更していません。',
   'state.damaged.next': 'ファイルを修正するか、別の場所へ移して作り直してください。変更はしていません。',
+  'files.notObject': '{place} がオブジェクトではありません',
+  'files.notList': '{place} がリストではありません',
+  'files.content': '内容',
 };

@@ -32,4 +32,7 @@ export const files: Record<keyof typeof english, string> = {
   'state.tooNew': '{path} 的格式是 {found}，而这个版本的 Skillbar 读取格式 {known}。',
   'state.tooNew.next': '请升级 Skillbar。文件未被更改。',
   'state.damaged.next': '请修复该文件，或把它移走以重新开始。它未被更改。',
+  'files.notObject': '{place} 不是对象',
+  'files.notList': '{place} 不是列表',
+  'files.content': '它的内容',
 };
