@@ -4,7 +4,7 @@ import type { Env } from '../host/host.ts';
 import type { PickedSkill } from '../health/pick-skill.ts';
 import type { Launch } from '../process/job.ts';
 import type { Scan } from '../health/scanned.ts';
-import { explainRun } from './explain/explain-run.ts';
+import { explainRun } from './explain-run.ts';
 import type { Access } from './grants.ts';
 import type { Invocation } from './invocation.ts';
 import { originOf } from './origin.ts';

@@ -14,7 +14,7 @@ import { originOf } from './origin.ts';
 import { pathAccess } from './path-access.ts';
 import type { PreparedRun, RunPreview, RunRequest } from './run.ts';
 import { runTools, type RunTools } from './run-tools.ts';
-import { findSandbox } from './sandbox/find-sandbox.ts';
+import { findSandbox } from './find-sandbox.ts';
 import { templateInvocation } from './template-invocation.ts';
 import { userCommand } from './user-command.ts';
 import { visibleText } from './visible-text.ts';

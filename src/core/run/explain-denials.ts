@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
-import { isInside } from '../../files/disk.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
-import { oneLine } from '../../text/plain-text.ts';
-import type { Confinement } from '../confinement.ts';
-import type { RunPlan } from '../open-run.ts';
-import type { Explanation } from '../run.ts';
+import { isInside } from '../files/disk.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
+import { oneLine } from '../text/plain-text.ts';
+import type { Confinement } from './confinement.ts';
+import type { RunPlan } from './open-run.ts';
+import type { Explanation } from './run.ts';
 import { deniedPaths, MAX_NAMED, REFUSED } from './denied-paths.ts';
 
 const NO_NETWORK =

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
-import { isInside, statOf } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
-import type { Confinement } from '../confinement.ts';
-import type { RunPlan } from '../open-run.ts';
-import { realPath } from '../sandbox/paths.ts';
+import { isInside, statOf } from '../files/disk.ts';
+import { expandHome } from '../files/expand-home.ts';
+import type { Confinement } from './confinement.ts';
+import type { RunPlan } from './open-run.ts';
+import { realPath } from './sandbox/paths.ts';
 
 const READ_REFUSED =
   /no such file|not found|(?:does not|doesn't) exist|can(?:not|'t) (?:open|access|find|stat|cd)|\bENOENT\b/i;

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { SkillbarError } from '../../messages/errors.ts';
-import { statOf } from '../../files/disk.ts';
-import { toolboxFor } from '../../host/toolbox.ts';
-import { probe } from '../../process/probe.ts';
-import type { ScanContext } from '../../host/session.ts';
-import { oneLine } from '../../text/plain-text.ts';
-import { installAdvice } from '../missing-tools.ts';
-import { bubblewrap } from './bubblewrap.ts';
-import type { Sandbox } from './policy.ts';
-import { discardScratch, makeScratch } from './scratch.ts';
-import { seatbelt } from './seatbelt.ts';
+import { SkillbarError } from '../messages/errors.ts';
+import { statOf } from '../files/disk.ts';
+import { toolboxFor } from '../host/toolbox.ts';
+import { probe } from '../process/probe.ts';
+import type { ScanContext } from '../host/session.ts';
+import { oneLine } from '../text/plain-text.ts';
+import { installAdvice } from './missing-tools.ts';
+import { bubblewrap } from './sandbox/bubblewrap.ts';
+import type { Sandbox } from './sandbox/policy.ts';
+import { discardScratch, makeScratch } from './sandbox/scratch.ts';
+import { seatbelt } from './sandbox/seatbelt.ts';
 
 const WITHOUT = 'pass --no-sandbox to give the skill all of your files, variables and network.';
 const TRIAL_SECONDS = 20;

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import type { Exit } from '../../process/job.ts';
-import { oneLine, plainText } from '../../text/plain-text.ts';
-import type { Confinement } from '../confinement.ts';
-import { installAdvice } from '../missing-tools.ts';
-import type { RunPlan } from '../open-run.ts';
-import type { Explanation } from '../run.ts';
+import type { Exit } from '../process/job.ts';
+import { oneLine, plainText } from '../text/plain-text.ts';
+import type { Confinement } from './confinement.ts';
+import { installAdvice } from './missing-tools.ts';
+import type { RunPlan } from './open-run.ts';
+import type { Explanation } from './run.ts';
 import { explainDenials } from './explain-denials.ts';
 
 // As bash, dash, zsh, env and xargs, Node and Python say it.
