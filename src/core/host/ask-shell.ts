@@ -1,20 +1,22 @@
 import { basename } from 'node:path';
+import { msg, type Text } from '../messages/message.ts';
 import { packageFile } from '../files/package-files.ts';
 import { probe, type ProbeResult } from '../process/probe.ts';
 import { attempt } from '../files/disk.ts';
 import type { Env, Os } from './host.ts';
 import { isLocationVariable, withVariableNames } from './variables.ts';
 
-export type ShellAnswer = {
-  /** shell-env did not serve, so there is no point in trying it again on the same start-up files. */
-  direct: boolean;
-} & ({ variables: Env; failure?: undefined } | { failure: string });
+/** How a shell can be asked, given its start-up files: `direct` when shell-env fails on them or misreads them. */
+export type ShellWay = 'shell-env' | 'direct';
+
+export type ShellAnswer = { way: ShellWay } & ({ variables: Env; failure?: undefined } | { failure: Text });
 
 export interface ShellQuestion {
   shell: string;
   os: Os;
   env: Env;
-  direct: boolean;
+  /** From the last answer on the same start-up files. */
+  way?: ShellWay;
   timeoutSeconds: number;
 }
 
@@ -46,24 +48,28 @@ export async function askShell(question: ShellQuestion): Promise<ShellAnswer> {
       ),
     );
 
-  if (!question.direct && question.os !== 'win32') {
-    const variables = changed((await throughShellEnv(question.shell, env)) ?? {});
-    // Only a location is sure to have one line. Any other variable may be cut short, or be a line of another.
-    if (variables.PATH && Object.keys(variables).every(isLocationVariable))
-      return { direct: false, variables };
-  }
+  const asksShellEnv = question.way !== 'direct' && question.os !== 'win32';
+  const given = changed((asksShellEnv && (await throughShellEnv(question.shell, env))) || {});
+  // Any variable but a location may be cut short, or be a line of another. So a shell that sets others is asked
+  // directly too, once for each state of its start-up files, and again when a name looks like such a line.
+  const isSure = (name: string): boolean =>
+    question.way === 'shell-env' ? /^\w+$/.test(name) : isLocationVariable(name);
+  if (given.PATH && Object.keys(given).every(isSure)) return { way: 'shell-env', variables: given };
 
   const marker = `skillbar${Math.random().toString(36).slice(2)}`;
-  let failure = '';
+  let failure: Text = '';
   for (const args of argumentLists(question, marker)) {
     const { shell, timeoutSeconds } = question;
     const result = await probe({ argv: [shell, ...args], env: { ...env, ...QUIET }, timeoutSeconds });
     const all = withVariableNames(parseVariables(result.stdout, marker), question.os);
-    if (all.PATH) return { direct: true, variables: changed(all) };
+    if (all.PATH) {
+      const isCut = Object.values(all).some((value) => value.includes('\n'));
+      return { way: given.PATH && !isCut ? 'shell-env' : 'direct', variables: changed(all) };
+    }
     failure = describeFailure(result, question);
     if (result.timedOut) break;
   }
-  return { direct: true, failure };
+  return { way: 'direct', failure };
 }
 
 async function throughShellEnv(shell: string, env: Env): Promise<Env | undefined> {
@@ -111,9 +117,8 @@ function parseVariables(output: string, marker: string): Env {
 }
 
 // What the shell printed stays out of this: with `set -x` it holds every secret.
-function describeFailure(result: ProbeResult, { shell, timeoutSeconds }: ShellQuestion): string {
-  if (result.timedOut)
-    return `${shell} timed out: it did not finish starting within ${timeoutSeconds} seconds`;
-  if (result.startError) return `${shell} could not be started (${result.startError})`;
-  return `${shell} ended with code ${result.code} before it told its PATH`;
+function describeFailure(result: ProbeResult, { shell, timeoutSeconds }: ShellQuestion): Text {
+  if (result.timedOut) return msg('host.shell.timedOut', { shell, seconds: timeoutSeconds });
+  if (result.startError) return msg('host.shell.notStarted', { shell, code: result.startError });
+  return msg('host.shell.ended', { shell, code: result.code });
 }

@@ -5,19 +5,28 @@ import type { Host } from './host.ts';
 
 type Where = Pick<Host, 'os' | 'env'>;
 
+/** False when a folder is known not to hold a name, which saves a look at the disk. */
+export type MayHold = (folder: string, name: string) => boolean;
+
 /** The file that a shell would start. */
-export function findExecutable(command: string, folders: readonly string[], host: Where): string | undefined {
+export function findExecutable(
+  command: string,
+  folders: readonly string[],
+  host: Where,
+  mayHold?: MayHold,
+): string | undefined {
   for (const folder of folders) {
-    const found = filesNamed(command, folder, host).find((file) => isExecutable(file, host));
+    const found = filesNamed(command, folder, host, mayHold).find((file) => isExecutable(file, host));
     if (found) return found;
   }
   return undefined;
 }
 
 /** What a folder holds under a command's name, whether or not it can be started. */
-export function filesNamed(command: string, folder: string, host: Where): string[] {
+export function filesNamed(command: string, folder: string, host: Where, mayHold?: MayHold): string[] {
   if (/[\\/]/.test(command)) return [];
   return fileNames(command, host)
+    .filter((name) => mayHold?.(folder, name) !== false)
     .map((name) => join(folder, name))
     .filter((file) => attempt(() => lstatSync(file, { throwIfNoEntry: false }))?.isDirectory() === false);
 }

@@ -1,6 +1,7 @@
 import type { Session } from './session.ts';
 import { openCaches, type Caches } from '../store/cache.ts';
 import { fileIdentity } from '../files/file-identity.ts';
+import type { ShellWay } from './ask-shell.ts';
 import type { Env, Host } from './host.ts';
 import { findLoginShell, startUpFiles } from './shells.ts';
 import { shortHash } from '../text/short-hash.ts';
@@ -68,8 +69,9 @@ export async function loginShell(session: Session, request: Request): Promise<Lo
 
 /** What outlives `--fresh` and the time to live, since it is needed just when the shell cannot be asked. */
 interface History extends Partial<Pick<Stored, 'variables' | 'namedOnly'>> {
-  /** The start-up files on which shell-env did not serve. */
-  directFor?: string;
+  /** The start-up files for which `way` holds. */
+  files?: string;
+  way?: ShellWay;
 }
 
 async function ask(
@@ -84,15 +86,10 @@ async function ask(
 
   const { askShell } = await import('./ask-shell.ts');
   const timeoutSeconds = TIMEOUT_SECONDS[session.caller];
-  const hasFailed = history.directFor === files;
-  // The app asks again every few minutes, and shell-env's own process costs more than most shells.
-  const isRenewal = inMemory.has(session.caches);
-  const answer = await askShell({ shell, os: facts.os, env, timeoutSeconds, direct: hasFailed || isRenewal });
+  const way = history.files === files ? history.way : undefined;
+  const answer = await askShell({ shell, os: facts.os, env, timeoutSeconds, way });
   const known = answer.failure === undefined ? withoutSecrets(answer.variables) : history;
-  histories.set(shell, facts.home, {
-    ...known,
-    directFor: (isRenewal ? hasFailed : answer.direct) ? files : undefined,
-  });
+  histories.set(shell, facts.home, { ...known, files, way: answer.way });
   // A failure here is also one of the session's caches, which report it.
   lasting.save();
 

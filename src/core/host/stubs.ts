@@ -1,11 +1,12 @@
 import { basename, dirname, join } from 'node:path';
+import { msg, type Text } from '../messages/message.ts';
 import { entriesOf, statOf } from '../files/disk.ts';
 import type { Host } from './host.ts';
 import { expandFolders } from './usual-folders.ts';
 
 /** A file that the system ships in place of a tool. Starting it opens a dialog or the Store. */
 export type Stub =
-  | { kind: 'empty'; reason: string; advice: string }
+  | { kind: 'empty'; reason: Text; advice: Text }
   /** The tool is installed, and `target` is what the stub would start. */
   | { kind: 'forwards'; target: string };
 
@@ -20,27 +21,27 @@ export function stubAt(file: string, host: Host): Stub | undefined {
   if (isStoreStub(file, host)) {
     return {
       kind: 'empty',
-      reason: `${file} is the Microsoft Store's stub, not Python`,
-      advice: 'Switch the stub off in Settings > Apps > Advanced app settings > App execution aliases.',
+      reason: msg('host.stub.store', { file }),
+      advice: msg('host.stub.switchOff'),
     };
   }
   if (host.os !== 'darwin' || dirname(file) !== join(host.root, 'usr/bin')) return undefined;
   const name = basename(file);
-  const forward = (folders: string[], lacking: string, advice: string): Stub => {
+  const forward = (folders: string[], lacking: Text, advice: Text): Stub => {
     const target = folders.map((folder) => join(folder, name)).find(statOf);
     return target
       ? { kind: 'forwards', target }
-      : { kind: 'empty', reason: `${file} is only a stub: ${lacking}`, advice };
+      : { kind: 'empty', reason: msg('host.stub.only', { file, lacking }), advice };
   };
   if (DEVELOPER_TOOLS.has(name)) {
     return forward(
       developerFolders(host),
-      "Apple's developer tools are not installed",
-      'Run `xcode-select --install`.',
+      msg('host.stub.noDeveloperTools'),
+      msg('host.stub.installDeveloperTools'),
     );
   }
   return JAVA_TOOLS.has(name)
-    ? forward(javaFolders(host), 'no Java runtime is installed', 'Install a JDK.')
+    ? forward(javaFolders(host), msg('host.stub.noJava'), msg('host.stub.installJdk'))
     : undefined;
 }
 

@@ -18,7 +18,7 @@ export type Message =
   | { readonly id: MessageId; readonly params: Readonly<Record<string, Text | number>> }
   | { readonly id: Joint; readonly params: { readonly items: readonly Text[] } };
 
-export type Joint = 'join.and' | 'join.or' | 'join.commas' | 'join.sentences';
+export type Joint = 'join.and' | 'join.or' | 'join.commas' | 'join.sentences' | 'join.lines';
 
 /** A string is the same in every language: a name, a path, a tool's own output. */
 export type Text = Message | string;
@@ -62,6 +62,11 @@ export function commaList(items: readonly Text[]): Message {
 /** One after another, without those that are absent. */
 export function sentences(...items: (Text | false | undefined)[]): Message {
   return { id: 'join.sentences', params: { items: items.filter((item): item is Text => Boolean(item)) } };
+}
+
+/** Each on a line of its own. */
+export function lines(items: readonly Text[]): Message {
+  return { id: 'join.lines', params: { items } };
 }
 
 export function isMessage(value: unknown): value is Message {

@@ -5,7 +5,7 @@ import { isMessage, type Catalogue, type Joint, type MessageId, type Said, type 
 /** Puts a message into words, or every message that a value holds, however deep. */
 export type Say = <Value>(value: Value) => Said<Value>;
 
-const LISTS: Record<Exclude<Joint, 'join.sentences'>, Intl.ListFormatOptions> = {
+const LISTS: Record<Exclude<Joint, 'join.sentences' | 'join.lines'>, Intl.ListFormatOptions> = {
   'join.and': { type: 'conjunction' },
   'join.or': { type: 'disjunction' },
   'join.commas': { type: 'conjunction', style: 'narrow' },
@@ -16,8 +16,8 @@ export function speakerOf({ locale, sentenceGap, messages }: Catalogue): Say {
   const lists: Partial<Record<Joint, Intl.ListFormat>> = {};
 
   const join = (id: Joint, items: string[]): string =>
-    id === 'join.sentences'
-      ? items.join(sentenceGap)
+    id === 'join.sentences' || id === 'join.lines'
+      ? items.join(id === 'join.lines' ? '\n' : sentenceGap)
       : (lists[id] ??= new Intl.ListFormat(locale, LISTS[id])).format(items);
 
   const say = (value: unknown): unknown => {

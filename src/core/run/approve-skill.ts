@@ -1,3 +1,4 @@
+import { msg } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -21,8 +22,8 @@ export async function approveSkill(context: ScanContext, skill: Skill, cwd?: str
   if (skill.readable === 'no') {
     throw new SkillbarError(
       'ERR_SKILL_INVALID',
-      `${oneLine(skill.name)} cannot be read, so there is no telling what it would run.`,
-      `Run \`skillbar lint ${shellWord(skill.path)}\`.`,
+      msg('run.trust.unreadable', { skill: oneLine(skill.name) }),
+      msg('run.lint', { path: shellWord(skill.path) }),
     );
   }
   const { program } = skill;

@@ -1,4 +1,5 @@
 import { isAbsolute, resolve, sep } from 'node:path';
+import { msg, sentences, type Text } from '../messages/message.ts';
 import { expandHome } from '../files/expand-home.ts';
 import { nearestNames } from '../health/pick-skill.ts';
 import type { Parameter, ParameterValue, SkillDefinition } from '../skills/skill.ts';
@@ -36,7 +37,10 @@ export function bindValues(
     const [nearest] = nearestNames(unknown, names);
     throw usageError(
       'ERR_PARAMETER_UNKNOWN',
-      `${skill.name} has no parameter --${unknown}.${nearest ? ` Did you mean --${nearest}?` : ''}`,
+      sentences(
+        msg('run.parameter.unknown', { skill: oneLine(skill.name), name: oneLine(unknown) }),
+        nearest && msg('run.parameter.nearest', { name: oneLine(nearest) }),
+      ),
       skill,
     );
   }
@@ -44,7 +48,10 @@ export function bindValues(
   if (missing.length > 0)
     throw usageError(
       'ERR_PARAMETER_MISSING',
-      `${skill.name} needs ${missing.map(({ name }) => `--${name}`).join(', ')}.`,
+      msg('run.parameter.missing', {
+        skill: oneLine(skill.name),
+        flags: oneLine(missing.map(({ name }) => `--${name}`).join(', ')),
+      }),
       skill,
     );
 
@@ -55,10 +62,14 @@ export function bindValues(
     if (raw === undefined) return [];
     const result = typed(parameter, String(raw), origin, isDefault);
     if ('value' in result) return [{ parameter, value: result.value, isDefault }];
-    const subject = `${isDefault ? 'The default of ' : ''}--${parameter.name}`;
+    const fault = {
+      name: oneLine(parameter.name),
+      expected: result.expected,
+      value: oneLine(String(raw), 60),
+    };
     throw usageError(
       'ERR_PARAMETER_INVALID',
-      `${subject} must be ${result.expected}, not "${oneLine(String(raw), 60)}".`,
+      msg(isDefault ? 'run.parameter.invalidDefault' : 'run.parameter.invalid', fault),
       skill,
     );
   });
@@ -78,30 +89,32 @@ function typed(
   text: string,
   origin: Origin,
   isDefault: boolean,
-): { value: Bound['value'] } | { expected: string } {
-  if (text.includes('\0') || /\p{Surrogate}/u.test(text))
-    return { expected: 'valid text with no NUL character' };
-  if (Buffer.byteLength(text) > MAX_VALUE_BYTES) return { expected: `at most ${MAX_VALUE_BYTES} bytes long` };
+): { value: Bound['value'] } | { expected: Text } {
+  if (text.includes('\0') || /\p{Surrogate}/u.test(text)) return { expected: msg('run.expected.text') };
+  if (Buffer.byteLength(text) > MAX_VALUE_BYTES)
+    return { expected: msg('run.expected.short', { bytes: MAX_VALUE_BYTES }) };
   switch (type) {
     case 'string':
       return { value: text };
     case 'number':
       return /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text))
         ? { value: text }
-        : { expected: 'a number' };
+        : { expected: msg('run.expected.number') };
     case 'boolean': {
       const value = BOOLEANS.get(text.toLowerCase());
-      return value === undefined ? { expected: 'true or false' } : { value };
+      return value === undefined ? { expected: msg('run.expected.boolean') } : { value };
     }
     case 'enum':
-      return values.includes(text) ? { value: text } : { expected: `one of ${values.join(', ')}` };
+      return values.includes(text)
+        ? { value: text }
+        : { expected: msg('run.expected.listed', { values: oneLine(values.join(', ')) }) };
     case 'path': {
       const path = expandHome(text, origin.home);
       if (isStream(text)) return { value: text };
-      if (text.startsWith('/dev/fd/')) return { expected: 'a named file, or /dev/stdin for a pipe' };
-      if (text === '') return { expected: 'a path' };
+      if (text.startsWith('/dev/fd/')) return { expected: msg('run.expected.namedFile') };
+      if (text === '') return { expected: msg('run.expected.path') };
       if (!isDefault && origin.cwd === undefined && !isAbsolute(path))
-        return { expected: 'a full path, since there is no working folder here' };
+        return { expected: msg('run.expected.fullPath') };
       const full = isDefault ? skillPath(text, origin) : resolve(origin.base, path);
       // rsync and cp give a closing slash a meaning.
       return { value: text.endsWith('/') && !full.endsWith(sep) ? full + sep : full };

@@ -1,7 +1,7 @@
-import { english } from '../messages/speaker.ts';
+import { msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
-import type { PickedSkill } from '../health/pick-skill.ts';
+import type { PickedSkill } from '../health/scanned.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { fixOf, lackingError, reasonOf } from './missing-tools.ts';
@@ -9,42 +9,29 @@ import { fixOf, lackingError, reasonOf } from './missing-tools.ts';
 /** Throws unless the skill suits this machine and has what it declares. Returns what is merely in doubt. */
 export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
   const name = oneLine(skill.name);
-  const why = oneLine(english(row.reason ?? row.problems[0]?.message ?? row.status));
+  const why = { skill: name, why: row.reason ?? row.problems[0]?.message ?? row.status };
   switch (row.status) {
     case 'invalid':
       throw new SkillbarError(
         'ERR_SKILL_INVALID',
-        `${name} cannot be read: ${why}`,
-        `Run \`skillbar lint ${shellWord(skill.path)}\`.`,
+        msg('run.invalid', why),
+        msg('run.lint', { path: shellWord(skill.path) }),
       );
     case 'unsupported':
-      throw new SkillbarError(
-        'ERR_SKILL_UNSUPPORTED',
-        `${name} does not run on this machine: ${why}`,
-        'Run it on a system that it was written for.',
-      );
+      throw new SkillbarError('ERR_SKILL_UNSUPPORTED', msg('run.unsupported', why), msg('run.useItsSystem'));
     case 'disabled':
-      throw new SkillbarError(
-        'ERR_SKILL_DISABLED',
-        `${name} is switched off: ${why}`,
-        "Switch it on in its agent's settings.",
-      );
+      throw new SkillbarError('ERR_SKILL_DISABLED', msg('run.disabled', why), msg('run.switchOn'));
     case 'shadowed':
       throw new SkillbarError(
         'ERR_SKILL_SHADOWED',
-        `Another skill takes the name ${name}: ${why}`,
-        `To run this one, add --dir ${shellWord(skill.dir)}.`,
+        msg('run.shadowed', why),
+        msg('run.addDir', { dir: shellWord(skill.dir) }),
       );
     default:
   }
 
   const cycle = row.problems.find(({ code }) => code === 'ERR_DEP_CYCLE');
-  if (cycle)
-    throw new SkillbarError(
-      'ERR_DEP_CYCLE',
-      oneLine(english(cycle.message)),
-      'Remove one of those `skill` dependencies.',
-    );
+  if (cycle) throw new SkillbarError('ERR_DEP_CYCLE', cycle.message, msg('run.breakCycle'));
   const lacking = row.dependencies.filter(
     (dependency) => isLacking(dependency) && dependency.origin === 'declared',
   );
@@ -62,7 +49,6 @@ function doubtAbout(dependency: Dependency, hasProgram: boolean): Problem[] {
   if (!required || state === 'ok' || (awaitingTrust && hasProgram)) return [];
   if (state === 'unknown')
     return [{ code: 'WARN_DEP_UNKNOWN', severity: 'warning', message: reasonOf(dependency) }];
-  const message =
-    `The skill seems to need more than it declares: ${reasonOf(dependency)}. ${fixOf(dependency)}`.trim();
+  const message = sentences(msg('run.undeclared', { reason: reasonOf(dependency) }), fixOf(dependency));
   return [{ code: 'WARN_DEP_INFERRED', severity: 'warning', message }];
 }

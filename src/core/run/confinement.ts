@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
 import type { Access } from './grants.ts';
-import type { RunPlan } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import { runFiles } from './run-files.ts';
 import type { Output, Policy, Sandbox, Scratch } from './sandbox/policy.ts';
 

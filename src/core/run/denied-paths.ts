@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { isInside, statOf } from '../files/disk.ts';
 import { expandHome } from '../files/expand-home.ts';
 import type { Confinement } from './confinement.ts';
-import type { RunPlan } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import { realPath } from './sandbox/paths.ts';
 
 const READ_REFUSED =

@@ -1,6 +1,6 @@
 import { shellWords } from '../text/shell-words.ts';
 import type { Bound } from './bind-values.ts';
-import type { Invocation } from './invocation.ts';
+import type { Invocation } from './run-plan.ts';
 import { parameterNamed } from './parameters.ts';
 
 /** `start` is the interpreter and the script, or an executable. */

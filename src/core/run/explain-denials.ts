@@ -1,9 +1,10 @@
 import { relative } from 'node:path';
+import { msg } from '../messages/message.ts';
 import { isInside } from '../files/disk.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { oneLine } from '../text/plain-text.ts';
 import type { Confinement } from './confinement.ts';
-import type { RunPlan } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import type { Explanation } from './run.ts';
 import { deniedPaths, MAX_NAMED, REFUSED } from './denied-paths.ts';
 
@@ -35,17 +36,17 @@ export function explainDenials(plan: RunPlan, confinement: Confinement, output: 
 
   const shown = (paths: string[]): string[] => paths.map((path) => asPermission(path, plan));
   const wants = [
-    network && { what: 'the network', permission: 'network: true' },
+    network && { what: msg('run.denied.network'), permission: 'network: true' },
     read.length > 0 && {
-      what: `reading ${shown(read).join(', ')}`,
+      what: msg('run.denied.read', { paths: oneLine(shown(read).join(', ')) }),
       permission: `read: ${yamlList(shown(read))}`,
     },
     write.length > 0 && {
-      what: `writing to ${shown(write).join(', ')}`,
+      what: msg('run.denied.write', { paths: oneLine(shown(write).join(', ')) }),
       permission: `write: ${yamlList(shown(write))}`,
     },
     variables.length > 0 && {
-      what: `the value of ${variables.join(', ')}`,
+      what: msg('run.denied.variables', { names: variables.join(', ') }),
       permission: `env: ${yamlList(variables)}`,
     },
   ].filter((want) => want !== false);
@@ -54,17 +55,20 @@ export function explainDenials(plan: RunPlan, confinement: Confinement, output: 
   const parameter = plan.access.find(
     ({ grant }) => grant.from === 'parameter' && write.includes(grant.target),
   )?.grant.by;
-  const change =
+  const file = oneLine(skill.manifest ?? skill.path);
+  const all = wants
+    .map(({ what }) => what)
+    .reduce((first, second) => msg('run.denied.both', { first, second }));
+  const permissions = oneLine(`{ ${wants.map(({ permission }) => permission).join(', ')} }`);
+  const next =
     parameter && wants.length === 1
-      ? `give the parameter ${parameter} \`access: write\` in`
-      : `add \`permissions: { ${wants.map(({ permission }) => permission).join(', ')} }\` to`;
+      ? msg('run.denied.giveWrite', { parameter: oneLine(parameter), file })
+      : msg('run.denied.permit', { permissions, file });
   return [
     {
       code: 'ERR_SANDBOX_DENIED',
-      message: oneLine(
-        `${skill.name} may have failed because the sandbox denies it ${wants.map(({ what }) => what).join(', and ')}.`,
-      ),
-      next: oneLine(`To permit that, ${change} ${skill.manifest ?? skill.path}.`),
+      message: msg('run.denied', { skill: oneLine(skill.name), wants: all }),
+      next,
     },
   ];
 }

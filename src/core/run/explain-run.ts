@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
+import { msg } from '../messages/message.ts';
 import type { Exit } from '../process/job.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import type { Confinement } from './confinement.ts';
 import { installAdvice } from './missing-tools.ts';
-import type { RunPlan } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import type { Explanation } from './run.ts';
 import { explainDenials } from './explain-denials.ts';
 
@@ -25,13 +26,11 @@ export async function explainRun(
   exit: Exit,
   output: string,
 ): Promise<Explanation[]> {
-  const name = oneLine(plan.picked.skill.name);
+  const skill = oneLine(plan.picked.skill.name);
   if (exit.stopped === 'cancelled') return [];
   if (exit.stopped === 'timeout') {
-    const message = `${name} did not finish within ${plan.request.timeoutSeconds} s, and was ended with all that it had started.`;
-    return [
-      { code: 'ERR_SKILL_INVOCATION_TIMEOUT', message, next: 'Give it longer with --timeout SECONDS.' },
-    ];
+    const message = msg('run.ended.timeout', { skill, seconds: plan.request.timeoutSeconds ?? 0 });
+    return [{ code: 'ERR_SKILL_INVOCATION_TIMEOUT', message, next: msg('run.ended.giveLonger') }];
   }
 
   // A script goes on after a missing command, and may well end with 0.
@@ -45,12 +44,8 @@ export async function explainRun(
 
   if (confinement && exit.code !== 0) explanations.push(...explainDenials(plan, confinement, text));
   if (exit.code === 127 && explanations.length === 0 && plan.runsSkillCode) {
-    const message = `${name} ended with 127, which means that it ran a command that was not found.`;
-    explanations.push({
-      code: 'ERR_DEP_MISSING',
-      message,
-      next: '`skillbar lint` on the skill lists the commands that it uses without declaring them.',
-    });
+    const message = msg('run.ended.notFound', { skill });
+    explanations.push({ code: 'ERR_DEP_MISSING', message, next: msg('run.ended.lint') });
   }
   return explanations;
 }
@@ -60,19 +55,14 @@ async function explainMissing(
   command: string,
   isConfined: boolean,
 ): Promise<Explanation[]> {
-  const name = oneLine(picked.skill.name);
+  const skill = oneLine(picked.skill.name);
   const found = tools.find(command);
   if (!found) {
-    const message = `${name} ran ${oneLine(command, 100)}, which is not installed.`;
+    const message = msg('run.ended.notInstalled', { skill, command: oneLine(command, 100) });
     return [{ code: 'ERR_DEP_MISSING', message, next: await installAdvice(scan, command) }];
   }
   if (!isConfined) return [];
-  const message = `${name} ran ${oneLine(command, 100)}, which is at ${found}. The sandbox holds only the tools that a skill names.`;
-  return [
-    {
-      code: 'ERR_SANDBOX_DENIED',
-      message,
-      next: `Add it to the skill: dependencies: [{ command: ${oneLine(command, 100)} }]`,
-    },
-  ];
+  const message = msg('run.ended.hidden', { skill, command: oneLine(command, 100), file: found });
+  const next = msg('run.ended.declare', { list: `[{ command: ${oneLine(command, 100)} }]` });
+  return [{ code: 'ERR_SANDBOX_DENIED', message, next }];
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { lines, msg, type Text } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { statOf } from '../files/disk.ts';
 import { toolboxFor } from '../host/toolbox.ts';
@@ -11,22 +12,22 @@ import type { Sandbox } from './sandbox/policy.ts';
 import { discardScratch, makeScratch } from './sandbox/scratch.ts';
 import { seatbelt } from './sandbox/seatbelt.ts';
 
-const WITHOUT = 'pass --no-sandbox to give the skill all of your files, variables and network.';
+const WITHOUT = msg('run.sandbox.without');
 const TRIAL_SECONDS = 20;
 
 /** The system's sandbox, once it has been seen to work. Throws ERR_SANDBOX_UNAVAILABLE. */
 export async function findSandbox(context: ScanContext): Promise<Sandbox> {
   const { os, arch, isRoot, root, home, container } = context.host;
   if (os === 'win32')
-    throw unavailable('Skillbar has no sandbox on Windows.', `Run it under WSL, or ${WITHOUT}`);
+    throw unavailable(msg('run.sandbox.notOnWindows'), msg('run.sandbox.useWsl', { without: WITHOUT }));
 
   if (os === 'darwin') {
     const sandbox = seatbelt(join(root, 'usr/bin/sandbox-exec'));
     const failure = await trial(sandbox, home);
     if (failure === undefined) return sandbox;
     throw unavailable(
-      `sandbox-exec does not work here: ${failure}`,
-      `It cannot start within another sandbox, such as an agent's. Use a terminal of your own, or ${WITHOUT}`,
+      msg('run.sandbox.fails', { tool: sandbox.name, failure }),
+      msg('run.sandbox.nested', { without: WITHOUT }),
     );
   }
 
@@ -34,25 +35,25 @@ export async function findSandbox(context: ScanContext): Promise<Sandbox> {
   const file = toolboxFor(context).find('bwrap');
   if (!file)
     throw unavailable(
-      'The sandbox needs bubblewrap (bwrap), which is not installed.',
-      `${await installAdvice(context, 'bwrap')}\nOr ${WITHOUT}`,
+      msg('run.sandbox.noBubblewrap'),
+      lines([await installAdvice(context, 'bwrap'), msg('run.sandbox.or', { without: WITHOUT })]),
     );
-  let failure: string | undefined;
+  let failure: Text | undefined;
   for (const restoresSignals of [true, false]) {
     const sandbox = bubblewrap({ file, arch, isRoot, restoresSignals });
     failure = await trial(sandbox, home);
     if (failure === undefined) return sandbox;
   }
-  const cure = container
-    ? 'Start the container so that it may create user namespaces'
-    : statOf(join(root, 'proc/sys/kernel/apparmor_restrict_unprivileged_userns'))
-      ? 'Give bwrap an AppArmor profile that allows user namespaces'
-      : 'Allow unprivileged user namespaces';
-  throw unavailable(`bubblewrap does not work here: ${failure}`, `${cure}, or ${WITHOUT}`);
+  const hasAppArmor = statOf(join(root, 'proc/sys/kernel/apparmor_restrict_unprivileged_userns'));
+  const cure = container ? 'container' : hasAppArmor ? 'appArmor' : 'namespaces';
+  throw unavailable(
+    msg('run.sandbox.fails', { tool: 'bubblewrap', failure: failure ?? '' }),
+    msg(`run.sandbox.${cure}`, { without: WITHOUT }),
+  );
 }
 
 /** Why it failed, if it did. */
-async function trial(sandbox: Sandbox, home: string): Promise<string | undefined> {
+async function trial(sandbox: Sandbox, home: string): Promise<Text | undefined> {
   const scratch = makeScratch();
   try {
     const policy = {
@@ -74,13 +75,14 @@ async function trial(sandbox: Sandbox, home: string): Promise<string | undefined
     });
     if (result.code === 0 && result.stdout === 'started\n') return undefined;
     return result.timedOut
-      ? 'it did not answer'
-      : oneLine(result.stderr, 300) || `it exited with ${result.code} and ran nothing`;
+      ? msg('run.sandbox.silent')
+      : oneLine(result.stderr, 300).replace(/\.$/, '') ||
+          msg('run.sandbox.ranNothing', { code: result.code });
   } finally {
     discardScratch(scratch);
   }
 }
 
-function unavailable(cause: string, next: string): SkillbarError {
+function unavailable(cause: Text, next: Text): SkillbarError {
   return new SkillbarError('ERR_SANDBOX_UNAVAILABLE', cause, next);
 }

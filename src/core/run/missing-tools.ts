@@ -1,4 +1,4 @@
-import { english } from '../messages/speaker.ts';
+import { lines, msg, sentences, type Text } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
@@ -15,61 +15,70 @@ import { visibleText } from './visible-text.ts';
 export class LackingError extends SkillbarError {
   readonly dependencies: Dependency[];
 
-  constructor(skill: string, dependencies: Dependency[], next: string) {
-    const lines = dependencies.flatMap((dependency) => [
-      `  ${reasonOf(dependency)}`,
-      ...(fixOf(dependency) ? [`    ${fixOf(dependency)}`] : []),
-    ]);
+  constructor(skill: string, dependencies: Dependency[], next: Text) {
+    const rows = dependencies.flatMap((dependency) => {
+      const fix = fixOf(dependency);
+      return [indented(reasonOf(dependency)), ...(fix ? [indented(indented(fix))] : [])];
+    });
     const isOutdated = dependencies.every(({ state }) => state === 'wrong-version');
-    super(
-      isOutdated ? 'ERR_DEP_VERSION_MISMATCH' : 'ERR_DEP_MISSING',
-      [`${skill} cannot run ${isOutdated ? 'with what is installed' : 'yet'}:`, ...lines].join('\n'),
-      next,
-    );
+    const heading = msg(isOutdated ? 'run.lack.outdated' : 'run.lack.notYet', { skill });
+    super(isOutdated ? 'ERR_DEP_VERSION_MISMATCH' : 'ERR_DEP_MISSING', lines([heading, ...rows]), next);
     this.dependencies = dependencies;
   }
 }
 
 export function lackingError(skill: string, dependencies: Dependency[]): LackingError {
   const next = dependencies.some(({ install }) => install)
-    ? `Run \`skillbar install-missing ${shellWord(skill)}\`, or add --install.`
-    : `\`skillbar status ${shellWord(skill)}\` shows all that it needs.`;
+    ? msg('run.lack.installMissing', { skill: shellWord(skill) })
+    : msg('run.lack.status', { skill: shellWord(skill) });
   return new LackingError(skill, dependencies, next);
 }
 
-export function reasonOf({ name, state, reason = state }: Dependency): string {
-  return oneLine(english(reason).split(' ').includes(name) ? english(reason) : `${name}: ${english(reason)}`);
+/** With the dependency's name before it, unless the reason gives that. */
+export function reasonOf({ name, state, reason = state }: Dependency): Text {
+  return namesIt(reason, name) ? reason : msg('common.labelled', { subject: oneLine(name), detail: reason });
 }
 
-export function fixOf({ install, installSource = 'catalog', advice, homepage }: Dependency): string {
-  const shown = visibleText(install ?? '').trim();
-  if (install) return `Install${installSource === 'catalog' ? '' : " (the skill's own choice)"}: ${shown}`;
-  return oneLine(english(advice) ?? (homepage ? `See ${homepage}` : ''));
+export function fixOf({
+  install,
+  installSource = 'catalog',
+  advice,
+  homepage,
+}: Dependency): Text | undefined {
+  if (!install) return advice ?? (homepage && msg('run.lack.see', { homepage: oneLine(homepage) }));
+  const command = visibleText(install).trim();
+  return msg(installSource === 'catalog' ? 'run.lack.install' : 'run.lack.installOwnChoice', { command });
 }
 
 /** For a command that a run needs and that no declaration covers. */
 export async function missingCommand(
   context: ScanContext,
   command: string,
-  why: string,
+  cause: Text,
 ): Promise<SkillbarError> {
-  return new SkillbarError(
-    'ERR_DEP_MISSING',
-    `${why} ${oneLine(command, 100)}, which was not found.`,
-    await installAdvice(context, command),
-    127,
-  );
+  return new SkillbarError('ERR_DEP_MISSING', cause, await installAdvice(context, command), 127);
 }
 
-export async function installAdvice(context: ScanContext, command: string): Promise<string> {
+export async function installAdvice(context: ScanContext, command: string): Promise<Text> {
   const skills = [standIn(command)];
   const report = await withFixes(await checkSkills(skills, context), skills, context);
   const dependency = report.skills[0]?.dependencies[0];
-  const state =
-    dependency?.state === 'off-path' || dependency?.state === 'broken'
-      ? `${oneLine(english(dependency.reason) ?? '')}. `
-      : '';
-  return `${state}${(dependency && fixOf(dependency)) || 'Install it, or give its place under `toolPaths` in config.yaml.'}`;
+  const isThere = dependency?.state === 'off-path' || dependency?.state === 'broken';
+  return sentences(
+    isThere && msg('run.sentence', { text: dependency.reason ?? '' }),
+    (dependency && fixOf(dependency)) || msg('run.lack.installOrConfigure'),
+  );
+}
+
+function indented(text: Text): Text {
+  return msg('run.indented', { text });
+}
+
+function namesIt(value: unknown, name: string): boolean {
+  if (typeof value === 'string') return value.split(' ').includes(name);
+  return (
+    typeof value === 'object' && value !== null && Object.values(value).some((part) => namesIt(part, name))
+  );
 }
 
 /** A skill that needs one command, so that it gets the same verdict and fix as a declared one. */

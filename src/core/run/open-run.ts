@@ -1,32 +1,15 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RunPlan } from './run-plan.ts';
 import type { Env } from '../host/host.ts';
-import type { PickedSkill } from '../health/pick-skill.ts';
 import type { Launch } from '../process/job.ts';
-import type { Scan } from '../health/scanned.ts';
 import { explainRun } from './explain-run.ts';
-import type { Access } from './grants.ts';
-import type { Invocation } from './invocation.ts';
 import { originOf } from './origin.ts';
-import type { OpenRun, RunRequest } from './run.ts';
-import type { RunTools } from './run-tools.ts';
+import type { OpenRun } from './run.ts';
 import { listFolder } from './sandbox/paths.ts';
-import type { Sandbox } from './sandbox/policy.ts';
 import { discardScratch, makeScratch } from './sandbox/scratch.ts';
 import { confinementOf } from './confinement.ts';
 import { verify } from './verify.ts';
-
-/** A run that has passed its checks. */
-export interface RunPlan {
-  scan: Scan;
-  picked: PickedSkill;
-  request: RunRequest;
-  tools: RunTools;
-  invocation: Invocation;
-  access: Access[];
-  sandbox?: Sandbox;
-  runsSkillCode: boolean;
-}
 
 export async function openRun(plan: RunPlan): Promise<OpenRun> {
   if (plan.runsSkillCode)

@@ -1,10 +1,10 @@
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { mentionsIn, type Mention } from './template/mentions.ts';
-import { parseTemplate, TemplateFault } from './template/parse-template.ts';
+import { parseTemplate, TemplateFault, type TemplateNode } from './template/parse-template.ts';
 
 /** The declared parameters, then those that only the template names. A default in the template counts as declared. */
 export function parametersOf(skill: SkillDefinition): Parameter[] {
-  const mentions = templateMentions(skill);
+  const mentions = inTemplate(skill, mentionsIn);
   const names = new Set([...skill.parameters, ...mentions].map(({ name }) => name));
   return [...names].map((name) => {
     const own = mentions.filter((mention) => mention.name === name);
@@ -24,11 +24,14 @@ function implied(name: string, mentions: Mention[]): Parameter {
   };
 }
 
-function templateMentions({ program }: SkillDefinition): Mention[] {
+/** What `look` finds in the skill's template. Nothing when that has a fault, which a run and lint report. */
+export function inTemplate<Found>(
+  { program }: SkillDefinition,
+  look: (nodes: TemplateNode[]) => Found[],
+): Found[] {
   try {
-    return program?.kind === 'template' ? mentionsIn(parseTemplate(program.source)) : [];
+    return program?.kind === 'template' ? look(parseTemplate(program.source)) : [];
   } catch (error) {
-    // The fault is reported by a run and by lint.
     if (error instanceof TemplateFault) return [];
     throw error;
   }

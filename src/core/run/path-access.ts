@@ -1,13 +1,14 @@
 import { resolve, sep } from 'node:path';
+import { oneLine } from '../text/plain-text.ts';
+import { msg } from '../messages/message.ts';
 import { statOf } from '../files/disk.ts';
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { isStream, type Bound } from './bind-values.ts';
 import { declaredPath, type Access } from './grants.ts';
 import { skillPath, type Origin } from './origin.ts';
-import { parametersOf } from './parameters.ts';
+import { inTemplate, parametersOf } from './parameters.ts';
 import { realPath } from './sandbox/paths.ts';
-import { outlineSlots } from './template/outline-slots.ts';
-import type { PlacedSlot } from './template/shell-script.ts';
+import { outlineScripts, type PlacedSlot } from './template/shell-script.ts';
 import { usageError } from './usage.ts';
 
 const OUTPUT_NAME = /(?:^|[_-])(?:out|output|dest|destination)(?:$|[_-]|dir|file|path|folder)/i;
@@ -27,7 +28,7 @@ export function pathAccess(
     if (grant.kind === 'read' && !statOf(path))
       throw usageError(
         'ERR_PARAMETER_INVALID',
-        `--${grant.by} names ${path}, which does not exist or is out of your reach.`,
+        msg('run.parameter.absentPath', { name: oneLine(grant.by), path: oneLine(path) }),
         skill,
       );
     return [access];
@@ -39,7 +40,8 @@ export function defaultPathAccess(skill: SkillDefinition, origin: Origin): Acces
   const parameters = parametersOf(skill).filter(
     (parameter) => parameter.type === 'path' && parameter.default !== undefined,
   );
-  const slots = parameters.length > 0 ? outlineSlots(skill) : [];
+  const slots =
+    parameters.length > 0 ? inTemplate(skill, outlineScripts).flatMap((script) => script.slots) : [];
   return parameters.map((parameter) =>
     accessOf(
       { parameter, value: skillPath(String(parameter.default), origin), isDefault: true },

@@ -1,6 +1,7 @@
+import { msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isInside } from '../files/disk.ts';
-import type { PickedSkill } from '../health/pick-skill.ts';
+import type { PickedSkill } from '../health/scanned.ts';
 import type { Scan } from '../health/scanned.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
@@ -9,7 +10,8 @@ import { checkRunnable } from './check-runnable.ts';
 import { entrypointInvocation } from './entrypoint-invocation.ts';
 import { findStart } from './find-start.ts';
 import { permissionsOf, standingAccess } from './grants.ts';
-import { openRun, type RunPlan } from './open-run.ts';
+import { openRun } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import { originOf } from './origin.ts';
 import { pathAccess } from './path-access.ts';
 import type { PreparedRun, RunPreview, RunRequest } from './run.ts';
@@ -68,7 +70,7 @@ export async function previewRun(scan: Scan, picked: PickedSkill, request: RunRe
   } catch (error) {
     if (!(error instanceof SkillbarError) || error.code !== 'ERR_SANDBOX_UNAVAILABLE') throw error;
     const { preview } = await prepareRun(scan, picked, { ...request, sandbox: false });
-    const message = `${error.message}\n${error.next}`.replace(/\.?\n/g, '. ');
+    const message = sentences(error.texts.message, error.texts.next);
     return {
       ...preview,
       sandbox: 'unavailable',
@@ -81,14 +83,8 @@ export async function previewRun(scan: Scan, picked: PickedSkill, request: RunRe
 }
 
 function unconfined({ program }: Skill): Problem {
-  const who = program
-    ? 'the skill has'
-    : "the executables in the skill's folder, which come first on the PATH, have";
-  return {
-    code: 'WARN_NO_SANDBOX',
-    severity: 'warning',
-    message: `With no sandbox, ${who} all of your files, variables and network.`,
-  };
+  const message = msg(program ? 'run.unconfined.skill' : 'run.unconfined.executables');
+  return { code: 'WARN_NO_SANDBOX', severity: 'warning', message };
 }
 
 async function ownProgram(
@@ -104,8 +100,8 @@ async function ownProgram(
   if (request.args.some((argument) => argument.includes('\0')))
     throw new SkillbarError(
       'ERR_PARAMETER_INVALID',
-      'An argument holds a NUL character.',
-      'Leave it out: no program can be given one.',
+      msg('run.parameter.nul'),
+      msg('run.parameter.leaveOut'),
       2,
     );
   const invocation =

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { isInside } from '../files/disk.ts';
-import type { RunPlan } from './open-run.ts';
+import { KINDS } from '../health/kinds/kinds.ts';
+import type { RunPlan } from './run-plan.ts';
 import { realPath } from './sandbox/paths.ts';
-import { toolFiles, type ToolFiles } from './sandbox/tool-files.ts';
+import { toolFiles } from './sandbox/tool-files.ts';
+import type { ToolFiles } from './sandbox/tool-layouts.ts';
 
 /** What a run may read with no permission: the skill's own files, its tools and its packages. */
 export function runFiles({ scan, picked, tools, invocation }: RunPlan, system: readonly string[]): ToolFiles {
   const { skill, row } = picked;
-  const { home } = scan.host;
-  const commands = row.dependencies.filter(
-    ({ kind }) => kind === 'command' || kind === 'any-command' || kind === 'package',
-  );
+  const { os, home } = scan.host;
+  const commands = row.dependencies.filter(({ kind }) => KINDS[kind].is === 'tool');
   const usesPython = skill.needs.some(({ kind }) => kind === 'python' || kind === 'package');
   const programs = [
     invocation.argv[0],
@@ -29,7 +29,7 @@ export function runFiles({ scan, picked, tools, invocation }: RunPlan, system: r
       ? [join(skill.dir, skill.program.file)]
       : [];
 
-  const search = { ...tools, home, system, untrusted: own[0] ?? skill.path };
+  const search = { ...tools, os, home, system, untrusted: own[0] ?? skill.path };
   const { files, variables } = toolFiles(
     programs.filter((file) => file !== undefined),
     text,

@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
+import { msg } from '../messages/message.ts';
+import { distinct } from '../messages/speaker.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWords } from '../text/shell-words.ts';
 import type { Bound } from './bind-values.ts';
-import type { Invocation } from './invocation.ts';
+import type { Invocation } from './run-plan.ts';
 import { executedValues } from './template/executed-values.ts';
 import { BASE_DIR } from './template/mentions.ts';
 import { parseTemplate, TemplateFault } from './template/parse-template.ts';
@@ -26,7 +28,7 @@ export function templateInvocation(
   if (args.length > 0 && !script.takesArguments)
     throw usageError(
       'ERR_PARAMETER_UNKNOWN',
-      `${skill.name} takes no argument "${oneLine(args[0] ?? '', 60)}": each value follows its --NAME.`,
+      msg('run.parameter.noArgument', { skill: oneLine(skill.name), word: oneLine(args[0] ?? '', 60) }),
       skill,
     );
 
@@ -35,7 +37,7 @@ export function templateInvocation(
     if (value === undefined && isPath)
       throw usageError(
         'ERR_PARAMETER_MISSING',
-        `${skill.name} needs --${name}: it is part of a path, which without it would name another file.`,
+        msg('run.parameter.inPath', { skill: oneLine(skill.name), name: oneLine(name ?? '') }),
         skill,
       );
   }
@@ -49,7 +51,7 @@ export function templateInvocation(
     if (!isDefault && !accepts.test(slot.value ?? ''))
       throw usageError(
         'ERR_PARAMETER_INVALID',
-        `--${slot.name} must be ${accepted}. In this skill ${message}`,
+        msg('run.parameter.executed', { name: oneLine(slot.name ?? ''), accepted, message }),
         skill,
       );
   }
@@ -62,7 +64,7 @@ export function templateInvocation(
     shown: args.length > 0 ? `set -- ${shellWords(args)}\n${script.shown}` : script.shown,
     source: template.source,
     slots: script.slots,
-    warnings: [...new Set(executed.map(({ message }) => message))].map((message) => ({
+    warnings: distinct(executed.map(({ message }) => message)).map((message) => ({
       code: 'WARN_VALUE_EXECUTED',
       severity: 'warning',
       message,
@@ -81,8 +83,12 @@ function scriptOf(skill: Skill, template: Template, bound: Bound[]): ShellScript
     if (!(error instanceof TemplateFault)) throw error;
     throw new SkillbarError(
       'ERR_TEMPLATE_INVALID',
-      `${skill.path}:${template.line + error.line - 1}: ${oneLine(error.message)}.`,
-      `Mend that line. \`${shellWords(['skillbar', 'lint', skill.path])}\` checks the rest.`,
+      msg('run.template.faultAt', {
+        file: skill.path,
+        line: template.line + error.line - 1,
+        fault: error.text,
+      }),
+      msg('run.template.mend', { command: shellWords(['skillbar', 'lint', skill.path]) }),
     );
   }
 }

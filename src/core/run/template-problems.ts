@@ -1,3 +1,5 @@
+import { oneLine } from '../text/plain-text.ts';
+import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { OWN_FLAGS } from './own-flags.ts';
@@ -5,10 +7,9 @@ import { parametersOf } from './parameters.ts';
 import { executedValues } from './template/executed-values.ts';
 import { mentionsIn } from './template/mentions.ts';
 import { parseTemplate, TemplateFault } from './template/parse-template.ts';
-import { outlineTemplate } from './template/render-template.ts';
-import { shellScript } from './template/shell-script.ts';
+import { outlineScripts } from './template/shell-script.ts';
 
-type Finding = [code: string, message: string, line: number];
+type Finding = [code: string, message: Text, line: number];
 
 /** What is wrong with a skill's template and its parameters, for an author. */
 export function templateProblems(skill: SkillDefinition): Problem[] {
@@ -16,12 +17,14 @@ export function templateProblems(skill: SkillDefinition): Problem[] {
   const problems = parametersOf(skill)
     .filter(({ name }) => OWN_FLAGS.has(name))
     .map(({ name }): Problem => {
-      const message = `--${name} is one of Skillbar's own flags, so this parameter can be set only after --. Another name is easier to use.`;
+      const message = msg('run.lint.ownFlag', { name });
       return { code: 'WARN_PARAMETER_NAME', severity: 'warning', message, file: skill.manifest ?? file };
     });
   if (program?.kind !== 'template') return problems;
 
-  const unique = new Map(findings(skill, program.source).map((finding) => [finding[1], finding]));
+  const unique = new Map(
+    findings(skill, program.source).map((finding) => [JSON.stringify(finding[1]), finding]),
+  );
   for (const [code, message, line] of unique.values())
     problems.push({
       code,
@@ -36,7 +39,7 @@ export function templateProblems(skill: SkillDefinition): Problem[] {
 function findings(skill: SkillDefinition, source: string): Finding[] {
   try {
     const nodes = parseTemplate(source);
-    const scripts = (['yes', 'no'] as const).map((side) => shellScript(outlineTemplate(nodes, side)));
+    const scripts = outlineScripts(nodes);
     const undeclared = mentionsIn(nodes).filter(
       ({ name, optional }) => !optional && !skill.parameters.some((parameter) => parameter.name === name),
     );
@@ -44,7 +47,7 @@ function findings(skill: SkillDefinition, source: string): Finding[] {
     return [
       ...undeclared.map(({ name, line }): Finding => [
         'WARN_PARAMETER_UNDECLARED',
-        `{{${name}}} is not among the parameters and has no default, so it is taken as a required string.`,
+        msg('run.lint.undeclared', { slot: `{{${oneLine(name)}}}` }),
         line,
       ]),
       ...executedValues(slots, parametersOf(skill)).map(({ message, slot }): Finding => [
@@ -56,12 +59,12 @@ function findings(skill: SkillDefinition, source: string): Finding[] {
         .flatMap(({ errors }) => errors.slice(0, 1))
         .map(({ message, line }): Finding => [
           'WARN_SHELL_SYNTAX',
-          `The script may not parse: ${message}.`,
+          msg('run.lint.syntax', { fault: oneLine(message) }),
           line,
         ]),
     ];
   } catch (error) {
     if (!(error instanceof TemplateFault)) throw error;
-    return [['ERR_TEMPLATE_INVALID', `The template cannot be used: ${error.message}.`, error.line]];
+    return [['ERR_TEMPLATE_INVALID', msg('run.lint.unusable', { fault: error.text }), error.line]];
   }
 }

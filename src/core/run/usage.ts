@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import { lines, msg, sentences, type Text } from '../messages/message.ts';
 import { SkillbarError, type ErrorCode } from '../messages/errors.ts';
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
@@ -9,13 +10,13 @@ import { parametersOf } from './parameters.ts';
 const MAX_EXAMPLES = 3;
 
 /** A fault in the parameters, followed by the skill's usage. */
-export function usageError(code: ErrorCode, cause: string, skill: SkillDefinition): SkillbarError {
-  return new SkillbarError(code, oneLine(cause), usageOf(skill), 2);
+export function usageError(code: ErrorCode, cause: Text, skill: SkillDefinition): SkillbarError {
+  return new SkillbarError(code, cause, usageOf(skill), 2);
 }
 
-export function usageOf(skill: SkillDefinition): string {
+export function usageOf(skill: SkillDefinition): Text {
   const start = `skillbar invoke ${shellWord(oneLine(skill.name))}`;
-  if (!skill.program) return `Usage: ${start} -- COMMAND [ARGS...]`;
+  if (!skill.program) return msg('run.usage', { line: `${start} -- COMMAND [ARGS...]` });
 
   const parameters = parametersOf(skill);
   const line = (words: [name: string, text: string][]): string => {
@@ -35,16 +36,27 @@ export function usageOf(skill: SkillDefinition): string {
   ]);
 
   const width = Math.max(0, ...parameters.map((parameter) => stringWidth(flagOf(parameter))));
-  const rows = parameters.map((parameter) =>
-    `  ${flagOf(parameter)}${' '.repeat(width - stringWidth(flagOf(parameter)))}  ${noteOf(parameter)}`.trimEnd(),
-  );
+  const rows = parameters.map((parameter) => {
+    const [flag, note] = [flagOf(parameter), noteOf(parameter)];
+    return note
+      ? msg('run.usage.row', { flag: flag + ' '.repeat(width - stringWidth(flag)), note })
+      : `  ${flag}`;
+  });
   const examples = skill.examples
     .slice(0, MAX_EXAMPLES)
-    .map(
-      ({ args }) =>
-        `Example: ${line(Object.entries(args).map(([name, value]) => [name, value === true ? `--${name}` : `--${name} ${shellWord(String(value))}`]))}`,
+    .map(({ args }) =>
+      line(
+        Object.entries(args).map(([name, value]) => [
+          name,
+          value === true ? `--${name}` : `--${name} ${shellWord(String(value))}`,
+        ]),
+      ),
     );
-  return [`Usage: ${synopsis}`, ...rows, ...examples].join('\n');
+  return lines([
+    msg('run.usage', { line: synopsis }),
+    ...rows,
+    ...examples.map((line) => msg('run.usage.example', { line })),
+  ]);
 }
 
 function flagOf({ name, type, values = [] }: Parameter): string {
@@ -54,11 +66,10 @@ function flagOf({ name, type, values = [] }: Parameter): string {
   return oneLine(`--${name} ${placeholder}`);
 }
 
-function noteOf({ description = '', required, default: fallback }: Parameter): string {
+function noteOf({ description = '', required, default: fallback }: Parameter): Text | undefined {
   const state = required
-    ? '(required)'
-    : fallback === undefined
-      ? ''
-      : `(default: ${JSON.stringify(fallback)})`;
-  return oneLine(`${oneLine(description, 200)} ${state}`);
+    ? msg('run.usage.required')
+    : fallback !== undefined && msg('run.usage.default', { value: oneLine(JSON.stringify(fallback)) });
+  const about = oneLine(description, 200);
+  return about || state ? sentences(about, state) : undefined;
 }

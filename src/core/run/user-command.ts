@@ -1,11 +1,12 @@
 import { basename, resolve } from 'node:path';
+import { msg } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { statOf } from '../files/disk.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWords } from '../text/shell-words.ts';
-import type { Invocation } from './invocation.ts';
+import type { Invocation } from './run-plan.ts';
 import { missingCommand } from './missing-tools.ts';
 import type { RunRequest } from './run.ts';
 import type { RunTools } from './run-tools.ts';
@@ -23,13 +24,13 @@ export async function userCommand(
   if (parameter)
     throw usageError(
       'ERR_PARAMETER_UNKNOWN',
-      `${skill.name} is instructions for an agent, and has no parameter ${parameter}.`,
+      msg('run.own.noParameter', { skill: oneLine(skill.name), flag: oneLine(parameter) }),
       skill,
     );
   if (!name) {
     throw new SkillbarError(
       'ERR_SKILL_NOT_RUNNABLE',
-      `${oneLine(skill.name)} has what it needs, but it is instructions for an agent, with no program to run. Give it a command of your own.`,
+      msg('run.own.noProgram', { skill: oneLine(skill.name) }),
       usageOf(skill),
       2,
     );
@@ -39,16 +40,17 @@ export async function userCommand(
   if (!(file && statOf(file)) && args.length === 0 && /\s/.test(name))
     throw new SkillbarError(
       'ERR_START_FAILED',
-      `No program is named "${oneLine(name, 100)}".`,
-      "Give the command and its arguments as separate words. For a line of shell, use -- sh -c 'LINE'.",
+      msg('run.own.unknown', { name: oneLine(name, 100) }),
+      msg('run.own.separateWords'),
       127,
     );
-  if (!file) throw await missingCommand(context, name, 'You asked for');
+  if (!file)
+    throw await missingCommand(context, name, msg('run.own.notFound', { command: oneLine(name, 100) }));
   if (!statOf(file)?.isFile())
     throw new SkillbarError(
       'ERR_START_FAILED',
-      `${file} is not a file.`,
-      `The skill's own files are in ${skill.dir}.`,
+      msg('run.start.notFile', { file }),
+      msg('run.own.filesIn', { dir: skill.dir }),
       127,
     );
   return {

@@ -1,3 +1,4 @@
+import { msg, sentences } from '../messages/message.ts';
 import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
 import { withFixes } from '../install/planning/add-fixes.ts';
@@ -8,7 +9,7 @@ import { shellWord } from '../text/shell-words.ts';
 import { isTrusted } from '../skills/trust/trust.ts';
 import { checkRunnable } from './check-runnable.ts';
 import { LackingError } from './missing-tools.ts';
-import type { RunPlan } from './open-run.ts';
+import type { RunPlan } from './run-plan.ts';
 import type { OpenRun } from './run.ts';
 
 const VERIFY_SECONDS = 20;
@@ -47,13 +48,13 @@ export async function verify(
       check.cleanUp(),
     );
     if (code === 0 || timedOut) continue;
-    const reason = `its verification \`${verification.command}\` exited with ${code}`;
+    const reason = msg('run.verify.failed', { command: oneLine(verification.command), code });
     const broken: Dependency = { ...dependency, state: 'broken', reason };
-    const outside = `It ran in the sandbox; after \`skillbar trust ${shellWord(skill.name)}\` it runs outside.`;
+    const outside = msg('run.verify.inSandbox', { skill: shellWord(skill.name) });
     throw new LackingError(
       oneLine(skill.name),
       [broken],
-      `Make that command succeed. ${sandbox ? outside : ''}`.trim(),
+      sentences(msg('run.verify.mend'), sandbox && outside),
     );
   }
 }

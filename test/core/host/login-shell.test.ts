@@ -56,14 +56,20 @@ test('shell-env alone is asked when the shell sets only locations', async () => 
   expect(machine.starts()).toEqual([expect.stringContaining('_SHELL_ENV_DELIMITER_')]);
 });
 
-test('the app asks the shell itself from the second time on, which changes nothing for another process', async () => {
+test('a shell that sets other variables is left to shell-env, once none of them has shown several lines', async () => {
   const machine = desktop();
-  machine.env.SHELL = machine.spy('shell', `${ADD_TOOLS}for last; do :; done; exec /bin/sh -c "$last"`);
-  const [session, config] = [machine.session({ caller: 'app' }), { ...DEFAULT_CONFIG, cacheTtl: 0 }];
-  const hosts = [await loadHost(session, config), await loadHost(session, config)];
-  await loadHost(machine.session(), config);
-  expect(hosts[1]).toEqual(hosts[0]);
-  expect(machine.starts().map((line) => line.includes('_SHELL_ENV_DELIMITER_'))).toEqual([true, false, true]);
+  const script = `${ADD_TOOLS}export NOTE="$(cat "$HOME/note")"; for last; do :; done; exec /bin/sh -c "$last"`;
+  machine.env.SHELL = machine.spy('shell', script);
+  const note = async (text) => {
+    machine.write('note', text);
+    return (await loadHost(machine.session(), { ...DEFAULT_CONFIG, cacheTtl: 0 })).env.NOTE;
+  };
+  const notes = ['one', 'two', 'a\n-----END-----', 'b\nC=d'];
+  for (const text of notes) expect(await note(text)).toBe(text);
+  const ways = machine
+    .starts()
+    .map((line) => (line.includes('_SHELL_ENV_DELIMITER_') ? 'shell-env' : 'direct'));
+  expect(ways).toEqual(['shell-env', 'direct', 'shell-env', 'shell-env', 'direct', 'direct']);
 });
 
 test('a value with several lines stays whole, and makes no other variable', async () => {
@@ -142,7 +148,7 @@ describe('a shell that fails', () => {
     expect(report).toMatchObject({
       attention: 0,
       counts: { ready: 1 },
-      host: { pathSource: 'last-good', shellFailure: expect.stringContaining('timed out') },
+      host: { pathSource: 'last-good', shellFailure: { id: 'host.shell.timedOut' } },
       problems: [{ code: 'WARN_LOGIN_SHELL' }],
     });
     await expect.poll(() => machine.read('pids').trim().split('\n').filter(isAlive)).toEqual([]);

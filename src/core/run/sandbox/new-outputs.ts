@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
 import { isInside, statOf } from '../../files/disk.ts';
 import { firstAbsent, realPath } from './paths.ts';
@@ -75,8 +76,8 @@ function makePlaceholder(path: string, outermost: string, shape: 'file' | 'folde
   } catch (error) {
     throw new SkillbarError(
       'ERR_WRITE_FAILED',
-      `Could not create ${path} for the skill to write: ${messageOf(error)}`,
-      'Choose a place where you can write.',
+      msg('run.output.notCreated', { path, cause: messageOf(error) }),
+      msg('run.output.choose'),
     );
   }
 

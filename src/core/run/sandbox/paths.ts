@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync, type Dirent } from 'node:fs';
 import { dirname, join, parse, sep } from 'node:path';
+import { readHead } from '../../process/shebang.ts';
 import { attempt, statOf } from '../../files/disk.ts';
 
 export interface Trace {
@@ -44,7 +45,8 @@ export function listFolder(folder: string): Dirent[] {
   return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
-export function isExecutable(file: string): boolean {
-  const stats = statOf(file);
-  return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
+/** The start of a text file. Empty for a binary, and for what cannot be read. */
+export function textHead(file: string): string {
+  const head = readHead(file, 128 * 1024);
+  return head.includes(0) ? '' : head.toString('utf8');
 }

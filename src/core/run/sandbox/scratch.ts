@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import { messageOf, SkillbarError, type Problem } from '../../messages/errors.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { Scratch } from './policy.ts';
@@ -14,8 +15,8 @@ export function makeScratch(): Scratch {
   } catch (error) {
     throw new SkillbarError(
       'ERR_WRITE_FAILED',
-      `Could not make a scratch folder: ${messageOf(error)}`,
-      'Set TMPDIR to a folder where you can write.',
+      msg('run.scratch.notMade', { cause: messageOf(error) }),
+      msg('run.scratch.setTmpdir'),
     );
   }
 }
@@ -33,14 +34,14 @@ export function discardScratch({ root }: Scratch, results: string[] = []): Probl
     return kept.map(({ folder, names }) => ({
       code: 'WARN_FILES_IN_SCRATCH',
       severity: 'warning',
-      message: `The skill left ${oneLine(names.join(', '), 100)} in its scratch folder, ${folder}. To write to your own folder it needs \`permissions: { write: [.] }\`.`,
+      message: msg('run.scratch.left', { names: oneLine(names.join(', '), 100), folder }),
     }));
   } catch (error) {
     return [
       {
         code: 'WARN_SCRATCH_NOT_REMOVED',
         severity: 'warning',
-        message: `Could not remove ${root}: ${messageOf(error)}`,
+        message: msg('run.scratch.notRemoved', { folder: root, cause: messageOf(error) }),
       },
     ];
   }

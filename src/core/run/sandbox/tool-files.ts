@@ -1,11 +1,13 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isInside, statOf } from '../../files/disk.ts';
-import type { Env } from '../../host/host.ts';
-import { readHead, shebangOf } from '../shebang.ts';
-import { isExecutable, listFolder, realPath, tracePath } from './paths.ts';
-import { installationOf } from './tool-layouts.ts';
+import { isExecutable } from '../../host/find-executable.ts';
+import type { Env, Os } from '../../host/host.ts';
+import { shebangOf } from '../../process/shebang.ts';
+import { listFolder, realPath, textHead, tracePath } from './paths.ts';
+import { installationOf, type ToolFiles } from './tool-layouts.ts';
 
 export interface ToolSearch {
+  os: Os;
   home: string;
   env: Env;
   /** The PATH of the run. */
@@ -16,12 +18,6 @@ export interface ToolSearch {
   system: readonly string[];
   /** The skill's folder, whose files cannot vouch for anything outside it. */
   untrusted: string;
-}
-
-export interface ToolFiles {
-  files: string[];
-  /** The variables that those tools choose a version or find themselves by. */
-  variables: string[];
 }
 
 // What a file in the skill's folder may lead to outside it, as a venv's python does.
@@ -43,7 +39,7 @@ export function toolFiles(programs: string[], text: string, search: ToolSearch):
   };
 
   const add = (file: string): void => {
-    if (files.has(file) || !isExecutable(file)) return;
+    if (files.has(file) || !isExecutable(file, search)) return;
     const { real, links } = tracePath(file);
     const isForeign = !isInside(real, untrusted) && links.some(({ at }) => isInside(at, untrusted));
     if (isForeign && !INTERPRETER.test(basename(real))) return;
@@ -58,8 +54,8 @@ export function toolFiles(programs: string[], text: string, search: ToolSearch):
     if (isInside(real, untrusted) || isSystem(real, search)) return;
 
     // A script needs its interpreter, and a wrapper the programs that it starts.
-    const head = readHead(real);
-    const [interpreter] = shebangOf(head) ?? [];
+    const head = textHead(real);
+    const interpreter = shebangOf(head)?.argv[0];
     if (!interpreter) return;
     const text = interpreter.endsWith('sh') ? head : interpreter;
     addNamedIn(text);

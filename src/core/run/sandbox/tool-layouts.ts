@@ -1,9 +1,14 @@
 import { basename, dirname, join } from 'node:path';
+import { readVenvConfig } from '../../host/site-packages.ts';
 import { statOf } from '../../files/disk.ts';
 import type { Env } from '../../host/host.ts';
-import { readHead } from '../shebang.ts';
 import { listFolder, realPath } from './paths.ts';
-import type { ToolFiles } from './tool-files.ts';
+
+export interface ToolFiles {
+  files: string[];
+  /** The variables that those tools choose a version or find themselves by. */
+  variables: string[];
+}
 
 interface VersionManager {
   /** Matches the path of a shim. Its first group is the manager's folder. */
@@ -47,7 +52,6 @@ const PREFIX_PARTS = [
   'libexec',
   'share',
   'include',
-
   'pyvenv.cfg',
   'ssl/cacert.pem',
   'conf/security',
@@ -83,8 +87,8 @@ function packageFiles(file: string, home: string): string[] {
 
 /** The standard library of the Python that a venv was made from. Its `python` may be a copy, which leads nowhere. */
 function basePython(venv: string): string[] {
-  const bin = /^home\s*=\s*(\/.*?)\s*$/m.exec(readHead(join(venv, 'pyvenv.cfg')))?.[1];
-  return bin === undefined ? [] : pythonLibraries(dirname(bin));
+  const bin = readVenvConfig(venv).home;
+  return bin?.startsWith('/') ? pythonLibraries(dirname(bin)) : [];
 }
 
 /** What `pip install --user` wrote. */

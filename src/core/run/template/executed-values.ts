@@ -1,3 +1,5 @@
+import { oneLine } from '../../text/plain-text.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import type { Parameter } from '../../skills/skill.ts';
 import { BASE_DIR } from './mentions.ts';
 import type { PlacedSlot } from './shell-script.ts';
@@ -5,35 +7,21 @@ import type { PlacedSlot } from './shell-script.ts';
 /** A slot whose value the script hands on to be run, where no quoting of ours can reach. */
 export interface ExecutedValue {
   slot: PlacedSlot;
-  message: string;
+  message: Text;
   /** The values that are let through, and how to say so. */
   accepts: RegExp;
-  accepted: string;
+  accepted: Text;
 }
 
 const HAZARDS = [
-  {
-    use: 'arithmetic',
-    how: 'is used in shell arithmetic, which can run commands',
-    instead: 'Declare it as a number.',
-    accepts: /^[+-]?\d+$/,
-    accepted: 'a whole number',
-  },
+  { use: 'arithmetic', accepts: /^[+-]?\d+$/, accepted: msg('run.expected.wholeNumber') },
   {
     use: 'code',
-    how: 'becomes part of a program that is then run (as by eval or sh -c)',
-    instead: 'Pass it to that program as an argument.',
     // No language gives emoji or CJK punctuation a meaning. PowerShell does take curly quotes for quotes.
     accepts: /^[\p{L}\p{M}\p{N}\p{Extended_Pictographic}\u3000-\u3011！（），：；？・ _.,:@%+=/-]*$/u,
-    accepted: 'made of letters, digits, spaces, emoji, CJK punctuation and _ . , : @ % + = / -',
+    accepted: msg('run.expected.inert'),
   },
-  {
-    use: 'command',
-    how: 'names the command that is run',
-    instead: 'Declare it as an enum.',
-    accepts: /^/,
-    accepted: 'anything',
-  },
+  { use: 'command', accepts: /^/, accepted: '' },
 ] as const;
 
 export function executedValues(
@@ -45,7 +33,7 @@ export function executedValues(
     const isFreeText = slot.name !== BASE_DIR && (type === 'string' || type === 'path');
     const hazard = isFreeText ? HAZARDS.find(({ use }) => slot.uses.has(use)) : undefined;
     if (!hazard) return [];
-    const { how, instead, accepts, accepted } = hazard;
-    return [{ slot, message: `{{${slot.name}}} ${how}. ${instead}`, accepts, accepted }];
+    const message = msg(`run.executed.${hazard.use}`, { slot: `{{${oneLine(slot.name ?? '')}}}` });
+    return [{ slot, message, accepts: hazard.accepts, accepted: hazard.accepted }];
   });
 }

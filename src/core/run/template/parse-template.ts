@@ -1,4 +1,7 @@
 import Handlebars from 'handlebars';
+import { oneLine } from '../../text/plain-text.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { english } from '../../messages/speaker.ts';
 import { messageOf } from '../../messages/errors.ts';
 import type { ParameterValue } from '../../skills/skill.ts';
 import { asHandlebars } from './dialect.ts';
@@ -12,6 +15,8 @@ const HELPERS = {
   and: [2, Infinity],
   or: [2, Infinity],
 } as const;
+
+const ESCAPE = '\\{{';
 
 export type Helper = keyof typeof HELPERS;
 
@@ -28,10 +33,10 @@ export type TemplateNode =
 /** `line` counts from 1 within the template. */
 export class TemplateFault extends Error {
   constructor(
-    message: string,
+    readonly text: Text,
     readonly line: number,
   ) {
-    super(message);
+    super(english(text));
   }
 }
 
@@ -62,36 +67,34 @@ function nodesOf(program: hbs.AST.Program | undefined): TemplateNode[] {
       case 'BlockStatement':
         return [conditionOf(statement as hbs.AST.BlockStatement)];
       default:
-        throw new TemplateFault('partials and decorators are not supported', line);
+        throw new TemplateFault(msg('run.template.partials'), line);
     }
   });
 }
 
 function conditionOf({ path, params, program, inverse, loc }: hbs.AST.BlockStatement): TemplateNode {
   const block = path.original;
+  const shown = { block: `{{#${oneLine(block)}}}` };
   if (block !== 'if' && block !== 'unless')
-    throw new TemplateFault(`{{#${block}}} is not supported: the blocks are #if and #unless`, loc.start.line);
+    throw new TemplateFault(msg('run.template.unknownBlock', shown), loc.start.line);
   if (!params[0] || params.length > 1)
-    throw new TemplateFault(`{{#${block}}} takes one condition, such as (eq name "text")`, loc.start.line);
+    throw new TemplateFault(msg('run.template.oneCondition', shown), loc.start.line);
   const [yes, no] = block === 'if' ? [program, inverse] : [inverse, program];
   return { kind: 'if', test: expressionOf(params[0]), yes: nodesOf(yes), no: nodesOf(no) };
 }
 
 function callOf({ path, params, hash, loc }: hbs.AST.MustacheStatement | hbs.AST.SubExpression): Expression {
-  if (hash) throw new TemplateFault('name=value arguments are not supported', loc.start.line);
+  if (hash) throw new TemplateFault(msg('run.template.hash'), loc.start.line);
   if (params.length === 0) return expressionOf(path);
   const name = 'original' in path ? path.original : '';
   if (!isHelper(name))
     throw new TemplateFault(
-      `"${name}" is not one of the helpers ${Object.keys(HELPERS).join(', ')}`,
+      msg('run.template.unknownHelper', { name: oneLine(name), helpers: Object.keys(HELPERS).join(', ') }),
       loc.start.line,
     );
   const [least, most] = HELPERS[name];
   if (params.length < least || params.length > most)
-    throw new TemplateFault(
-      `"${name}" takes ${least} argument${least > 1 ? 's' : ''}, not ${params.length}`,
-      loc.start.line,
-    );
+    throw new TemplateFault(msg('run.template.arity', { name, least, given: params.length }), loc.start.line);
   return { kind: 'call', helper: name, args: params.map(expressionOf) };
 }
 
@@ -107,7 +110,7 @@ function expressionOf(node: hbs.AST.Expression): Expression {
   const { parts, data, depth, original } = node as hbs.AST.PathExpression;
   if (!parts[0] || parts.length > 1 || data || depth > 0)
     throw new TemplateFault(
-      `{{${original}}} is not a parameter's name; write \\{{ for braces that are meant as text`,
+      msg('run.template.notName', { slot: `{{${oneLine(original)}}}`, escape: ESCAPE }),
       line,
     );
   return { kind: 'variable', name: parts[0], line };
@@ -116,9 +119,9 @@ function expressionOf(node: hbs.AST.Expression): Expression {
 // Handlebars gives the line only in its message, and follows it with an excerpt and the grammar's token names.
 function syntaxFault(message: string): TemplateFault {
   const mismatch = /^(.*) - (\d+):\d+$/.exec(message);
-  if (mismatch) return new TemplateFault(mismatch[1] ?? message, Number(mismatch[2]));
+  if (mismatch) return new TemplateFault(oneLine(mismatch[1] ?? message), Number(mismatch[2]));
   const cause = message.endsWith("got 'EOF'")
-    ? 'a block or a {{ is never closed'
-    : 'this {{ }} is not valid Handlebars; write \\{{ for braces that are meant as text';
+    ? msg('run.template.unclosed', { open: '{{' })
+    : msg('run.template.syntax', { braces: '{{ }}', escape: ESCAPE });
   return new TemplateFault(cause, Number(/on line (\d+)/.exec(message)?.[1] ?? 1));
 }

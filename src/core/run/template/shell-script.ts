@@ -1,7 +1,8 @@
 import type { HereDoc } from 'unbash';
+import { msg } from '../../messages/message.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { TemplateFault } from './parse-template.ts';
-import type { Piece, Slot } from './render-template.ts';
+import { TemplateFault, type TemplateNode } from './parse-template.ts';
+import { outlineTemplate, type Piece, type Slot } from './render-template.ts';
 import { marker, readShell, replaceMarkers, type Position, type Quoting } from './shell-positions.ts';
 import type { Use } from './word-use.ts';
 
@@ -55,8 +56,7 @@ export function shellScript(pieces: readonly Piece[]): ShellScript {
   const variables = new Map<string, string>();
   const text = replaceMarkers(escapeLeads(unquoteHeredocs(marked, heredocs, slots), slots), (index) => {
     const slot = slots[index];
-    if (slot?.quoting === 'delimiter')
-      throw new TemplateFault("a value cannot be a heredoc's delimiter", slot.line);
+    if (slot?.quoting === 'delimiter') throw new TemplateFault(msg('run.template.delimiter'), slot.line);
     if (slot?.value === undefined) return '';
     // The shell expands {1..5} before any variable. Digits can do no harm there.
     if (/^\d+$/.test(slot.value) && /^(?:\.[.}]|\{\.)$/.test(slot.before + slot.after)) return slot.value;
@@ -75,12 +75,17 @@ export function shellScript(pieces: readonly Piece[]): ShellScript {
   };
 }
 
+/** The scripts that a template gives with every condition true, and false: for a look before there are values. */
+export function outlineScripts(nodes: readonly TemplateNode[]): ShellScript[] {
+  return (['yes', 'no'] as const).map((side) => shellScript(outlineTemplate(nodes, side)));
+}
+
 // Nothing is expanded in a quoted heredoc, so it becomes an unquoted one in which all but the slots is escaped.
 function unquoteHeredocs(script: string, heredocs: HereDoc[], slots: PlacedSlot[]): string {
   const edits = heredocs.flatMap(({ delimiter, body, closing }) => {
     if (!delimiter || script.slice(body.pos, body.end) !== body.text) {
       const line = slots.find((_slot, index) => body.text.includes(marker(index)))?.line ?? 1;
-      throw new TemplateFault('a value cannot stand in a quoted heredoc within backticks: use $( )', line);
+      throw new TemplateFault(msg('run.template.backticks'), line);
     }
     return [
       { ...delimiter, text: HEREDOC_END },

@@ -1,6 +1,11 @@
 import type { Problem } from '../messages/errors.ts';
 import type { Env } from '../host/host.ts';
 import type { Launch } from '../process/job.ts';
+import type { PickedSkill, Scan } from '../health/scanned.ts';
+import type { Access } from './grants.ts';
+import type { RunRequest } from './run.ts';
+import type { RunTools } from './run-tools.ts';
+import type { Sandbox } from './sandbox/policy.ts';
 import type { PlacedSlot } from './template/shell-script.ts';
 
 /** A skill's program with its values, not yet confined. */
@@ -14,4 +19,16 @@ export interface Invocation {
   /** Where a template puts each value. */
   slots: PlacedSlot[];
   warnings: Problem[];
+}
+
+/** A run that has passed its checks. */
+export interface RunPlan {
+  scan: Scan;
+  picked: PickedSkill;
+  request: RunRequest;
+  tools: RunTools;
+  invocation: Invocation;
+  access: Access[];
+  sandbox?: Sandbox;
+  runsSkillCode: boolean;
 }
