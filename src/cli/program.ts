@@ -1,9 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { SkillbarError } from '../core/messages/errors.ts';
+import { msg, type Text } from '../core/messages/message.ts';
 import { nearestNames } from '../core/health/pick-skill.ts';
 import { openSession } from '../core/host/session.ts';
 import { readConfig } from '../core/store/config.ts';
-import { printError, speak } from './terminal/output.ts';
+import { printError, said, speak } from './terminal/output.ts';
 
 type CommandModule = { register(program: Command): void };
 
@@ -58,16 +59,13 @@ function invokeWords(argv: string[]): string[] | undefined {
 
 function rootCommand(): Command {
   return new Command('skillbar')
-    .description("Knows which of your AI agents' skills really work, and repairs the rest.")
-    .version(__VERSION__)
-    .option(
-      '--dir <path>',
-      'scan only this folder (repeatable; the first wins a name)',
-      (dir, dirs: string[] | undefined) => [...(dirs ?? []), dir],
-    )
-    .option('--json', 'print one JSON value and nothing else')
-    .option('--fresh', 'ignore the caches')
-    .option('--offline', 'make no check that needs the network')
+    .description(said('cli.help'))
+    .version(__VERSION__, '-V, --version', said('cli.help.version'))
+    .helpOption('-h, --help', said('cli.help.help'))
+    .option('--dir <path>', said('cli.help.dir'), (dir, dirs?: string[]) => [...(dirs ?? []), dir])
+    .option('--json', said('cli.help.json'))
+    .option('--fresh', said('cli.help.fresh'))
+    .option('--offline', said('cli.help.offline'))
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
@@ -75,9 +73,11 @@ function rootCommand(): Command {
 
 function unknownCommand(name: string): never {
   const [nearest] = nearestNames(name, [...COMMANDS.keys()]);
-  throw usageError(`unknown command '${name}'${nearest ? ` (did you mean ${nearest}?)` : ''}`);
+  throw usageError(
+    nearest ? msg('cli.unknownCommandNear', { name, nearest }) : msg('cli.unknownCommand', { name }),
+  );
 }
 
-function usageError(cause: string): SkillbarError {
-  return new SkillbarError('ERR_USAGE', cause, 'Run `skillbar --help`, or `skillbar COMMAND --help`.', 2);
+function usageError(cause: Text): SkillbarError {
+  return new SkillbarError('ERR_USAGE', cause, msg('cli.seeHelp'), 2);
 }

@@ -1,5 +1,6 @@
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
+import { msg, sentences } from '../../core/messages/message.ts';
 import { nearestNames } from '../../core/health/pick-skill.ts';
 
 /** Takes an agent's id or its full name: `claude`, `claude-code`, `Claude Code`. */
@@ -10,8 +11,11 @@ export function parseAgent(typed: string): AgentId {
   const [nearest] = nearestNames(typed, AGENT_IDS);
   throw new SkillbarError(
     'ERR_AGENT_UNKNOWN',
-    `Skillbar knows no agent named "${typed}".`,
-    `${nearest ? `Did you mean ${nearest}? ` : ''}The agents are ${AGENT_IDS.join(', ')}.`,
+    msg('cli.unknownAgent', { typed }),
+    sentences(
+      nearest && msg('cli.didYouMean', { nearest }),
+      msg('cli.agentsAre', { agents: AGENT_IDS.join(', ') }),
+    ),
     2,
   );
 }

@@ -12,15 +12,14 @@ import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { confirm } from '../terminal/ask.ts';
-import { sessionOf, wantsJson } from '../terminal/global-options.ts';
-import { colour, print, printAside, printJson } from '../terminal/output.ts';
+import { answer, sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { colour, print, printAside, printJson, said, sayLine } from '../terminal/output.ts';
 
-export interface ConnectionOptions {
-  yes?: boolean;
-  dryRun?: boolean;
-}
-
-const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
+const VERBS = { create: 'cli.create', edit: 'cli.edit', delete: 'cli.delete' } as const;
+const SENTENCES = {
+  connect: { question: 'cli.connectIt', done: 'cli.isConnected', idle: 'cli.isAlreadyConnected' },
+  disconnect: { question: 'cli.disconnectIt', done: 'cli.isDisconnected', idle: 'cli.isNotConnected' },
+} as const;
 
 /** Shows the change, asks, and makes it. */
 export async function changeConnection(
@@ -28,45 +27,37 @@ export async function changeConnection(
   agent: AgentId,
   action: Connection['action'],
 ): Promise<void> {
-  const { yes, dryRun } = command.opts<ConnectionOptions>();
+  const { yes, dryRun } = command.opts<{ yes?: boolean; dryRun?: boolean }>();
   const json = wantsJson(command);
-  const say = json ? printAside : print;
+  const tell = json ? printAside : print;
   const scanned = await scanOf(command);
   const change = planConnection(scanned, agent, action);
   const name = AGENT_NAMES[agent];
   const short = (path: string): string => oneLine(abbreviateHome(path, scanned.host.home));
   const hasWork = change.files.length > 0;
 
-  if (hasWork) say(...change.files.flatMap((file) => fileLines(file, short(file.path))), '');
-  const question = `${action === 'connect' ? 'Connect' : 'Disconnect'} ${name}?`;
-  const goesAhead = !dryRun && (!hasWork || yes === true || (await confirm(question, '--yes')));
+  if (hasWork) tell(...change.files.flatMap((file) => fileLines(file, short(file.path))), '');
+  const { question, done, idle } = SENTENCES[action];
+  const goesAhead =
+    !dryRun && (!hasWork || yes === true || (await confirm(said(question, { name }), '--yes')));
   const { backups } = goesAhead ? await applyConnection(scanned, change) : { backups: [] };
 
   if (goesAhead || !hasWork) {
-    const state =
-      action === 'connect'
-        ? `${hasWork ? '' : 'already '}connected`
-        : hasWork
-          ? 'disconnected'
-          : 'not connected';
-    say(`${name} is ${state}.`, ...backups.map((path) => `Your file as it was: ${short(path)}`));
+    tell(
+      said(hasWork ? done : idle, { name }),
+      ...backups.map((path) => said('cli.backup', { path: short(path) })),
+    );
   } else {
-    say('Nothing was changed.');
+    tell(said('cli.nothingChanged'));
     if (!dryRun) process.exitCode = 1;
   }
-  if (change.notes.length > 0 && (goesAhead || dryRun)) say(...change.notes.map((note) => oneLine(note)));
+  if (goesAhead || dryRun) tell(...change.notes.map((note) => sayLine(note)));
   if (json) printJson({ ...change, changed: goesAhead && hasWork, backups });
 }
 
 export async function printStatuses(command: Command): Promise<void> {
   const agents = agentStatuses(await scanOf(command));
-  if (wantsJson(command)) printJson({ agents });
-  else
-    print(
-      ...agents.flatMap(statusLines),
-      '',
-      'Run `skillbar connect AGENT`, or `skillbar disconnect AGENT`.',
-    );
+  answer(command, { agents }, () => [...agents.flatMap(statusLines), '', said('cli.howToConnect')]);
 }
 
 // An agent is connected to its own skills, whatever --dir says.
@@ -75,16 +66,20 @@ function scanOf(command: Command): Promise<Scan> {
 }
 
 function fileLines({ kind, purpose, diff }: FileChange, path: string): string[] {
-  const heading = colour.bold(`${VERBS[kind]} ${path}`);
-  if (purpose === 'skill') return [`${heading} (a copy of a skill that ships with Skillbar)`];
+  const heading = colour.bold(said(VERBS[kind], { path }));
+  if (purpose === 'skill') return [`${heading} ${said('cli.bundledCopy')}`];
   if (purpose === 'hook' && kind === 'delete') return [heading];
   const paint = (line: string): string =>
     line.startsWith('+') ? colour.green(line) : line.startsWith('-') ? colour.red(line) : colour.dim(line);
-  const hides = diff.includes('…') ? ' (your own values are shown as …)' : '';
+  const hides = diff.includes('…') ? ` ${said('cli.valuesHidden')}` : '';
   return [heading + hides, ...diff.split('\n').map(paint)];
 }
 
 function statusLines({ agent, name, found, connected, notes }: AgentStatus): string[] {
-  const state = connected ? colour.green('connected') : found ? 'not connected' : colour.dim('not found');
-  return [`${agent.padEnd(10)}${name.padEnd(13)}${state}`, ...notes.map((note) => `  ${oneLine(note)}`)];
+  const state = connected
+    ? colour.green(said('cli.connected'))
+    : found
+      ? said('cli.notConnected')
+      : colour.dim(said('cli.notFound'));
+  return [`${agent.padEnd(10)}${name.padEnd(13)}${state}`, ...notes.map((note) => `  ${sayLine(note)}`)];
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
 import type { AgentId } from '../../core/agents/agent.ts';
-import { selfCommand } from '../../core/context/connect/self-command.ts';
+import { selfCommand } from '../../core/context/self-command.ts';
 import { hookOutput } from '../../core/context/inventory/hook-output.ts';
 import {
   inventoryText,

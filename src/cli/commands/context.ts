@@ -8,7 +8,7 @@ import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import type { Session } from '../../core/host/session.ts';
 import { parseAgent } from '../agents/agent-argument.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';
-import { printJson, printProblems } from '../terminal/output.ts';
+import { printJson, printProblems, said } from '../terminal/output.ts';
 
 interface Options {
   query?: string;
@@ -23,16 +23,12 @@ interface Options {
 export function register(program: Command): void {
   program
     .command('context')
-    .description('print the inventory of skills for an agent: every skill, what it lacks and the fix')
-    .option('--query <text>', 'put the skills that best match this first')
-    .option('--budget <chars>', 'print at most this many characters', parseBudget, DEFAULT_BUDGET)
-    .option('--agent <agent>', "only this agent's skills", parseAgent)
-    .option(
-      '--hook <agent>',
-      "as --agent, in the form that the agent's hook expects; never fails",
-      parseAgent,
-    )
-    .option('--last', 'show what an agent was last given, and when')
+    .description(said('cli.help.context'))
+    .option('--query <text>', said('cli.help.query'))
+    .option('--budget <chars>', said('cli.help.budget'), parseBudget, DEFAULT_BUDGET)
+    .option('--agent <agent>', said('cli.help.agent'), parseAgent)
+    .option('--hook <agent>', said('cli.help.hook'), parseAgent)
+    .option('--last', said('cli.help.last'))
     .addOption(new Option('--scan-for <agent>').argParser(parseAgent).hideHelp())
     .action(async (_options: unknown, command: Command) => {
       const options = command.optsWithGlobals<Options>();
@@ -73,13 +69,13 @@ async function printInventory(
 
 function warnOfOverflow(leftOut: number, budget: number): void {
   if (leftOut === 0) return;
-  const message = `${leftOut} ${leftOut === 1 ? 'skill is' : 'skills are'} left out: the names do not fit in ${budget} characters. Raise --budget, search with --query, or use --json.`;
+  const message = said('cli.overflow', { leftOut, budget });
   printProblems([{ code: 'ERR_CONTEXT_OVERFLOW', severity: 'warning', message }]);
 }
 
 function parseBudget(typed: string): number {
   if (!/^\d+$/.test(typed) || Number(typed) === 0) {
-    throw new InvalidArgumentError('It must be a whole number of characters, such as 8000.');
+    throw new InvalidArgumentError(said('cli.badBudget'));
   }
   return Number(typed);
 }

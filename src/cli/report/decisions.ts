@@ -6,19 +6,20 @@ import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';
-import { sessionOf, wantsJson } from '../terminal/global-options.ts';
-import { print, printJson } from '../terminal/output.ts';
+import { answer, sessionOf } from '../terminal/global-options.ts';
+import { said } from '../terminal/output.ts';
+import { LOOKS, nameOf } from './wording.ts';
 
-const DONE = { confirm: 'Confirmed', dismiss: 'Dismissed', reset: 'Forgot the decision on' };
+const DONE = { confirm: 'cli.confirmed', dismiss: 'cli.dismissed', reset: 'cli.forgotDecision' } as const;
 
 /** `confirm` and `dismiss`, which differ only in what they record. */
-export function registerDecision(program: Command, name: 'confirm' | 'dismiss', description: string): void {
+export function registerDecision(program: Command, name: 'confirm' | 'dismiss'): void {
   program
     .command(name)
-    .description(description)
-    .argument('<skill>', "the skill's name")
-    .argument('<need>', 'a name such as ffmpeg, or kind:name such as python:PyYAML')
-    .option('--undo', 'forget the decision, so that the need is as inferred')
+    .description(said(name === 'confirm' ? 'cli.help.confirm' : 'cli.help.dismiss'))
+    .argument('<skill>', said('cli.help.skillName'))
+    .argument('<need>', said('cli.help.need'))
+    .option('--undo', said('cli.help.undo'))
     .action(async (skillName: string, written: string, { undo }: { undo?: boolean }, command: Command) => {
       const session = sessionOf(command);
       const before = await scan(session);
@@ -28,12 +29,10 @@ export function registerDecision(program: Command, name: 'confirm' | 'dismiss', 
       await decideNeed(session.places, skill.name, need, decision);
 
       const { status } = pickSkill(await scan(session), skill.path).row;
-      if (wantsJson(command)) return printJson({ skill: skill.name, need, decision, status });
-      print(
-        oneLine(`${DONE[decision]} ${need}. ${skill.name} is ${status}.`),
-        ...(undo
-          ? []
-          : [oneLine(`To take it back: ${shellWords(['skillbar', name, skill.name, need, '--undo'])}`)]),
-      );
+      const undoing = oneLine(shellWords(['skillbar', name, skill.name, need, '--undo']));
+      answer(command, { skill: skill.name, need, decision, status }, () => [
+        said(DONE[decision], { need: oneLine(need), skill: nameOf(skill), status: said(LOOKS[status].word) }),
+        ...(undo ? [] : [said('cli.takeBack', { command: undoing })]),
+      ]);
     });
 }

@@ -1,4 +1,3 @@
-import { english } from '../../core/messages/speaker.ts';
 import {
   STATUSES,
   type Dependency,
@@ -7,26 +6,26 @@ import {
   type Status,
 } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../terminal/output.ts';
+import { colour, said, sayLine } from '../terminal/output.ts';
 import { table, wrapList } from '../terminal/layout.ts';
 import {
   causesOf,
   faultsOf,
   fixLines,
-  hostNotes,
+  headLines,
   isMention,
   LOOKS,
   nameOf,
-  NO_SKILLS,
-  plural,
+  mutedTag,
+  noSkills,
   reasonOf,
-  summaryLine,
+  warningLine,
 } from './wording.ts';
 
 export interface HealthView {
   /** Spell out every skill, however many there are. */
   all: boolean;
-  shorten(path: string): string;
+  home: string;
 }
 
 // Past this many skills, a section is folded.
@@ -41,8 +40,8 @@ export function healthText(report: Report, view: HealthView): string[] {
     return status === 'ready' ? [warnings(report, view), ...own] : own;
   });
   const blocks = [
-    [colour.bold(summaryLine(report)), ...hostNotes(report)],
-    report.total === 0 ? NO_SKILLS : topFixes(report),
+    headLines(report),
+    report.total === 0 ? noSkills() : topFixes(report),
     ...sections,
     nextSteps(report),
   ];
@@ -53,9 +52,9 @@ export function healthText(report: Report, view: HealthView): string[] {
 
 function section(status: Status, rows: SkillReport[], view: HealthView): string[] {
   const { title, mark, paint } = LOOKS[status];
-  const heading = paint(colour.bold(`${title} (${rows.length})`));
+  const heading = paint(colour.bold(`${said(title)} (${rows.length})`));
   const isLong = !view.all && rows.length > LONG_SECTION;
-  const hint = colour.dim('  `skillbar health --all` tells more');
+  const hint = colour.dim(`  ${said('cli.allTellsMore')}`);
   if (status === 'ready' || (isLong && status !== 'unavailable')) {
     return [heading + (isLong && DETAILED.has(status) ? hint : ''), ...wrapList(rows.map(nameOf), '  ')];
   }
@@ -67,7 +66,7 @@ function section(status: Status, rows: SkillReport[], view: HealthView): string[
   for (const row of rows.toSorted((a, b) => Number(a.muted) - Number(b.muted))) {
     const lines = details(row, view, isLong);
     const group = groups.get(isLong ? lines.join() : row) ?? { names: [], lines };
-    group.names.push(colour.bold(nameOf(row)) + (row.muted ? colour.dim(' (muted)') : ''));
+    group.names.push(colour.bold(nameOf(row)) + mutedTag(row));
     groups.set(isLong ? lines.join() : row, group);
   }
   const entries = [...groups.values()].flatMap(({ names, lines }) => [
@@ -81,10 +80,7 @@ function section(status: Status, rows: SkillReport[], view: HealthView): string[
 
 function details(row: SkillReport, view: HealthView, brief: boolean): string[] {
   const causes = causesOf(row).filter(({ origin }) => !brief || origin === 'declared');
-  const faults = {
-    ...row,
-    problems: row.problems.filter(({ severity }) => severity === 'error' || causes.length === 0),
-  };
+  const problems = row.problems.filter(({ severity }) => severity === 'error' || causes.length === 0);
   return [
     ...causes.flatMap((cause) => [
       reasonOf(cause) + inferredFrom(cause),
@@ -92,44 +88,44 @@ function details(row: SkillReport, view: HealthView, brief: boolean): string[] {
         (line) => `  ${line}`,
       ),
     ]),
-    ...faultsOf(faults, (path) => view.shorten(path)),
-    ...(brief ? [] : warningsOf(row).map((warning) => `${colour.yellow('warning:')} ${warning}`)),
+    ...faultsOf({ path: row.path, problems }, view.home),
+    ...(brief ? [] : warningsOf(row).map(warningLine)),
   ];
 }
 
 function inferredFrom({ origin, evidence: [first] = [] }: Dependency): string {
   if (origin !== 'inferred') return '';
-  return colour.dim(first ? ` (inferred from ${oneLine(first.file, 80)}:${first.line})` : ' (inferred)');
+  return colour.dim(
+    ` ${first ? said('cli.inferredFrom', { place: `${oneLine(first.file, 80)}:${first.line}` }) : said('cli.inferredTag')}`,
+  );
 }
 
 function warningsOf({ dependencies }: SkillReport): string[] {
-  return dependencies
-    .filter((dependency) => !isMention(dependency))
-    .flatMap((dependency) => [
-      ...(!dependency.required && dependency.state !== 'ok'
-        ? [`${reasonOf(dependency)} (optional)${dependency.install ? `; fix: ${dependency.install}` : ''}`]
-        : []),
-      ...(dependency.warnings ?? []),
-    ])
-    .map((warning) => oneLine(english(warning)));
+  return dependencies.flatMap((dependency) => {
+    const { required, state, install, warnings = [] } = dependency;
+    if (isMention(dependency)) return [];
+    if (required || state === 'ok') return warnings.map((warning) => sayLine(warning));
+    const reason = reasonOf(dependency);
+    const lack = install ? said('cli.optionalFix', { reason, install }) : said('cli.optional', { reason });
+    return [lack, ...warnings].map((warning) => sayLine(warning));
+  });
 }
 
 /** Those of the ready skills, each once. */
 function warnings({ skills }: Report, { all }: HealthView): string[] {
   const names = new Map<string, string[]>();
   for (const row of skills.filter(({ status }) => status === 'ready')) {
-    for (const warning of warningsOf(row))
-      names
-        .set(warning, names.get(warning) ?? [])
-        .get(warning)
-        ?.push(nameOf(row));
+    for (const warning of warningsOf(row)) {
+      if (!names.has(warning)) names.set(warning, []);
+      names.get(warning)?.push(nameOf(row));
+    }
   }
   if (names.size === 0) return [];
   const shown = [...names].slice(0, all ? undefined : LONG_SECTION);
   return [
-    colour.yellow(colour.bold(`Warnings (${names.size})`)),
+    colour.yellow(colour.bold(`${said('cli.warnings')} (${names.size})`)),
     ...shown.map(([warning, rows]) => `  ${colour.yellow('!')} ${colour.bold(someOf(rows))}: ${warning}`),
-    ...(shown.length < names.size ? [colour.dim('  `skillbar health --all` shows the rest')] : []),
+    ...(shown.length < names.size ? [colour.dim(`  ${said('cli.allShowsRest')}`)] : []),
   ];
 }
 
@@ -146,8 +142,11 @@ function topFixes({ skills, attention }: Report): string[] {
   if (attention <= TOP_FIXES || top.length === 0) return [];
   const rows = top
     .slice(0, TOP_FIXES)
-    .map(([install, names]) => [`  ${plural(names.size, 'skill')}`, colour.bold(oneLine(install))]);
-  return [colour.bold('Fixes that help most'), ...table(rows)];
+    .map(([install, names]) => [
+      `  ${said('common.skills', { count: names.size })}`,
+      colour.bold(oneLine(install)),
+    ]);
+  return [colour.bold(said('cli.topFixes')), ...table(rows)];
 }
 
 function nextSteps({ skills, attention }: Report): string[] {
@@ -156,15 +155,17 @@ function nextSteps({ skills, attention }: Report): string[] {
     (row) => row.status === 'unavailable' && !row.muted && causesOf(row).some(({ install }) => install),
   );
   return [
-    colour.bold(`${plural(attention, 'skill')} ${attention === 1 ? 'needs' : 'need'} attention.`),
+    colour.bold(said('cli.needAttention', { count: attention })),
     ...table([
-      ...(canInstall ? [['  skillbar install-missing', 'shows a plan, asks, and installs']] : []),
-      ['  skillbar status SKILL', 'tells all about one'],
-      ['  skillbar mute SKILL', 'stops counting one that you do not use'],
+      ...(canInstall ? [['  skillbar install-missing', said('cli.nextInstall')]] : []),
+      ['  skillbar status SKILL', said('cli.nextStatus')],
+      ['  skillbar mute SKILL', said('cli.nextMute')],
     ]).map((line) => colour.dim(line)),
   ];
 }
 
 function someOf(names: string[]): string {
-  return names.length > 4 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ');
+  return names.length > 4
+    ? said('common.andMore', { first: names.slice(0, 3).join(', '), more: names.length - 3 })
+    : names.join(', ');
 }

@@ -1,12 +1,11 @@
 import type { Report, SkillReport } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../terminal/output.ts';
+import { colour, said } from '../terminal/output.ts';
 import { clip, columns, table, widthOf } from '../terminal/layout.ts';
-import { causesOf, LOOKS, nameOf, reasonOf } from './wording.ts';
+import { causesOf, nameOf, reasonOf, statusLabel } from './wording.ts';
 
 // One very long name should not push every other row's note off the screen.
 const MAX_NAME_CELLS = 48;
-const STATUS_CELLS = '✗ unavailable'.length;
 
 /** One line a skill, and no other, so that it suits `grep` and `wc`. */
 export function listText({ skills }: Report): string[] {
@@ -15,16 +14,11 @@ export function listText({ skills }: Report): string[] {
     isTTY ? clip(nameOf(row), Math.min(MAX_NAME_CELLS, columns() / 2)) : nameOf(row),
   );
   const widest = names.reduce((most, name) => Math.max(most, widthOf(name)), 0);
-  const room = isTTY ? columns() - widest - STATUS_CELLS - 4 : columns();
+  const room = isTTY ? columns() - widest - widthOf(statusLabel('unavailable')) - 4 : columns();
   return table(
     skills.map((row, index) => {
-      const { mark, paint } = LOOKS[row.status];
-      const note = clip((row.muted ? '(muted) ' : '') + noteOf(row), room);
-      return [
-        names[index] ?? '',
-        paint(`${mark} ${row.status}`),
-        row.status === 'ready' ? colour.dim(note) : note,
-      ];
+      const note = clip((row.muted ? `${said('cli.mutedTag')} ` : '') + noteOf(row), room);
+      return [names[index] ?? '', statusLabel(row.status), row.status === 'ready' ? colour.dim(note) : note];
     }),
   );
 }

@@ -4,11 +4,20 @@ import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { sessionOf, wantsJson } from '../terminal/global-options.ts';
-import { print, printJson } from '../terminal/output.ts';
+import { answer, sessionOf } from '../terminal/global-options.ts';
+import { said } from '../terminal/output.ts';
+
+export function registerMuting(program: Command, name: 'mute' | 'unmute'): void {
+  const muted = name === 'mute';
+  program
+    .command(name)
+    .description(said(muted ? 'cli.help.mute' : 'cli.help.unmute'))
+    .argument('<skill...>', said('cli.help.namesOrPaths'))
+    .action((names: string[], _options: unknown, command: Command) => changeMuting(command, names, muted));
+}
 
 /** All or nothing: one unknown name changes no skill. */
-export async function changeMuting(command: Command, written: string[], muted: boolean): Promise<void> {
+async function changeMuting(command: Command, written: string[], muted: boolean): Promise<void> {
   const current = await scan(sessionOf(command));
   // A skill that is gone can still be unmuted.
   const isKnown = (name: string): boolean => !muted && skillSettings(current.config, name).muted === true;
@@ -20,8 +29,7 @@ export async function changeMuting(command: Command, written: string[], muted: b
   const attention = current.report.skills.filter(
     (row) => row.status === 'unavailable' && !(names.includes(row.name) ? muted : row.muted),
   ).length;
-  if (wantsJson(command)) return printJson({ skills: names, muted, attention });
-  print(
-    `${muted ? 'Muted' : 'Unmuted'} ${oneLine(names.join(', '))}. Skills that need attention: ${attention}.`,
-  );
+  answer(command, { skills: names, muted, attention }, () => [
+    said(muted ? 'cli.muted' : 'cli.unmuted', { names: oneLine(names.join(', ')), attention }),
+  ]);
 }

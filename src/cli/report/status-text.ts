@@ -1,34 +1,44 @@
-import { english } from '../../core/messages/speaker.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { Dependency, Report } from '../../core/health/report.ts';
 import type { PickedSkill } from '../../core/health/pick-skill.ts';
+import type { Text } from '../../core/messages/message.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
-import { colour } from '../terminal/output.ts';
+import { colour, said, sayLine } from '../terminal/output.ts';
 import { clip, table, wrap, wrapList } from '../terminal/layout.ts';
 import {
   faultsOf,
   fixLines,
+  headLines,
   hostNotes,
   isMention,
   LOOKS,
   nameOf,
-  NO_SKILLS,
+  mutedTag,
+  noSkills,
   reasonOf,
-  summaryLine,
+  statusLabel,
+  warningLine,
 } from './wording.ts';
-
-type Shorten = (path: string) => string;
 
 const MAX_CELLS = 40;
 const MAX_EVIDENCE = 3;
+const STATES = {
+  ok: 'cli.state.ok',
+  missing: 'cli.state.missing',
+  'wrong-version': 'cli.state.wrongVersion',
+  broken: 'cli.state.broken',
+  'off-path': 'cli.state.offPath',
+  unknown: 'cli.state.unknown',
+} as const;
 
 /** Every skill with its dependencies and their versions. */
-export function statusTable(report: Report, shorten: Shorten): string[] {
-  const head = [colour.bold(summaryLine(report)), ...hostNotes(report), ''];
-  if (report.total === 0) return [...head, ...NO_SKILLS];
+export function statusTable(report: Report, home: string): string[] {
+  const head = [...headLines(report), ''];
+  if (report.total === 0) return [...head, ...noSkills()];
   const rows = report.skills.flatMap((row) => {
-    const skill = [clip(nameOf(row), MAX_CELLS), LOOKS[row.status].paint(row.status)];
+    const skill = [clip(nameOf(row), MAX_CELLS), LOOKS[row.status].paint(said(LOOKS[row.status].word))];
     const dependencies = row.dependencies.filter((dependency) => !isMention(dependency));
     if (dependencies.length === 0) return [[...skill, colour.dim('-'), '', '', colour.dim(reasonOf(row))]];
     return dependencies.map((dependency, index) => [
@@ -36,73 +46,84 @@ export function statusTable(report: Report, shorten: Shorten): string[] {
       clip(labelOf(dependency), MAX_CELLS),
       stateOf(dependency),
       oneLine(dependency.version ?? '', 20),
-      colour.dim(tagsOf(dependency) + placeOf(dependency, shorten)),
+      colour.dim(tagsOf(dependency) + placeOf(dependency, home)),
     ]);
   });
-  const titles = ['SKILL', 'STATUS', 'DEPENDENCY', 'STATE', 'VERSION', 'DETAIL'].map((title) =>
-    colour.bold(title),
-  );
+  const titles = said('cli.statusColumns').split(' | ').map(colour.bold);
   return [...head, ...table([titles, ...rows])];
 }
 
 /** Everything about one skill. */
-export function skillText({ skill, row }: PickedSkill, report: Report, shorten: Shorten): string[] {
-  const { mark, paint } = LOOKS[row.status];
+export function skillText({ skill, row }: PickedSkill, report: Report, home: string): string[] {
   const agents = row.agents.map((agent) => {
     const { kind = 'active' } = skill.agents[agent] ?? {};
-    return AGENT_NAMES[agent] + (kind === 'active' ? '' : ` (${kind})`);
+    return AGENT_NAMES[agent] + (kind === 'active' ? '' : ` (${said(LOOKS[kind].word)})`);
   });
   const namesakes = report.skills.filter((other) => other.name === row.name && other !== row);
-  const facts = Object.entries({
-    Why: row.reason,
-    Path: shorten(row.path),
-    Agents: agents.join(', ') || 'none looks in this folder',
-    Version: skill.version,
-    Author: skill.author,
-    Homepage: skill.homepage,
-    Capabilities: row.capabilities?.join(', '),
-    Parameters: skill.parameters
-      .map(({ name, type, required }) => `--${name} (${type}${required ? ', required' : ''})`)
-      .join(', '),
-    Run: row.runnable ? `skillbar invoke ${shellWord(row.name)}` : undefined,
-    'Same name': namesakes.map((other) => `${shorten(other.path)} (${other.status})`).join(', '),
-  }).flatMap(([label, value]) => (value ? [[`  ${colour.dim(label)}`, oneLine(english(value), 600)]] : []));
+  const parameters = skill.parameters.map(({ name, type, required }) =>
+    required ? said('cli.requiredParameter', { name, type }) : `--${name} (${type})`,
+  );
+  const others = namesakes.map(
+    ({ path, status }) => `${abbreviateHome(path, home)} (${said(LOOKS[status].word)})`,
+  );
+  const facts: [string, Text | undefined][] = [
+    [said('cli.fact.why'), row.reason],
+    [said('cli.fact.path'), abbreviateHome(row.path, home)],
+    [said('cli.fact.agents'), agents.join(', ') || said('cli.noAgentLooks')],
+    [said('cli.fact.version'), skill.version],
+    [said('cli.fact.author'), skill.author],
+    [said('cli.fact.homepage'), skill.homepage],
+    [said('cli.fact.capabilities'), row.capabilities?.join(', ')],
+    [said('cli.fact.parameters'), parameters.join(', ')],
+    [said('cli.fact.run'), row.runnable ? `skillbar invoke ${shellWord(row.name)}` : undefined],
+    [said('cli.fact.sameName'), others.join(', ')],
+  ];
 
   const needs = row.dependencies.filter((dependency) => !isMention(dependency));
-  const mentions = row.dependencies.filter(isMention).map((each) => `${nameOf(each)} (${each.state})`);
+  const mentions = row.dependencies
+    .filter(isMention)
+    .map(
+      (each) =>
+        `${nameOf(each)} (${each.state === 'unknown' ? said('cli.unknown') : said(STATES[each.state])})`,
+    );
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', colour.bold(title), ...lines] : [];
   return [
-    `${colour.bold(nameOf(row))}  ${paint(`${mark} ${row.status}`)}${row.muted ? colour.dim(' (muted)') : ''}`,
+    `${colour.bold(nameOf(row))}  ${statusLabel(row.status)}${mutedTag(row)}`,
     ...wrap(oneLine(row.description, 2000).split(' ').filter(Boolean)),
     ...hostNotes(report),
     '',
-    ...table(facts),
-    ...titled('Dependencies', needs.length > 0 ? dependencyLines(needs, shorten) : ['  none']),
-    ...titled('Mentioned, and not required', wrapList(mentions, '  ')),
+    ...table(
+      facts.flatMap(([label, value]) => (value ? [[`  ${colour.dim(label)}`, sayLine(value, 600)]] : [])),
+    ),
     ...titled(
-      'Problems',
-      faultsOf(row, shorten).map((fault) => `  ${fault}`),
+      said('cli.dependencies'),
+      needs.length > 0 ? dependencyLines(needs, home) : [`  ${said('cli.none')}`],
+    ),
+    ...titled(said('cli.mentioned'), wrapList(mentions, '  ')),
+    ...titled(
+      said('cli.problems'),
+      faultsOf(row, home).map((fault) => `  ${fault}`),
     ),
   ];
 }
 
-function dependencyLines(dependencies: Dependency[], shorten: Shorten): string[] {
+function dependencyLines(dependencies: Dependency[], home: string): string[] {
   const heads = table(
     dependencies.map((each) => [
       `  ${labelOf(each)}`,
       colour.dim(each.kind),
       stateOf(each),
       oneLine(each.version ?? '', 40),
-      colour.dim(tagsOf(each) + oneLine(shorten(each.path ?? ''))),
+      colour.dim(tagsOf(each) + oneLine(abbreviateHome(each.path ?? '', home))),
     ]),
   );
   return dependencies.flatMap((each, index) => {
     const { reason, warnings = [], evidence = [], verification } = each;
     const notes = [
       ...(reason ? [reasonOf(each)] : []),
-      ...(verification ? [colour.dim(`verification: ${oneLine(verification)}`)] : []),
-      ...warnings.map((warning) => `${colour.yellow('warning:')} ${oneLine(english(warning))}`),
+      ...(verification ? [colour.dim(said('cli.verification', { command: oneLine(verification) }))] : []),
+      ...warnings.map(warningLine),
       ...fixLines(each),
       ...evidence
         .slice(0, MAX_EVIDENCE)
@@ -113,19 +134,27 @@ function dependencyLines(dependencies: Dependency[], shorten: Shorten): string[]
 }
 
 function labelOf({ name, anyOf, wanted }: Dependency): string {
-  return oneLine(`${anyOf?.join(' or ') ?? name} ${wanted ?? ''}`, 100);
+  return oneLine(
+    `${anyOf?.reduce((one, other) => said('cli.or', { one, other })) ?? name} ${wanted ?? ''}`,
+    100,
+  );
 }
 
 function stateOf({ state, required }: Dependency): string {
-  if (state === 'ok') return colour.green(state);
-  if (state === 'unknown') return colour.cyan('cannot verify');
-  return required ? colour.red(state) : colour.yellow(state);
+  const lacking = required ? colour.red : colour.yellow;
+  return (state === 'ok' ? colour.green : state === 'unknown' ? colour.cyan : lacking)(said(STATES[state]));
 }
 
 function tagsOf({ required, origin }: Dependency): string {
-  return origin === 'inferred' ? '(inferred) ' : required ? '' : '(optional) ';
+  return origin === 'inferred'
+    ? `${said('cli.inferredTag')} `
+    : required
+      ? ''
+      : `${said('cli.optionalTag')} `;
 }
 
-function placeOf(dependency: Dependency, shorten: Shorten): string {
-  return dependency.state === 'ok' ? oneLine(shorten(dependency.path ?? '')) : reasonOf(dependency);
+function placeOf(dependency: Dependency, home: string): string {
+  return dependency.state === 'ok'
+    ? oneLine(abbreviateHome(dependency.path ?? '', home))
+    : reasonOf(dependency);
 }

@@ -1,5 +1,3 @@
-import type { Text } from '../../core/messages/message.ts';
-import { english } from '../../core/messages/speaker.ts';
 import {
   isLacking,
   STATUSES,
@@ -8,57 +6,73 @@ import {
   type SkillReport,
   type Status,
 } from '../../core/health/report.ts';
+import type { MessageId, Text } from '../../core/messages/message.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour } from '../terminal/output.ts';
+import { colour, said, sayLine } from '../terminal/output.ts';
 
-type Paint = (text: string) => string;
+const { red, yellow, cyan, magenta, green, dim, bold } = colour;
 
-export const LOOKS: Record<Status, { title: string; mark: string; paint: Paint }> = {
-  unavailable: { title: 'Unavailable', mark: '✗', paint: colour.red },
-  'at-risk': { title: 'At risk', mark: '!', paint: colour.yellow },
-  unknown: { title: 'Cannot verify', mark: '?', paint: colour.cyan },
-  invalid: { title: 'Invalid', mark: '✗', paint: colour.magenta },
-  ready: { title: 'Ready', mark: '✓', paint: colour.green },
-  unsupported: { title: 'Unsupported', mark: '-', paint: colour.dim },
-  disabled: { title: 'Disabled', mark: '-', paint: colour.dim },
-  shadowed: { title: 'Shadowed', mark: '-', paint: colour.dim },
-};
+export const LOOKS = {
+  unavailable: { word: 'cli.unavailable', title: 'cli.title.unavailable', mark: '✗', paint: red },
+  'at-risk': { word: 'cli.atRisk', title: 'cli.title.atRisk', mark: '!', paint: yellow },
+  unknown: { word: 'cli.unknown', title: 'cli.title.unknown', mark: '?', paint: cyan },
+  invalid: { word: 'cli.invalid', title: 'cli.title.invalid', mark: '✗', paint: magenta },
+  ready: { word: 'cli.ready', title: 'cli.title.ready', mark: '✓', paint: green },
+  unsupported: { word: 'cli.unsupported', title: 'cli.title.unsupported', mark: '-', paint: dim },
+  disabled: { word: 'cli.disabled', title: 'cli.title.disabled', mark: '-', paint: dim },
+  shadowed: { word: 'cli.shadowed', title: 'cli.title.shadowed', mark: '-', paint: dim },
+} as const satisfies Record<Status, { word: MessageId; title: MessageId; mark: string; paint: typeof dim }>;
 
 const MAX_NAME = 100;
 const MAX_REASON = 600;
 
-export function summaryLine({ total, usable, unavailable, attention, counts }: Report): string {
-  const others = STATUSES.filter(
-    (status) => status !== 'unavailable' && status !== 'ready' && counts[status] > 0,
-  );
-  return [
-    `Total Skills: ${total}`,
-    `Usable: ${usable}`,
-    `Unavailable: ${unavailable}`,
-    ...others.map((status) => `${LOOKS[status].title}: ${counts[status]}`),
-    ...(attention < unavailable ? [`Muted: ${unavailable - attention}`] : []),
-  ].join(' | ');
+export function statusLabel(status: Status): string {
+  const { mark, word, paint } = LOOKS[status];
+  return paint(`${mark} ${said(word)}`);
 }
 
-/** What the reader must know to read the report rightly. */
+/** The counts, and what the reader must know to read them rightly. */
+export function headLines(report: Report): string[] {
+  const { total, usable, unavailable, attention, counts } = report;
+  const others = STATUSES.filter(
+    (status) => status !== 'unavailable' && status !== 'ready' && counts[status],
+  );
+  const parts = [
+    said('cli.totals', { total, usable, unavailable }),
+    ...others.map((each) =>
+      said('common.labelled', { subject: said(LOOKS[each].title), detail: counts[each] }),
+    ),
+    ...(attention < unavailable ? [said('cli.mutedCount', { count: unavailable - attention })] : []),
+  ];
+  return [bold(parts.join(' | ')), ...hostNotes(report)];
+}
+
 export function hostNotes({ host }: Report): string[] {
   return [
-    ...(host.container ? ['This report describes the container that Skillbar runs in, not its host.'] : []),
-    ...(host.offline ? ['Offline: checks that need the network are not made.'] : []),
-  ].map((note) => colour.dim(note));
+    ...(host.container ? [dim(said('cli.inContainer'))] : []),
+    ...(host.offline ? [dim(said('cli.offline'))] : []),
+  ];
 }
 
-export const NO_SKILLS = [
-  'No skills were found.',
-  "Skillbar looks in each agent's folders, such as ~/.claude/skills. Pass --dir PATH to scan another.",
-];
+export function noSkills(): string[] {
+  return [said('cli.noSkills'), said('cli.whereSkills')];
+}
 
 export function nameOf({ name }: { name: string }): string {
   return oneLine(name, MAX_NAME);
 }
 
+export function mutedTag({ muted }: SkillReport): string {
+  return muted ? dim(` ${said('cli.mutedTag')}`) : '';
+}
+
 export function reasonOf({ reason }: { reason?: Text }): string {
-  return oneLine(english(reason) ?? '', MAX_REASON);
+  return sayLine(reason, MAX_REASON);
+}
+
+export function warningLine(warning: Text): string {
+  return `${yellow(said('cli.warning'))} ${sayLine(warning)}`;
 }
 
 /** A tool that the skill's text merely names. There are many, and most do not matter. */
@@ -75,24 +89,19 @@ export function causesOf({ status, dependencies }: SkillReport): Dependency[] {
 }
 
 /** The faults in a skill's own files, each with its place. */
-export function faultsOf(row: SkillReport, shorten: Paint): string[] {
-  return english(row.problems).map(({ code, message, file, line }) => {
-    const place = line ? ` (${shorten(file ?? row.path)}:${line})` : '';
-    return oneLine(`${code}: ${message}${place}`, MAX_REASON);
+export function faultsOf({ path, problems }: Pick<SkillReport, 'path' | 'problems'>, home: string): string[] {
+  return problems.map(({ code, message, file = path, line }) => {
+    const place = line ? ` (${abbreviateHome(file, home)}:${line})` : '';
+    return oneLine(`${code}: ${sayLine(message)}${place}`, MAX_REASON);
   });
 }
 
 export function fixLines({ install, installSource, advice, homepage, state }: Dependency): string[] {
-  const chosen = installSource === 'skill' ? colour.dim("  (the skill's choice)") : '';
+  const chosen = installSource === 'skill' ? dim(`  ${said('cli.skillsChoice')}`) : '';
+  const isNews = homepage && !install && state !== 'ok' && !sayLine(advice).includes(homepage);
   return [
-    ...(install ? [`${colour.dim('fix:')} ${colour.bold(oneLine(install))}${chosen}`] : []),
-    ...(advice ? [colour.dim(oneLine(english(advice), MAX_REASON))] : []),
-    ...(homepage && !install && state !== 'ok' && !english(advice)?.includes(homepage)
-      ? [colour.dim(`see ${oneLine(homepage, 200)}`)]
-      : []),
+    ...(install ? [`${dim(said('cli.fix'))} ${bold(oneLine(install))}${chosen}`] : []),
+    ...(advice ? [dim(sayLine(advice, MAX_REASON))] : []),
+    ...(isNews ? [dim(said('cli.see', { address: oneLine(homepage, 200) }))] : []),
   ];
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,9 +1,9 @@
-import { resolve } from 'node:path';
 import { SkillbarError } from '../../core/messages/errors.ts';
+import { msg } from '../../core/messages/message.ts';
 import { pickSkill, type PickedSkill } from '../../core/health/pick-skill.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { openSession, type SessionOptions } from '../../core/host/session.ts';
+import { sessionFrom, type GlobalOptions } from '../terminal/global-options.ts';
 import { readWords, type Words } from './read-words.ts';
 
 export interface Invoked {
@@ -19,9 +19,9 @@ export interface Invoked {
 export async function findInvoked(argv: readonly string[]): Promise<Invoked> {
   const scans = new Map<string, Promise<Scan>>();
   const find = async (words: Words): Promise<Invoked> => {
-    const options = sessionOptions(words);
+    const options = globalsOf(words);
     const key = JSON.stringify(options);
-    const scanned = scans.get(key) ?? scan(openSession(options));
+    const scanned = scans.get(key) ?? scan(sessionFrom(options, true));
     scans.set(key, scanned);
     return { scan: await scanned, picked: pickSkill(await scanned, words.skill ?? ''), words };
   };
@@ -41,29 +41,17 @@ export async function findInvoked(argv: readonly string[]): Promise<Invoked> {
 
 /** The same skill, checked without the caches. */
 export async function findAfresh({ picked, words }: Invoked): Promise<Invoked> {
-  const scanned = await scan(openSession({ ...sessionOptions(words), fresh: true }));
+  const scanned = await scan(sessionFrom({ ...globalsOf(words), fresh: true }, true));
   return { scan: scanned, picked: pickSkill(scanned, picked.skill.path), words };
 }
 
-function sessionOptions({ own }: Words): SessionOptions {
-  const dirs = (own.get('dir') ?? []).map((path) => resolve(path));
-  return {
-    caller: 'cli',
-    cwd: process.cwd(),
-    dirs,
-    fresh: own.has('fresh'),
-    offline: own.has('offline'),
-    willRun: true,
-  };
+function globalsOf({ own }: Words): GlobalOptions {
+  return { dir: own.get('dir'), fresh: own.has('fresh'), offline: own.has('offline') };
 }
 
 function withDirHint(error: unknown, argv: readonly string[], { skill = '', own }: Words): unknown {
   const isAfterSkill =
     own.has('dir') && argv.findLastIndex((word) => /^--dir(?:=|$)/.test(word)) > argv.indexOf(skill);
   if (!(error instanceof SkillbarError) || !error.code.endsWith('_NOT_FOUND') || !isAfterSkill) return error;
-  return new SkillbarError(
-    error.code,
-    error.message,
-    `${error.next}\n--dir says where Skillbar looks for skills. A skill's own --dir goes after --.`,
-  );
+  return new SkillbarError(error.code, error.texts.message, msg('cli.dirHint', { next: error.texts.next }));
 }

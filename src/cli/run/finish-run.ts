@@ -1,10 +1,7 @@
-import { english } from '../../core/messages/speaker.ts';
-import type { Problem } from '../../core/messages/errors.ts';
 import { startJob } from '../../core/process/piped-job.ts';
 import type { Exit } from '../../core/process/job.ts';
-import type { Explanation, OpenRun, RunPreview } from '../../core/run/run.ts';
-import { plainText } from '../../core/text/plain-text.ts';
-import { errorColour, printAside, printJson, printProblems } from '../terminal/output.ts';
+import type { OpenRun, RunPreview } from '../../core/run/run.ts';
+import { printFailure, printJson, printProblems } from '../terminal/output.ts';
 import { captureRun, watchRun, type Watched } from './watch-run.ts';
 
 // As timeout(1) and a shell give them.
@@ -19,13 +16,12 @@ export async function finishRun(preview: RunPreview, open: OpenRun, json: boolea
 
   const captured = json ? await captureRun(open.launch) : undefined;
   const { exit, tail } = captured ?? (await runLive(preview, open));
-  const notes: Problem[] = open.cleanUp();
-  const explanations: Explanation[] = await open.explain(exit, tail);
+  const notes = open.cleanUp();
+  const explanations = await open.explain(exit, tail);
   const exitCode = exitCodeOf(exit);
 
   printProblems(notes);
-  for (const { code, message, next } of explanations)
-    printAside(`${errorColour.red(code)}: ${plainText(english(message))}`, plainText(english(next)));
+  for (const explanation of explanations) printFailure(explanation.code, explanation);
   if (captured) {
     const { stdout, stderr, truncated } = captured;
     const { skill, command, sandbox, warnings } = preview;

@@ -1,4 +1,5 @@
 import { SkillbarError, type Problem } from '../../core/messages/errors.ts';
+import { msg, type Text } from '../../core/messages/message.ts';
 import { isInside, realPathOf } from '../../core/files/disk.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
 import { prepareRun, previewRun } from '../../core/run/prepare-run.ts';
@@ -7,18 +8,14 @@ import { usageError, usageOf } from '../../core/run/usage.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
-import { errorColour, print, printAside, printJson, printProblems } from '../terminal/output.ts';
+import { errorColour, print, printAside, printJson, printProblems, said } from '../terminal/output.ts';
 import { finishRun } from './finish-run.ts';
 import type { Invoked } from './find-invoked.ts';
 import { withDependencies } from './offer-install.ts';
 import { previewLines } from './preview-text.ts';
 import type { Words } from './read-words.ts';
 
-const ASKED_BECAUSE: Record<NonNullable<RunPreview['approvalReason']>, string> = {
-  new: 'has not been approved yet',
-  changed: 'has changed since you approved it',
-  wider: 'now reaches further than you approved',
-};
+const ASKED_BECAUSE = { new: 'cli.askNew', changed: 'cli.askChanged', wider: 'cli.askWider' } as const;
 
 /** Checks, installs, asks and runs. Returns the exit code. */
 export async function invoke(found: Invoked): Promise<number> {
@@ -39,8 +36,7 @@ export async function invoke(found: Invoked): Promise<number> {
   printProblems(preview.warnings);
   if (preview.approvalReason && !words.own.has('yes')) {
     printAside(
-      errorColour.bold(`${oneLine(preview.skill)} ${ASKED_BECAUSE[preview.approvalReason]}.`) +
-        ` It is ${oneLine(picked.skill.path)}.`,
+      `${errorColour.bold(said(ASKED_BECAUSE[preview.approvalReason], { skill: oneLine(preview.skill) }))} ${said('cli.itIs', { path: oneLine(picked.skill.path) })}`,
       ...previewLines(preview, scan.host.home),
     );
     await askApproval(run, scan.session.dirs);
@@ -51,11 +47,7 @@ export async function invoke(found: Invoked): Promise<number> {
 function showDryRun(preview: RunPreview, home: string, json: boolean): number {
   printProblems(preview.warnings);
   if (json) printJson(preview);
-  else
-    print(
-      ...previewLines(preview, home),
-      ...(preview.needsApproval ? ['A run would ask for your approval first.'] : []),
-    );
+  else print(...previewLines(preview, home), ...(preview.needsApproval ? [msg('cli.wouldAsk')] : []));
   return 0;
 }
 
@@ -69,10 +61,8 @@ function showUsage({ picked: { skill } }: Invoked, json: boolean): number {
       '',
       usageOf(skill),
       '',
-      ...(skill.program?.kind === 'entrypoint'
-        ? ['For the help of the program itself, put --help after --.']
-        : []),
-      "`skillbar invoke --help` lists Skillbar's own flags.",
+      ...(skill.program?.kind === 'entrypoint' ? [msg('cli.programHelp')] : []),
+      msg('cli.ownFlags'),
     );
   return 0;
 }
@@ -86,24 +76,16 @@ function flagClashes({ scan, picked: { skill }, words }: Invoked): Problem[] {
     .map(({ name }) => ({
       code: 'WARN_PARAMETER_NAME',
       severity: 'warning',
-      message: `--${name} was taken as Skillbar's own flag. The skill's parameter of that name goes after --.`,
+      message: msg('cli.flagTaken', { name }),
     }));
 }
 
 function requestOf({ own, values, args, fault }: Words): RunRequest {
   const timeout = own.get('timeout')?.at(-1);
-  const isBad = timeout !== undefined && !(/^\d*\.?\d+$/.test(timeout) && Number(timeout) > 0);
-  if (isBad || fault?.code === 'ERR_USAGE') {
-    const cause = isBad
-      ? `--timeout takes a number of seconds above 0, not "${oneLine(timeout, 40)}".`
-      : (fault?.message ?? '');
-    throw new SkillbarError(
-      'ERR_USAGE',
-      cause,
-      "Run `skillbar invoke --help`. A skill's own flag of that name goes after --.",
-      2,
-    );
-  }
+  const misuse = (cause: Text): Error => new SkillbarError('ERR_USAGE', cause, msg('cli.seeInvokeHelp'), 2);
+  if (timeout !== undefined && !(/^\d*\.?\d+$/.test(timeout) && Number(timeout) > 0))
+    throw misuse(msg('cli.badTimeout', { timeout: oneLine(timeout, 40) }));
+  if (fault?.code === 'ERR_USAGE') throw misuse(fault.message);
   return {
     values: Object.fromEntries(values),
     args,
@@ -120,11 +102,11 @@ async function askApproval(run: PreparedRun, dirs: string[]): Promise<void> {
   if (!canAsk()) {
     throw new SkillbarError(
       'ERR_CONFIRMATION_REQUIRED',
-      `There is no terminal to ask for the approval, so ${name} was not run.`,
-      `Pass --yes to approve this run, or run \`${trust}\` to approve the skill until it changes.`,
+      msg('cli.noTerminalToApprove', { name }),
+      msg('cli.howToApprove', { trust }),
     );
   }
-  if (!(await confirm('Run it, now and until it changes?', '--yes')))
-    throw new SkillbarError('ERR_DECLINED', `${name} was not run.`, '--dry-run shows what it would do.');
+  if (!(await confirm(msg('cli.approveIt'), '--yes')))
+    throw new SkillbarError('ERR_DECLINED', msg('cli.notRun', { name }), msg('cli.dryRunShows'));
   await run.approve();
 }

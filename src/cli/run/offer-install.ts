@@ -1,10 +1,11 @@
 import { SkillbarError } from '../../core/messages/errors.ts';
+import { msg } from '../../core/messages/message.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { checkRunnable } from '../../core/run/check-runnable.ts';
 import { lackingError, LackingError } from '../../core/run/missing-tools.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
-import { errorColour, printAside } from '../terminal/output.ts';
+import { errorColour, printAside, say } from '../terminal/output.ts';
 import { findAfresh, type Invoked } from './find-invoked.ts';
 
 /** Throws what stops the skill from running, unless it is a tool that the user then has installed. */
@@ -51,21 +52,16 @@ async function install({ scan, picked, words }: Invoked, lack: LackingError): Pr
     const reasons = lack.dependencies.map((each) =>
       each.install ? { ...each, install: undefined, advice: undefined, homepage: undefined } : each,
     );
-    const { message } = unshown.length > 0 ? lackingError(oneLine(picked.skill.name), reasons) : lack;
+    const { texts } = unshown.length > 0 ? lackingError(oneLine(picked.skill.name), reasons) : lack;
     printAside(
-      `${errorColour.red(lack.code)}: ${message}`,
-      ...(unshown.length > 0 ? ['The steps:', ...stepLines(steps, errorColour)] : []),
+      `${errorColour.red(lack.code)}: ${say(texts.message)}`,
+      ...(unshown.length > 0 ? [msg('cli.steps'), ...stepLines(steps, errorColour)] : []),
     );
-    if (!(await confirm('Install now?', '--install')))
-      throw new SkillbarError(lack.code, 'Nothing was installed or run.', lack.next);
+    if (!(await confirm(msg('cli.installNow'), '--install')))
+      throw new SkillbarError(lack.code, msg('cli.nothingInstalled'), lack.texts.next);
   }
   const result = await installInTerminal(scan, { skills, steps: steps.map(({ id }) => id), yes: true });
   if (result.wasInterrupted)
-    throw new SkillbarError(
-      'ERR_DECLINED',
-      'The install was interrupted, so nothing was run.',
-      lack.next,
-      130,
-    );
+    throw new SkillbarError('ERR_DECLINED', msg('cli.installInterrupted'), lack.texts.next, 130);
   return { words, scan: result.scan, picked: pickSkill(result.scan, picked.skill.path) };
 }

@@ -1,3 +1,4 @@
+import { msg, type Text } from '../../core/messages/message.ts';
 import { isBooleanWord } from '../../core/run/bind-values.ts';
 import { OWN_FLAGS } from '../../core/run/own-flags.ts';
 import { parameterNamed } from '../../core/run/parameters.ts';
@@ -17,7 +18,7 @@ export interface Words {
   values: Map<string, string | boolean>;
   args: string[];
   /** The first thing that is wrong with them. */
-  fault?: { code: 'ERR_USAGE' | 'ERR_PARAMETER_MISSING' | 'ERR_PARAMETER_INVALID'; message: string };
+  fault?: { code: 'ERR_USAGE' | 'ERR_PARAMETER_MISSING' | 'ERR_PARAMETER_INVALID'; message: Text };
 }
 
 const OWN_WITH_VALUE = new Set(['dir', 'timeout']);
@@ -79,7 +80,10 @@ function readOwn(words: Words, flag: string, joined: string | undefined, ahead: 
   const takesValue = OWN_WITH_VALUE.has(flag);
   const value = takesValue ? (joined ?? ahead.shift()) : joined;
   if (takesValue === (value === undefined))
-    words.fault ??= { code: 'ERR_USAGE', message: `--${flag} takes ${takesValue ? 'a' : 'no'} value.` };
+    words.fault ??= {
+      code: 'ERR_USAGE',
+      message: msg(takesValue ? 'cli.takesValue' : 'cli.takesNoValue', { flag }),
+    };
   else words.own.set(flag, [...(words.own.get(flag) ?? []), value ?? '']);
 }
 
@@ -93,8 +97,8 @@ function valueOf({ type }: Parameter, ahead: string[], kind: Grammar['kind']): s
 
 function setValue(words: Words, name: string, value: string | boolean | undefined): void {
   if (value === undefined)
-    words.fault ??= { code: 'ERR_PARAMETER_MISSING', message: `--${name} needs a value.` };
+    words.fault ??= { code: 'ERR_PARAMETER_MISSING', message: msg('cli.needsValue', { name }) };
   else if (words.values.has(name))
-    words.fault ??= { code: 'ERR_PARAMETER_INVALID', message: `--${name} is given twice.` };
+    words.fault ??= { code: 'ERR_PARAMETER_INVALID', message: msg('cli.givenTwice', { name }) };
   words.values.set(name, value ?? '');
 }

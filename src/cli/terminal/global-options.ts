@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { openSession, type Session } from '../../core/host/session.ts';
+import type { Text } from '../../core/messages/message.ts';
+import { printJson, printLines } from './output.ts';
 
-interface GlobalOptions {
+export interface GlobalOptions {
   dir?: string[];
   json?: boolean;
   fresh?: boolean;
@@ -10,17 +12,20 @@ interface GlobalOptions {
 }
 
 export function sessionOf(command: Command, { willRun = false }: { willRun?: boolean } = {}): Session {
-  const { dir = [], fresh, offline } = command.optsWithGlobals<GlobalOptions>();
-  return openSession({
-    caller: 'cli',
-    cwd: process.cwd(),
-    dirs: dir.map((path) => resolve(path)),
-    fresh,
-    offline,
-    willRun,
-  });
+  return sessionFrom(command.optsWithGlobals<GlobalOptions>(), willRun);
+}
+
+export function sessionFrom({ dir = [], fresh, offline }: GlobalOptions, willRun: boolean): Session {
+  const dirs = dir.map((path) => resolve(path));
+  return openSession({ caller: 'cli', cwd: process.cwd(), dirs, fresh, offline, willRun });
 }
 
 export function wantsJson(command: Command): boolean {
   return command.optsWithGlobals<GlobalOptions>().json === true;
+}
+
+/** Prints a command's result: `json` under --json, else the lines. */
+export function answer(command: Command, json: unknown, lines: () => Text[]): void {
+  if (wantsJson(command)) printJson(json);
+  else printLines(lines());
 }

@@ -38,12 +38,17 @@ export function sayLine(text: Text | undefined, max?: number): string {
 
 /** Pass a skill's text through `plainText` or `oneLine` before it gets here. */
 export function print(...lines: Text[]): void {
-  process.stdout.write(`${say(lines).join('\n')}\n`);
+  printLines(lines);
+}
+
+/** For more lines than a call can take as arguments. */
+export function printLines(lines: Text[]): void {
+  if (lines.length > 0) process.stdout.write(`${say(lines).join('\n')}\n`);
 }
 
 /** For progress and questions, which must stay out of piped output. */
 export function printAside(...lines: Text[]): void {
-  process.stderr.write(`${say(lines).join('\n')}\n`);
+  if (lines.length > 0) process.stderr.write(`${say(lines).join('\n')}\n`);
 }
 
 export function printJson(data: unknown): void {

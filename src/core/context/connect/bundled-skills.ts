@@ -5,7 +5,7 @@ import { readText } from '../../files/read-text.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { agentHome } from '../../agents/locations.ts';
 import { OWN_MARK, skillbarCommand, type OwnFile } from './route.ts';
-import { shellLine } from './self-command.ts';
+import { shellLine } from '../self-command.ts';
 
 const NAMES = ['skillbar', 'skill-health'];
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { msg, type Text } from '../../messages/message.ts';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
 import type { Scan } from '../../scan.ts';
 import type { ScanContext } from '../../host/session.ts';
@@ -19,7 +20,7 @@ import {
 import { parseDocument } from '../../files/json-document.ts';
 import type { Route } from './route.ts';
 import { routeOf } from './routes.ts';
-import { selfCommand } from './self-command.ts';
+import { selfCommand } from '../self-command.ts';
 import { diffOf, masked } from './settings-diff.ts';
 import { switchedOffNotes } from './status.ts';
 import { fileChanged, writeEdits } from './write-edits.ts';
@@ -32,7 +33,7 @@ export interface Connection {
   action: Action;
   /** Empty when there is nothing to do. */
   files: FileChange[];
-  notes: string[];
+  notes: Text[];
 }
 
 export interface FileChange {
@@ -76,12 +77,12 @@ function prepare(
   context: ScanContext,
   agent: AgentId,
   action: Action,
-): { route: Route; edits: FileEdit[]; notes: string[] } {
+): { route: Route; edits: FileEdit[]; notes: Text[] } {
   const { temporary } = selfCommand(context.session.env);
   if (temporary && action === 'connect') {
     throw new SkillbarError(
       'ERR_TEMPORARY_LOCATION',
-      `${AGENT_NAMES[agent]} would not find this Skillbar again.`,
+      msg('context.wouldNotFind', { agent: AGENT_NAMES[agent] }),
       temporary,
     );
   }
@@ -91,12 +92,12 @@ function prepare(
   for (const file of [...(route.hookFiles ?? []), ...bundledSkillFiles(context, agent)]) {
     const edit = ownFileEdit(file, action);
     if (edit) edits.push(edit);
-    else if (file.purpose === 'skill') notes.push(`${file.path} is yours, and is left as it is.`);
+    else if (file.purpose === 'skill') notes.push(msg('context.yours', { path: file.path }));
     else if (action === 'connect') {
       throw new SkillbarError(
         'ERR_FILE_IN_THE_WAY',
-        `${file.path} was not written by Skillbar.`,
-        'Move it away, then try again. Nothing was changed.',
+        msg('context.notOurs', { path: file.path }),
+        msg('context.moveIt'),
       );
     }
   }
@@ -120,8 +121,8 @@ function prime(scan: Scan, agent: AgentId): void {
   } catch (error) {
     throw new SkillbarError(
       'ERR_WRITE_FAILED',
-      `Could not write the inventory: ${messageOf(error)}`,
-      `Make ${places.state} writable, then try again.`,
+      msg('context.cannotWrite', { cause: messageOf(error) }),
+      msg('context.makeWritable', { path: places.state }),
     );
   }
 }

@@ -1,4 +1,5 @@
 import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
+import { msg, type Text } from '../../messages/message.ts';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { JsonFault, parseDocument, type JsonDocument } from '../../files/json-document.ts';
@@ -75,14 +76,14 @@ function documentOf({ blank, syntax }: SettingsFile, text = ''): JsonDocument {
 function readWhole(path: string): string | undefined {
   try {
     const { text, clean } = readText(path);
-    if (!clean) throw new Error('it is not UTF-8');
-    return text;
+    if (clean) return text;
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw unreadable(path, messageOf(error));
     if (!existsSync(path) && lstatSync(path, { throwIfNoEntry: false }))
-      throw unreadable(path, 'it is a broken link');
+      throw unreadable(path, msg('context.brokenLink'));
     return undefined;
   }
+  throw unreadable(path, msg('context.notUtf8'));
 }
 
 // Replacing a file takes only a writable folder, and would pass over a file that was made read-only on purpose.
@@ -92,8 +93,8 @@ function assertWritable(path: string): void {
   } catch {
     throw new SkillbarError(
       'ERR_WRITE_FAILED',
-      `${path} is read-only.`,
-      'Make it writable, then try again. Nothing was changed.',
+      msg('context.readOnly', { path }),
+      msg('context.makeFileWritable'),
     );
   }
 }
@@ -107,10 +108,10 @@ export function withFaults<Result>(path: string, work: () => Result): Result {
   }
 }
 
-function unreadable(where: string, why: string): SkillbarError {
+function unreadable(where: string, why: Text): SkillbarError {
   return new SkillbarError(
     'ERR_AGENT_CONFIG_INVALID',
-    `Cannot use ${where}: ${why}.`,
-    'Repair the file, then try again. Nothing was changed.',
+    msg('context.cannotUse', { where, why }),
+    msg('context.repair'),
   );
 }

@@ -3,7 +3,7 @@ import type { ScanContext } from '../../host/session.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { fallbackFile } from '../inventory/records.ts';
 import type { JsonDocument, JsonPath, Syntax } from '../../files/json-document.ts';
-import { powerShellString, selfCommand, shellLine, type SelfCommand } from './self-command.ts';
+import { powerShellString, selfCommand, shellLine, type SelfCommand } from '../self-command.ts';
 import { shellWord } from '../../text/shell-words.ts';
 
 /** Stands in every file that is wholly Skillbar's. A file without it is never replaced or removed. */

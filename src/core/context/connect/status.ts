@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { messageOf } from '../../messages/errors.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { causeOf } from '../../messages/errors.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
@@ -17,7 +18,7 @@ export interface AgentStatus {
   found: boolean;
   connected: boolean;
   /** Sentences for the user: a step that is still to be taken, or why the hook will not run. */
-  notes: string[];
+  notes: Text[];
   lastGivenAt?: string;
 }
 
@@ -31,14 +32,20 @@ export function agentStatuses(context: ScanContext): AgentStatus[] {
     try {
       return { ...status, ...connectionOf(routeOf(context, agent), lastGivenAt !== undefined) };
     } catch (error) {
-      return { ...status, connected: false, notes: [messageOf(error)] };
+      return { ...status, connected: false, notes: [causeOf(error)] };
     }
   });
 }
 
-export function switchedOffNotes({ offSwitch, settings }: Route, document: JsonDocument): string[] {
+export function switchedOffNotes({ offSwitch, settings }: Route, document: JsonDocument): Text[] {
   if (!offSwitch || scalarAt(document, offSwitch.path) !== offSwitch.value) return [];
-  return [`No hook runs while ${offSwitch.path.join('.')} is ${offSwitch.value} in ${settings.path}.`];
+  return [
+    msg('context.hooksOff', {
+      setting: offSwitch.path.join('.'),
+      value: String(offSwitch.value),
+      path: settings.path,
+    }),
+  ];
 }
 
 function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connected' | 'notes'> {
@@ -52,9 +59,7 @@ function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connect
 
   const notes = switchedOffNotes(route, document);
   if (!isSet || hooks?.some((edit) => edit?.before !== edit?.after)) {
-    notes.push(
-      'It is connected to another copy of Skillbar, or to one that has moved. Connect it again to use this one.',
-    );
+    notes.push(msg('context.anotherCopy'));
   }
   if (route.firstStep && !hasRun) notes.push(route.firstStep);
   return { connected, notes };

@@ -1,5 +1,6 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
 import { editFile } from '../../files/edit-file.ts';
 import { backupPath, type FileEdit } from './file-edits.ts';
@@ -17,21 +18,13 @@ export async function writeEdits(edits: readonly FileEdit[], home: string): Prom
       await writeEdit({ path, purpose, before: after, after: before }, home).catch(() => undefined);
     }
     if (error instanceof SkillbarError) throw error;
-    throw new SkillbarError(
-      'ERR_WRITE_FAILED',
-      messageOf(error),
-      'Check that the folder is writable, then try again.',
-    );
+    throw new SkillbarError('ERR_WRITE_FAILED', messageOf(error), msg('context.checkFolder'));
   }
   for (const { path, backup } of edits) if (backup === 'remove') rmSync(backupPath(path), { force: true });
 }
 
 export function fileChanged(path: string): SkillbarError {
-  return new SkillbarError(
-    'ERR_FILE_CHANGED',
-    `${path} has changed since the change was shown.`,
-    'Nothing was written. Try again to see the new change.',
-  );
+  return new SkillbarError('ERR_FILE_CHANGED', msg('context.changed', { path }), msg('context.tryAgain'));
 }
 
 async function writeEdit({ path, before, after, backup }: FileEdit, home: string): Promise<void> {

@@ -5,7 +5,7 @@ import type { Scan } from '../../health/scanned.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { AgentId } from '../../agents/agent.ts';
-import { selfCommand, shellLine } from '../connect/self-command.ts';
+import { selfCommand, shellLine } from '../self-command.ts';
 import { gapsOf, labelOf, type Gap } from './gaps.ts';
 
 /** What an agent may be told of a skill. No field holds shell text or a package that the skill chose. */

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { msg } from '../../../core/messages/message.ts';
-import { selfCommand, shellLine, type SelfCommand } from '../../../core/context/connect/self-command.ts';
+import { selfCommand, shellLine, type SelfCommand } from '../../../core/context/self-command.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import type { Host } from '../../../core/host/host.ts';
 import type { CliLink } from '../../../shared/views.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { selfCommand, shellLine } from '../../../../src/core/context/connect/self-command.ts';
+import { selfCommand, shellLine } from '../../../../src/core/context/self-command.ts';
 import { makeHome } from '../../../support/home.ts';
 
 test('the line starts Electron as Node from a path with spaces and quotes', async () => {

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
-import type { Env, Os } from '../../host/host.ts';
-import { packageFile } from '../../files/package-files.ts';
-import { shellWords } from '../../text/shell-words.ts';
+import { msg, type Text } from '../messages/message.ts';
+import type { Env, Os } from '../host/host.ts';
+import { packageFile } from '../files/package-files.ts';
+import { shellWords } from '../text/shell-words.ts';
 
 /** How another program starts this Skillbar, with nothing looked up on a PATH. */
 export interface SelfCommand {
@@ -9,7 +10,7 @@ export interface SelfCommand {
   /** To add to the caller's own variables. */
   env: Env;
   /** Why these paths will not outlast this process. Nothing that holds them should then be written. */
-  temporary?: string;
+  temporary?: Text;
 }
 
 interface Runtime {
@@ -52,12 +53,12 @@ function thisRuntime(): Runtime {
   };
 }
 
-function whyTemporary(env: Env, { script }: Runtime): string | undefined {
+function whyTemporary(env: Env, { script }: Runtime): Text | undefined {
   if (env.APPIMAGE && env.APPDIR && script.startsWith(`${env.APPDIR}/`)) {
-    return 'An AppImage is mounted at a new path at each start. Unpack it with --appimage-extract, and start Skillbar from there.';
+    return msg('context.appImage');
   }
   if (script.includes('/AppTranslocation/')) {
-    return 'macOS runs this copy of Skillbar from a temporary folder. Move it to Applications, and open it again.';
+    return msg('context.translocated');
   }
   return undefined;
 }
