@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
+import { nearestNames } from '../core/text/nearest-names.ts';
 import { SkillbarError } from '../core/messages/errors.ts';
 import { msg, type Text } from '../core/messages/message.ts';
-import { nearestNames } from '../core/health/pick-skill.ts';
 import { openSession } from '../core/host/session.ts';
 import { readConfig } from '../core/store/config.ts';
 import { printError, said, speak } from './terminal/output.ts';

@@ -1,7 +1,7 @@
+import { nearestNames } from '../../core/text/nearest-names.ts';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg, sentences } from '../../core/messages/message.ts';
-import { nearestNames } from '../../core/health/pick-skill.ts';
 
 /** Takes an agent's id or its full name: `claude`, `claude-code`, `Claude Code`. */
 export function parseAgent(typed: string): AgentId {

@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { startProgram } from '../../core/process/start.ts';
+import { statOf } from '../../core/files/disk.ts';
 import type { AgentId } from '../../core/agents/agent.ts';
 import { selfCommand } from '../../core/context/self-command.ts';
 import { hookOutput } from '../../core/context/inventory/hook-output.ts';
@@ -36,7 +37,7 @@ export async function serveHook(session: Session, request: HookRequest): Promise
     process.stdout.write('{}\n');
     return 0;
   }
-  const cwd = input.folders.find(isFolder) ?? session.cwd;
+  const cwd = input.folders.find((folder) => statOf(folder)?.isDirectory()) ?? session.cwd;
   const scanned = await scanApart({ ...session, cwd }, request);
   let served: Served;
   try {
@@ -57,7 +58,7 @@ function choose(
   const last = trouble ? readLastGood(places, request.agent, dirs) : undefined;
   if (trouble && last && (!inventory || Date.now() - Date.parse(last.checkedAt) < TRUSTED_FOR_MS)) {
     return {
-      ...inventoryText(inProject(last, cwd), { ...request, notice: staleNotice(last, trouble) }),
+      ...inventoryText(inProject(last, cwd), { ...request, ...staleNotice(last, trouble) }),
       stale: true,
     };
   }
@@ -74,39 +75,32 @@ function nothingKnown(why: string, budget: number): Served {
 // In a process of its own, because no timer of this one could interrupt a read that blocks.
 function scanApart({ env, cwd, dirs, offline }: Session, { agent, fresh }: HookRequest): Promise<HookScan> {
   const self = selfCommand(env);
-  const [program, ...start] = self.argv;
   const flags = [
     ...dirs.map((dir) => `--dir=${dir}`),
     ...(offline ? ['--offline'] : []),
     ...(fresh ? ['--fresh'] : []),
   ];
-  return new Promise<HookScan>((resolve) => {
-    const child = spawn(program, [...start, 'context', '--scan-for', agent, ...flags], {
-      cwd,
+  // A slow scan goes on alone, so that the next session finds its result and its caches.
+  const { child, exited } = startProgram(
+    {
+      argv: [...self.argv, 'context', '--scan-for', agent, ...flags],
+      cwd: cwd ?? '.',
       env: { ...env, ...self.env },
-      stdio: ['ignore', 'pipe', 'ignore'],
-      // A slow scan goes on alone, so that the next session finds its result and its caches.
-      detached: true,
-      windowsHide: true,
-    });
-    const finish = (result: HookScan): void => {
-      clearTimeout(timer);
-      child.stdout.destroy();
-      child.unref();
-      resolve(result);
-    };
-    const timer = setTimeout(
-      () => finish({ trouble: `a new scan took more than ${DEADLINE_MS / 1000} seconds` }),
-      DEADLINE_MS,
-    );
-    let said = '';
-    child.on('error', () => finish({ trouble: 'a new scan could not be started' }));
-    child.stdout.setEncoding('utf8').on('data', (text: string) => {
-      said += text;
-      if (said.endsWith('\n')) finish(parseScan(said));
-    });
-    child.stdout.on('end', () => finish({ trouble: 'a new scan failed' }));
-  }).catch(() => ({ trouble: 'a new scan could not be started' }));
+    },
+    { stdout: 'pipe', stderr: 'ignore', outlives: true },
+  );
+  return new Promise<HookScan>((resolve) => {
+    const fail = (trouble: string) => (): void => resolve({ trouble: `a new scan ${trouble}` });
+    setTimeout(fail(`took more than ${DEADLINE_MS / 1000} seconds`), DEADLINE_MS).unref();
+    exited.catch(fail('could not be started'));
+    if (!child.pid || !child.stdout) return;
+    createInterface(child.stdout)
+      .once('line', (line) => resolve(parseScan(line)))
+      .once('close', fail('failed'));
+  }).finally(() => {
+    child.stdout?.destroy();
+    child.unref();
+  });
 }
 
 function parseScan(text: string): HookScan {
@@ -114,13 +108,5 @@ function parseScan(text: string): HookScan {
     return JSON.parse(text) as HookScan;
   } catch {
     return { trouble: 'a new scan failed' };
-  }
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { AGENT_IDS } from '../../core/agents/agent.ts';
+import { HOOKED_AGENTS } from '../../core/context/inventory/hook-output.ts';
 import { parseAgent } from '../agents/agent-argument.ts';
 import { changeConnection } from '../agents/connection-flow.ts';
 import { said } from '../terminal/output.ts';
@@ -8,7 +8,7 @@ export function register(program: Command): void {
   program
     .command('disconnect')
     .description(said('cli.help.disconnect'))
-    .argument('<agent>', AGENT_IDS.join(', '))
+    .argument('<agent>', HOOKED_AGENTS.join(', '))
     .option('-y, --yes', said('cli.help.yes'))
     .option('--dry-run', said('cli.help.dryRun'))
     .action((agent: string, _options: unknown, command: Command) =>

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { isInUse } from '../../core/health/report.ts';
+import { withSkills, type PickedSkill, type Scan } from '../../core/health/scanned.ts';
 import { defuse } from '../../core/context/inventory/quote.ts';
-import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
-import type { Scan } from '../../core/scan.ts';
 import type { Parameter, ParameterValue, Skill } from '../../core/skills/skill.ts';
 import { readApprovals, trustUnder } from '../../core/skills/trust/trust.ts';
 import { notApproved, runSkill } from './run-skill.ts';
@@ -13,18 +13,9 @@ import { defineTool, type Tool } from './tool.ts';
 const PLAIN_NAME = /^[\w-]{1,40}$/;
 
 /** A tool for each skill that has a program. One that is not trusted only says so, and is not to be listed. */
-export async function skillTools({
-  skills,
-  report,
-  session,
-}: Scan): Promise<(Tool & { isTrusted: boolean })[]> {
-  const runnable = report.skills.flatMap((row, index) => {
-    const skill = skills[index];
-    return skill?.program && row.runnable && (row.usable || row.status === 'unavailable')
-      ? [{ skill, row }]
-      : [];
-  });
-  const approvals = await readApprovals(session.places);
+export async function skillTools(scan: Scan): Promise<(Tool & { isTrusted: boolean })[]> {
+  const runnable = withSkills(scan).filter(({ skill, row }) => skill.program && row.runnable && isInUse(row));
+  const approvals = await readApprovals(scan.session.places);
   const namesakes = new Map<string, number>();
   for (const { skill } of runnable) namesakes.set(skill.name, (namesakes.get(skill.name) ?? 0) + 1);
 

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { readText } from '../../files/read-text.ts';
-import type { AgentId } from '../../agents/agent.ts';
-import { agentHome } from '../../agents/locations.ts';
+import { agentHome, type AgentId } from '../../agents/agent.ts';
 import { OWN_MARK, skillbarCommand, type OwnFile } from './route.ts';
 import { shellLine } from '../self-command.ts';
 

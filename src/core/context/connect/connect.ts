@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
+import { readsFile } from '../inventory/hook-output.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
-import type { Scan } from '../../scan.ts';
+import type { Scan } from '../../health/scanned.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
-import { writeInstructions } from '../inventory/instructions.ts';
+import { AGENT_NAMES, agentHome, type AgentId } from '../../agents/agent.ts';
+import { writeInstructions } from '../inventory/refresh.ts';
 import { inventoryOf } from '../inventory/inventory.ts';
 import { forgetAgent, saveLastGood } from '../inventory/records.ts';
-import { agentHome } from '../../agents/locations.ts';
 import { bundledSkillFiles } from './bundled-skills.ts';
 import {
   backupPath,
@@ -116,7 +116,7 @@ function prepare(
 function prime(scan: Scan, agent: AgentId): void {
   const { places, dirs } = scan.session;
   try {
-    if (agent === 'opencode') writeInstructions(scan);
+    if (readsFile(agent)) writeInstructions(scan, agent);
     else if (!scan.host.blind) saveLastGood(places, agent, dirs, inventoryOf(scan, agent));
   } catch (error) {
     throw new SkillbarError(

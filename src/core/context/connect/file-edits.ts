@@ -104,7 +104,7 @@ export function withFaults<Result>(path: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    throw error instanceof JsonFault ? unreadable(`${path}:${error.line}`, error.message) : error;
+    throw error instanceof JsonFault ? unreadable(`${path}:${error.line}`, error.text) : error;
   }
 }
 

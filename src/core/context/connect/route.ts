@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
+import type { Hook } from '../../agents/model/hook.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { fallbackFile } from '../inventory/records.ts';
-import type { JsonDocument, JsonPath, Syntax } from '../../files/json-document.ts';
+import type { JsonDocument, Syntax } from '../../files/json-document.ts';
 import { powerShellString, selfCommand, shellLine, type SelfCommand } from '../self-command.ts';
 import { shellWord } from '../../text/shell-words.ts';
 
@@ -12,15 +13,11 @@ export const OWN_MARK = 'Written by `skillbar connect`, and removed by `skillbar
 // Far beyond the hook's own deadline: the agent's limit is only the last resort.
 export const HOOK_TIMEOUT_SECONDS = 10;
 
-/** An agent's documented way of adding to a session's context. */
-export interface Route {
+/** The files through which an agent's hook reaches this Skillbar. */
+export interface Route extends Pick<Hook, 'offSwitch' | 'firstStep'> {
   settings: SettingsFile;
   /** A hook that is a folder of files, not a line of the settings. */
   hookFiles?: OwnFile[];
-  /** The setting by which the user turns all hooks off. It is reported, never changed. */
-  offSwitch?: { path: JsonPath; value: boolean };
-  /** What the user must do, or know, before the agent is first given the inventory. */
-  firstStep?: string;
 }
 
 /** A file of the user's, of which Skillbar owns one entry. `add` and `remove` change nothing when they need not. */
@@ -44,10 +41,7 @@ export function skillbarCommand({ session }: ScanContext): SelfCommand {
   const self = selfCommand(session.env);
   // With SKILLBAR_HOME, the settings file lies directly in it; this is its absolute form.
   const home = session.env.SKILLBAR_HOME && dirname(session.places.configFile);
-  return {
-    ...self,
-    env: { ...self.env, ...(home && { SKILLBAR_HOME: home }) },
-  };
+  return home ? { ...self, env: { ...self.env, SKILLBAR_HOME: home } } : self;
 }
 
 /** `start` runs the hook. `whole` also succeeds, with the last good inventory, when Skillbar is gone. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
+import { HOOKED_AGENTS } from '../inventory/hook-output.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { causeOf } from '../../messages/errors.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
+import { AGENT_NAMES, agentHome, type AgentId } from '../../agents/agent.ts';
 import { readGiven } from '../inventory/records.ts';
-import { agentHome } from '../../agents/locations.ts';
 import { ownFileEdit, readSettings, withFaults } from './file-edits.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import type { Route } from './route.ts';
@@ -25,7 +25,7 @@ export interface AgentStatus {
 export function agentStatuses(context: ScanContext): AgentStatus[] {
   const { host, session } = context;
   const toolbox = toolboxFor(context);
-  return AGENT_IDS.map((agent) => {
+  return HOOKED_AGENTS.map((agent) => {
     const lastGivenAt = readGiven(session.places, agent)?.givenAt;
     const found = existsSync(agentHome(agent, host)) || toolbox.find(agent) !== undefined;
     const status = { agent, name: AGENT_NAMES[agent], found, lastGivenAt };

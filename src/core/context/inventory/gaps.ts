@@ -1,3 +1,4 @@
+import { KINDS } from '../../health/kinds/kinds.ts';
 import { isLacking, type Dependency, type DependencyState } from '../../health/report.ts';
 import type { NeedKind } from '../../skills/need.ts';
 import { oneLine } from '../../text/plain-text.ts';
@@ -14,19 +15,6 @@ export interface Gap {
   fix?: string;
 }
 
-const NOUNS: Record<NeedKind, string> = {
-  command: '',
-  'any-command': '',
-  package: 'package ',
-  python: 'Python package ',
-  node: 'Node package ',
-  env: 'variable ',
-  config: 'setting ',
-  skill: 'skill ',
-  file: 'file ',
-  mcp: 'MCP server ',
-};
-
 const MAX_GAPS = 5;
 const VERSION = /^[\d<>=!~^][\d .<>=!~^*|,xX-]{0,39}$/;
 
@@ -37,7 +25,7 @@ export function gapsOf(skillName: string, dependencies: readonly Dependency[]): 
       const { kind, state, origin } = dependency;
       const name = labelOf(dependency);
       const fix = isLacking(dependency) ? fixFor(skillName, dependency) : undefined;
-      return { kind, name, state, origin, summary: `${NOUNS[kind]}${name} ${faultOf(dependency)}`, fix };
+      return { kind, name, state, origin, summary: `${KINDS[kind].noun}${name} ${faultOf(dependency)}`, fix };
     });
 }
 
@@ -74,7 +62,7 @@ function fixFor(skillName: string, { install, installSource }: Dependency): stri
 function faultOf({ kind, state, path, version = '', wanted = '' }: Dependency): string {
   switch (state) {
     case 'missing':
-      return kind === 'env' || kind === 'config' ? 'is not set' : 'is missing';
+      return KINDS[kind].is === 'setting' ? 'is not set' : 'is missing';
     case 'wrong-version':
       return VERSION.test(version) && VERSION.test(wanted)
         ? `is ${version} but must be ${wanted}`

@@ -1,21 +1,17 @@
-import type { AgentId } from '../../agents/agent.ts';
+import { AGENT_IDS, AGENTS, type AgentId } from '../../agents/agent.ts';
 
-const sessionStart = (additionalContext: string): object => ({
-  hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext },
-});
+/** The agents that can be connected. */
+export const HOOKED_AGENTS = AGENT_IDS.filter((agent) => AGENTS[agent].hook);
 
-// OpenClaw's handler and OpenCode's instructions take the text as it is.
-const ENVELOPES: Partial<Record<AgentId, (text: string) => object>> = {
-  claude: sessionStart,
-  codex: sessionStart,
-  gemini: sessionStart,
-  cursor: (text) => ({ additional_context: text }),
-  copilot: (text) => ({ additionalContext: text }),
-};
+/** It runs no hook: it reads a file, which each scan brings up to date. */
+export function readsFile(agent: AgentId): boolean {
+  return AGENTS[agent].hook?.kind === 'instructions';
+}
 
 /** What the agent expects on its hook's stdout. With `json`, plain text is wrapped too. */
 export function hookOutput(agent: AgentId, text: string, json = false): string {
-  const envelope = ENVELOPES[agent]?.(text) ?? (json ? { text } : undefined);
+  const { hook } = AGENTS[agent];
+  const envelope = hook?.kind === 'command' ? hook.envelope(text) : json && { text };
   if (!envelope) return text;
   // ASCII alone, so that no Windows code page on the way can garble it.
   const escaped = JSON.stringify(envelope).replace(

@@ -10,6 +10,8 @@ export interface TextOptions {
   query?: string;
   /** A line of Skillbar's own under the totals. */
   notice?: string;
+  /** The notice says that the inventory is old, which even the shortest text must tell. */
+  stale?: boolean;
 }
 
 export interface InventoryText {
@@ -25,7 +27,7 @@ const SHORTEST_ABOUT = 24;
 
 /** The most that can be said within the budget. Every name comes first, then gaps and fixes, then descriptions. */
 export function inventoryText(inventory: Inventory, options: TextOptions = {}): InventoryText {
-  const { budget = DEFAULT_BUDGET, query, notice } = options;
+  const { budget = DEFAULT_BUDGET, query, notice, stale } = options;
   const ranked = query?.trim() ? rank(byImportance(inventory.skills), query) : undefined;
   const rows = (ranked ?? byImportance(inventory.skills)).map(rowOf);
   const matches = Math.min(MAX_LEADING, ranked?.filter((skill) => skill.score > 0).length ?? 0);
@@ -75,7 +77,7 @@ export function inventoryText(inventory: Inventory, options: TextOptions = {}): 
     }
   } else {
     detail = { ...detail, named: 0, commas: 1 };
-    if (!fits({})) return { text: lastResort(inventory, budget, notice), leftOut: all };
+    if (!fits({})) return { text: lastResort(inventory, budget, stale), leftOut: all };
     // Names must be left out anyway, so what the agent can act on takes up to half of the room.
     const half = halfOfRoom();
     grow(1, Math.min(1, matches), (leading) => ({ leading, named: leading }));
@@ -107,8 +109,8 @@ function largest(low: number, high: number, holds: (amount: number) => boolean):
   return found;
 }
 
-function lastResort(inventory: Inventory, budget: number, notice?: string): string {
-  const mark = notice?.startsWith('STALE') ? 'STALE. ' : '';
+function lastResort(inventory: Inventory, budget: number, stale = false): string {
+  const mark = stale ? 'STALE. ' : '';
   const choices = [
     `${totalsLine(inventory)}\n${mark}${leftOutLine(inventory.total)}\n`,
     `${totalsLine(inventory)}\n${mark}${inventory.total} left out: skillbar context --json\n`,

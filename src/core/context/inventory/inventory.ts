@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
+import { withSkills, type Scan } from '../../health/scanned.ts';
 import type { SkillReport, Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
-import type { Scan } from '../../health/scanned.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { AgentId } from '../../agents/agent.ts';
@@ -42,9 +42,7 @@ export interface Inventory {
 /** Every skill; or, for an agent, those that it looks at, as it sees them. */
 export function inventoryOf(scan: Scan, agent?: AgentId): Inventory {
   const { report, host, session } = scan;
-  const skills = report.skills.flatMap((row, index) => {
-    const skill = scan.skills[index];
-    if (!skill) return [];
+  const skills = withSkills(scan).flatMap(({ skill, row }) => {
     if (!agent) return [entryOf(skill, row, row.status)];
     // A folder named with --dir belongs to no agent, and is meant for whichever asks.
     const isLoose = session.dirs.length > 0 && row.agents.length === 0;

@@ -5,7 +5,7 @@ import { readText } from '../../files/read-text.ts';
 import type { Places } from '../../store/places.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { hookOutput } from './hook-output.ts';
-import { inventoryText } from './inventory-text.ts';
+import { inventoryText, type TextOptions } from './inventory-text.ts';
 import { inProject, type Inventory } from './inventory.ts';
 
 // These are neither caches, which --fresh and an upgrade empty, nor state files, whose damage is an error:
@@ -33,20 +33,20 @@ export function fallbackFile(places: Places, agent: AgentId): string {
   return fileOf(places, agent, 'fallback.txt');
 }
 
-/** The file that OpenCode's `instructions` name. */
-export function instructionsFile(places: Places): string {
-  return fileOf(places, 'opencode', 'skillbar-inventory.md');
+/** The file that the agent's `instructions` name. */
+export function instructionsFile(places: Places, agent: AgentId): string {
+  return fileOf(places, agent, 'skillbar-inventory.md');
 }
 
-export function staleNotice({ checkedAt }: Inventory, why: string): string {
-  return `STALE: this inventory is from ${checkedAt}, because ${why}.`;
+export function staleNotice({ checkedAt }: Inventory, why: string): TextOptions {
+  return { stale: true, notice: `STALE: this inventory is from ${checkedAt}, because ${why}.` };
 }
 
 export function saveLastGood(places: Places, agent: AgentId, dirs: string[], inventory: Inventory): void {
   saveRecord(fileOf(places, agent, 'last-good.json'), { dirs, inventory } satisfies LastGood);
   if (dirs.length > 0) return;
   const notice = staleNotice(inventory, 'Skillbar could not be started (was it moved or removed?)');
-  const { text } = inventoryText(inProject(inventory, undefined), { notice });
+  const { text } = inventoryText(inProject(inventory, undefined), notice);
   saveQuietly(fallbackFile(places, agent), hookOutput(agent, text));
 }
 

@@ -1,18 +1,34 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import type { AgentId } from '../../agents/agent.ts';
+import { readText } from '../../files/read-text.ts';
 import type { Scan } from '../../health/scanned.ts';
+import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
+import { inventoryText } from './inventory-text.ts';
+import { inProject, inventoryOf } from './inventory.ts';
+import { instructionsFile, saveFile, saveGiven } from './records.ts';
 
-/**
- * OpenCode runs no hook: it reads a file, which each scan brings up to date. Costs one stat when OpenCode is not
- * connected, and never throws.
- */
+/** Brings the file of each connected agent that reads one up to date. Never throws. */
 export async function refreshAgentFiles(scan: Scan): Promise<void> {
   const { places, dirs } = scan.session;
   // A scan of other folders, or one without the login shell's PATH, would replace the truth.
-  if (dirs.length > 0 || scan.host.blind || !existsSync(join(places.state, 'agents', 'opencode'))) return;
-  try {
-    (await import('./instructions.ts')).updateInstructions(scan);
-  } catch {
-    // The file keeps its date, which tells the agent how far to trust it.
+  if (dirs.length > 0 || scan.host.blind) return;
+  for (const agent of HOOKED_AGENTS.filter(readsFile)) {
+    const file = instructionsFile(places, agent);
+    try {
+      if (existsSync(file)) writeInstructions(scan, agent, readText(file).text);
+    } catch {
+      // The file keeps its date, which tells the agent how far to trust it.
+    }
   }
+}
+
+export function writeInstructions(scan: Scan, agent: AgentId, current?: string): void {
+  const { places } = scan.session;
+  // One file serves every project. It gives the day and not the time, so that it seldom changes.
+  const inventory = inProject(inventoryOf(scan, agent), undefined);
+  const notice = `Checked on ${inventory.checkedAt.slice(0, 10)}; \`skillbar context\` checks again.`;
+  const { text, leftOut } = inventoryText(inventory, { notice });
+  if (text === current) return;
+  saveFile(instructionsFile(places, agent), text);
+  saveGiven(places, { agent, text, leftOut, stale: false });
 }

@@ -18,4 +18,6 @@ export const context = {
   'context.repair': 'Repair the file, then try again. Nothing was changed.',
   'context.brokenLink': 'it is a broken link',
   'context.notUtf8': 'it is not UTF-8',
+  'context.noHook': 'Skillbar knows no hook for {name}.',
+  'context.useMcp': 'Add `skillbar mcp --agent {agent}` to its MCP servers instead.',
 } as const;

@@ -20,4 +20,6 @@ export const context: Record<keyof typeof english, string> = {
   'context.repair': 'ファイルを直してからやり直してください。何も変更していません。',
   'context.brokenLink': 'リンク切れです',
   'context.notUtf8': 'UTF-8 ではありません',
+  'context.noHook': 'Skillbar は {name} のフックに対応していません。',
+  'context.useMcp': '代わりに `skillbar mcp --agent {agent}` を MCP サーバーとして追加してください。',
 };

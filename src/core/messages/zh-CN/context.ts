@@ -20,4 +20,6 @@ export const context: Record<keyof typeof english, string> = {
   'context.repair': '请修复该文件后重试。未做任何更改。',
   'context.brokenLink': '它是失效的链接',
   'context.notUtf8': '它不是 UTF-8 编码',
+  'context.noHook': 'Skillbar 不知道 {name} 的钩子。',
+  'context.useMcp': '请改为把 `skillbar mcp --agent {agent}` 加入它的 MCP 服务器。',
 };

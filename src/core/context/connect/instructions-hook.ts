@@ -1,20 +1,22 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { InstructionsHook } from '../../agents/model/hook.ts';
+import { agentHome, type AgentId } from '../../agents/agent.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { readText } from '../../files/read-text.ts';
 import { instructionsFile } from '../inventory/records.ts';
-import { agentHome } from '../../agents/locations.ts';
 import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from '../../files/json-document.ts';
 import { addToList, removeValue, setValue } from '../../files/json-edit.ts';
 import type { Route } from './route.ts';
 
-// OpenCode merges these, and the first that has a list of instructions replaces the others' lists.
-const CONFIG_FILES = ['opencode.jsonc', 'opencode.json', 'config.json'];
-
-export function openCodeRoute({ host, session }: ScanContext): Route {
-  const home = agentHome('opencode', host);
-  const present = CONFIG_FILES.map((name) => join(home, name)).filter((file) => existsSync(file));
-  const inventory = instructionsFile(session.places);
+export function instructionsRoute(
+  { host, session }: ScanContext,
+  agent: AgentId,
+  hook: InstructionsHook,
+): Route {
+  const home = agentHome(agent, host);
+  const present = hook.files.map((name) => join(home, name)).filter((file) => existsSync(file));
+  const inventory = instructionsFile(session.places, agent);
 
   const find = (document: JsonDocument): JsonPath | undefined => {
     const index = elementsOf(nodeAt(document, ['instructions'])).findIndex(
@@ -29,10 +31,9 @@ export function openCodeRoute({ host, session }: ScanContext): Route {
 
   return {
     settings: {
-      path: present.find(hasInstructions) ?? present[0] ?? join(home, 'opencode.json'),
+      path: present.find(hasInstructions) ?? present[0] ?? join(home, `${agent}.json`),
       syntax: 'jsonc',
-      // OpenCode would add this line itself.
-      blank: '{\n  "$schema": "https://opencode.ai/config.json"\n}\n',
+      blank: hook.blank,
       add(document) {
         const found = find(document);
         if (!found) return addToList(document, ['instructions'], inventory);
@@ -40,8 +41,6 @@ export function openCodeRoute({ host, session }: ScanContext): Route {
       },
       remove,
     },
-    firstStep:
-      'OpenCode reads the inventory from a file, which the app and the skillbar command keep up to date.',
   };
 }
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import type { HandlerHook } from '../../agents/model/hook.ts';
+import { agentHome, type AgentId } from '../../agents/agent.ts';
 import { entriesAt, valueAt } from '../../files/data.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { fallbackFile } from '../inventory/records.ts';
-import { agentHome } from '../../agents/locations.ts';
-import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import { removeValue, setValue } from '../../files/json-edit.ts';
 import { HOOK_TIMEOUT_SECONDS, OWN_MARK, skillbarCommand, type Route } from './route.ts';
@@ -20,9 +20,9 @@ metadata: { "openclaw": { "events": ["agent:bootstrap"] } }
 ${OWN_MARK}
 `;
 
-export function openClawRoute(context: ScanContext): Route {
-  const folder = join(agentHome('openclaw', context.host), 'hooks', 'skillbar');
-  const { file, data } = readOpenClawConfig(context.host);
+export function handlerRoute(context: ScanContext, agent: AgentId, hook: HandlerHook): Route {
+  const folder = join(agentHome(agent, context.host), 'hooks', 'skillbar');
+  const { file, data } = hook.config(context.host);
   // With hooks on and none named, OpenClaw loads all that it finds. Naming ours would switch the others off.
   const loadsAll =
     valueAt(data, ...INTERNAL, 'enabled') === true && entriesAt(data, ...INTERNAL, 'entries').length === 0;
@@ -38,22 +38,20 @@ export function openClawRoute(context: ScanContext): Route {
     },
     hookFiles: [
       { path: join(folder, 'HOOK.md'), purpose: 'hook', content: HOOK_MD },
-      { path: join(folder, 'handler.js'), purpose: 'hook', content: handlerSource(context) },
+      { path: join(folder, 'handler.js'), purpose: 'hook', content: handlerSource(context, agent) },
     ],
-    offSwitch: { path: [...INTERNAL, 'enabled'], value: false },
-    firstStep: "OpenClaw's gateway loads the hook. If it is running, restart it: openclaw gateway restart",
   };
 }
 
-function handlerSource(context: ScanContext): string {
+function handlerSource(context: ScanContext, agent: AgentId): string {
   const { argv, env } = skillbarCommand(context);
   return `// ${OWN_MARK}
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 
-const [program, ...args] = ${JSON.stringify([...argv, 'context', '--hook', 'openclaw'])};
+const [program, ...args] = ${JSON.stringify([...argv, 'context', '--hook', agent])};
 const env = ${JSON.stringify(env)};
-const fallback = ${JSON.stringify(fallbackFile(context.session.places, 'openclaw'))};
+const fallback = ${JSON.stringify(fallbackFile(context.session.places, agent))};
 
 export default async function addInventory({ context }) {
   const content = await ask(context.workspaceDir).catch(() => readFile(fallback, 'utf8').catch(() => ''));

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { makeHome, requires } from '../support/home.ts';
+
+function speaking(language: string) {
+  const home = makeHome();
+  home.config({ language });
+  home.skill('issues', requires({ bins: ['gadget'] }));
+  const run = (...args: string[]) =>
+    home.cli([...args, '--dir', home.skills], { env: { LANG: 'ja_JP.UTF-8' } });
+  return { ...home, run };
+}
+
+test.for([
+  ['zh-CN', '技能总数：1 | 可用：0 | 不可用：1', /\p{sc=Han}/u],
+  ['ja', 'スキル総数：1 | 使用可：0 | 使用不可：1', /\p{sc=Hiragana}/u],
+] as const)('with language %s, reports, errors and help are in it', async ([language, totals, script]) => {
+  const { run } = speaking(language);
+  const lines = (await run('health')).stdout.split('\n');
+  expect(lines[0]).toBe(totals);
+  expect(lines.find((line) => line.includes('gadget'))).toMatch(script);
+
+  const [cause, next] = (await run('status', 'isues')).stderr.split('\n');
+  expect(cause).toMatch(/^ERR_SKILL_NOT_FOUND: /);
+  expect(cause).toMatch(script);
+  expect(next).toMatch(script);
+  expect((await run('--help')).stdout).toMatch(new RegExp(`^ +list +.*${script.source}`, 'mu'));
+});
+
+test('JSON and what an agent reads stay English', async () => {
+  const { run } = speaking('zh-CN');
+  expect((await run('health', '--json')).stdout).toContain('gadget is not installed');
+  for (const args of [['status', 'isues', '--json'], ['context'], ['context', '--hook', 'openclaw']])
+    expect((await run(...args)).stdout).toMatch(/^[ -~\n]+$/);
+});
+
+test("`system` is English, whatever the machine's locale", async () => {
+  expect((await speaking('system').run()).stdout).toMatch(/^Total Skills: 1 /);
+});
