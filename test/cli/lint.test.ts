@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { lintPath } from '../../src/core/lint/lint-path.ts';
+import { english } from '../../src/core/messages/speaker.ts';
 import { makeHome } from '../support/home.ts';
 import { sh } from '../support/inferred.ts';
 import { needs, sharedFile } from '../support/needs.ts';
@@ -20,18 +21,18 @@ const STYLES = Object.entries({
   'block list':
     'metadata:\n  openclaw:\n    requires:\n      bins:\n      - sh # posix«\n      - zorbix»\n    emoji: x\n',
   'empty list': 'metadata:\n  openclaw:\n    requires:\n      bins: [«"zorbix"»]\n',
-  'one string': 'metadata:\n  openclaw:\n    requires:\n      bins: «[»sh«, "zorbix"]»\n',
+  'one string': 'metadata:\n  openclaw:\n    requires:\n      bins: «["»sh«", "zorbix"]»\n',
   'string with commas': 'metadata:\n  openclaw:\n    requires:\n      bins: "sh, ls«, zorbix»"\n',
-  'one line of JSON': 'metadata: {"openclaw":{"emoji":"✂️"«, "requires": {"bins": ["zorbix"]}»}}\n',
+  'one line of JSON': 'metadata: {"openclaw":{"emoji":"✂️"«, "requires": { "bins": ["zorbix"] }»}}\n',
   'JSON5 on several lines':
     'metadata:\n  {\n    openclaw: {\n      requires: { bins: [\'sh\'«, "zorbix"»,], },\n    },\n  }\n',
-  'flow YAML': 'metadata:«\n » {openclaw: {emoji: x«, "requires": {"bins": ["zorbix"]}»}}\n',
-  'quoted JSON': `metadata: '{"openclaw":{"requires":{«"bins": ["zorbix"]»}}}'\n`,
-  'escaped JSON': 'metadata: "{\\"openclaw\\":{«\\"requires\\": {\\"bins\\": [\\"zorbix\\"]}»}}"\n',
+  'flow YAML': 'metadata:«\n » {openclaw: {emoji: x«, "requires": { "bins": ["zorbix"] }»}}\n',
+  'quoted JSON': `metadata: '{"openclaw":{"requires":{« "bins": ["zorbix"] »}}}'\n`,
+  'escaped JSON': 'metadata: "{\\"openclaw\\":{« \\"requires\\": { \\"bins\\": [\\"zorbix\\"] } »}}"\n',
   'JSON in a block scalar': 'metadata: |\n  {"openclaw": {"requires": {"bins": ["sh"«, "zorbix"»]}}}\n',
   clawdbot: 'metadata: {"clawdbot":{"requires":{"bins":["sh"«, "zorbix"»]}}}\n',
   'a name that OpenClaw no longer reads':
-    'metadata: {"moltbot":{"requires":{"bins":["sh"]}}«, "openclaw": {"requires": {"bins": ["sh", "zorbix"]}}»}\n',
+    'metadata: {"moltbot":{"requires":{"bins":["sh"]}}«, "openclaw": { "requires": { "bins": ["sh", "zorbix"] } }»}\n',
   'a fault elsewhere': `summary: Use when: clips\n«${BLOCK}»`,
 });
 const before = (marked: string) => marked.replace(/«[^»]*»/g, '');
@@ -43,7 +44,7 @@ async function fixed(content: string | Buffer, path = 'skills/clip/SKILL.md', ho
   const bytes = readFileSync(file);
   const again = await lintPath(home.skills, home.session(), { fix: true });
   expect([again.fixed, readFileSync(file)]).toEqual([[], bytes]);
-  return { report, bytes, text: bytes.toString() };
+  return { report: english(report), bytes, text: bytes.toString() };
 }
 
 describe('--fix inserts, and changes no other byte', () => {
@@ -60,7 +61,6 @@ describe('--fix inserts, and changes no other byte', () => {
     ['a BOM', (text) => Buffer.from(`\ufeff${text}`)],
     ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-    ['Latin-1', (text) => Buffer.from(`${text}café`, 'latin1')],
   ])('%s', async (_, encode) => {
     expect((await fixed(encode(skillWith('')))).bytes).toEqual(encode(skillWith(BLOCK)));
   });
@@ -89,6 +89,13 @@ test.each([
   expect(report.problems).toContainEqual(
     expect.objectContaining({ code: 'ERR_FIX_REFUSED', message: expect.stringContaining(cause) }),
   );
+});
+
+test('--fix never edits a file that is not UTF-8', async () => {
+  const latin1 = Buffer.from(`${skillWith('')}café`, 'latin1');
+  const { report, bytes } = await fixed(latin1);
+  expect(bytes).toEqual(latin1);
+  expect(report.problems.map(({ code }) => code)).toContain('ERR_FIX_REFUSED');
 });
 
 test('--fix leaves out mentions and what was dismissed, and writes what was confirmed', async () => {

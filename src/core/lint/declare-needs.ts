@@ -1,19 +1,16 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
-import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
+import { editFile } from '../files/edit-file.ts';
+import { readText } from '../files/read-text.ts';
+import { SkillbarError, type Problem } from '../messages/errors.ts';
+import { msg } from '../messages/message.ts';
+import { addEntrypoint } from '../skills/entrypoint.ts';
 import { needKey, type Need, type NeedKind } from '../skills/need.ts';
 import { parseSkill } from '../skills/load/parse-skill.ts';
-import { decodeText, encodeText, readText, type DecodedText } from '../files/read-text.ts';
+
 import type { SkillDefinition } from '../skills/skill.ts';
 import { editFrontMatter, editYaml, type Additions } from './edit-front-matter.ts';
-import { Uneditable } from './insert-into-yaml.ts';
-
-export type Outcome =
-  | { kind: 'unchanged' }
-  | { kind: 'written'; file: string; needs: Need[] }
-  | { kind: 'refused'; problem: Problem };
+import { Uneditable } from './add-to-list.ts';
 
 /** OpenClaw checks the first four, and passes over the others. An absent file is to be added, not declared. */
 const LISTS: Partial<Record<NeedKind, string>> = {
@@ -26,58 +23,49 @@ const LISTS: Partial<Record<NeedKind, string>> = {
 };
 
 /** Writes `required` into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
-export async function declareNeeds(skill: SkillDefinition, required: Need[]): Promise<Outcome> {
+export async function declareNeeds(skill: SkillDefinition, required: Need[]): Promise<Need[] | Problem> {
   // `anyBins` is one list, and so holds one choice.
   const choice = [...skill.needs, ...required].find(({ kind }) => kind === 'any-command');
   const needs = required.filter(
     (need) => LISTS[need.kind] && (need.kind !== 'any-command' || need === choice),
   );
-  if (needs.length === 0) return { kind: 'unchanged' };
+  if (needs.length === 0) return [];
 
-  const file = skill.path;
   try {
-    // A rename would replace a file that its owner made read-only.
-    accessSync(file, constants.W_OK);
-    const bytes = readFileSync(file);
-    const decoded = decodeText(bytes);
-    if (!decoded.clean) throw new Uneditable('it is not valid text in its own encoding');
-
-    let edit = edited(skill, decoded, needs);
-    // A new `openclaw` block takes the place of one under an older name, so it must repeat what that one requires.
-    const hidden = lostNeeds(skill, edit.reading);
-    if (hidden.length > 0) edit = edited(skill, decoded, [...hidden, ...needs]);
-    checkReading(skill, edit.reading, needs);
-
-    if (!readFileSync(file).equals(bytes)) throw new Uneditable('it changed while it was being read');
-    await writeFileAtomic(file, encodeText(edit.decoded));
-    return { kind: 'written', file, needs };
+    await editFile(skill.path, (text = '') => {
+      // A new `openclaw` block takes the place of one under an older name, so it must repeat what that one requires.
+      const hidden = lostNeeds(skill, readingOf(skill, edited(skill, text, needs)));
+      const result = edited(skill, text, [...hidden, ...needs]);
+      checkReading(skill, readingOf(skill, result), needs);
+      return result;
+    });
+    return needs;
   } catch (error) {
-    if (!(error instanceof Uneditable) && codeOf(error) === undefined) throw error;
-    const cause = error instanceof Uneditable ? error.message : `it cannot be written (${messageOf(error)})`;
+    if (!(error instanceof Uneditable || error instanceof SkillbarError)) throw error;
+    const cause =
+      error instanceof Uneditable ? error.reason : msg('skills.notWritable', { cause: error.texts.message });
     const lists = [...additionsOf(needs)].map(([list, names]) => `${list}: [${names.join(', ')}]`).join(', ');
-    const message = `Left as it was, because ${cause}. Mend that, or add this to metadata.openclaw.requires yourself: ${lists}`;
-    return {
-      kind: 'refused',
-      problem: { code: 'ERR_FIX_REFUSED', severity: 'error', message, file, line: 1 },
-    };
+    const message = msg('skills.fixRefused', { cause, lists });
+    return { code: 'ERR_FIX_REFUSED', severity: 'error', message, file: skill.path, line: 1 };
   }
 }
 
-/** The main file with `needs` in it, and what a scan would make of that. */
-function edited(
-  skill: SkillDefinition,
-  before: DecodedText,
-  needs: Need[],
-): { decoded: DecodedText; reading: SkillDefinition } {
-  const { format, path, dir, manifest, markdown } = skill;
-  const additions = additionsOf(needs);
-  const text = markdown ? editFrontMatter(before.text, skill, additions) : editYaml(before.text, additions);
-  const decoded = { ...before, text };
+function edited(skill: SkillDefinition, text: string, needs: Need[]): string {
+  return skill.markdown
+    ? editFrontMatter(text, skill, additionsOf(needs))
+    : editYaml(text, additionsOf(needs));
+}
+
+/** What a scan would make of the skill with this text in its main file. */
+function readingOf(
+  { format, path, dir, manifest, markdown }: SkillDefinition,
+  text: string,
+): SkillDefinition {
   const files = { format, path, dir, manifest, markdown: markdown?.path, fileName: basename(path) };
   const { definition } = parseSkill(files, (file) =>
-    file === path ? decodeText(encodeText(decoded)) : readText(file),
+    file === path ? { text, clean: true } : readText(file),
   );
-  return { decoded, reading: definition };
+  return addEntrypoint(definition, 'error');
 }
 
 function additionsOf(needs: Need[]): Additions {
@@ -97,26 +85,16 @@ function lostNeeds(before: SkillDefinition, after: SkillDefinition): Need[] {
 }
 
 function checkReading(before: SkillDefinition, after: SkillDefinition, added: Need[]): void {
-  if (after.readable !== 'yes' && after.readable !== before.readable)
-    throw new Uneditable('the result would not be readable');
   const declared = new Set(after.needs.filter(({ required }) => required).flatMap(namesOf));
   const unread = added.flatMap(namesOf).find((name) => !declared.has(name));
-  if (unread !== undefined) throw new Uneditable(`${unread} would not be read back`);
+  if (unread !== undefined) throw new Uneditable(msg('skills.notReadBack', { name: unread }));
   if (lostNeeds(before, after).length > 0 || !isDeepStrictEqual(meaningOf(before), meaningOf(after)))
-    throw new Uneditable('the edit would change what the skill declares already');
+    throw new Uneditable(msg('skills.meaningChanged'));
 }
 
-function meaningOf({
-  os,
-  arch,
-  always,
-  key,
-  primaryEnv,
-  recipes,
-  parameters,
-  permissions,
-  program,
-}: SkillDefinition): unknown[] {
-  const source = program?.kind === 'template' ? program.source : program;
-  return [os, arch, always, key, primaryEnv, recipes, parameters, permissions, source];
+function meaningOf(skill: SkillDefinition): unknown[] {
+  const { os, arch, always, key, primaryEnv, recipes, parameters, permissions, program, readable } = skill;
+  // Lines move.
+  const source = program?.kind === 'template' ? program.source : program?.file;
+  return [os, arch, always, key, primaryEnv, recipes, parameters, permissions, source, readable];
 }

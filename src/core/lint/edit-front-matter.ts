@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
+import { msg } from '../messages/message.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
-import { insertIntoYaml, Uneditable } from './insert-into-yaml.ts';
+import { addToList, Uneditable } from './add-to-list.ts';
 import { openClawBlock, openClawMetadata } from './openclaw-block.ts';
 
 /** The lists of `requires`, by key. */
@@ -18,7 +19,7 @@ export function editFrontMatter(text: string, skill: SkillDefinition, additions:
   if (opening !== undefined)
     return opening + editYaml(yaml, additions, newline) + text.slice(opening.length + yaml.length);
   if (text.startsWith('---') || (skill.markdown?.bodyLine ?? 1) > 1)
-    throw new Uneditable('its front matter does not open on the first line and close with `---`');
+    throw new Uneditable(msg('skills.oddFences'));
 
   // OpenClaw loads no skill that lacks these two.
   const head = stringify(
@@ -35,17 +36,16 @@ export function editYaml(yaml: string, additions: Additions, newline = newlineOf
   const original = found?.[0] ?? '';
   // A flow mapping that OpenClaw cannot read on the key's line is read on the line below.
   const isUnread = /^metadata: *\{.*:/.test(original) && openClawMetadata(original) === undefined;
-  let entry = isUnread ? original.replace(':', `:${newline} `) : original;
+  let entry = isUnread ? original.replace(':', `:${newline} `) : original || `metadata:${newline}`;
 
   const key = openClawBlock(entry)?.key ?? 'openclaw';
-  for (const [list, names] of additions)
-    entry = insertIntoYaml(entry, ['metadata', key, 'requires', list], names, newline);
+  for (const [list, names] of additions) entry = addToList(entry, ['metadata', key, 'requires', list], names);
 
   const requires = openClawBlock(entry)?.requires;
   for (const [list, names] of additions) {
     const written = String(requires?.[list]).split(/ *, */);
     if (OPENCLAW_LISTS.has(list) && !names.every((name) => written.includes(name)))
-      throw new Uneditable('its `metadata` is not written in a way that OpenClaw reads');
+      throw new Uneditable(msg('skills.unreadByOpenClaw'));
   }
   const gap = found || yaml === '' || yaml.endsWith('\n') ? '' : newline;
   return yaml.slice(0, start) + gap + entry + yaml.slice(start + original.length);

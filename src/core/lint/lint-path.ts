@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { loadCatalog } from '../catalog/load-catalog.ts';
 import type { Problem } from '../messages/errors.ts';
+import { msg } from '../messages/message.ts';
 import type { Session } from '../host/session.ts';
 import { lintSkills } from './lint-skills.ts';
 import type { Need } from '../skills/need.ts';
@@ -37,16 +38,14 @@ export async function lintPath(path: string, session: Session, { fix = false } =
   const refusals: Problem[] = [];
   if (fix) {
     for (const skill of found.skills) {
-      const outcome = await declareNeeds(
-        skill,
-        findingsOf(skill).needs.filter(({ required }) => required),
-      );
-      if (outcome.kind === 'refused') refusals.push(outcome.problem);
-      if (outcome.kind === 'written')
+      const required = findingsOf(skill).needs.filter((need) => need.required);
+      const outcome = await declareNeeds(skill, required);
+      if (!Array.isArray(outcome)) refusals.push(outcome);
+      else if (outcome.length > 0)
         fixed.push({
           skill: skill.name,
-          file: outcome.file,
-          needs: outcome.needs.map(({ kind, name }) => ({ kind, name })),
+          file: skill.path,
+          needs: outcome.map(({ kind, name }) => ({ kind, name })),
         });
     }
     if (fixed.length > 0) found = await lintSkills(path);
@@ -79,12 +78,12 @@ function warningOf(need: Need, skill: SkillDefinition): Problem {
   const [evidence] = need.evidence ?? [];
   const isFile = need.kind === 'file';
   const fault = isFile
-    ? `${need.name} is referred to, but is not there`
-    : `${describeNeed(need)} is needed, but not declared`;
+    ? msg('skills.fileAbsent', { name: need.name })
+    : msg('skills.undeclared', { need: describeNeed(need) });
   return {
     code: isFile ? 'WARN_FILE_ABSENT' : 'WARN_UNDECLARED_NEED',
     severity: 'warning',
-    message: evidence ? `${fault}: ${evidence.text}` : fault,
+    message: evidence ? msg('common.labelled', { subject: fault, detail: evidence.text }) : fault,
     file: evidence ? join(skill.dir, evidence.file) : skill.path,
     line: evidence?.line ?? 1,
   };

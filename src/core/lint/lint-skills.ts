@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { AGENT_IDS } from '../agents/agent.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
+import { msg, type Text } from '../messages/message.ts';
 import { templateProblems } from '../run/template-problems.ts';
 import { quirkWarnings } from '../agents/discovery/agent-warnings.ts';
 import { addEntrypoint } from '../skills/entrypoint.ts';
@@ -17,10 +18,8 @@ const MAX_DESCRIPTION = 1024;
 export async function lintSkills(path: string): Promise<{ skills: SkillDefinition[]; problems: Problem[] }> {
   const walk = walkNamedPath(path);
   if (walk.sightings.length === 0) {
-    const next =
-      walk.problems[0]?.message ??
-      'A skill is a folder with SKILL.md or .skill.yaml, or a file NAME.SKILL.md.';
-    throw new SkillbarError('ERR_SKILL_NOT_FOUND', `There is no skill at ${path}.`, next);
+    const next = walk.problems[0]?.message ?? msg('skills.whatASkillIs');
+    throw new SkillbarError('ERR_SKILL_NOT_FOUND', msg('skills.noSkillAt', { path }), next);
   }
   const parsed = [...new Map(walk.sightings.map(({ files }) => [files.path, files])).values()].map(
     (files) => {
@@ -48,39 +47,25 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
 function conventionProblems(skill: SkillDefinition, namesake: string | undefined): Problem[] {
   const { name, description, format, path } = skill;
   const forAgents = format === 'folder';
-  const rules: [broken: boolean, key: string, message: string][] = [
-    [namesake !== undefined, 'name', `${namesake} has this name too, so one hides the other.`],
-    [
-      forAgents && !PORTABLE_NAME.test(name),
-      'name',
-      'Some agents take only lower-case letters, digits and hyphens in a name, 64 at most.',
-    ],
-    [
-      forAgents && PORTABLE_NAME.test(name) && name !== basename(skill.dir),
-      'name',
-      "Some agents want the name to be the folder's.",
-    ],
-    [
-      forAgents && description.length > MAX_DESCRIPTION,
-      'description',
-      `The description has ${description.length} characters. Some agents take ${MAX_DESCRIPTION} at most.`,
-    ],
-    [!forAgents && description === '', 'name', 'There is no `description`, by which agents choose a skill.'],
-    [
-      format === 'single-file' && !skill.program,
-      'name',
-      'There is nothing to run. Put a shell block under a heading named Run.',
-    ],
-  ];
-  return rules
-    .filter(([broken]) => broken)
-    .map(([, key, message]) => ({
-      code: 'WARN_SKILL_STYLE',
-      severity: 'warning',
-      message,
-      file: path,
-      line: lineOfKey(path, key),
-    }));
+  const isPortable = PORTABLE_NAME.test(name);
+  const { length } = description;
+  const style = (key: string, message: Text): Problem => ({
+    code: 'WARN_SKILL_STYLE',
+    severity: 'warning',
+    message,
+    file: path,
+    line: lineOfKey(path, key),
+  });
+  return [
+    namesake !== undefined && style('name', msg('skills.namesake', { path: namesake })),
+    forAgents && !isPortable && style('name', msg('skills.unportableName')),
+    forAgents && isPortable && name !== basename(skill.dir) && style('name', msg('skills.notFolderName')),
+    forAgents &&
+      length > MAX_DESCRIPTION &&
+      style('description', msg('skills.longDescription', { length, limit: MAX_DESCRIPTION })),
+    !forAgents && length === 0 && style('name', msg('skills.noDescription')),
+    format === 'single-file' && !skill.program && style('name', msg('skills.nothingToRun')),
+  ].filter((problem) => problem !== false);
 }
 
 function lineOfKey(path: string, key: string): number {

@@ -1,7 +1,7 @@
 import JSON5 from 'json5';
 import { LIMITS } from '../limits.ts';
 import { readYaml } from '../syntax/read-yaml.ts';
-import { isMapping } from '../syntax/scalar.ts';
+import { isMapping } from '../../files/data.ts';
 import { child, entriesOf, itemsOf, looseKey, report, type Field } from './field.ts';
 
 /** The mappings of one file that may hold OpenClaw's keys. */

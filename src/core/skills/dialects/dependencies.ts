@@ -1,4 +1,4 @@
-import { isMapping } from '../syntax/scalar.ts';
+import { isMapping } from '../../files/data.ts';
 import { anyCommand, declare, type Declared, type ListKind } from './declare.ts';
 import { isEntry, readEntry } from './entry.ts';
 import { entriesOf, itemsOf, listOf, report, textOf, type Field } from './field.ts';

@@ -4,7 +4,7 @@ import { msg, type MessageId, type ParamsOf, type Text } from '../../messages/me
 import { oneLine } from '../../text/plain-text.ts';
 import type { KeyPath } from '../syntax/full-yaml.ts';
 import type { YamlFile } from '../syntax/read-yaml.ts';
-import { isMapping } from '../syntax/scalar.ts';
+import { isMapping } from '../../files/data.ts';
 
 /** A value that knows where it was written, so that a fault in it can name its line. */
 export interface Field {

@@ -1,7 +1,7 @@
 import { oneLine } from '../../text/plain-text.ts';
 import { exampleSchema, parameterSchema, permissionsSchema } from '../manifest-schema.ts';
 import type { Example, Parameter, ParameterValue, Permissions } from '../skill.ts';
-import { isMapping } from '../syntax/scalar.ts';
+import { isMapping } from '../../files/data.ts';
 import {
   child,
   entriesOf,

@@ -1,7 +1,7 @@
 import type { Os } from '../../host/host.ts';
 import { shellWords } from '../../text/shell-words.ts';
 import { MANAGERS, type Manager, type Recipe } from '../recipe.ts';
-import { isMapping } from '../syntax/scalar.ts';
+import { isMapping } from '../../files/data.ts';
 import { child, entriesOf, itemsOf, report, textOf, textsOf, type Field } from './field.ts';
 import { readSystems, systemsNamed } from './platforms.ts';
 import { flagOf } from './read-object.ts';

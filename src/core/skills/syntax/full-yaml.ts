@@ -11,10 +11,11 @@ import {
   type Node,
   type YAMLMap,
 } from 'yaml';
+import { isMapping } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { LIMITS } from '../limits.ts';
-import { isMapping, plainScalar } from './scalar.ts';
+
 import { SyntaxFault } from './syntax-fault.ts';
 
 export type KeyPath = readonly (string | number)[];
@@ -71,6 +72,13 @@ function convert(node: unknown, conversion: Conversion, depth: number, alias?: N
     return node.type === 'PLAIN' && !node.tag ? plainScalar(node.source ?? '') : node.source;
   if (isSeq(node)) return node.items.map((item) => convert(item, conversion, depth + 1, alias));
   return isMap(node) ? convertMapping(node, conversion, depth + 1, alias) : null;
+}
+
+/** An unquoted value. It is a number only when that loses nothing, so the version 1.10 does not become 1.1. */
+function plainScalar(source: string): string | number | boolean | null {
+  if (/^(|~|null|Null|NULL)$/.test(source)) return null;
+  if (/^(true|True|TRUE|false|False|FALSE)$/.test(source)) return /^t/i.test(source);
+  return /^-?\d[\d.]*$/.test(source) && String(Number(source)) === source ? Number(source) : source;
 }
 
 function convertMapping(node: YAMLMap, conversion: Conversion, depth: number, alias?: Node): unknown {

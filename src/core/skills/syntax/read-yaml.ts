@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import type { Quirk } from '../quirks.ts';
 import { fullYaml, type FullYaml, type KeyPath } from './full-yaml.ts';
 import { repairLine, withJsonMetadata, withoutTabs, writtenText } from './repair-yaml.ts';
-import { isMapping } from './scalar.ts';
+import { isMapping } from '../../files/data.ts';
 
 import { SyntaxFault } from './syntax-fault.ts';
 

@@ -1,6 +1,6 @@
 import type { Dependency, SkillReport } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/scan.ts';
-import { isMapping } from '../../../core/skills/syntax/scalar.ts';
+import { isMapping } from '../../../core/files/data.ts';
 import { fileIdentity } from '../../../core/files/file-identity.ts';
 
 const FIX_FIELDS = new Set<string>([
