@@ -24,11 +24,16 @@ export function addToList(yaml: string, path: string[], items: string[]): string
   }
   const old = valueIn(document, path) || [];
   if (isMapping(old)) throw new Uneditable(msg('skills.notAList', { key: path.at(-1) ?? '' }));
-  const list = [old, items].flat();
+
   // OpenClaw reads braces as JSON5.
-  return setInYaml(yaml, path, typeof old === 'string' && old.includes(',') ? list.join(', ') : list, {
-    json: true,
-  });
+  return setInYaml(
+    yaml,
+    path,
+    typeof old === 'string' && old.includes(',') ? [old, ...items].join(', ') : [old, items].flat(),
+    {
+      json: true,
+    },
+  );
 }
 
 function addInJson(yaml: string, { range, type }: Scalar, path: string[], items: string[]): string {
