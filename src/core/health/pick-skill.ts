@@ -1,9 +1,9 @@
-import { distance } from 'fastest-levenshtein';
 import { commaList, msg, sentences } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
+import { loosely, nearestNames } from '../text/nearest-names.ts';
 import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
 
-export type { PickedSkill };
+export { nearestNames, type PickedSkill };
 
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
@@ -25,27 +25,4 @@ export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, n
       msg('health.seeList'),
     ),
   );
-}
-
-export function nearestNames(name: string, names: readonly string[]): string[] {
-  const wanted = loosely(name);
-  return [...new Set(names)]
-    .map((other) => ({
-      other,
-      edits: editsTo(wanted, loosely(other)),
-    }))
-    .filter(({ edits }) => edits <= Math.max(2, wanted.length / 3))
-    .sort((a, b) => a.edits - b.edits)
-    .slice(0, 3)
-    .map(({ other }) => other);
-}
-
-// A slip in the first word of a longer name is near too: `helo` for hello_world.
-function editsTo(wanted: string, name: string): number {
-  if (name.includes(wanted)) return 1;
-  return Math.min(distance(wanted, name), 1 + distance(wanted, name.split('-')[0] ?? name));
-}
-
-function loosely(name: string): string {
-  return name.toLowerCase().replace(/[\s_]/g, '-');
 }

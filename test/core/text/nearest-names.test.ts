@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nearestNames } from '../../../src/core/health/pick-skill.ts';
+import { nearestNames } from '../../../src/core/text/nearest-names.ts';
 
 test.for([
   ['helo', ['hello_world']],
