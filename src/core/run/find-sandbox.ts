@@ -76,8 +76,7 @@ async function trial(sandbox: Sandbox, home: string): Promise<Text | undefined> 
     if (result.code === 0 && result.stdout === 'started\n') return undefined;
     return result.timedOut
       ? msg('run.sandbox.silent')
-      : oneLine(result.stderr, 300).replace(/\.$/, '') ||
-          msg('run.sandbox.ranNothing', { code: result.code });
+      : oneLine(result.stderr, 300) || msg('run.sandbox.ranNothing', { code: result.code });
   } finally {
     discardScratch(scratch);
   }

@@ -1,4 +1,4 @@
-import { msg, sentences } from '../messages/message.ts';
+import { idOf, msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isInside } from '../files/disk.ts';
 import type { PickedSkill } from '../health/scanned.ts';
@@ -70,7 +70,11 @@ export async function previewRun(scan: Scan, picked: PickedSkill, request: RunRe
   } catch (error) {
     if (!(error instanceof SkillbarError) || error.code !== 'ERR_SANDBOX_UNAVAILABLE') throw error;
     const { preview } = await prepareRun(scan, picked, { ...request, sandbox: false });
-    const message = sentences(error.texts.message, error.texts.next);
+    const { message: cause, next } = error.texts;
+    const message = sentences(
+      idOf(cause) === 'run.sandbox.fails' ? msg('run.sentence', { text: cause }) : cause,
+      next,
+    );
     return {
       ...preview,
       sandbox: 'unavailable',

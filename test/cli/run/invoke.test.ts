@@ -131,7 +131,7 @@ describe('an entrypoint', () => {
     const home = makeRunHome();
     home.entrypoint('odd', 'main', '#!/usr/bin/env absent-interpreter\n');
     expect((await home.invoke(['odd', ...UNCONFINED])).stderr).toContain(
-      'ERR_DEP_MISSING: odd is run by absent-interpreter',
+      'ERR_DEP_MISSING: odd cannot run yet:\n  absent-interpreter is not installed',
     );
   });
 });

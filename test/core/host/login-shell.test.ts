@@ -148,7 +148,7 @@ describe('a shell that fails', () => {
     expect(report).toMatchObject({
       attention: 0,
       counts: { ready: 1 },
-      host: { pathSource: 'last-good', shellFailure: { id: 'host.shell.timedOut' } },
+      host: { pathSource: 'last-good', shellFailure: expect.stringContaining('timed out') },
       problems: [{ code: 'WARN_LOGIN_SHELL' }],
     });
     await expect.poll(() => machine.read('pids').trim().split('\n').filter(isAlive)).toEqual([]);

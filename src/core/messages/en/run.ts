@@ -107,7 +107,7 @@ export const run = {
   'run.sandbox.useWsl': 'Run it under WSL, or {without}',
   'run.sandbox.nested': "It cannot start within another sandbox, such as an agent's. Use a terminal of your own, or {without}",
   'run.sandbox.noBubblewrap': 'The sandbox needs bubblewrap (bwrap), which is not installed.',
-  'run.sandbox.fails': '{tool} does not work here: {failure}.',
+  'run.sandbox.fails': '{tool} does not work here: {failure}',
   'run.sandbox.or': 'Or {without}',
   'run.sandbox.container': 'Start the container so that it may create user namespaces, or {without}',
   'run.sandbox.appArmor': 'Give bwrap an AppArmor profile that allows user namespaces, or {without}',

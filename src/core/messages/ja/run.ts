@@ -109,7 +109,7 @@ export const run: Record<keyof typeof english, string> = {
   'run.sandbox.useWsl': 'WSL で実行するか、{without}',
   'run.sandbox.nested': 'エージェントのものなど、別のサンドボックスの中では起動できません。自分のターミナルを使うか、{without}',
   'run.sandbox.noBubblewrap': 'サンドボックスに必要な bubblewrap（bwrap）がインストールされていません。',
-  'run.sandbox.fails': 'ここでは {tool} が動作しません。{failure}。',
+  'run.sandbox.fails': 'ここでは {tool} が動作しません。{failure}',
   'run.sandbox.or': 'または、{without}',
   'run.sandbox.container': 'ユーザー名前空間を作れるようにコンテナを起動するか、{without}',
   'run.sandbox.appArmor': 'ユーザー名前空間を許可する AppArmor プロファイルを bwrap に設定するか、{without}',

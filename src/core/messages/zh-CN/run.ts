@@ -109,7 +109,7 @@ export const run: Record<keyof typeof english, string> = {
   'run.sandbox.useWsl': '请在 WSL 中运行，或者{without}',
   'run.sandbox.nested': '它无法在另一个沙箱（如智能体的沙箱）中启动。请使用你自己的终端，或者{without}',
   'run.sandbox.noBubblewrap': '沙箱需要 bubblewrap（bwrap），但未安装。',
-  'run.sandbox.fails': '{tool} 在这里无法使用：{failure}。',
+  'run.sandbox.fails': '{tool} 在这里无法使用：{failure}',
   'run.sandbox.or': '或者{without}',
   'run.sandbox.container': '请在启动容器时允许它创建用户命名空间，或者{without}',
   'run.sandbox.appArmor': '请给 bwrap 配置允许用户命名空间的 AppArmor 策略，或者{without}',
