@@ -22,8 +22,9 @@ const LISTS: Partial<Record<NeedKind, string>> = {
   node: 'npm',
 };
 
-/** Writes `required` into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
-export async function declareNeeds(skill: SkillDefinition, required: Need[]): Promise<Need[] | Problem> {
+/** Writes the required ones into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
+export async function declareNeeds(skill: SkillDefinition, inferred: Need[]): Promise<Need[] | Problem> {
+  const required = inferred.filter((need) => need.required);
   // `anyBins` is one list, and so holds one choice.
   const choice = [...skill.needs, ...required].find(({ kind }) => kind === 'any-command');
   const needs = required.filter(

@@ -36,20 +36,13 @@ export async function lintPath(path: string, session: Session, { fix = false } =
   let found = await lintSkills(path);
   const fixed: LintReport['fixed'] = [];
   const refusals: Problem[] = [];
-  if (fix) {
-    for (const skill of found.skills) {
-      const required = findingsOf(skill).needs.filter((need) => need.required);
-      const outcome = await declareNeeds(skill, required);
-      if (!Array.isArray(outcome)) refusals.push(outcome);
-      else if (outcome.length > 0)
-        fixed.push({
-          skill: skill.name,
-          file: skill.path,
-          needs: outcome.map(({ kind, name }) => ({ kind, name })),
-        });
-    }
-    if (fixed.length > 0) found = await lintSkills(path);
+  for (const skill of fix ? found.skills : []) {
+    const outcome = await declareNeeds(skill, findingsOf(skill).needs);
+    const needs = Array.isArray(outcome) ? outcome.map(({ kind, name }) => ({ kind, name })) : [];
+    if (needs.length > 0) fixed.push({ skill: skill.name, file: skill.path, needs });
+    if (!Array.isArray(outcome)) refusals.push(outcome);
   }
+  if (fixed.length > 0) found = await lintSkills(path);
 
   const findings = found.skills.map((skill) => ({ skill, ...findingsOf(skill) }));
   const undeclared = findings.flatMap(({ skill, needs }) =>

@@ -21,27 +21,21 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
     const next = walk.problems[0]?.message ?? msg('skills.whatASkillIs');
     throw new SkillbarError('ERR_SKILL_NOT_FOUND', msg('skills.noSkillAt', { path }), next);
   }
-  const parsed = [...new Map(walk.sightings.map(({ files }) => [files.path, files])).values()].map(
-    (files) => {
-      const { definition, ...rest } = parseSkill(files);
-      return { ...rest, definition: addEntrypoint(definition, 'error') };
-    },
-  );
+  const skills: SkillDefinition[] = [];
+  const { problems } = walk;
   const owners = new Map<string, string>();
-  const problems = parsed.flatMap(({ definition: skill, quirks, advice }) => {
-    if (skill.readable === 'no') return skill.problems;
-    const namesake = owners.get(skill.name);
-    if (!namesake) owners.set(skill.name, skill.path);
-    return [
-      ...skill.problems,
-
-      ...templateProblems(skill),
-      ...(skill.format === 'folder' ? quirkWarnings(quirks, skill.path, AGENT_IDS) : []),
-      ...advice,
-      ...conventionProblems(skill, namesake),
-    ].sort((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
-  });
-  return { skills: parsed.map(({ definition }) => definition), problems: [...walk.problems, ...problems] };
+  for (const files of new Map(walk.sightings.map((seen) => [seen.files.path, seen.files])).values()) {
+    const { definition, quirks, advice } = parseSkill(files);
+    const skill = addEntrypoint(definition, 'error');
+    skills.push(skill);
+    problems.push(...skill.problems);
+    if (skill.readable === 'no') continue;
+    problems.push(...templateProblems(skill));
+    if (skill.format === 'folder') problems.push(...quirkWarnings(quirks, skill.path, AGENT_IDS));
+    problems.push(...advice, ...conventionProblems(skill, owners.get(skill.name)));
+    if (!owners.has(skill.name)) owners.set(skill.name, skill.path);
+  }
+  return { skills, problems };
 }
 
 function conventionProblems(skill: SkillDefinition, namesake: string | undefined): Problem[] {

@@ -23,9 +23,8 @@ const OPENING = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,
 const CLOSING = /^([ \t>]*)(`{3,}|~{3,})[ \t]*$/;
 const HEADING = /^ {0,3}#{1,6}[ \t]+(.*)/;
 
-/** The fenced blocks of a Markdown text. One that is left open runs to the end. */
-export function codeBlocks(written: string): CodeBlock[] {
-  const markdown = written.replace(/\r\n?/g, '\n');
+/** The fenced blocks of a Markdown text, whose lines end in `\n`. One that is left open runs to the end. */
+export function codeBlocks(markdown: string): CodeBlock[] {
   const blocks: CodeBlock[] = [];
   let [from, line, heading] = [0, 1, ''];
   for (let block; (block = nextFenced(markdown, from)); from = block.end) {

@@ -22,11 +22,6 @@ export function isSkillFile(name: string): boolean {
 
 /** The skills that these entries of one folder make: the folder's own, then the single files. */
 export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
-  const only = entries.length === 1 ? entries[0] : undefined;
-  if (only?.name === 'SKILL.md' && only.isFile()) {
-    const path = inFolder(dir, only.name);
-    return [{ format: 'folder', path, dir, markdown: path, fileName: only.name, bare: true }];
-  }
   // macOS leaves a `._NAME` beside each file that it copies to another file system.
   const files = entries.filter(({ name }) => isSkillFile(name) && !name.startsWith('._'));
   const pathOf = (entry: Dirent): string => {
@@ -55,6 +50,7 @@ export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
       markdown: markdown && path,
       manifest: manifest && pathOf(manifest),
       fileName: main.name,
+      bare: entries.length === 1 && main.name === 'SKILL.md' && main.isFile(),
       secondManifest: manifest && second && pathOf(second) !== pathOf(manifest) ? second.name : undefined,
     },
     ...skills,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { lintPath } from '../../../src/core/lint/lint-path.ts';
 import { lintSkills } from '../../../src/core/lint/lint-skills.ts';
 import { makeHome } from '../../support/home.ts';
 import { skillText } from '../../support/skills.ts';
@@ -22,14 +23,16 @@ test('every fault comes with its file and line', async () => {
     '---\ndescription: X\n---\n## Run\n```sh\necho {{#if}\n```\n',
   );
   const odd = home.skill('Odd_Name');
-  const { problems } = await lintSkills(home.skills);
+  const { problems } = await lintPath(home.skills, home.session());
   expect(problems.map(({ file, line, severity }) => [file, line, severity])).toEqual([
-    [single, 6, 'error'],
-    [odd, 2, 'warning'],
     [manifest, 2, 'error'],
+    [manifest, 2, 'warning'],
+    [manifest, 2, 'warning'],
     [markdown, 2, 'warning'],
     [markdown, 6, 'warning'],
     [markdown, 7, 'error'],
+    [odd, 2, 'warning'],
+    [single, 6, 'error'],
   ]);
 });
 

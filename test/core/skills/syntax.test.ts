@@ -133,9 +133,7 @@ test.each<[string, Buffer, string, number]>([
 
 test('code blocks, in lists and inside longer fences', () => {
   expect(
-    codeBlocks(
-      '# One\r\n1. Do:\r\n   ```Bash\r\n   # not a heading\r\n   ```\r\n````md\n```\nx\n```\n````\n',
-    ),
+    codeBlocks('# One\n1. Do:\n   ```Bash\n   # not a heading\n   ```\n````md\n```\nx\n```\n````\n'),
   ).toEqual([
     { language: 'bash', text: '# not a heading', line: 4, heading: 'One' },
     { language: 'md', text: '```\nx\n```', line: 7, heading: 'One' },

@@ -48,7 +48,7 @@ export function asMappings(field: Field | undefined): Field[] {
 
 function parseEmbedded(text: string): unknown {
   try {
-    if (!text.trimStart().startsWith('{')) return readYaml(text, 0).data;
+    if (!text.trimStart().startsWith('{')) return readYaml(text).data;
     const data: unknown = JSON5.parse(text);
     return depthOf(data, 0) > LIMITS.yamlDepth ? undefined : data;
   } catch {

@@ -4,7 +4,8 @@ import { oneLine } from '../../text/plain-text.ts';
 
 import type { Hint, Program, SkillDefinition } from '../skill.ts';
 import type { MarkdownFile } from '../syntax/front-matter.ts';
-import { child, entriesOf, itemsOf, looseKey, report, textOf, textsOf, type Field } from './field.ts';
+import { writtenText } from '../syntax/repair-yaml.ts';
+import { child, entriesOf, itemsOf, lineOf, looseKey, report, textOf, textsOf, type Field } from './field.ts';
 import { readGates } from './gates.ts';
 import { readExamples, readParameters, readPermissions } from './parameters.ts';
 import { findTemplate } from './template.ts';
@@ -55,7 +56,7 @@ function readName(field: Field | undefined): string | undefined {
 function readEntrypoint(field: Field): Program | undefined {
   const written = typeof field.value === 'string' ? field.value.trim() : '';
   const file = posix.normalize(written.replaceAll('\\', '/').replace(/^\{baseDir\}\//, ''));
-  const declaredAt = { file: field.source.file, line: field.source.yaml.lineOf(field.path) };
+  const declaredAt = { file: field.source.file, line: lineOf(field) };
   if (!/^(\.\.?(\/|$)|[/~]|[a-z]:)/i.test(file)) return { kind: 'entrypoint', file, declaredAt };
   report(field, 'unreadable', 'skills.expectedOwnFile');
   return undefined;
@@ -70,12 +71,13 @@ function readHints(root: Field): Hint[] {
   return (['compatibility', 'allowed-tools'] as const).flatMap((key) => {
     const field = child(root, looseKey(key));
     const text = Array.isArray(field?.value) ? textsOf(field).join(', ') : proseOf(field);
-    return field && text ? [{ key, text, line: root.source.yaml.lineOf(field.path) }] : [];
+    return field && text ? [{ key, text, line: lineOf(field) }] : [];
   });
 }
 
 function proseOf(field: Field | undefined): string | undefined {
-  return field && (textOf(field) ?? field.source.yaml.textOf(String(field.path[0])));
+  // Prose may happen to parse as a list or a mapping.
+  return field && (textOf(field) ?? writtenText(field.source.yaml.source, lineOf(field)));
 }
 
 function firstParagraph(body: string): string {

@@ -48,6 +48,10 @@ export function reportText({ source, path }: Field, kind: FindingKind, fault: Te
   findings.push({ ...FINDINGS[kind], message, file, line: yaml.lineOf(path) });
 }
 
+export function lineOf({ source, path }: Field): number {
+  return source.yaml.lineOf(path);
+}
+
 /** `min_version`, `minVersion` and `Min-Version` are one key. */
 export function looseKey(key: string): string {
   return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[-_ ]/g, '');

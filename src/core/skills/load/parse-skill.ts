@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { attempt } from '../../files/disk.ts';
 import { readText, type DecodedText } from '../../files/read-text.ts';
 import { causeOf, codeOf, type Problem } from '../../messages/errors.ts';
 import { msg, type Text } from '../../messages/message.ts';
@@ -23,13 +24,15 @@ export interface ParsedSkill {
   advice: Problem[];
 }
 
+type Head = Pick<MarkdownFile, 'yaml'>;
+type Split<Parts> = (decoded: DecodedText) => Parts;
+
 const CAUSES: Record<string, Text> = {
   EACCES: msg('skills.denied'),
   ENOENT: msg('skills.danglingLink'),
   ELOOP: msg('skills.loopingLink'),
 };
-// Whole words are lost, and not only an accent.
-const GARBLED = /\ufffd.?\ufffd/;
+const NOT_UTF8 = msg('skills.notUtf8');
 
 /** Never throws: a skill that cannot be read comes back with `readable: 'no'` and the cause. */
 export function parseSkill(
@@ -38,45 +41,29 @@ export function parseSkill(
 ): ParsedSkill {
   const findings: Finding[] = [];
   const roots: Field[] = [];
-  const open = (
-    file: string | undefined,
-    split: (text: string, decoded: DecodedText) => MarkdownFile,
-  ): MarkdownFile | undefined => {
-    if (file === undefined) return undefined;
-    let misread: Finding | undefined;
+  const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
     try {
-      const decoded = read(file);
-      const text = withPlainLineEnds(decoded.text);
-      if (!decoded.clean) findings.push((misread = encodingFault(file, text)));
-      if (!/\S/.test(text)) throw new SyntaxFault(msg('skills.emptyFile'), 1);
-      const parts = split(text, decoded);
-      const { yaml, body } = parts;
-      if (misread && yaml && !GARBLED.test(text.slice(0, text.length - body.length)))
-        misread.effect = 'partly';
-      if (misread?.effect === 'invalid') return undefined;
-      if (yaml) roots.push({ value: yaml.data, path: [], source: { file, yaml, findings } });
-      return parts;
+      return file === undefined ? undefined : step(file);
     } catch (error) {
-      if (!misread) findings.push(faultOf(error, file));
+      findings.push(faultOf(error, file));
       return undefined;
     }
   };
-  const markdown = open(files.markdown, (text, decoded) => readMarkdown(text, decoded, files));
-  open(files.manifest, (text) => ({
-    yaml: readYaml(text.replace(/^```\w*$/gm, ''), 0),
-    quirks: [],
-    body: '',
-    bodyLine: 1,
-  }));
+  const open = <Parts extends Head>(path: string | undefined, split: Split<Parts>): Parts | undefined =>
+    guarded(path, (file) => {
+      const parts = readParts(read(file), split, (line) =>
+        findings.push({ ...FINDINGS.unreadable, code: 'ERR_SKILL_ENCODING', message: NOT_UTF8, file, line }),
+      );
+      const { yaml } = parts;
+      if (yaml) roots.push({ value: yaml.data, path: [], source: { file, yaml, findings } });
+      return parts;
+    });
+  const markdown = open(files.markdown, (decoded) => readMarkdown(decoded, files));
+  open(files.manifest, ({ text }) => ({ yaml: readYaml(text.replace(/^```\w*$/gm, '')) }));
 
   const singleFile = files.format === 'single-file';
-  let found: ReturnType<typeof defineSkill> = {};
-  try {
-    found = defineSkill({ roots, markdown, singleFile });
-  } catch (error) {
-    findings.push(faultOf(error, files.path));
-  }
-  const { rivalLine, ...said } = found;
+  const { rivalLine, ...said } =
+    guarded(files.path, () => defineSkill({ roots, markdown, singleFile })) ?? {};
   if (rivalLine) {
     // A folder's SKILL.md still serves its agent as instructions.
     const finding = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
@@ -99,7 +86,27 @@ export function parseSkill(
   return { definition, quirks: markdown?.quirks ?? [], advice: problems(true) };
 }
 
-function readMarkdown(text: string, { clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {
+/** A file with bytes that are not text is still read, as long as its YAML is there and has lost no words. */
+function readParts<Parts extends Head>(
+  decoded: DecodedText,
+  split: Split<Parts>,
+  onLoss: (line: number) => void,
+): Parts {
+  const text = decoded.text
+    .replace(/^\ufeff+/, '')
+    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
+  if (!/\S/.test(text)) throw new SyntaxFault(msg('skills.emptyFile'), 1);
+  if (decoded.clean) return split({ ...decoded, text });
+
+  const line = lineAt(text, text.replaceAll('\0', '\ufffd').indexOf('\ufffd'));
+  const parts = attempt(() => split({ ...decoded, text }));
+  if (!parts?.yaml || /\ufffd.?\ufffd/.test(parts.yaml.source))
+    throw new SyntaxFault(NOT_UTF8, line, 'ERR_SKILL_ENCODING');
+  onLoss(line);
+  return parts;
+}
+
+function readMarkdown({ text, clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {
   const markdown = splitFrontMatter(text);
   // A stranger's link to a key file must not turn that file's text into a description.
   if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path))
@@ -113,25 +120,7 @@ function readMarkdown(text: string, { clean, bom }: DecodedText, files: SkillFil
   return markdown;
 }
 
-function withPlainLineEnds(text: string): string {
-  return text
-    .replace(/^\ufeff+/, '')
-    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
-}
-
-function encodingFault(file: string, text: string): Finding {
-  const line = lineAt(text, text.replaceAll('\0', '\ufffd').indexOf('\ufffd'));
-  return {
-    code: 'ERR_SKILL_ENCODING',
-    severity: 'error',
-    effect: 'invalid',
-    message: msg('skills.notUtf8'),
-    file,
-    line,
-  };
-}
-
-function faultOf(error: unknown, file: string): Finding {
+function faultOf(error: unknown, file?: string): Finding {
   const fault = { severity: 'error', effect: 'invalid', file } as const;
   if (error instanceof SyntaxFault)
     return { code: error.code, message: error.text, line: error.line, ...fault };

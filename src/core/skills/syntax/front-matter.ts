@@ -31,21 +31,22 @@ export function splitFrontMatter(text: string): MarkdownFile {
   const closing = (/^\s/.test(head[above - 1] ?? '') ? INDENTED_CLOSING : CLOSING).exec(rest);
   // gray-matter would take the whole body for the front matter.
   if (!closing) throw new SyntaxFault(msg('skills.neverClosed'), above || 1);
-  const source = detached(rest.slice(0, closing.index));
-  const yaml = readMatter(source, above);
+  // Blank lines stand for those above, so that every line has the file's own number.
+  const source = detached('\n'.repeat(above) + rest.slice(0, closing.index));
+  const yaml = readMatter(source);
 
-  const closingLine = above + lineAt(source, source.length);
+  const closingLine = lineAt(source, source.length);
   const quirks = [...fenceQuirks(head[above - 1], above), ...yaml.quirks];
   if (closing[0].trim() !== '---') quirks.push({ kind: 'odd-fence', line: closingLine });
   return { yaml, quirks, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };
 }
 
 // Between bare fences, since gray-matter takes a word after the first for a language, and evaluates `js`.
-function readMatter(source: string, above: number): YamlFile {
-  checkYamlSize(source, above);
-  const yaml = (block: string): YamlFile => readYaml(`${block.slice(1)}\n`, above);
+function readMatter(source: string): YamlFile {
+  checkYamlSize(source);
+  const yaml = (block: string): YamlFile => readYaml(`${block.slice(1)}\n`);
   const { data } = matter(`---\n${source}---`, { engines: { yaml } });
-  return 'lineOf' in data ? (data as YamlFile) : readYaml('', above);
+  return 'lineOf' in data ? (data as YamlFile) : readYaml('');
 }
 
 /** How many lines stand above the YAML, its opening fence included. */

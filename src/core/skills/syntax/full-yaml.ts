@@ -25,7 +25,7 @@ export interface FullYaml {
   /** The line of a key that is written twice with one value. */
   repeatedKey?: number;
   /** The line of that key or item, or of its nearest ancestor. */
-  lineOf(path: KeyPath): number;
+  lineOf: (path: KeyPath) => number;
 }
 
 interface Conversion {

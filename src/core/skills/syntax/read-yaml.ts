@@ -1,54 +1,33 @@
+import { isMapping } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { lineAt } from '../code-blocks.ts';
 import { LIMITS } from '../limits.ts';
 import type { Quirk } from '../quirks.ts';
-import { fullYaml, type FullYaml, type KeyPath } from './full-yaml.ts';
-import { repairLine, withJsonMetadata, withoutTabs, writtenText } from './repair-yaml.ts';
-import { isMapping } from '../../files/data.ts';
+import { fullYaml, type FullYaml } from './full-yaml.ts';
+import { repairLine, withJsonMetadata, withoutTabs } from './repair-yaml.ts';
 
 import { SyntaxFault } from './syntax-fault.ts';
 
-/** Lines are the file's. */
-export interface YamlFile {
+export interface YamlFile extends Pick<FullYaml, 'lineOf'> {
   data: Record<string, unknown>;
   quirks: Quirk[];
-  lineOf(path: KeyPath): number;
-  /** A top-level value as it is written, for prose that happens to parse as a list or a mapping. */
-  textOf(key: string): string;
+  /** The text that was read, repairs included. */
+  source: string;
 }
-
-type Parsed = Pick<FullYaml, 'data' | 'lineOf'> & { source: string; quirks: Quirk[] };
 
 // Each repair parses the text again, so a long text gets fewer.
 const MAX_REPAIRS = 40;
 const MAX_REPARSED_CHARACTERS = 200_000;
 
-/** A YAML mapping that has `above` lines of its file above it, with the everyday slips forgiven. Throws a SyntaxFault. */
-export function readYaml(source: string, above: number): YamlFile {
-  checkYamlSize(source, above);
-  let parsed: Parsed;
-  try {
-    parsed = parseForgiving(source);
-  } catch (error) {
-    throw error instanceof SyntaxFault ? new SyntaxFault(error.text, error.line + above, error.code) : error;
-  }
-  const data = parsed.data ?? {};
-  if (!isMapping(data)) throw new SyntaxFault(msg('skills.noMapping'), above + 1);
-  return {
-    data,
-    quirks: parsed.quirks.map(({ kind, line }) => ({ kind, line: line + above })),
-    lineOf: (path) => parsed.lineOf(path) + above,
-    textOf: (key) => writtenText(parsed.source, parsed.lineOf([key])),
-  };
-}
-
-export function checkYamlSize(source: string, above: number): void {
+export function checkYamlSize(source: string): void {
   const { yamlCharacters: characters, yamlLines: lines } = LIMITS;
   if (source.length > characters || (source.length > lines && lineAt(source, source.length) > lines))
-    throw new SyntaxFault(msg('skills.tooLong', { characters, lines }), above + 1, 'ERR_SKILL_LIMIT');
+    throw new SyntaxFault(msg('skills.tooLong', { characters, lines }), firstLine(source), 'ERR_SKILL_LIMIT');
 }
 
-function parseForgiving(written: string): Parsed {
+/** A YAML mapping, with the everyday slips forgiven. Throws a SyntaxFault. */
+export function readYaml(written: string): YamlFile {
+  checkYamlSize(written);
   const conflict = written.search(/^<{7} /m);
   if (conflict !== -1) throw new SyntaxFault(msg('skills.mergeConflict'), lineAt(written, conflict));
 
@@ -69,7 +48,7 @@ function parseForgiving(written: string): Parsed {
   throw fault ?? asWritten;
 }
 
-function parseRepairing(source: string, quirks: Quirk[], repairs = 0): Parsed | SyntaxFault {
+function parseRepairing(source: string, quirks: Quirk[], repairs = 0): YamlFile | SyntaxFault {
   const result = attempt(source, quirks);
   if (!(result instanceof SyntaxFault)) return result;
   if (repairs >= Math.min(MAX_REPAIRS, MAX_REPARSED_CHARACTERS / source.length)) return result;
@@ -85,13 +64,18 @@ function parseRepairing(source: string, quirks: Quirk[], repairs = 0): Parsed | 
   return repaired instanceof SyntaxFault && repaired.line <= result.line ? result : repaired;
 }
 
-function attempt(source: string, quirks: Quirk[]): Parsed | SyntaxFault {
+function attempt(source: string, quirks: Quirk[]): YamlFile | SyntaxFault {
   try {
-    const { repeatedKey, ...parsed } = fullYaml(source);
+    const { data, repeatedKey, lineOf } = fullYaml(source);
+    if (data !== null && !isMapping(data)) throw new SyntaxFault(msg('skills.noMapping'), firstLine(source));
     const repeated: Quirk[] = repeatedKey ? [{ kind: 'repeated-key', line: repeatedKey }] : [];
-    return { ...parsed, source, quirks: [...quirks, ...repeated] };
+    return { data: data ?? {}, lineOf, source, quirks: [...quirks, ...repeated] };
   } catch (error) {
     if (error instanceof SyntaxFault && error.code === 'ERR_SKILL_SYNTAX') return error;
     throw error;
   }
+}
+
+function firstLine(source: string): number {
+  return lineAt(source, source.search(/\S/));
 }

@@ -5,7 +5,7 @@ export class SyntaxFault extends Error {
   constructor(
     readonly text: Text,
     readonly line: number,
-    readonly code: 'ERR_SKILL_SYNTAX' | 'ERR_SKILL_AMBIGUOUS' | 'ERR_SKILL_LIMIT' = 'ERR_SKILL_SYNTAX',
+    readonly code: `ERR_SKILL_${'SYNTAX' | 'AMBIGUOUS' | 'LIMIT' | 'ENCODING'}` = 'ERR_SKILL_SYNTAX',
   ) {
     super(code);
   }
