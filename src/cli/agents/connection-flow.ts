@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { parseAgent } from './agent-argument.ts';
+import { HOOKED_AGENTS } from '../../core/context/inventory/hook-output.ts';
+import type { Scan } from '../../core/health/scanned.ts';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
   agentStatuses,
@@ -9,7 +12,7 @@ import {
   type FileChange,
 } from '../../core/context/connect/connect.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
-import { scan, type Scan } from '../../core/scan.ts';
+import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { confirm } from '../terminal/ask.ts';
 import { answer, sessionOf, wantsJson } from '../terminal/global-options.ts';
@@ -21,8 +24,24 @@ const SENTENCES = {
   disconnect: { question: 'cli.disconnectIt', done: 'cli.isDisconnected', idle: 'cli.isNotConnected' },
 } as const;
 
+export function registerConnection(program: Command, action: Connection['action']): void {
+  const agents = HOOKED_AGENTS.join(', ');
+  const command = program.command(action);
+  if (action === 'disconnect') command.description(said('cli.help.disconnect')).argument('<agent>', agents);
+  else
+    command
+      .description(said('cli.help.connect'))
+      .argument('[agent]', said('cli.help.connectAgent', { agents }));
+  command
+    .option('-y, --yes', said('cli.help.yes'))
+    .option('--dry-run', said('cli.help.dryRun'))
+    .action((agent?: string) =>
+      agent === undefined ? printStatuses(command) : changeConnection(command, parseAgent(agent), action),
+    );
+}
+
 /** Shows the change, asks, and makes it. */
-export async function changeConnection(
+async function changeConnection(
   command: Command,
   agent: AgentId,
   action: Connection['action'],
@@ -55,7 +74,7 @@ export async function changeConnection(
   if (json) printJson({ ...change, changed: goesAhead && hasWork, backups });
 }
 
-export async function printStatuses(command: Command): Promise<void> {
+async function printStatuses(command: Command): Promise<void> {
   const agents = agentStatuses(await scanOf(command));
   answer(command, { agents }, () => [...agents.flatMap(statusLines), '', said('cli.howToConnect')]);
 }

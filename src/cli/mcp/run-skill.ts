@@ -1,12 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { PickedSkill, Scan } from '../../core/health/scanned.ts';
 import { english } from '../../core/messages/speaker.ts';
 import { gapSentences, gapsOf } from '../../core/context/inventory/gaps.ts';
 import { nameLabel } from '../../core/context/inventory/quote.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
-import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import { prepareRun } from '../../core/run/prepare-run.ts';
 import type { RunRequest } from '../../core/run/run.ts';
-import type { Scan } from '../../core/scan.ts';
 import type { Skill } from '../../core/skills/skill.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { capture } from './capture.ts';

@@ -2,8 +2,9 @@ import { McpServer, type CallToolResult, type Tool as ListedTool } from '@modelc
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import type { Scan } from '../../core/health/scanned.ts';
 import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
-import { scan, type Scan } from '../../core/scan.ts';
+import { scan } from '../../core/scan.ts';
 import type { Session } from '../../core/host/session.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { printAside } from '../terminal/output.ts';

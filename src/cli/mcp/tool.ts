@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { Scan } from '../../core/health/scanned.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
-import type { Scan } from '../../core/scan.ts';
 
 export interface Tool {
   name: string;

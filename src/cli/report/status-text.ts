@@ -1,6 +1,6 @@
+import type { PickedSkill } from '../../core/health/scanned.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { Dependency, Report } from '../../core/health/report.ts';
-import type { PickedSkill } from '../../core/health/pick-skill.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

@@ -1,8 +1,9 @@
+import type { PickedSkill, Scan } from '../../core/health/scanned.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
-import { pickSkill, type PickedSkill } from '../../core/health/pick-skill.ts';
+import { pickSkill } from '../../core/health/pick-skill.ts';
 import { parametersOf } from '../../core/run/parameters.ts';
-import { scan, type Scan } from '../../core/scan.ts';
+import { scan } from '../../core/scan.ts';
 import { sessionFrom, type GlobalOptions } from '../terminal/global-options.ts';
 import { readWords, type Words } from './read-words.ts';
 

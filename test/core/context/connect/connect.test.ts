@@ -2,7 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } 
 import { dirname, join } from 'node:path';
 import JSON5 from 'json5';
 import { describe, expect, test } from 'vitest';
-import { AGENT_IDS, type AgentId } from '../../../../src/core/agents/agent.ts';
+import { HOOKED_AGENTS } from '../../../../src/core/context/inventory/hook-output.ts';
+import { english } from '../../../../src/core/messages/speaker.ts';
+import type { AgentId } from '../../../../src/core/agents/agent.ts';
 import {
   agentStatuses,
   applyConnection,
@@ -11,7 +13,7 @@ import {
 import { scan } from '../../../../src/core/scan.ts';
 import { makeHome } from '../../../support/home.ts';
 
-const FILES: Record<AgentId, string> = {
+const FILES: Record<string, string> = {
   openclaw: '.openclaw/openclaw.json',
   claude: '.claude/settings.json',
   codex: '.codex/hooks.json',
@@ -29,13 +31,13 @@ async function setUp() {
   const scanned = await scan(home.session({ dirs: [] }));
   const change = async (agent: AgentId, action: 'connect' | 'disconnect') => {
     const planned = planConnection(scanned, agent, action);
-    return { ...planned, ...(await applyConnection(scanned, planned)) };
+    return { ...english(planned), ...(await applyConnection(scanned, planned)) };
   };
-  const status = (agent: AgentId) => agentStatuses(scanned).find((each) => each.agent === agent);
+  const status = (agent: AgentId) => english(agentStatuses(scanned)).find((each) => each.agent === agent);
   return { home, scanned, change, status };
 }
 
-describe.for(AGENT_IDS)('%s', (agent) => {
+describe.for(HOOKED_AGENTS)('%s', (agent) => {
   const file = FILES[agent];
 
   test("the user's file is kept, backed up, not shown, and comes back byte for byte", async () => {

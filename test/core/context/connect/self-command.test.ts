@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { english } from '../../../../src/core/messages/speaker.ts';
 import { selfCommand, shellLine } from '../../../../src/core/context/self-command.ts';
 import { makeHome } from '../../../support/home.ts';
 
@@ -35,6 +36,6 @@ test("Homebrew's Node is named by the link that outlives an upgrade", () => {
 test("Skillbar's own AppImage is temporary, and another's whose terminal it runs in is not", () => {
   const env = { APPIMAGE: '/apps/x.AppImage', APPDIR: '/tmp/.mount_x' };
   const at = (script: string) => selfCommand(env, { execPath: '/node', isElectron: false, script }).temporary;
-  expect(at('/tmp/.mount_x/cli.cjs')).toContain('--appimage-extract');
+  expect(english(at('/tmp/.mount_x/cli.cjs'))).toContain('--appimage-extract');
   expect(at('/usr/lib/cli.cjs')).toBeUndefined();
 });
