@@ -48,7 +48,7 @@ function findIn(
   folders: readonly string[],
   name: string,
 ): { finding: Finding; hasCommand: boolean } | undefined {
-  const top = name.toLowerCase().split('/', 1);
+  const [top = name] = name.split('/');
   for (const folder of folders) {
     if (!mayHold(at, folder, top)) continue;
     const path = join(folder, name);

@@ -1,25 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { codeOf } from '../../messages/errors.ts';
-import { fileNames, filesNamed, isExecutable } from '../../host/find-executable.ts';
+import { filesNamed, isExecutable } from '../../host/find-executable.ts';
 import type { Inspection, Survey } from '../inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
 export function copiesOf(survey: Survey, command: string, folders: readonly string[]): string[] {
-  const names = fileNames(command.toLowerCase(), survey.host);
-  const copies: string[] = [];
-  for (const folder of folders) {
-    if (mayHold(survey, folder, names))
-      copies.push(
-        ...survey.once(`files ${folder}\0${command}`, () => filesNamed(command, folder, survey.host)),
-      );
-  }
-  return copies;
-}
-
-/** False when a folder has none of these names, which are in lower case. */
-export function mayHold({ once }: Survey, folder: string, names: readonly string[]): boolean {
-  const listing = once(`listing ${folder}`, () => listingOf(folder));
-  return listing === 'unreadable' || names.some((name) => listing.has(name));
+  return folders.flatMap((folder) => filesNamed(command, folder, survey.host, mayHold.bind(null, survey)));
 }
 
 /** The file that the skill's lookup would start. */
@@ -30,12 +16,15 @@ export function firstExecutable(at: Inspection, command: string): string | undef
   );
 }
 
-// One listing a folder is far cheaper than a stat for each of thousands of names.
-function listingOf(folder: string): Set<string> | 'unreadable' {
-  try {
-    return new Set(readdirSync(folder).map((name) => name.toLowerCase()));
-  } catch (error) {
-    // A folder may be searchable without being readable.
-    return codeOf(error) === 'EACCES' ? 'unreadable' : new Set();
-  }
+/** One listing a folder is far cheaper than a stat for each of thousands of names. */
+export function mayHold({ once }: Survey, folder: string, name: string): boolean {
+  const listing = once(`listing ${folder}`, () => {
+    try {
+      return new Set(readdirSync(folder).map((entry) => entry.toLowerCase()));
+    } catch (error) {
+      // A folder may be searchable without being readable.
+      return codeOf(error) === 'EACCES' ? undefined : new Set();
+    }
+  });
+  return listing?.has(name.toLowerCase()) ?? true;
 }

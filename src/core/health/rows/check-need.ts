@@ -1,31 +1,23 @@
 import { msg } from '../../messages/message.ts';
 import { causeOf } from '../../messages/errors.ts';
 import type { Need } from '../../skills/need.ts';
-import type { Skill } from '../../skills/skill.ts';
+
 import type { VersionAnswer } from '../programs/ask-version.ts';
 import { KINDS } from '../kinds/kinds.ts';
 import { cannotVerify, withWarning, type Inspection } from '../inspection.ts';
 import type { Dependency, Finding } from '../report.ts';
 
-/** What was found, or will be. Skills that need the same tool get the same promise. */
-export type Answer = VersionAnswer | Promise<VersionAnswer>;
-
-export function askAbout(at: Inspection, need: Need): Answer {
+export async function checkNeed(at: Inspection, need: Need): Promise<Dependency> {
+  let finding: VersionAnswer;
   try {
-    return KINDS[need.kind].check(at, need);
+    finding = await KINDS[need.kind].check(at, need);
   } catch (error) {
-    return Promise.reject(error);
+    // One odd name must not cost the whole report.
+    finding = cannotVerify(need.name, causeOf(error));
   }
-}
-
-/** The dependency that an answer makes of a need. */
-export function judgeNeed(skill: Skill, need: Need, result: PromiseSettledResult<VersionAnswer>): Dependency {
-  // One odd name must not cost the whole report.
-  const answer: VersionAnswer =
-    result.status === 'fulfilled' ? result.value : cannotVerify(need.name, causeOf(result.reason));
-  const finding: VersionAnswer = answer.refusal === undefined ? answer : { ...answer, refusal: undefined };
+  if (finding.refusal) finding = { ...finding, refusal: undefined };
   const isWaived =
-    skill.always === true && need.required && finding.state !== 'ok' && KINDS[need.kind].waivedByAlways;
+    at.skill.always && need.required && finding.state !== 'ok' && KINDS[need.kind].waivedByAlways;
   if (!isWaived) return dependencyOf(need, finding);
   const warning = msg('health.waived', { name: need.name });
   return dependencyOf({ ...need, required: false }, withWarning(finding, warning));

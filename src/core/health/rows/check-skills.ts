@@ -3,31 +3,19 @@ import type { AgentId } from '../../agents/agent.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Host } from '../../host/host.ts';
 import type { ScanContext } from '../../host/session.ts';
-import type { Need } from '../../skills/need.ts';
+
 import type { Skill } from '../../skills/skill.ts';
 import { skillSettings } from '../../store/config.ts';
-import type { VersionAnswer } from '../programs/ask-version.ts';
-import { askAbout, judgeNeed, type Answer } from './check-need.ts';
-import { inspect, type Inspection, startSurvey, type Survey } from '../inspection.ts';
+
+import { checkNeed } from './check-need.ts';
+import { inspect, startSurvey, type Survey } from '../inspection.ts';
 import { isUsable, STATUSES, type Report, type Status } from '../report.ts';
 import { settleSkills, type Checked } from './settle-skills.ts';
 import { fixedStatus, statusFrom } from './status.ts';
 
-interface Asked {
-  skill: Skill;
-  fixed: ReturnType<typeof fixedStatus>;
-  /** One for each need. */
-  questions: { need: Need; answer: Answer }[];
-}
-
-type Result = PromiseSettledResult<VersionAnswer>;
-type ResultOf = (answer: Answer) => Result;
-
 export async function checkSkills(skills: readonly Skill[], context: ScanContext): Promise<Report> {
   const survey = startSurvey(context, skills);
-  const asked = skills.map((skill) => askAboutSkill(survey, skill));
-  const resultOf = await settleAnswers(asked);
-  const checked = asked.map((each) => judgeSkill(survey, each, resultOf));
+  const checked = await Promise.all(skills.map((skill) => checkSkill(survey, skill)));
   await settleSkills(checked);
 
   const rows = checked.map(({ row }) => row);
@@ -48,35 +36,14 @@ export async function checkSkills(skills: readonly Skill[], context: ScanContext
   };
 }
 
-function askAboutSkill(survey: Survey, skill: Skill): Asked {
+async function checkSkill(survey: Survey, skill: Skill): Promise<Checked> {
   const fixed = fixedStatus(skill, survey.host);
-  let thorough: Inspection | undefined;
-  let light: Inspection | undefined;
-  const questions = skill.needs.map((need) => {
-    const isMention = need.origin === 'inferred' && !need.required;
-    const at =
-      fixed || isMention
-        ? (light ??= inspect(survey, skill, false))
-        : (thorough ??= inspect(survey, skill, true));
-    return { need, answer: askAbout(at, need) };
-  });
-  return { skill, fixed, questions };
-}
-
-/** Waits once for each answer, not once for each of the thousands of needs that share them. */
-async function settleAnswers(asked: readonly Asked[]): Promise<ResultOf> {
-  const pending = new Set<Promise<VersionAnswer>>();
-  for (const { questions } of asked)
-    for (const { answer } of questions) if (answer instanceof Promise) pending.add(answer);
-  const settled = await Promise.allSettled(pending);
-  const results = new Map<Answer, Result | undefined>(
-    [...pending].map((answer, index) => [answer, settled[index]]),
+  const [light, thorough] = [inspect(survey, skill, false), inspect(survey, skill, !fixed)];
+  const dependencies = await Promise.all(
+    skill.needs.map((need) =>
+      checkNeed(need.origin === 'inferred' && !need.required ? light : thorough, need),
+    ),
   );
-  return (answer) => results.get(answer) ?? { status: 'fulfilled', value: answer as VersionAnswer };
-}
-
-function judgeSkill(survey: Survey, { skill, fixed, questions }: Asked, resultOf: ResultOf): Checked {
-  const dependencies = questions.map(({ need, answer }) => judgeNeed(skill, need, resultOf(answer)));
   const status = fixed?.status ?? statusFrom(skill, dependencies);
   const row = {
     name: skill.name,

@@ -46,19 +46,9 @@ export async function settleSkills(all: readonly Checked[]): Promise<void> {
     for (const node of group) {
       if (!node.cycle) markCycle(cycleThrough(node, (each) => boundTo(each).filter((to) => members.has(to))));
     }
-    for (const node of group)
-      await settle(
-        node,
-        node.links.filter(({ binds }) => binds),
-        members,
-      );
+    for (const node of group) await settle(node, true, members);
   }
-  for (const node of nodes)
-    await settle(
-      node,
-      node.links.filter(({ binds }) => !binds),
-      new Set(),
-    );
+  for (const node of nodes) await settle(node, false);
 }
 
 function boundTo({ links }: Node): Node[] {
@@ -124,11 +114,11 @@ function markCycle(members: readonly Node[]): void {
   }
 }
 
-async function settle(node: Node, links: readonly Link[], sameCycle: ReadonlySet<Node>): Promise<void> {
+async function settle(node: Node, binding: boolean, sameCycle?: ReadonlySet<Node>): Promise<void> {
   const { row, skill, cycle = '' } = node;
-  for (const { index, need, target } of links) {
+  for (const { index, need, target } of node.links.filter(({ binds }) => binds === binding)) {
     const finding: Finding =
-      target && sameCycle.has(target)
+      target && sameCycle?.has(target)
         ? { state: 'broken', path: target.skill.path, reason: msg('health.cycle', { cycle }) }
         : await findingFor(need, target);
     row.dependencies[index] = dependencyOf(need, finding);
