@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { english } from '../../src/core/messages/speaker.ts';
 import type { Host } from '../../src/core/host/host.ts';
 import { planInstall, type Selection } from '../../src/core/install/planning/plan-install.ts';
 import { scan } from '../../src/core/scan.ts';
@@ -22,7 +23,7 @@ export function makeMachine(facts: Partial<Host> = {}) {
     ...facts,
   } as const;
   const scanned = () => scan(home.session({ host: { ...host, path: [...host.path] } }));
-  const plan = async (selection?: Selection) => planInstall(await scanned(), selection);
+  const plan = async (selection?: Selection) => english(await planInstall(await scanned(), selection));
   return {
     ...home,
     scan: scanned,

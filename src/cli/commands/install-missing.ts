@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
-import { english } from '../../core/messages/speaker.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
-import { SkillbarError } from '../../core/messages/errors.ts';
-import { planInstall } from '../../core/install/planning/plan-install.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
+import { planInstall } from '../../core/install/planning/plan-install.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { msg } from '../../core/messages/message.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { sessionOf, wantsJson } from '../terminal/global-options.ts';
 import { chooseSteps, installInTerminal, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
-import { colour, print, printJson, printProblems } from '../terminal/output.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { colour, print, printJson, printProblems, said } from '../terminal/output.ts';
 
 interface Options {
   dryRun?: boolean;
@@ -26,18 +26,18 @@ export function register(program: Command): void {
   const alone = ['dryRun', 'step'];
   program
     .command('install-missing')
-    .description('install what skills lack: plan, show, ask, install, check again')
-    .argument('[skills...]', 'only for these skills')
-    .option('--dry-run', 'show the plan and change nothing')
-    .option('-y, --yes', 'run what is shown without asking')
-    .option('--step <id>', 'run only this step or recipe (repeatable)', (id, ids: string[] | undefined) => [
+    .description(said('install.help'))
+    .argument('[skills...]', said('install.helpSkills'))
+    .option('--dry-run', said('install.helpDryRun'))
+    .option('-y, --yes', said('install.helpYes'))
+    .option('--step <id>', said('install.helpStep'), (id, ids: string[] | undefined) => [
       ...(ids ?? []),
       id,
     ])
-    .addOption(new Option('--history', 'list past jobs').conflicts([...alone, 'log', 'undoPath']))
-    .addOption(new Option('--log <job>', "print a past job's log").conflicts([...alone, 'undoPath']))
+    .addOption(new Option('--history', said('install.helpHistory')).conflicts([...alone, 'log', 'undoPath']))
+    .addOption(new Option('--log <job>', said('install.helpLog')).conflicts([...alone, 'undoPath']))
     .addOption(
-      new Option('--undo-path [folder]', 'take back the PATH fix for a folder, or all of them').conflicts(
+      new Option('--undo-path [folder]', said('install.helpUndoPath')).conflicts(
         alone,
       ),
     )
@@ -85,7 +85,6 @@ function pathOf(scanned: Scan, name: string): string {
   if (row.status !== 'unsupported' && row.status !== 'invalid') return row.path;
   throw new SkillbarError(
     row.status === 'invalid' ? 'ERR_SKILL_INVALID' : 'ERR_SKILL_UNSUPPORTED',
-    `No install can help ${row.name}, which is ${row.status}${row.reason ? `: ${english(row.reason)}` : '.'}`,
-    'Run `skillbar status` with its name to see more.',
-  );
+    msg(row.reason ? 'install.cannotHelpBecause' : 'install.cannotHelp', { name: row.name, status: row.status, reason: row.reason ?? '' }),
+msg('install.seeStatus'));
 }

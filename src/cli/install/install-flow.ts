@@ -1,15 +1,15 @@
-import { SkillbarError } from '../../core/messages/errors.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
-import { planInstall } from '../../core/install/planning/plan-install.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
+import { planInstall } from '../../core/install/planning/plan-install.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { msg, sentences } from '../../core/messages/message.ts';
 import type { Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-
 import { canAsk, confirm } from '../terminal/ask.ts';
+import { colour, errorColour, print, printAside, said, say } from '../terminal/output.ts';
 import { nextRecipe, nextRecipeLines } from './next-recipe.ts';
 import { INDENT, remainderLines, stepLines } from './plan-text.ts';
 import { outcomeLine, runSteps } from './run-steps.ts';
-import { colour, errorColour, print, printAside } from '../terminal/output.ts';
 
 export interface InstallRequest {
   /** Paths. Without them, every skill that is in use and not muted. */
@@ -36,10 +36,10 @@ export interface InstallResult {
 export async function installInTerminal(scan: Scan, request: InstallRequest): Promise<InstallResult> {
   const plan = await planInstall(scan, { skills: request.skills });
   const steps = chooseSteps(plan, request);
-  const [say, colours] = request.toStdout ? [print, colour] : [printAside, errorColour];
+  const [show, colours] = request.toStdout ? [print, colour] : [printAside, errorColour];
   // A plan that is to be approved must not vanish into a pipe.
   const isPiped = !request.yes && canAsk() && !process.stdout.isTTY;
-  (isPiped ? printAside : say)(...planLines(plan, steps, request, colours));
+  (isPiped ? printAside : show)(...planLines(plan, steps, request, colours));
   // With nothing to run, or for a skill that was asked for by name, what cannot be fixed is a failure too.
   const isStuck =
     !request.steps &&
@@ -49,7 +49,7 @@ export async function installInTerminal(scan: Scan, request: InstallRequest): Pr
   const result: InstallResult = { ok: !isStuck, scan, plan, jobs: [], wasInterrupted: false };
   if (steps.length === 0) return result;
   if (!request.yes && !(await approve(steps, request.flag))) {
-    printAside('Nothing was changed.');
+    printAside(msg('install.nothingChanged'));
     return { ...result, ok: false };
   }
 
@@ -61,9 +61,8 @@ export async function installInTerminal(scan: Scan, request: InstallRequest): Pr
     lines.push(...outcome.lines);
     if (job.step.needs.length > 0 && !outcome.isFixed) result.ok = false;
   }
-  say(
-    '',
-    colours.bold('Result:'),
+  show('',
+    colours.bold(said('install.result')),
     ...(colours.isColorSupported ? lines : lines.map(plainText)),
     summaryLine(scan, result.scan),
   );
@@ -76,9 +75,7 @@ export function chooseSteps(plan: Plan, { skills, steps }: Omit<InstallRequest, 
   if (unknown !== undefined) {
     throw new SkillbarError(
       'ERR_STEP_NOT_FOUND',
-      `The plan has no step "${unknown}": its tool works by now, or the step would be another.`,
-      'Run `skillbar install-missing --dry-run --json` to see the steps.',
-    );
+      msg('install.noStep', { id: unknown }), msg('install.seeSteps'));
   }
   const wanted = plan.steps.filter((step) => step.needs.length > 0 && (skills || step.inInstallAll));
   return stepsToRun(plan, steps ?? wanted.map(({ id }) => id));
@@ -91,7 +88,7 @@ export function planLines(
   colours: typeof colour,
 ): string[] {
   const title =
-    steps.length === 0 ? 'Nothing to install.' : colours.bold(`Plan: ${count(steps.length, 'step')}`);
+    steps.length === 0 ? said('install.nothingToInstall') : colours.bold(said('install.plan', { count: steps.length }));
   return [
     title,
     ...stepLines(steps, colours),
@@ -101,15 +98,9 @@ export function planLines(
 
 function approve(steps: Step[], flag = '--yes'): Promise<boolean> {
   const unchecked = steps.filter(({ needsConfirmation }) => needsConfirmation).length;
-  const which = steps.length === 1 ? 'this step' : `these ${steps.length} steps`;
-  const warning =
-    unchecked === 0
-      ? ''
-      : unchecked === steps.length
-        ? ', which Skillbar has not checked'
-        : `, ${unchecked} of them not checked by Skillbar`;
+  const count = steps.length;
   printAside('');
-  return confirm(`Run ${which}${warning}?`, flag);
+  return confirm(unchecked === 0 ? msg('install.runSteps', { count }) : msg(unchecked === count ? 'install.runUnchecked' : 'install.runPartlyUnchecked', { count, unchecked }), flag);
 }
 
 async function runInto(result: InstallResult, steps: Step[]): Promise<InstallJob[]> {
@@ -127,7 +118,7 @@ async function followThrough(
   const { state, step, id } = job;
   const lines = [`  ${outcomeLine(job)}`];
   if (state !== 'failed') return { isFixed: state === 'succeeded', lines };
-  lines.push(`${INDENT}Its log: skillbar install-missing --log ${id}`);
+  lines.push(INDENT + said('install.itsLog', { id }));
   if (step.needs.length === 0) return { isFixed: false, lines };
 
   const plan = await planInstall(result.scan, { skills: request.skills });
@@ -136,24 +127,20 @@ async function followThrough(
     const steps = stepsToRun(plan, [next.id]);
     printAside(
       '',
-      errorColour.bold(`Another way to get ${oneLine(step.tool, 80)}:`),
+      errorColour.bold(said('install.anotherWay', { tool: oneLine(step.tool, 80) })),
       ...stepLines(steps, errorColour),
     );
     const retry =
       (await approve(steps)) && (await runInto(result, steps)).find((each) => each.step.id === next.id);
     if (retry) return followThrough(result, retry, request);
   }
-  const none = `${INDENT}No other recipe is known.${step.homepage ? ` See ${step.homepage}` : ''}`;
-  return {
+  const none = INDENT + say(sentences(msg('install.noOtherRecipe'), step.homepage && msg('install.seePage', { page: step.homepage })));
+return {
     isFixed: false,
     lines: [...lines, ...(next ? nextRecipeLines(result.scan, plan, next, request.skills) : [none])],
   };
 }
 
 function summaryLine({ report: before }: Scan, { report: after }: Scan): string {
-  return `Usable: ${after.usable} (was ${before.usable}) | Unavailable: ${after.unavailable} (was ${before.unavailable})`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+  return said('install.summary', { usable: after.usable, wasUsable: before.usable, unavailable: after.unavailable, wasUnavailable: before.unavailable });
 }

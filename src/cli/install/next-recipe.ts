@@ -1,9 +1,9 @@
-import { english } from '../../core/messages/speaker.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import type { Scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';
+import { said, sayLine } from '../terminal/output.ts';
 import { commandLines, INDENT } from './plan-text.ts';
 
 /** The best recipe for what `failed` was to fix that no job has tried. `plan` is for the machine as it is now. */
@@ -27,8 +27,8 @@ export function nextRecipeLines(scan: Scan, plan: Plan, next: Step, skills: stri
   const names = scan.skills.filter(({ path }) => skills.includes(path)).map(({ name }) => oneLine(name));
   const dirs = scan.session.dirs.flatMap((dir) => ['--dir', dir]);
   return [
-    `${INDENT}Next recipe to try (from: ${oneLine(english(next.sourceText))}):`,
+    INDENT + said('install.nextRecipe', { source: sayLine(next.sourceText) }),
     ...stepsToRun(plan, [next.id]).flatMap((part) => commandLines(part).map((line) => `  ${line}`)),
-    `${INDENT}To run it: ${shellWords(['skillbar', 'install-missing', ...names, ...dirs, '--step', next.id])}`,
+    INDENT + said('install.toRunIt', { line: shellWords(['skillbar', 'install-missing', ...names, ...dirs, '--step', next.id]) }),
   ];
 }

@@ -1,12 +1,12 @@
-import { english } from '../../core/messages/speaker.ts';
 import { loadCatalog } from '../../core/catalog/load-catalog.ts';
 import { loadHost } from '../../core/host/load-host.ts';
+import type { Session } from '../../core/host/session.ts';
 import { pastJobs, readJobLog } from '../../core/install/history.ts';
 import { undoPathFix } from '../../core/install/path-fixes.ts';
-import type { Session } from '../../core/host/session.ts';
+import { msg } from '../../core/messages/message.ts';
 import { readConfig } from '../../core/store/config.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import { colour, print, printJson } from '../terminal/output.ts';
+import { colour, print, printJson, sayLine } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
 export async function showHistory({ places }: Session, json: boolean): Promise<void> {
@@ -15,15 +15,15 @@ export async function showHistory({ places }: Session, json: boolean): Promise<v
   const lines = jobs.flatMap((job) => [
     `${job.id}  ${new Date(job.endedAt ?? job.queuedAt).toLocaleString('sv')}  ${job.state.padEnd(9)}  ${titleOf(job)}`,
     colour.dim(`          $ ${oneLine(job.command, 200)}`),
-    colour.dim(`          ${oneLine(english(job.message))}`),
+    colour.dim(`          ${sayLine(job.message)}`),
   ]);
-  print(...(jobs.length > 0 ? lines : ['Nothing has been installed yet.']));
+  print(...(jobs.length > 0 ? lines : [msg('install.noHistory')]));
 }
 
 export function showLog({ places }: Session, id: string, json: boolean): void {
   const log = readJobLog(places, id);
   if (json) printJson({ id, log });
-  else print(plainText(log).trimEnd() || 'The job printed nothing.');
+  else print(plainText(log).trimEnd() || msg('install.emptyLog'));
 }
 
 export async function undoPath(session: Session, folder: string | undefined, json: boolean): Promise<void> {
@@ -31,6 +31,6 @@ export async function undoPath(session: Session, folder: string | undefined, jso
   const context = { session, config, host: await loadHost(session, config), catalog: loadCatalog(config) };
   const undone = await undoPathFix(context, folder);
   if (json) return printJson({ undone: undone.map((fix) => ({ folder: fix.folder, profile: fix.profile })) });
-  const lines = undone.map((fix) => oneLine(`Took ${fix.folder} out of ${fix.profile ?? 'your PATH'}.`));
-  print(...(lines.length > 0 ? lines : ['Skillbar has added nothing to your PATH.']));
+  const lines = undone.map((fix) => sayLine(msg('install.tookOut', { folder: fix.folder, file: fix.profile ?? msg('install.yourPath') })));
+  print(...(lines.length > 0 ? lines : [msg('install.noPathFixes')]));
 }

@@ -1,9 +1,7 @@
-import { english } from '../../core/messages/speaker.ts';
 import type { Plan, SkillRef, Step, Unfixable } from '../../core/install/plan.ts';
+import { commaList, msg, type Text } from '../../core/messages/message.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import type { colour } from '../terminal/output.ts';
-
-type Colours = typeof colour;
+import { said, say, sayLine, type Colours } from '../terminal/output.ts';
 
 const MAX_NAMES = 4;
 // A note as long as this is given once, not under every step that it holds for.
@@ -12,17 +10,17 @@ export const INDENT = '     ';
 
 /** The steps that are about to run: for each its exact command and where that came from. */
 export function stepLines(steps: Step[], colours: Colours): string[] {
-  const said = new Set<string>();
+  const seen = new Set<string>();
   return steps.flatMap((step, index) => {
-    const notes = english(step.notes).filter((note) => !said.has(note));
-    for (const note of notes) if (note.length > LONG_NOTE) said.add(note);
-    const source = `from: ${oneLine(english(step.sourceText))}`;
+    const notes = say(step.notes).filter((note) => !seen.has(note));
+    for (const note of notes) if (note.length > LONG_NOTE) seen.add(note);
+    const source = sayLine(step.sourceText);
     return [
       `${`${index + 1}.`.padStart(4)} ${colours.bold(titleOf(step))}${purposeOf(step, steps)}`,
       ...commandLines(step).map((line) => colours.cyan(line)),
       INDENT +
-        (step.needsConfirmation ? colours.yellow(`${source}; not checked by Skillbar`) : colours.dim(source)),
-      ...(step.doubt ? [INDENT + colours.yellow(`This may fail: ${oneLine(english(step.doubt))}`)] : []),
+        (step.needsConfirmation ? colours.yellow(said('install.fromUnchecked', { source })) : colours.dim(said('install.from', { source }))),
+      ...(step.doubt ? [INDENT + colours.yellow(sayLine(msg('install.mayFail', { doubt: step.doubt })))] : []),
       ...notes.map((note) => INDENT + colours.dim(oneLine(note))),
     ];
   });
@@ -37,15 +35,15 @@ export function remainderLines(plan: Plan, chosen: Step[], isNamed: boolean, col
     lines.length > 0 ? ['', colours.bold(title), ...lines] : [];
   return [
     ...section(
-      'Known only by inference, so not installed unless you name the skill (skillbar install-missing SKILL):',
+      said('install.inferredLeft'),
       left.flatMap((step) => [
-        `  ${oneLine(step.tool, 80)} for ${namesOf(step.skills)}`,
+        `  ${said('install.toolFor', { tool: oneLine(step.tool, 80), skills: namesOf(step.skills) })}`,
         ...commandLines(step).map((line) => colours.dim(line)),
       ]),
     ),
-    ...section('Skillbar cannot fix:', [
+    ...section(said('install.cannotFix'), [
       ...shown.flatMap((each) => unfixableLines(each, colours)),
-      ...(hidden > 0 ? [`  ${hidden} of the inferred needs. Name a skill to see its own.`] : []),
+      ...(hidden > 0 ? [`  ${said('install.hiddenNeeds', { count: hidden })}`] : []),
     ]),
   ];
 }
@@ -57,15 +55,13 @@ export function titleOf({
   wanted,
 }: Pick<Step, 'action' | 'tool' | 'found' | 'wanted'>): string {
   const name = oneLine(tool, 80);
-  if (action === 'path') return `Put ${name} on the PATH`;
-  if (action === 'prepare') return `Prepare ${name}`;
-  if (action === 'install') return `Install ${name}`;
-  return `Upgrade ${name}${found && wanted ? ` from ${oneLine(found)} to ${oneLine(wanted)}` : ''}`;
+  return action === 'upgrade' && found && wanted ? said('install.titleUpgrade', { name, found: oneLine(found), wanted: oneLine(wanted) })
+    : said('install.title', { action, name });
 }
 
-function namesOf(skills: SkillRef[]): string {
-  const names = skills.slice(0, MAX_NAMES).map(({ name }) => oneLine(name, 60));
-  return names.join(', ') + (skills.length > MAX_NAMES ? ` and ${skills.length - MAX_NAMES} more` : '');
+function namesOf(skills: SkillRef[]): Text {
+  const first = commaList(skills.slice(0, MAX_NAMES).map(({ name }) => oneLine(name, 60)));
+  return skills.length > MAX_NAMES ? msg('common.andMore', { first, more: skills.length - MAX_NAMES }) : first;
 }
 
 export function commandLines({ command }: Step): string[] {
@@ -79,22 +75,20 @@ function purposeOf({ id, needs, skills, unblocks }: Step, steps: Step[]): string
     const served = steps.flatMap((other, index) =>
       [...other.prerequisites, ...other.followUps].includes(id) ? [index + 1] : [],
     );
-    return served.length > MAX_NAMES
-      ? `, for ${served.length} other steps`
-      : `, for ${served.length === 1 ? 'step' : 'steps'} ${served.join(', ')}`;
-  }
-  const paths = new Set(unblocks.map(({ path }) => path));
+    return said(served.length > MAX_NAMES ? 'install.forManySteps' : 'install.forSteps', { count: served.length, steps: commaList(served.map(String)) });
+}
+const paths = new Set(unblocks.map(({ path }) => path));
   const others = skills.filter(({ path }) => !paths.has(path));
   const parts = [
-    unblocks.length > 0 && `unblocks ${namesOf(unblocks)}`,
-    others.length > 0 && `needed by ${namesOf(others)}`,
+    unblocks.length > 0 && said('install.unblocks', { skills: namesOf(unblocks) }),
+    others.length > 0 && said('install.neededBy', { skills: namesOf(others) }),
   ];
   return `: ${parts.filter(Boolean).join('; ')}`;
 }
 
 function unfixableLines({ tool, skills, why, advice, declared }: Unfixable, colours: Colours): string[] {
   return [
-    `  ${oneLine(tool, 80)}${declared ? '' : ' (inferred)'} for ${namesOf(skills)}`,
-    ...english([why, advice]).flatMap((text) => (text ? [INDENT + colours.dim(oneLine(text))] : [])),
+    `  ${said(declared ? 'install.toolFor' : 'install.inferredToolFor', { tool: oneLine(tool, 80), skills: namesOf(skills) })}`,
+    ...say([why, advice]).flatMap((text) => (text ? [INDENT + colours.dim(oneLine(text))] : [])),
   ];
 }

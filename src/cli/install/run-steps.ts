@@ -1,11 +1,10 @@
-import { english } from '../../core/messages/speaker.ts';
 import { hasEnded, type InstallJob } from '../../core/install/install-job.ts';
 import { createInstaller, type Installer } from '../../core/install/jobs/installer.ts';
 import type { Step } from '../../core/install/plan.ts';
 import { scan as scanAgain, type Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { errorColour, printAside } from '../terminal/output.ts';
+import { errorColour, printAside, said, sayLine } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
 export interface Run {
@@ -77,7 +76,7 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
 export function outcomeLine({ state, tool, message }: InstallJob): string {
   const paint =
     state === 'succeeded' ? errorColour.green : state === 'failed' ? errorColour.red : errorColour.yellow;
-  return `${paint(state === 'succeeded' ? 'ok' : state)} ${oneLine(tool, 80)}: ${english(message)}`;
+  return `${paint(said('install.outcome', { state }))} ${oneLine(tool, 80)}: ${sayLine(message, 600)}`;
 }
 
 // Raw, so that it is the job's own terminal that decides what is echoed. A password is not.

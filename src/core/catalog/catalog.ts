@@ -1,5 +1,5 @@
 import type { Os } from '../process/system.ts';
-import type { Manager } from '../skills/recipe.ts';
+import type { Manager } from './managers/list.ts';
 import type { Permissions } from '../skills/skill.ts';
 
 export interface CatalogPackage {

@@ -1,8 +1,8 @@
 import keyPages from '../../../resources/catalog/key-pages.json';
 import pythonPackages from '../../../resources/catalog/python-packages.json';
-import type { Manager } from '../skills/recipe.ts';
 import type { Config } from '../store/config.ts';
 import type { Catalog, CatalogEntry } from './catalog.ts';
+import { bareName, RULES, type Manager } from './managers/list.ts';
 
 // Bundled, and validated by the tests, so that a scan loads neither zod nor a file for it.
 const TOOL_FILES = import.meta.glob<CatalogEntry[]>('../../../resources/catalog/tools/*.json', {
@@ -50,32 +50,17 @@ function indexBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): M
   return index;
 }
 
-/** Managers that draw on one registry know a package by one name. */
-const REGISTRIES: Partial<Record<Manager, string>> = {
-  npm: 'node',
-  pnpm: 'node',
-  yarn: 'node',
-  bun: 'node',
-  uv: 'python',
-  pipx: 'python',
-  pip: 'python',
-  cargo: 'rust',
-  go: 'go',
-  gem: 'ruby',
-};
-
 function packageKeys(entry: CatalogEntry): string[] {
   return entry.packages.flatMap(({ manager, name }) => [
     packageKey(name, manager),
-    ...(REGISTRIES[manager] ? [] : [`system ${name.toLowerCase()}`]),
+    ...(RULES[manager].registry ? [] : [`system ${name.toLowerCase()}`]),
   ]);
 }
 
 function packageKey(name: string, manager: Manager): string {
-  const registry = REGISTRIES[manager];
+  const registry = RULES[manager].registry;
   if (registry === 'python') return `python ${pythonName(name)}`;
-  // Without `@latest` or another version; a scope's `@` comes first, and stays.
-  return registry ? `${registry} ${name.replace(/(?<=.)@.*/, '')}` : `${manager} ${name.toLowerCase()}`;
+  return registry ? `${registry} ${bareName(manager, name)}` : `${manager} ${name.toLowerCase()}`;
 }
 
 /** PEP 503's normal form, without extras. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MANAGERS } from '../skills/recipe.ts';
+import { MANAGERS } from './managers/list.ts';
 import type { CatalogEntry } from './catalog.ts';
 
 const os = z.enum(['linux', 'darwin', 'win32']);

@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { sep } from 'node:path';
+import { accessSync, constants, readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { readText } from './read-text.ts';
 
 // Looks at the disk for which "cannot be read" means the same as "not there".
@@ -25,6 +25,13 @@ export function isInside(path: string, folder: string): boolean {
     path.startsWith(folder) &&
     (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
   );
+}
+
+/** Whether a user who is not root can write there, or make it. */
+export function isUsersOwn(path: string): boolean {
+  const stats = statOf(path);
+  if (!stats) return dirname(path) !== path && isUsersOwn(dirname(path));
+  return (stats.mode & constants.S_IWUSR) !== 0 && attempt(() => [accessSync(path, constants.W_OK)]) !== undefined;
 }
 
 export function attempt<Value>(action: () => Value): Value | undefined {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { entriesOf, statOf, textOf } from '../files/disk.ts';
+import { npmrcPrefix } from '../catalog/managers/npm.ts';
+import { entriesOf, statOf } from '../files/disk.ts';
 import type { Host, Os } from './host.ts';
 import { splitPath } from './search-path.ts';
 
@@ -41,15 +42,9 @@ export function installFolders(host: Host): string[] {
   const named = (variable: string): string[] => splitPath(host.env[variable], host.os);
   return [
     ...BIN_VARIABLES.flatMap(named),
-    ...[...PREFIX_VARIABLES.flatMap(named), ...npmrcPrefix(host)].map((prefix) => join(prefix, 'bin')),
+    ...[...PREFIX_VARIABLES.flatMap(named), ...splitPath(npmrcPrefix(host.home), host.os)].map((prefix) => join(prefix, 'bin')),
     ...INSTALL_FOLDERS[host.os].flatMap((pattern) => expandFolders(pattern, host)),
   ];
-}
-
-/** The prefix for global packages that ~/.npmrc names, if any. */
-export function npmrcPrefix(host: Host): string[] {
-  const prefix = /^prefix\s*=\s*"?([^"\r\n]+)/m.exec(textOf(join(host.home, '.npmrc')) ?? '')?.[1];
-  return splitPath(prefix?.trim().replace(/^(~|\$\{HOME\})/, host.home), host.os);
 }
 
 /** Those that exist. A Mac may have both: Apple silicon's, and Intel's under Rosetta. */

@@ -1,5 +1,5 @@
-import { abbreviateHome } from '../text/abbreviate-home.ts';
 import type { Host } from '../host/host.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';
 

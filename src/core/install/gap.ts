@@ -1,3 +1,4 @@
+import { KINDS } from '../health/kinds/kinds.ts';
 import type { Dependency, SkillReport } from '../health/report.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -17,9 +18,7 @@ export function isGap(dependency: Dependency): boolean {
 
 /** A tool or a library, and not a setting, a file or another skill. */
 export function isInstallable({ kind }: Dependency): boolean {
-  return (
-    kind === 'command' || kind === 'any-command' || kind === 'package' || kind === 'python' || kind === 'node'
-  );
+  return KINDS[kind].is === 'tool' || KINDS[kind].is === 'library';
 }
 
 export function isPythonLibrary({ kind, checkedAs }: Dependency): boolean {

@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillbarError } from '../messages/errors.ts';
+import { msg } from '../messages/message.ts';
+import { english } from '../messages/speaker.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
 import { JOB_STATES, type PastJob } from './install-job.ts';
@@ -44,8 +46,8 @@ export function readJobLog(places: Places, id: string): string {
   }
   throw new SkillbarError(
     'ERR_JOB_NOT_FOUND',
-    `No log is kept of a job "${id}".`,
-    `Run \`skillbar install-missing --history\` to see the last ${MAX_PAST_JOBS} jobs.`,
+    msg('install.noLog', { id }),
+    msg('install.seeHistory', { most: MAX_PAST_JOBS }),
   );
 }
 
@@ -53,7 +55,7 @@ export function readJobLog(places: Places, id: string): string {
 export async function recordJob(places: Places, job: PastJob, log: string): Promise<void> {
   await updateState(places, HISTORY, ({ jobs }) => {
     // Under the history's lock, so that no other process takes this log for one that is left over.
-    const kept = [job, ...jobs].slice(0, MAX_PAST_JOBS);
+    const kept = [english(job), ...jobs].slice(0, MAX_PAST_JOBS);
     const folder = join(places.logs, 'install');
     mkdirSync(folder, { recursive: true });
     writeFileSync(logFile(places, job.id), log, { mode: 0o600 });

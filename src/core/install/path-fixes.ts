@@ -1,14 +1,16 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, messageOf, SkillbarError } from '../messages/errors.ts';
 import { expandHome } from '../files/expand-home.ts';
-import { toolboxFor } from '../host/toolbox.ts';
-import { probe } from '../process/probe.ts';
 import type { ScanContext } from '../host/session.ts';
+import { toolboxFor } from '../host/toolbox.ts';
+import { causeOf, codeOf, SkillbarError } from '../messages/errors.ts';
+import { commaList, msg } from '../messages/message.ts';
+import { probe } from '../process/probe.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
 import { quoted } from './describe-task.ts';
+import { failure } from './failure.ts';
 import type { PathTask } from './plan.ts';
 
 export interface PathFix extends Omit<PathTask, 'kind'> {
@@ -81,18 +83,15 @@ export async function undoPathFix(context: ScanContext, folder?: string): Promis
   if (names && chosen.length === 0) {
     throw new SkillbarError(
       'ERR_PATH_FIX_NOT_FOUND',
-      `Skillbar has not added ${folder} to the PATH.`,
-      all.length > 0
-        ? `It has added: ${all.map((fix) => fix.folder).join(', ')}.`
-        : 'There is nothing to undo.',
-    );
-  }
-  for (const fix of chosen) {
+      msg('install.pathNotAdded', { folder: `${folder}` }),
+ all.length > 0 ? msg('install.pathsAdded', { folders: commaList(all.map((fix) => fix.folder)) }) : msg('install.nothingToUndo'));
+}
+for (const fix of chosen) {
     try {
       await (fix.profile ? removeLine(fix, fix.profile) : powerShell(context, windowsUndo(fix.folder)));
     } catch (error) {
-      const cause = `Could not change ${fix.profile ?? 'your PATH'}: ${messageOf(error)}`;
-      throw new SkillbarError('ERR_WRITE_FAILED', cause, `Take ${fix.folder} out of it by hand.`);
+      const cause = msg('install.notChanged', { file: fix.profile ?? msg('install.yourPath'), cause: causeOf(error) });
+      throw new SkillbarError('ERR_WRITE_FAILED', cause, msg('install.takeOutByHand', { folder: fix.folder }));
     }
     await updateState(places, PATH_FIXES, ({ fixes }) => ({
       fixes: fixes.filter((other) => other.folder !== fix.folder || other.profile !== fix.profile),
@@ -121,7 +120,7 @@ function readProfile(profile: string): string | undefined {
   try {
     return existsSync(profile) ? readFileSync(profile, 'latin1') : undefined;
   } catch (error) {
-    throw new Error(`Cannot read ${profile} (${codeOf(error)}).`, { cause: error });
+    throw failure(msg('install.cannotRead', { file: profile, code: `${codeOf(error)}` }));
   }
 }
 
@@ -140,12 +139,12 @@ function windowsUndo(folder: string): string {
 async function powerShell(context: ScanContext, script: string): Promise<void> {
   const toolbox = toolboxFor(context);
   const file = toolbox.find('powershell');
-  if (!file) throw new Error('PowerShell is not on the PATH.');
+  if (!file) throw failure(msg('install.noPowerShell'));
   const argv: [string, ...string[]] = [file, '-NoProfile', '-NonInteractive', '-Command', script];
   const { code, stderr } = await probe({
     argv,
     env: toolbox.env,
     timeoutSeconds: POWERSHELL_TIMEOUT_SECONDS,
   });
-  if (code !== 0) throw new Error(`PowerShell exited with ${code}: ${stderr.trim()}`);
+  if (code !== 0) throw failure(msg('install.powerShellFailed', { code: `${code}`, output: stderr.trim() }));
 }

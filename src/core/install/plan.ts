@@ -1,6 +1,6 @@
-import type { Text } from '../messages/message.ts';
+import type { Manager } from '../catalog/managers/list.ts';
 import type { Env } from '../host/host.ts';
-import type { Manager } from '../skills/recipe.ts';
+import type { Text } from '../messages/message.ts';
 
 export type Argv = [string, ...string[]];
 
@@ -40,13 +40,31 @@ export interface SkillRef {
   path: string;
 }
 
-/** One way to fix one tool. Plain data with no secret in it. */
-export interface Step {
-  /** The same from plan to plan for as long as the step would do the same thing. */
-  id: string;
+/** What a step does, whatever its place in a plan. */
+export interface Deed {
   tool: string;
   /** `prepare` readies a manager: a tap, a virtual environment, apt's lists. */
   action: 'install' | 'upgrade' | 'path' | 'prepare';
+  task: Task;
+  via: Manager | 'download' | 'shell' | 'profile' | 'file';
+  source: 'catalog' | 'skill' | 'inferred';
+  /** `source` in plain words. */
+  sourceText: Text;
+  needsRoot: boolean;
+  /** The steps that wait for it run even when it fails. */
+  optional?: boolean;
+  notes: Text[];
+  /** Why it will probably fail. Such a step is offered only when nothing better is known. */
+  doubt?: Text;
+  /** The command that it should leave behind, and the folder, where that is known. */
+  leaves?: { command: string; folder?: string };
+  homepage?: string;
+}
+
+/** One way to fix one tool. Plain data with no secret in it. */
+export interface Step extends Deed {
+  /** The same from plan to plan for as long as the step would do the same thing. */
+  id: string;
   /** As `needKey` gives them. Empty for a step that only serves other steps. */
   needs: string[];
   /** The skills that need it. */
@@ -57,30 +75,16 @@ export interface Step {
   found?: string;
   wanted?: string;
   command: string;
-  task: Task;
-  via: Manager | 'download' | 'shell' | 'profile' | 'file';
-  source: 'catalog' | 'skill' | 'inferred';
-  /** `source` in plain words. */
-  sourceText: Text;
   /** Only a skill names it, or only inference does. */
   needsConfirmation: boolean;
   /** It is part of Install all: a skill declares the need, and the package is not known by inference alone. */
   inInstallAll: boolean;
-  needsRoot: boolean;
-  /** The steps that wait for it run even when it fails. */
-  optional?: boolean;
   /** Ids of the steps that must succeed first. */
   prerequisites: string[];
   /** Ids of the steps that finish the job: a link under the usual name, the PATH fix for its folder. */
   followUps: string[];
   /** Ids of the next recipes to try, best first. They are in `Plan.fallbacks`. */
   alternatives: string[];
-  notes: Text[];
-  /** Why it will probably fail. Such a step is offered only when nothing better is known. */
-  doubt?: Text;
-  /** The command that it should leave behind, and the folder, where that is known. */
-  leaves?: { command: string; folder?: string };
-  homepage?: string;
 }
 
 /** A need that no command meets on this machine. */

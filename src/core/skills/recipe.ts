@@ -1,28 +1,7 @@
+import { MANAGERS, type Manager } from '../catalog/managers/list.ts';
 import type { Os } from '../host/host.ts';
 
-export const MANAGERS = [
-  'brew',
-  'apt',
-  'dnf',
-  'pacman',
-  'zypper',
-  'apk',
-  'winget',
-  'scoop',
-  'choco',
-  'npm',
-  'pnpm',
-  'yarn',
-  'bun',
-  'uv',
-  'pipx',
-  'pip',
-  'cargo',
-  'go',
-  'gem',
-] as const;
-
-export type Manager = (typeof MANAGERS)[number];
+export { MANAGERS, type Manager };
 
 /** A way to install something, as a skill wrote it. Nothing in it has been validated. */
 export type Recipe = {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loadCatalog } from '../../../src/core/catalog/load-catalog.ts';
 import { catalogEntrySchema } from '../../../src/core/catalog/schema.ts';
-import type { Manager } from '../../../src/core/skills/recipe.ts';
+import type { Manager } from '../../../src/core/catalog/managers/list.ts';
 import { makeHome, requires } from '../../support/home.ts';
 
 const catalog = loadCatalog({ catalog: [] });

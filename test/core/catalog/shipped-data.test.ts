@@ -6,7 +6,7 @@ import pythonPackages from '../../../resources/catalog/python-packages.json';
 import type { CatalogEntry } from '../../../src/core/catalog/catalog.ts';
 import { loadCatalog } from '../../../src/core/catalog/load-catalog.ts';
 import { catalogEntrySchema } from '../../../src/core/catalog/schema.ts';
-import { isPackageName } from '../../../src/core/install/ways/package-names.ts';
+import { isPackageName } from '../../../src/core/catalog/managers/list.ts';
 import { ROOT } from '../../support/home.ts';
 
 const catalog = loadCatalog({ catalog: [] });

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Host } from '../../../src/core/host/host.ts';
-import { isPackageName } from '../../../src/core/install/ways/package-names.ts';
 import { readInstallLine } from '../../../src/core/install/ways/read-install-line.ts';
-import { MANAGERS, type Manager } from '../../../src/core/skills/recipe.ts';
+import { isPackageName, MANAGERS, type Manager } from '../../../src/core/catalog/managers/list.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
 
 const distro = (id: string, ...like: string[]): Partial<Host> => ({ distro: { id, like } });

@@ -5,7 +5,8 @@ import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { attempt, realPathOf, statOf, textOf } from '../../files/disk.ts';
 import { splitPath } from '../../host/search-path.ts';
-import { expandFolders, homebrewPrefixes, npmrcPrefix } from '../../host/usual-folders.ts';
+import { npmrcPrefix } from '../../catalog/managers/npm.ts';
+import { expandFolders, homebrewPrefixes } from '../../host/usual-folders.ts';
 import { firstExecutable, mayHold } from '../programs/copies.ts';
 import { absent, cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
@@ -89,7 +90,7 @@ function globalFolders(at: Inspection): string[] {
     const up = (file: string): string => (host.os === 'win32' ? dirname(file) : dirname(dirname(file)));
     const prefixes = [
       ...splitPath(host.env.npm_config_prefix ?? host.env.NPM_CONFIG_PREFIX, host.os),
-      ...npmrcPrefix(host),
+      ...splitPath(npmrcPrefix(host.home), host.os),
       ...(program ? [up(realPathOf(program))] : []),
       ...at.lookup.folders.map((folder) => up(join(folder, 'node'))),
       ...homebrewPrefixes(host),

@@ -1,8 +1,7 @@
 import { commaList, msg, type Text } from '../../messages/message.ts';
 import type { CatalogEntry } from '../../catalog/catalog.ts';
-import type { Os } from '../../host/host.ts';
+import { MANAGERS, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Need } from '../../skills/need.ts';
-import { MANAGERS } from '../../skills/recipe.ts';
 import { checkCommand } from '../programs/find-command.ts';
 import { wishOf } from '../programs/check-executable.ts';
 import { nodePackage } from './node.ts';
@@ -15,56 +14,51 @@ import { withinBound } from '../version-bound.ts';
 type PackageNeed = Extract<Need, { kind: 'package' }>;
 type Check = () => Promise<Finding>;
 
-const SYSTEM_MANAGERS: Record<Os, string[]> = {
-  linux: ['apt', 'dnf', 'pacman', 'apk', 'brew'],
-  darwin: ['brew'],
-  win32: ['scoop', 'choco', 'winget'],
-};
-const LANGUAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun', 'pip', 'uv', 'pipx', 'cargo', 'go', 'gem']);
-
 export const anyPackage: Kind<'package'> = { is: 'tool', noun: 'package ', check };
 
 /** A package counts when what it provides works, whichever manager put it there. */
 async function check(at: Inspection, need: PackageNeed): Promise<Finding> {
-  const { name, manager } = need;
+  const { name } = need;
   const { command, python, node } = readingsOf(at, need);
-  const isSystem = !manager || !LANGUAGE_MANAGERS.has(manager);
-  const entry =
-    at.catalog.byPackage(
-      name,
-      MANAGERS.find((each) => each === manager),
-    ) ?? (isSystem ? (at.catalog.byCommand(name) ?? at.catalog.byPackage(name)) : undefined);
-  const provided = entry && command(commandOf(entry, name));
+  const manager = managerOf(need);
+  const registry = manager && RULES[manager].registry;
+  const entry = at.catalog.byPackage(name, manager) ?? (registry ? undefined : (at.catalog.byCommand(name) ?? at.catalog.byPackage(name)));
+const provided = entry && command(commandOf(entry, name));
 
-  switch (manager) {
-    case undefined: {
-      const library = at.catalog.isPythonPackage(name) ? python : undefined;
-      return provided || library ? firstPresent([provided, library]) : checkUnsorted(at, need);
-    }
-    case 'npm':
-    case 'pnpm':
-    case 'yarn':
-    case 'bun':
+  if (!need.manager) {
+    const library = at.catalog.isPythonPackage(name) ? python : undefined;
+    return provided || library ? firstPresent([provided, library]) : checkUnsorted(at, need);
+  }
+  const managers = new Set([...(manager ? [manager] : []), ...(registry ? [] : systemManagers(at))]);
+  const listed: Check = () => askManagers(at, need, [...managers]);
+  switch (registry) {
+    case 'node':
       return firstPresent([provided, node]);
-    case 'pip':
-      return firstPresent([python, provided]);
-    case 'uv':
-    case 'pipx':
-      return firstPresent([provided ?? command(name), python, () => askManagers(at, need, [manager])]);
+    case 'python':
+      return firstPresent(manager === 'pip' ? [python, provided] : [provided ?? command(name), python, listed]);
     case 'go':
       return (provided ?? command(shortName(name.replace(/(\/v\d+|\/\.{3})?(@.*)?$/, ''))))();
-    default: {
-      if (provided) return provided();
-      const managers = new Set([manager, ...(isSystem ? SYSTEM_MANAGERS[at.host.os] : [])]);
-      return firstPresent([() => askManagers(at, need, [...managers]), command(shortName(name))]);
-    }
+    default:
+      return provided ? provided() : firstPresent([listed, command(shortName(name))]);
   }
+}
+
+function managerOf(need: PackageNeed): Manager | undefined {
+  return MANAGERS.find((each) => each === need.manager);
+}
+
+/** The distributions' own first. */
+function systemManagers({ host }: Inspection): Manager[] {
+  return [
+    ...MANAGERS.filter((each) => host.os === 'linux' && RULES[each].distros),
+    ...MANAGERS.filter((each) => RULES[each].os?.includes(host.os)),
+  ];
 }
 
 /** A name from a bare list that the catalog does not know. It may be anything, so it is never `missing`. */
 async function checkUnsorted(at: Inspection, need: PackageNeed): Promise<Finding> {
   const { command, python, node } = readingsOf(at, need);
-  const listed: Check = () => askManagers(at, need, SYSTEM_MANAGERS[at.host.os]);
+  const listed: Check = () => askManagers(at, need, systemManagers(at));
   const finding = await firstPresent([command(need.name), node, python, listed]);
   return isPresent(finding) ? finding : cannotVerify(need.name, msg('health.unsorted'));
 }
@@ -100,7 +94,7 @@ function isPresent({ state, version, checkedAs, path }: Finding): boolean {
   return state === 'ok' || version !== undefined || (path !== undefined && checkedAs?.kind !== 'python');
 }
 
-async function askManagers(at: Inspection, need: PackageNeed, managers: string[]): Promise<Finding> {
+async function askManagers(at: Inspection, need: PackageNeed, managers: Manager[]): Promise<Finding> {
   const { name, wanted } = need;
   if (!at.thorough) return cannotVerify(name, msg('health.noManagerAsked'));
   const short = shortName(name).toLowerCase();
@@ -124,7 +118,8 @@ async function askManagers(at: Inspection, need: PackageNeed, managers: string[]
   if (failure) return cannotVerify(name, failure);
   if (asked.length > 0) return absent(at, msg('health.packageAbsent', { name, managers: commaList(asked) }));
   const { manager = '' } = need;
-  return LANGUAGE_MANAGERS.has(manager)
+  const known = managerOf(need);
+  return known && RULES[known].registry
     ? absent(at, msg('health.packageAndManagerAbsent', { name, manager }))
     : cannotVerify(name, msg('health.noSuchManager', { manager }));
 }

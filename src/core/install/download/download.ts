@@ -2,9 +2,11 @@ import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, 
 import { basename, dirname, join } from 'node:path';
 import { statOf } from '../../files/disk.ts';
 import type { Env, Os } from '../../host/host.ts';
-import { withRollback, type Rollback } from '../rollback.ts';
+import { msg } from '../../messages/message.ts';
+import { failure } from '../failure.ts';
 import { linkCommand } from '../link-command.ts';
 import type { DownloadTask } from '../plan.ts';
+import { withRollback, type Rollback } from '../rollback.ts';
 import { fetchFile } from './fetch-file.ts';
 import { unpack } from './unpack.ts';
 
@@ -63,7 +65,7 @@ function locate(folder: string, bin: string, os: Os): string {
       .find((path) => !path.startsWith('..') && statOf(join(folder, path))?.isFile());
     if (found) return found;
   }
-  throw new Error(`The download holds no file named ${bin}.`);
+  throw failure(msg('install.noSuchFile', { name: bin }));
 }
 
 function subfolders(folder: string, path: string): string[] {

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { EnvHttpProxyAgent, fetch, type Dispatcher, type Response } from 'undici';
-import { messageOf } from '../../messages/errors.ts';
 import type { Env } from '../../host/host.ts';
+import { messageOf } from '../../messages/errors.ts';
+import { msg } from '../../messages/message.ts';
+import { failure } from '../failure.ts';
 import { urlFault } from './url-fault.ts';
 
 interface Transfer {
@@ -26,7 +28,7 @@ export async function fetchFile(file: string, transfer: Transfer): Promise<void>
   const stop = (): void => stopper.abort(signal.reason);
   signal.addEventListener('abort', stop);
   const stall = setTimeout(
-    () => stopper.abort(new Error(`Nothing arrived for ${STALL_SECONDS} seconds.`)),
+    () => stopper.abort(failure(msg('install.stalled', { seconds: STALL_SECONDS }))),
     STALL_SECONDS * 1000,
   );
   const dispatcher = dispatcherFor(transfer.env);
@@ -34,7 +36,7 @@ export async function fetchFile(file: string, transfer: Transfer): Promise<void>
   try {
     signal.throwIfAborted();
     const response = await follow(transfer, dispatcher, stopper.signal);
-    const tooLarge = new Error(`The file is larger than the limit of ${megabytes(maxBytes)}.`);
+    const tooLarge = failure(msg('install.tooLarge', { limit: megabytes(maxBytes) }));
     if (Number(response.headers.get('content-length')) > maxBytes) throw tooLarge;
 
     const hash = createHash('sha256');
@@ -48,15 +50,15 @@ export async function fetchFile(file: string, transfer: Transfer): Promise<void>
       hash.update(chunk);
       await output.appendFile(chunk);
     }
-    if (size === 0) throw new Error('The file is empty.');
+    if (size === 0) throw failure(msg('install.emptyFile'));
     const actual = hash.digest('hex');
     if (sha256 && actual !== sha256)
-      throw new Error(`The sha256 checksum does not match: expected ${sha256}, got ${actual}.`);
+      throw failure(msg('install.checksum', { sha256, actual }));
     transfer.log(`Got ${size} bytes${sha256 ? ', and the sha256 matches' : ` with sha256 ${actual}`}`);
   } catch (error) {
     // fetch says only "fetch failed" or "terminated", and keeps the reason in `cause`.
     if (!(error instanceof TypeError) || !error.cause) throw error;
-    throw new Error(`The download failed: ${messageOf(error.cause) || error.message}.`, { cause: error });
+    throw failure(msg('install.downloadFailed', { cause: messageOf(error.cause) || error.message }));
   } finally {
     clearTimeout(stall);
     signal.removeEventListener('abort', stop);
@@ -91,14 +93,14 @@ async function follow(
     await response.body?.cancel();
     const location = response.headers.get('location');
     if (!location || response.status >= 400)
-      throw new Error(`The server answered ${response.status} ${response.statusText}.`);
+      throw failure(msg('install.serverAnswered', { status: `${response.status} ${response.statusText}` }));
     const next = new URL(location, address).href;
     const isDowngrade = address.startsWith('https:') && !next.startsWith('https:') && !sha256;
-    const fault = isDowngrade ? 'is not https' : urlFault(next, sha256 !== undefined);
-    if (fault) throw new Error(`The server redirects to an address that ${fault}.`);
+    const fault = isDowngrade ? msg('install.urlNotHttps') : urlFault(next, sha256 !== undefined);
+    if (fault) throw failure(msg('install.badRedirect', { fault }));
     address = next;
   }
-  throw new Error(`The server redirects more than ${MAX_REDIRECTS} times.`);
+  throw failure(msg('install.manyRedirects', { most: MAX_REDIRECTS }));
 }
 
 export function megabytes(bytes: number): string {

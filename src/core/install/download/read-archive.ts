@@ -1,10 +1,13 @@
 import { createReadStream } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { execa } from 'execa';
 import { Parser, type ReadEntry } from 'tar';
 import yauzl from 'yauzl';
+import { msg } from '../../messages/message.ts';
+import { startProgram } from '../../process/start.ts';
+import { failure } from '../failure.ts';
 
 export type ArchiveEntry = { path: string } & (
   | { kind: 'folder' }
@@ -20,11 +23,11 @@ const MAX_LINK_BYTES = 4096;
 
 /** Reads a tar, plain or gzipped. For another compression, `decompressor` is the program that undoes it. */
 export async function readTar(file: string, decompressor: string | undefined, visit: Visit): Promise<void> {
-  const child = decompressor
-    ? execa(decompressor, ['-dc', file], { stdin: 'ignore', stderr: 'ignore', buffer: false, reject: false })
+  const unpacker = decompressor
+    ? startProgram({ argv: [decompressor, '-dc', file], env: {}, cwd: dirname(file) }, { stdout: 'pipe', stderr: 'ignore' })
     : undefined;
-  const input = child?.stdout ?? createReadStream(file);
-  const parser = new Parser({ strict: true });
+  const input = unpacker?.child.stdout ?? createReadStream(file);
+const parser = new Parser({ strict: true });
   let visits = Promise.resolve();
   try {
     const read = new Promise((resolve, reject) => {
@@ -35,14 +38,14 @@ export async function readTar(file: string, decompressor: string | undefined, vi
       parser.on('end', resolve).on('error', reject);
       input.on('error', reject).pipe(parser);
     });
-    const ended = child?.then(({ failed }) => {
-      if (failed) throw new Error('The archive is damaged, or is not of the kind that its name says.');
+    const ended = unpacker?.exited.then((code) => {
+ if (code !== 0) throw failure(msg('install.archiveDamaged'));
     });
     await Promise.all([read, ended]);
     await visits;
   } finally {
     input.destroy();
-    child?.kill();
+    unpacker?.child.kill();
   }
 }
 

@@ -1,6 +1,8 @@
 import { closeSync, linkSync, mkdirSync, openSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
+import { failure } from '../failure.ts';
 import type { DownloadTask } from '../plan.ts';
 import { megabytes } from './fetch-file.ts';
 import { readTar, readZip, type ArchiveEntry } from './read-archive.ts';
@@ -21,14 +23,14 @@ export async function unpack(archive: string, folder: string, options: Unpacking
 
   const visit = async (entry: ArchiveEntry): Promise<void> => {
     signal.throwIfAborted();
-    if (++entries > MAX_ENTRIES) throw new Error(`The archive holds more than ${MAX_ENTRIES} entries.`);
+    if (++entries > MAX_ENTRIES) throw failure(msg('install.archiveEntries', { most: MAX_ENTRIES }));
     const parts = partsOf(entry.path, stripComponents);
     const path = join(folder, ...parts);
     const isKept = parts.length > 0;
     if (isKept) mkdirSync(entry.kind === 'folder' ? path : dirname(path), { recursive: true });
 
     if (entry.kind === 'special')
-      throw new Error(`The archive's entry ${oneLine(entry.path, 100)} is not a file.`);
+      throw failure(msg('install.archiveSpecial', { path: oneLine(entry.path, 100) }));
     if (entry.kind === 'symlink' && isKept) symlinks.push({ parts, to: entry.to });
     if (entry.kind === 'hardlink' && isKept)
       linkSync(join(folder, ...partsOf(entry.to, stripComponents)), path);
@@ -38,7 +40,7 @@ export async function unpack(archive: string, folder: string, options: Unpacking
       for await (const chunk of entry.content) {
         signal.throwIfAborted();
         bytes += chunk.length;
-        if (bytes > maxBytes) throw new Error(`The archive unpacks to more than ${megabytes(maxBytes)}.`);
+        if (bytes > maxBytes) throw failure(msg('install.archiveSize', { limit: megabytes(maxBytes) }));
         if (output !== undefined) writeFileSync(output, chunk);
       }
     } finally {
@@ -75,7 +77,5 @@ function isRooted(path: string): boolean {
 }
 
 function outside(path: string): Error {
-  return new Error(
-    `The archive's entry ${oneLine(path, 100)} leads outside the folder that it is unpacked into.`,
-  );
+  return failure(msg('install.archiveOutside', { path: oneLine(path, 100) }));
 }

@@ -1,10 +1,12 @@
+import { msg, type Text } from '../../messages/message.ts';
+
 /** Why an address may not be fetched, as the end of a sentence. Plain http is safe only on this machine or with a checksum. */
-export function urlFault(address: string, hasChecksum: boolean): string | undefined {
-  if (!URL.canParse(address)) return 'is not a URL';
+export function urlFault(address: string, hasChecksum: boolean): Text | undefined {
+  if (!URL.canParse(address)) return msg('install.urlInvalid');
   const { protocol, hostname, username, password } = new URL(address);
-  if (username || password) return 'holds a user name or a password';
+  if (username || password) return msg('install.urlCredentials');
   if (protocol === 'https:') return undefined;
-  if (protocol !== 'http:') return 'is not https';
+  if (protocol !== 'http:') return msg('install.urlNotHttps');
   const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-  return isLoopback || hasChecksum ? undefined : 'is plain http, with no sha256 to check the file by';
+  return isLoopback || hasChecksum ? undefined : msg('install.urlUnchecked');
 }

@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { english } from '../../messages/speaker.ts';
-import { messageOf } from '../../messages/errors.ts';
-import type { Job } from '../../process/job.ts';
 import type { Scan } from '../../health/scanned.ts';
+import { causeOf, messageOf } from '../../messages/errors.ts';
+import { msg, sentences, type Text } from '../../messages/message.ts';
+import type { Job } from '../../process/job.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { recordJob } from '../history.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
+import type { Step } from '../plan.ts';
 import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
 import { runTask } from './run-task.ts';
 import { linkUp, nextMove, type Queued } from './schedule.ts';
 import { judge, judgeAgain, type Verdict } from './verdict.ts';
-import type { Step } from '../plan.ts';
 
 export interface InstallerOptions {
   /** A new scan that uses no cached version and no cached login shell. It decides whether a job succeeded. */
@@ -50,6 +50,7 @@ interface Entry extends Queued {
 
 type Ending = Omit<Verdict, 'state'> & Pick<InstallJob, 'state'>;
 
+const CANCELLED = { state: 'cancelled', message: msg('install.cancelled') } as const;
 // Older jobs are in the history.
 const MAX_ENDED = 50;
 
@@ -72,7 +73,7 @@ export function createInstaller(options: InstallerOptions): Installer {
 
   const run = async (entry: Entry): Promise<Ending | undefined> => {
     const { job, output, stopper } = entry;
-    change(entry, { state: 'running', message: 'Running.' });
+    change(entry, { state: 'running', message: msg('install.running') });
     const { code } = await runTask(entry.scan, job.step, {
       terminal: terminal ? (entry.size ?? terminal) : undefined,
       signal: stopper.signal,
@@ -81,7 +82,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     });
     stopper.signal.throwIfAborted();
     output.flush();
-    change(entry, { state: 'checking', message: 'Checking.', exitCode: code });
+    change(entry, { state: 'checking', message: msg('install.checking'), exitCode: code });
     const { state, ...rest } = judge(job.step, code, await rescan());
     if (state !== 'landed') return { state, ...rest };
     entry.hasLanded = true;
@@ -98,12 +99,12 @@ export function createInstaller(options: InstallerOptions): Installer {
     output.flush();
     const ended = {
       ...ending,
-      message: oneLine(output.hide(english(ending.message)), 600),
+      message: withoutSecrets(ending.message, output),
       endedAt: new Date().toISOString(),
     };
     const { step: _step, ...past } = { ...entry.job, ...ended, command: output.hide(entry.job.command) };
     await recordJob(scan.session.places, past, output.log()).catch((error: unknown) => {
-      ended.message += ` (Its log was not kept: ${messageOf(error)})`;
+      ended.message = sentences(ended.message, msg('install.logNotKept', { cause: causeOf(error) }));
     });
     entry.terminal = undefined;
     change(entry, ended);
@@ -118,8 +119,7 @@ export function createInstaller(options: InstallerOptions): Installer {
       const isCancelled = entry.stopper.signal.aborted;
       if (!isCancelled) entry.output.add(`${oneLine(messageOf(error))}\r\n`);
       ending = isCancelled
-        ? { state: 'cancelled', message: 'Cancelled.' }
-        : { state: 'failed', message: messageOf(error) };
+        ? CANCELLED : { state: 'failed', message: causeOf(error) };
     }
     if (ending) await end(entry, ending);
     entry.isBusy = false;
@@ -131,7 +131,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     for (const entry of waiting) {
       if (entry.isBusy || hasEnded(entry.job)) continue;
       const move = entry.stopper.signal.aborted
-        ? ({ state: 'cancelled', message: 'Cancelled.' } as const)
+        ? CANCELLED
         : nextMove(entry, waiting, parallel);
       if (move === 'run') void advance(entry, () => run(entry));
       else if (move === 'recheck') void advance(entry, () => recheck(entry));
@@ -147,7 +147,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     const { tool, action, command } = step;
     const queuedAt = new Date().toISOString();
     const entry: Entry = {
-      job: { id, step, tool, action, command, state: 'queued', message: 'Waiting for its turn.', queuedAt },
+      job: { id, step, tool, action, command, state: 'queued', message: msg('install.queued'), queuedAt },
       scan,
       output: openJobOutput(secrets, (text) => options.onOutput?.(id, text)),
       stopper: new AbortController(),
@@ -191,4 +191,10 @@ export function createInstaller(options: InstallerOptions): Installer {
     cancelAll: () => cancel(open()),
     idle: () => (open().length === 0 ? Promise.resolve() : new Promise((resolve) => idlers.push(resolve))),
   };
+}
+
+/** A message may quote what a tool printed. */
+function withoutSecrets(text: Text, output: JobOutput): Text {
+  const hide = (key: string, value: unknown): unknown => typeof value === 'string' && key !== 'id' ? oneLine(output.hide(value), 600) : value;
+  return JSON.parse(JSON.stringify(text, hide)) as Text;
 }

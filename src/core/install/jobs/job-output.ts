@@ -1,6 +1,6 @@
+import type { Scan } from '../../health/scanned.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { isLocationVariable, variableName } from '../../host/variables.ts';
-import type { Scan } from '../../health/scanned.ts';
 import { plainText } from '../../text/plain-text.ts';
 
 /** The end of what a job has printed, with no secret's value in it. */

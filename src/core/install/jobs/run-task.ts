@@ -1,16 +1,19 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
-import type { Exit, Job, Launch } from '../../process/job.ts';
+import { StringDecoder } from 'node:string_decoder';
 import type { ScanContext } from '../../host/session.ts';
+import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
+import { msg } from '../../messages/message.ts';
+import type { Exit, Job, Launch } from '../../process/job.ts';
+import { startJob } from '../../process/piped-job.ts';
 import { quoted } from '../describe-task.ts';
+import { failure } from '../failure.ts';
+import { linkCommand } from '../link-command.ts';
 import { applyPathFix } from '../path-fixes.ts';
 import type { Step, Task } from '../plan.ts';
-import { DECOMPRESSORS } from '../ways/download-way.ts';
-import { linkCommand } from '../link-command.ts';
-import { startPipedJob } from './piped-job.ts';
 import { withRollback } from '../rollback.ts';
+import { DECOMPRESSORS } from '../ways/download-way.ts';
 
 interface TaskOptions {
   /** The size of the terminal to give it. Absent when nobody could type into one. */
@@ -70,10 +73,10 @@ async function runProgram(
     const launch = launchOf(context, task, empty);
     const attended = pty?.startPtyJob(launch, onOutput, terminal);
     if (attended) options.onTerminal(attended);
-    const job =
-      attended ??
-      startPipedJob({ ...launch, env: { DEBIAN_FRONTEND: 'noninteractive', ...launch.env } }, onOutput);
-    signal.addEventListener('abort', () => {
+    const decoder = new StringDecoder();
+    const listener = (bytes: Buffer): void => onOutput(decoder.write(bytes));
+    const job = attended ?? startJob({ ...launch, env: { DEBIAN_FRONTEND: 'noninteractive', ...launch.env } }, { mode: 'unattended', onStdout: listener, onStderr: listener });
+signal.addEventListener('abort', () => {
       // The user may not signal root's processes, but the terminal does so for a Ctrl-C.
       if (isRoot) attended?.write('\x03');
       job.cancel();
@@ -122,6 +125,6 @@ function launchOf(context: ScanContext, task: ProgramTask, empty: string): Launc
 
 function locate(toolbox: Toolbox, program: string): string {
   const file = isAbsolute(program) ? existsSync(program) && program : toolbox.find(program);
-  if (!file) throw new Error(`${program} was not found.`);
+  if (!file) throw failure(msg('install.notFound', { program }));
   return file;
 }

@@ -1,3 +1,4 @@
+import { msg, type Text } from '../../messages/message.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';
 
@@ -14,7 +15,7 @@ export interface Queued {
   hasLanded?: boolean;
 }
 
-export type Move = 'run' | 'recheck' | 'wait' | { state: 'failed' | 'cancelled'; message: string };
+export type Move = 'run' | 'recheck' | 'wait' | { state: 'failed' | 'cancelled'; message: Text };
 
 /** Ties jobs that were added together to each other. */
 export function linkUp(added: Queued[]): void {
@@ -40,15 +41,12 @@ export function nextMove(entry: Queued, open: Queued[], parallel: number): Move 
   );
   if (stopped) {
     const state = stopped.job.state === 'failed' ? 'failed' : 'cancelled';
-    return {
-      state,
-      message: `Not run: the step for ${stopped.job.tool} ${state === 'failed' ? 'failed' : 'was cancelled'}.`,
-    };
-  }
-  if (!awaited.every((first) => hasEnded(first.job))) return 'wait';
+    return { state, message: msg(state === 'failed' ? 'install.afterFailure' : 'install.afterCancel', { tool: stopped.job.tool }) };
+}
+if (!awaited.every((first) => hasEnded(first.job))) return 'wait';
   if (job.step.needs.length === 0 && leaders.length > 0 && !leaders.some(({ hasLanded }) => hasLanded))
     return leaders.every((leader) => hasEnded(leader.job))
-      ? { state: 'cancelled', message: 'Not needed.' }
+      ? { state: 'cancelled', message: msg('install.notNeeded') }
       : 'wait';
   return busy.length < parallel && !busy.some((other) => collide(job.step, other.job.step)) ? 'run' : 'wait';
 }

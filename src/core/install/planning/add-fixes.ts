@@ -1,5 +1,5 @@
-import { withSkills } from '../../health/scanned.ts';
 import type { Report } from '../../health/report.ts';
+import { withSkills } from '../../health/scanned.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { isGap } from '../gap.ts';

@@ -1,46 +1,53 @@
-import { english } from '../../messages/speaker.ts';
 import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { KINDS } from '../../health/kinds/kinds.ts';
+import { msg, sentences, type Text } from '../../messages/message.ts';
+import { english } from '../../messages/speaker.ts';
 import type { Recipe } from '../../skills/recipe.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import type { Finding } from './find-ways.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
-import type { Want } from './wants.ts';
 import type { Machine } from '../ways/machine.ts';
 import { profileOf } from '../ways/path-way.ts';
+import { clauses } from '../ways/way.ts';
+import type { Ways } from './find-ways.ts';
+import type { Want } from './wants.ts';
 
-/** Why no command meets a need, and what the user can do. */
+/** Why no command meets a need, and what the user can do. `reason` is the check's own. */
 interface Advice {
-  why: string;
-  advice?: string;
+  reason?: Text;
+  why?: Text;
+  advice?: Text;
 }
 
-export function adviceFor(machine: Machine, want: Want, gap: Gap, { refusals, asRoot }: Finding): Advice {
+export function adviceFor(machine: Machine, want: Want, gap: Gap, { refusals, asRoot }: Ways): Advice {
   const { dependency, skill } = gap;
+  const { state } = dependency;
   const name = oneLine(dependency.name, 80);
-  const reason = sentence(english(dependency.reason) ?? `${name} is ${dependency.state}`);
-  if (!isInstallable(dependency)) return { why: reason, advice: settingAdvice(machine, gap) };
+  const text = dependency.reason ?? name;
+  const reason = /[.!?]$/.test(english(text)) ? text : msg('install.sentence', { text });
+  if (!isInstallable(dependency)) return { reason, advice: settingAdvice(machine, gap) };
   if (dependency.advice && hasOwnRemedy(machine, dependency) && refusals.length === 0)
-    return { why: reason, advice: english(dependency.advice) };
-  const causes = refusals.length > 0 ? `: ${refusals.join('; ')}` : '';
+    return { reason, advice: dependency.advice };
+  const none = msg(state === 'wrong-version' ? 'install.noUpgrade' : 'install.noInstall', { name });
   const page = homepageFor(machine, gap, want);
-  const lead = dependency.state === 'missing' ? '' : `${reason} `;
-  const verb = dependency.state === 'wrong-version' ? 'upgrade' : 'install';
-  const why = `${lead}No way to ${verb} ${name} on this machine is known${causes}.`;
-  if (asRoot) return { why, advice: `Ask an administrator to run \`${asRoot}\` as root.` };
   return {
-    why,
-    advice: page
-      ? `See ${page}`
-      : manualOf(want)
-        ? `Follow the instructions in ${oneLine(abbreviateHome(skill.path, machine.host.home))}.`
-        : 'Install it by hand, or add it to `catalog` in your config.',
+    reason: state === 'missing' ? undefined : reason,
+    why: msg('install.sentence', {
+      text: refusals.length > 0 ? msg('common.labelled', { subject: none, detail: clauses(refusals) }) : none,
+    }),
+    advice: asRoot
+      ? msg('install.askAdministrator', { line: asRoot })
+      : page
+        ? msg('install.seePage', { page })
+        : manualOf(want)
+          ? msg('install.followSkill', { path: oneLine(abbreviateHome(skill.path, machine.host.home)) })
+          : msg('install.byHand'),
   };
 }
 
 /** What to do about a need that no command can meet. */
-export function settingAdvice(machine: Machine, gap: Gap): string {
+export function settingAdvice(machine: Machine, gap: Gap): Text {
   const name = oneLine(gap.dependency.name, 80);
   const openClawConfig = machine.once("OpenClaw's config", () =>
     abbreviateHome(readOpenClawConfig(machine.host).file, machine.host.home),
@@ -49,13 +56,13 @@ export function settingAdvice(machine: Machine, gap: Gap): string {
     case 'env':
       return variableAdvice(machine, gap, openClawConfig);
     case 'config':
-      return `Set ${name} in ${openClawConfig}.`;
+      return msg('install.setConfig', { name, file: openClawConfig });
     case 'mcp':
-      return `Add an MCP server named ${name} to the agent's settings.`;
+      return msg('install.addServer', { name });
     case 'skill':
-      return `Add the skill ${name}, or see what it lacks: skillbar status ${shellWord(name)}`;
+      return msg('install.addSkill', { name, word: shellWord(name) });
     default:
-      return `Create ${name}, or install ${oneLine(gap.skill.name, 80)} again with all its files.`;
+      return msg('install.createFile', { name, skill: oneLine(gap.skill.name, 80) });
   }
 }
 
@@ -64,7 +71,7 @@ export function homepageFor(machine: Machine, { dependency, skill }: Gap, want?:
   const { catalog } = machine;
   const { kind, name, anyOf = [name] } = dependency;
   if (kind === 'env') return catalog.keyPage(name) ?? httpsOnly(skill.homepage);
-  if (kind !== 'command' && kind !== 'any-command' && kind !== 'package') return undefined;
+  if (KINDS[kind].is !== 'tool') return undefined;
   const entry =
     anyOf.map((each) => catalog.byCommand(each)).find(Boolean) ??
     (kind === 'package' && catalog.byPackage(name));
@@ -76,35 +83,31 @@ function manualOf({ recipes }: Want): Extract<Recipe, { kind: 'manual' }> | unde
   return [...recipes.values()].flat().find((recipe) => recipe.kind === 'manual');
 }
 
-function variableAdvice(machine: Machine, { dependency, skill }: Gap, openClawConfig: string): string {
+function variableAdvice(machine: Machine, { dependency, skill }: Gap, openClawConfig: string): Text {
   const { host } = machine;
   const name = oneLine(dependency.name, 80);
   const page = machine.catalog.keyPage(dependency.name);
   const home = httpsOnly(skill.homepage);
-  const isKey = /KEY|TOKEN|SECRET/i.test(name);
-  const get = page
-    ? `Get a key at ${page}.`
-    : `The skill's instructions${home ? `, or ${home},` : ''} should say ${isKey ? 'where to get it' : 'what it must hold'}.`;
+  const what = msg(/KEY|TOKEN|SECRET/i.test(name) ? 'install.whereToGet' : 'install.whatItHolds');
+  const ask = home ? msg('install.instructionsOrPageSay', { page: home, what }) : msg('install.instructionsSay', { what });
 
-  const profile = machine.once('profile', () => profileOf(host));
+const profile = machine.once('profile', () => profileOf(host));
   const line = profile?.endsWith('.fish')
     ? `set -gx ${name} …`
     : profile?.endsWith('cshrc')
       ? `setenv ${name} …`
       : `export ${name}=…`;
-  const shell =
-    host.os === 'win32'
-      ? `Set it with \`setx ${name} …\``
-      : `Set it with \`${line}\` in ${profile ? abbreviateHome(profile, host.home) : "your shell's profile"}`;
-  const field = skill.primaryEnv === dependency.name ? 'apiKey' : `env.${name}`;
+  const where = profile ? abbreviateHome(profile, host.home) : msg('install.yourProfile');
+  const how = host.os === 'win32' ? msg('install.setWith', { line: `setx ${name} …` }) : msg('install.setWithIn', { line, where });
+const field = skill.primaryEnv === dependency.name ? 'apiKey' : `env.${name}`;
   const entry = `skills.entries.${oneLine(skill.key ?? skill.name, 80)}.${field}`;
-  return `${get} ${shell}${skill.agents.openclaw ? `, or as ${entry} in ${openClawConfig}` : ''}.`;
+  return sentences(
+    page ? msg('install.getKey', { page }) : ask,
+    skill.agents.openclaw ? msg('install.orSetAs', { how, entry, file: openClawConfig }) : msg('install.sentence', { text: how }),
+  );
 }
 
 function httpsOnly(address: string | undefined): string | undefined {
   return address && /^https:\/\/[!-~]{1,200}$/.test(address) ? address : undefined;
 }
 
-function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
-}

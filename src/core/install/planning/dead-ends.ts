@@ -1,6 +1,7 @@
-import type { Dependency } from '../../health/report.ts';
-import { needKey } from '../../skills/need.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
+import type { Dependency } from '../../health/report.ts';
+import { msg } from '../../messages/message.ts';
+import { needKey } from '../../skills/need.ts';
 import { historyFile, pastJobs } from '../history.ts';
 import type { PastJob } from '../install-job.ts';
 import type { Machine } from '../ways/machine.ts';
@@ -26,7 +27,7 @@ export async function withoutDeadEnds(
   return attempts.map((attempt) => {
     const end = isWay(attempt) && ends.find(({ newest }) => newest?.via === attempt.via);
     if (!end) return attempt;
-    return { refused: `the newest ${name} that \`${end.command}\` gave today is ${version}, not ${wanted}` };
+    return { refused: msg('install.deadEnd', { name, command: end.command, version: `${version}`, wanted: `${wanted}` }) };
   });
 }
 

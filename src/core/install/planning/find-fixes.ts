@@ -1,17 +1,16 @@
 import type { Dependency } from '../../health/report.ts';
-import { english } from '../../messages/speaker.ts';
 import type { ScanContext } from '../../host/session.ts';
-
+import { sentences } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { adviceFor, homepageFor, settingAdvice } from './advice.ts';
 import { describeTask } from '../describe-task.ts';
-import { findWays, type Finding } from './find-ways.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
-import { groupGaps, type Want } from './wants.ts';
 import { openMachine, type Machine } from '../ways/machine.ts';
 import { chainOf, type Way } from '../ways/way.ts';
+import { adviceFor, homepageFor, settingAdvice } from './advice.ts';
+import { findWays, type Ways } from './find-ways.ts';
+import { groupGaps, type Want } from './wants.ts';
 
 /** Each gap's dependency, and the same with its fix. */
 export async function findFixes(
@@ -29,9 +28,9 @@ export async function findFixes(
   );
   await Promise.all(
     wants.map(async (want) => {
-      const finding = await findWays(machine, want);
-      const line = finding.ways[0] && lineOf(machine, finding.ways[0]);
-      for (const gap of want.gaps) fixes.set(gap.dependency, withFix(machine, want, gap, finding, line));
+      const found = await findWays(machine, want);
+      const line = found.ways[0] && lineOf(machine, found.ways[0]);
+      for (const gap of want.gaps) fixes.set(gap.dependency, withFix(machine, want, gap, found, line));
     }),
   );
   return fixes;
@@ -45,9 +44,9 @@ function withAdvice(machine: Machine, gap: Gap): Dependency {
   return fixed;
 }
 
-function withFix(machine: Machine, want: Want, gap: Gap, finding: Finding, line?: string): Dependency {
+function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: string): Dependency {
   const fixed = { ...gap.dependency };
-  const [way] = finding.ways;
+  const [way] = found.ways;
   const homepage = way?.homepage ?? homepageFor(machine, gap, want);
   if (homepage) fixed.homepage = homepage;
   if (way) {
@@ -56,13 +55,10 @@ function withFix(machine: Machine, want: Want, gap: Gap, finding: Finding, line?
     const caveat = way.doubt ?? (want.library && way.notes[0]);
     if (caveat && !hasOwnRemedy(machine, fixed)) fixed.advice = caveat;
   } else if (fixed.state !== 'ok' && !hasOwnRemedy(machine, fixed)) {
-    const { why, advice } = adviceFor(machine, want, gap, finding);
-    // The dependency has its reason already.
-    fixed.advice ??= [why.replace(`${english(fixed.reason)}`, '').replace(/^\.? ?/, ''), advice]
-      .filter(Boolean)
-      .join(' ');
-  }
-  return fixed;
+    const { why, advice } = adviceFor(machine, want, gap, found);
+    fixed.advice ??= sentences(why, advice);
+}
+return fixed;
 }
 
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */

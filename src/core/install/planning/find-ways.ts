@@ -1,36 +1,26 @@
+import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
 import type { Dependency } from '../../health/report.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
-import { withoutDeadEnds } from './dead-ends.ts';
 import { isInstallable } from '../gap.ts';
-import { installerOf, managerOf, type Want } from './wants.ts';
-
 import type { Machine } from '../ways/machine.ts';
 import { nodeLibraryWay } from '../ways/node-way.ts';
-import { isCommandName, isPackageName } from '../ways/package-names.ts';
-
 import { pythonWays } from '../ways/python-ways.ts';
 import { clearingOf, repairOf } from '../ways/repair-ways.ts';
 import { originOf, toolWays } from '../ways/skill-ways.ts';
-import {
-  CATALOG,
-  isWay,
-  rank,
-  refusalsOf,
-  rootLineOf,
-  type Attempt,
-  type Goal,
-  type Way,
-} from '../ways/way.ts';
+import { amend, CATALOG, isCommandName, rank, refusalsOf, rootLineOf, type Attempt, type Goal, type Way } from '../ways/way.ts';
+import { withoutDeadEnds } from './dead-ends.ts';
+import { installerOf, type Want } from './wants.ts';
 
 /** The ways to meet a want, best first, and why the other recipes would not work. */
-export interface Finding {
+export interface Ways {
   ways: Way[];
-  refusals: string[];
+  refusals: Text[];
   /** What an administrator could run instead. */
   asRoot?: string;
 }
 
-export async function findWays(machine: Machine, want: Want): Promise<Finding> {
+export async function findWays(machine: Machine, want: Want): Promise<Ways> {
   if (isUnheardOf(machine, want)) return { ways: [], refusals: [] };
   const attempts = await withoutDeadEnds(machine, want.gaps[0].dependency, await attemptsFor(machine, want));
   return { ways: rank(attempts), refusals: refusalsOf(attempts), asRoot: rootLineOf(attempts) };
@@ -74,7 +64,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
       skill,
       recipes(name),
     );
-    return ways.map((way) => (isWay(way) ? { ...way, before: [...way.before, clearing] } : way));
+    return amend(ways, ({ before }) => ({ before: [...before, clearing] }));
   }
 
   if (kind === 'node') {
@@ -105,7 +95,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
         skill,
         recipes(command),
       );
-      return ways.map((way) => (isWay(way) ? { ...way, cost: way.cost + place } : way));
+      return amend(ways, ({ cost }) => ({ cost: cost + place }));
     }),
   );
   return attempts.flat();
@@ -114,7 +104,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
 function packageWays(machine: Machine, want: Want, goal: Goal): Promise<Attempt[]> {
   const { skill, dependency } = want.gaps[0];
   const { name, origin, checkedAs } = dependency;
-  const manager = managerOf(dependency);
+  const manager = MANAGERS.find((known) => known === dependency.manager);
   const command = checkedAs?.kind === 'command' && isCommandName(checkedAs.name) ? checkedAs.name : undefined;
   const own: Recipe[] = manager ? [{ kind: 'package', manager, name, provides: [name], os: [], origin }] : [];
   return toolWays(machine, { ...goal, command }, skill, [...own, ...(want.recipes.get(name) ?? [])]);
@@ -129,16 +119,16 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
     .replaceAll(' ', '')
     .replace(/^=?(?=\d)/, '==');
   const requirement = [`${name}${specifier}`, name].find((each) => isPackageName('pip', each));
-  if (!requirement) return [{ refused: 'that is not a name that pip takes for a package' }];
+  if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
   const isKnown = machine.catalog.isPythonPackage(name);
   if (!isKnown && isOnlyImported(dependency))
-    return [{ refused: 'only the name of its import is known, and the package of that name may be another' }];
+    return [{ refused: msg('install.onlyImported') }];
 
   // Extras bring in packages that the catalog has not seen.
   const isPlain = isKnown && dependency.origin === 'declared' && !name.includes('[');
   const origin = isPlain ? CATALOG : originOf(skill, dependency.origin);
   const shared =
-    gaps.length > 1 && origin.source === 'inferred' ? { sourceText: "inferred from the skills' files" } : {};
+    gaps.length > 1 && origin.source === 'inferred' ? { sourceText: msg('install.fromManyFiles') } : {};
   return pythonWays(
     machine,
     goal,
@@ -150,5 +140,5 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
 }
 
 function isOnlyImported({ origin, evidence = [] }: Dependency): boolean {
-  return origin === 'inferred' && evidence.every(({ text }) => /^\s*(import|from)\s/.test(text));
+  return origin === 'inferred' && evidence.every(({ text }) => /\bimport(_module)?\b|__import__/.test(text));
 }

@@ -1,19 +1,21 @@
 import { createHash } from 'node:crypto';
+import { RULES } from '../../catalog/managers/list.ts';
 import { isLacking } from '../../health/report.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { describeTask } from '../describe-task.ts';
 import type { Gap } from '../gap.ts';
 import { stepsToRun, type Plan, type SkillRef, type Step } from '../plan.ts';
-import type { Want } from './wants.ts';
 import type { Machine } from '../ways/machine.ts';
 import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
+import type { Want } from './wants.ts';
 
 /** The way that a want takes, and those to try if it fails. */
 export interface Choice {
   want: Want;
   way: Way;
   others: Way[];
-  refusals: string[];
+  refusals: Text[];
 }
 
 interface Draft {
@@ -25,7 +27,7 @@ interface Draft {
   /** Those that it would close as an alternative. */
   standsIn: Set<Gap>;
   alternatives: Set<string>;
-  notes: Set<string>;
+  notes: Text[];
   inInstallAll: boolean;
 }
 
@@ -48,9 +50,8 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
       for (const gap of want.gaps) part.serves.add(gap);
       part.inInstallAll ||= way.source !== 'inferred' && want.gaps[0].dependency.origin === 'declared';
     }
-    const brew = refusals.find((refusal) => refusal.startsWith('Homebrew refuses'));
-    if (brew) main.notes.add('Homebrew is not used, since it refuses to run as root.');
-    for (const other of others) {
+    if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
+for (const other of others) {
       if (idOf(other) === idOf(way) || main.alternatives.size === MAX_ALTERNATIVES) continue;
       main.alternatives.add(idOf(other));
       chainOf(other).forEach(draftOf);
@@ -83,7 +84,7 @@ export function refOf({ row }: Gap): SkillRef {
 
 function emptyDraft(way: Way): Draft {
   const [gaps, serves, standsIn] = [new Set<Gap>(), new Set<Gap>(), new Set<Gap>()];
-  return { way, gaps, serves, standsIn, alternatives: new Set(), notes: new Set(), inInstallAll: false };
+  return { way, gaps, serves, standsIn, alternatives: new Set(), notes: [], inInstallAll: false };
 }
 
 function stepOf({ host }: Machine, draft: Draft): Step {

@@ -1,17 +1,18 @@
 import type { Scan } from '../../health/scanned.ts';
+import { sentences } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
-import { adviceFor, homepageFor } from './advice.ts';
-import { findWays, type Finding } from './find-ways.ts';
-import { layOut, refOf, type Choice } from './lay-out.ts';
 import type { Plan, Unfixable } from '../plan.ts';
-import { selectGaps, type Selection } from './select-gaps.ts';
-import { groupGaps, type Want } from './wants.ts';
 import { openMachine, type Machine } from '../ways/machine.ts';
 import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
+import { adviceFor, homepageFor } from './advice.ts';
+import { findWays, type Ways } from './find-ways.ts';
+import { layOut, refOf, type Choice } from './lay-out.ts';
+import { selectGaps, type Selection } from './select-gaps.ts';
+import { groupGaps, type Want } from './wants.ts';
 
 export type { Selection };
 
-interface Option extends Finding {
+interface Option extends Ways {
   want: Want;
 }
 
@@ -104,16 +105,16 @@ function unfixable(machine: Machine, options: Option[]): Unfixable[] {
   const rows = options.flatMap((option) =>
     option.want.gaps.map((gap) => ({ gap, option, ...adviceFor(machine, option.want, gap, option) })),
   );
-  return groupBy(rows, ({ gap, why, advice }) => [needKey(gap.dependency), why, advice].join('\n'))
+  return groupBy(rows, ({ gap, reason, why, advice }) => JSON.stringify([needKey(gap.dependency), reason, why, advice]))
     .map((group): Unfixable => {
-      const { gap, option, why, advice } = group[0];
+      const { gap, option, reason, why, advice } = group[0];
       return {
         need: needKey(gap.dependency),
         tool: gap.dependency.name,
         skills: group.map((row) => refOf(row.gap)),
-        why,
-        advice,
-        homepage: homepageFor(machine, gap, option.want),
+        why: sentences(reason, why),
+advice,
+homepage: homepageFor(machine, gap, option.want),
         declared: group.some((row) => row.gap.dependency.origin === 'declared'),
       };
     })

@@ -1,12 +1,10 @@
-import { english } from '../../messages/speaker.ts';
 import { inspect } from '../../health/inspection.ts';
-import type { Dependency } from '../../health/report.ts';
+import { KINDS } from '../../health/kinds/kinds.ts';
 import { pythonFor, pythonsIn, type PythonEnvironment } from '../../host/python-environment.ts';
-import { MANAGERS, type Manager, type Recipe } from '../../skills/recipe.ts';
+import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { isPythonLibrary, type Gap } from '../gap.ts';
 import type { Machine } from '../ways/machine.ts';
-
 import { recipesFor } from '../ways/skill-ways.ts';
 
 /** Gaps that are alike in all that decides their fix, so that it is worked out once. */
@@ -25,7 +23,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
     const { kind, name, anyOf = [name], manager, state, path, version, wanted, origin } = dependency;
     const library = isPythonLibrary(dependency) ? { python: pythonOf(machine, skill) } : undefined;
     const takesRecipes =
-      skill.recipes.length > 0 && ['command', 'any-command', 'package', 'node'].includes(kind);
+      skill.recipes.length > 0 && (KINDS[kind].is === 'tool' || kind === 'node');
     const recipes = new Map(
       takesRecipes ? anyOf.map((each) => [each, recipesFor(machine, skill, each)]) : [],
     );
@@ -46,7 +44,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
       wanted,
       origin,
       where,
-      english(dependency.advice),
+      JSON.stringify(dependency.advice),
       isOwn && skill.path,
     ].join('\0');
     const want = wants.get(key);
@@ -60,10 +58,6 @@ export function installerOf(skill: Skill, name: string): 'pip' | 'uv' | undefine
   return skill.needs.flatMap((need) =>
     need.kind === 'python' && need.name === name ? [need.installer] : [],
   )[0];
-}
-
-export function managerOf({ manager }: Dependency): Manager | undefined {
-  return MANAGERS.find((known) => known === manager);
 }
 
 function pythonOf(machine: Machine, skill: Skill): PythonEnvironment | undefined {

@@ -1,13 +1,12 @@
 import type { CatalogEntry, CatalogPackage } from '../../catalog/catalog.ts';
+import { familyOf, isPackageName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import { satisfies } from '../../health/versions.ts';
 import type { Host } from '../../host/host.ts';
-import type { Manager } from '../../skills/recipe.ts';
+import { allOf, msg } from '../../messages/message.ts';
 import { catalogDownloadWay } from './download-way.ts';
-import type { Machine } from './machine.ts';
-import { familyOf, MANAGER_RULES, NODE_MANAGERS, programOf } from './managers.ts';
-import { isPackageName } from './package-names.ts';
+import { usesManager, type Machine } from './machine.ts';
 import { packageWay } from './package-way.ts';
-import { CATALOG, COST, isWay, type Attempt, type Goal, type Origin } from './way.ts';
+import { amend, CATALOG, COST, isWay, type Attempt, type Goal, type Origin } from './way.ts';
 
 const OS_NAMES = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 
@@ -21,16 +20,16 @@ export async function catalogWays(
   const { host, config } = machine;
   if (!entry) return [];
   if (entry.os?.includes(host.os) === false)
-    return [{ refused: `it exists only for ${entry.os.map((os) => OS_NAMES[os]).join(' and ')}` }];
+    return [{ refused: msg('install.onlyFor', { systems: allOf(entry.os.map((os) => OS_NAMES[os])) }) }];
 
-  const origin: Origin = config.catalog.includes(entry) ? { ...CATALOG, sourceText: 'your config' } : CATALOG;
+  const origin: Origin = config.catalog.includes(entry) ? { ...CATALOG, sourceText: msg('install.fromConfig') } : CATALOG;
   const packages = entry.packages.filter((item) => isForHere(machine, item));
   const downloads = (entry.downloads ?? []).filter(({ os, arch }) => os === host.os && arch === host.arch);
   const attempts = await Promise.all([
     ...packages.map((item) => familyWays(machine, goal, item, origin, named)),
     ...downloads.map(async (download) => [await catalogDownloadWay(machine, goal, entry, download, origin)]),
   ]);
-  return attempts.flat().map((way) => (isWay(way) ? { ...way, homepage: entry.homepage } : way));
+  return amend(attempts.flat(), () => ({ homepage: entry.homepage }));
 }
 
 /** A package through its own manager, and through the others that take the same packages. */
@@ -46,10 +45,7 @@ export async function familyWays(
       !goal.waiting.includes(manager) &&
       // A manager can upgrade itself, but not install or repair itself.
       (manager === 'pip' || programOf(manager) !== goal.command || goal.state === 'wrong-version') &&
-      (manager === item.manager ||
-        manager === 'npm' ||
-        !NODE_MANAGERS.includes(manager) ||
-        machine.find(manager)),
+      (manager === item.manager || manager === 'pip' || RULES[manager].toolchain?.installable || machine.find(manager)),
   );
   return Promise.all(
     managers.map(async (manager) => {
@@ -64,10 +60,10 @@ export async function familyWays(
 }
 
 /** Other systems' packages are left out, since "this system does not use dnf" explains nothing. */
-function isForHere({ host, systemManager }: Machine, item: CatalogPackage): boolean {
-  const rules = MANAGER_RULES[item.manager];
-  if (rules.distros ? systemManager !== item.manager : rules.os?.includes(host.os) === false) return false;
-  if (item.os?.includes(host.os) === false || (item.cask && host.os !== 'darwin')) return false;
+function isForHere(machine: Machine, item: CatalogPackage): boolean {
+ const { host } = machine;
+ if (!usesManager(machine, item.manager)) return false;
+if (item.os?.includes(host.os) === false || (item.cask && host.os !== 'darwin')) return false;
   return (
     isPackageName(item.manager, item.name) && (item.distros?.some((each) => isDistro(host, each)) ?? true)
   );

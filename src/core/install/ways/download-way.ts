@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { agentHome } from '../../agents/locations.ts';
+import { agentHome } from '../../agents/agent.ts';
 import type { CatalogDownload, CatalogEntry } from '../../catalog/catalog.ts';
-import { satisfies } from '../../health/versions.ts';
 import { isInside } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
+import { satisfies } from '../../health/versions.ts';
+import { msg } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { urlFault } from '../download/url-fault.ts';
 import type { DownloadTask } from '../plan.ts';
 import type { Machine } from './machine.ts';
-import { isCommandName } from './package-names.ts';
-import { reach, userBin } from './path-way.ts';
+import { reach } from './path-way.ts';
 import { prerequisite } from './toolchain.ts';
-import { actionFor, COST, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
+import { actionFor, COST, isCommandName, isWay, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
 
 const FORMATS: [RegExp, DownloadTask['format']][] = [
   [/(^|\.)(tar|tar\.gz|tgz)$/i, 'tar'],
@@ -41,10 +41,10 @@ export async function catalogDownloadWay(
   origin: Origin,
 ): Promise<Attempt> {
   if (goal.wanted && !satisfies(version, goal.wanted))
-    return { refused: `the download that Skillbar knows is ${version}, not ${goal.wanted}` };
+    return { refused: msg('install.downloadVersion', { version, wanted: goal.wanted }) };
   const lacking = libraries.find((library) => !hasLibrary(machine, library));
-  if (lacking) return { refused: `the download needs the library ${lacking}, which is not installed` };
-  const target = join(machine.session.places.data, 'tools', folderName(entry.id));
+  if (lacking) return { refused: msg('install.downloadLibrary', { library: lacking }) };
+  const target = join(machine.data, 'tools', folderName(entry.id));
   return downloadWay(machine, goal, origin, {
     url,
     sha256,
@@ -62,16 +62,16 @@ export async function skillDownloadWay(
   recipe: Extract<Recipe, { kind: 'download' }>,
   origin: Origin,
 ): Promise<Attempt> {
-  const { host, session } = machine;
+  const { host } = machine;
   const { url, sha256, archive, extract, stripComponents = 0, targetDir = '' } = recipe;
   const archs = Object.entries(ARCH_WORDS).filter(([, words]) => words.test(url.split('/').at(-1) ?? ''));
   if (archs.length > 0 && !archs.some(([arch]) => arch === host.arch))
-    return { refused: `the download is not for ${host.arch}` };
+    return { refused: msg('install.downloadArch', { arch: host.arch }) };
 
   // OpenClaw's skills tell the agent to look in OpenClaw's folder.
   const root = skill.agents.openclaw
     ? join(agentHome('openclaw', host), 'tools', folderName(skill.key ?? skill.name))
-    : join(session.places.data, 'skill-tools', folderName(skill.name));
+    : join(machine.data, 'skill-tools', folderName(skill.name));
   const asked = resolve(root, expandHome(targetDir, host.home));
   const isAllowed = isInside(asked, root) && !/\p{C}/u.test(asked.slice(root.length));
   const commands = skill.needs.flatMap((need) => (need.kind === 'command' ? [need.name] : []));
@@ -90,7 +90,7 @@ export async function skillDownloadWay(
     bins: bins.filter(isCommandName),
   });
   if ('refused' in way || isAllowed) return way;
-  return { ...way, notes: [...way.notes, 'The skill asks for a folder outside its own, which is not used.'] };
+  return { ...way, notes: [...way.notes, msg('install.downloadFolder')] };
 }
 
 async function downloadWay(
@@ -101,20 +101,20 @@ async function downloadWay(
 ): Promise<Attempt> {
   const { sha256, stripComponents, format } = download;
   const fault = urlFault(download.url, sha256 !== undefined);
-  if (fault) return { refused: `the download's address ${fault}` };
+  if (fault) return { refused: msg('install.downloadAddress', { fault }) };
   if (sha256 !== undefined && !/^[\da-f]{64}$/i.test(sha256))
-    return { refused: "the download's sha256 is not 64 hexadecimal digits" };
+    return { refused: msg('install.downloadSha') };
   if (!Number.isInteger(stripComponents) || stripComponents < 0)
-    return { refused: "the download's stripComponents is not a count" };
+    return { refused: msg('install.downloadStrip') };
   if (/\.(dmg|pkg|msi|deb|rpm|7z|(?<!\.tar\.)(gz|xz|bz2)|zst)$/i.test(download.url) && format === 'file')
-    return { refused: 'the download is of a kind that Skillbar does not unpack' };
+    return { refused: msg('install.downloadKind') };
 
   const program = DECOMPRESSORS[format];
   const unpacker = program && !machine.find(program) && (await prerequisite(machine, program, goal.waiting));
-  if (unpacker && 'refused' in unpacker)
-    return { refused: `the download needs ${program}, which is not installed` };
+  if (unpacker && !isWay(unpacker))
+    return { refused: msg('install.downloadProgram', { program }) };
 
-  const linkInto = userBin(machine.host);
+  const linkInto = machine.userBin;
   return makeWay({
     ...origin,
     ...reach(machine, download.bins.length > 0 ? linkInto : undefined, goal),
@@ -129,9 +129,9 @@ async function downloadWay(
       linkInto,
     },
     notes: [
-      ...(sha256 ? [] : ['It has no checksum, so Skillbar cannot tell whether the file has been changed.']),
+      ...(sha256 ? [] : [msg('install.noChecksum')]),
       ...(goal.path && dirname(goal.path) !== linkInto
-        ? [`${goal.path} stays, but new shells get this copy first.`]
+        ? [msg('install.oldCopyBehind', { path: goal.path })]
         : []),
     ],
     leaves: goal.command ? { command: goal.command, folder: linkInto } : undefined,

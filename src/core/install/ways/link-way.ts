@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
+import { msg } from '../../messages/message.ts';
 import type { Machine } from './machine.ts';
-import { reach, userBin } from './path-way.ts';
+import { reach } from './path-way.ts';
 import { makeWay, type Goal, type Way } from './way.ts';
 
 /** The follow-up that makes `command` lead to a program that lands elsewhere, or under another name. */
@@ -10,13 +11,13 @@ export function linkWay(
   from: string,
   command: string,
 ): Pick<Way, 'after' | 'doubt'> {
-  const folder = userBin(machine.host);
+  const folder = machine.userBin;
   const link = makeWay({
     tool: command,
     action: 'prepare',
     via: 'file',
     task: { kind: 'link', from, to: join(folder, command) },
-    notes: basename(from) === command ? [] : [`The package installs ${command} under the name ${from}.`],
+    notes: basename(from) === command ? [] : [msg('install.renamed', { command, from })],
     leaves: { command, folder },
     ...reach(machine, folder, goal),
   });

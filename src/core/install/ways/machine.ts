@@ -1,28 +1,24 @@
-import { basename } from 'node:path';
-import { english } from '../../messages/speaker.ts';
+import { basename, join } from 'node:path';
+import { MANAGERS, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
+import type { Site } from '../../catalog/managers/rules.ts';
+import { startSurvey, type Survey } from '../../health/inspection.ts';
 import { ask } from '../../health/programs/ask.ts';
 import { reach } from '../../health/programs/check-executable.ts';
-import { startSurvey, type Survey } from '../../health/inspection.ts';
 import { lookupFor } from '../../host/lookup.ts';
-import { toolboxFor } from '../../host/toolbox.ts';
-import type { Env } from '../../host/host.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { MANAGERS, type Manager } from '../../skills/recipe.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
+import type { Text } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { MANAGER_RULES, programOf } from './managers.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
-export interface Machine extends Survey {
-  env: Env;
-  /** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
+export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
+/** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
   checksNames: boolean;
-  find(command: string): string | undefined;
+  
   /** The distribution's own manager. */
   systemManager?: Manager;
   /** Why a program cannot start, as far as its file and its version manager tell. */
-  faultOf(file: string): Promise<string | undefined>;
-  /** The output of a fixed, read-only question. Undefined when it fails, or when a scan may not start that file. */
-  ask(file: string, args: string[]): Promise<string | undefined>;
+  faultOf(file: string): Promise<Text | undefined>;
 }
 
 // It is stored, and a version or a folder is far shorter.
@@ -38,12 +34,14 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
   return {
     ...survey,
     env: { ...host.env, ...lookup.configured },
-    checksNames,
-    find,
+    data: context.session.places.data,
+userBin: join(host.home, '.local', 'bin'),
+checksNames,
+find,
     systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
     async faultOf(file) {
       const reached = at && (await reach(at, file, basename(file)));
-      return reached?.state === 'broken' ? english(reached.reason) : undefined;
+      return reached?.state === 'broken' ? reached.reason : undefined;
     },
     async ask(file, args) {
       if (!at) return undefined;
@@ -61,11 +59,17 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
   };
 }
 
+/** Whether a manager is one for this system, installed or not. */
+export function usesManager({ host, systemManager }: Machine, manager: Manager): boolean {
+  const { distros, os } = RULES[manager];
+  return distros ? systemManager === manager : (os?.includes(host.os) ?? true);
+}
+
 // Debian packages dnf and pacman too, so that one is present does not make it the system's.
 function systemManagerOf(distro: ScanContext['host']['distro'], find: Machine['find']): Manager | undefined {
-  const candidates = MANAGERS.filter((manager) => MANAGER_RULES[manager].distros);
+  const candidates = MANAGERS.filter((manager) => RULES[manager].distros);
   const native = (distro ? [distro.id, ...distro.like] : []).flatMap((id) =>
-    candidates.filter((manager) => MANAGER_RULES[manager].distros?.some((prefix) => id.startsWith(prefix))),
+    candidates.filter((manager) => RULES[manager].distros?.some((prefix) => id.startsWith(prefix))),
   );
   return [...native, ...candidates].find((manager) => find(programOf(manager)));
 }

@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
-import type { Dependency } from '../../health/report.ts';
+import { isPackageName } from '../../catalog/managers/list.ts';
 import { attempt, textOf } from '../../files/disk.ts';
+import type { Dependency } from '../../health/report.ts';
+import { msg } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Machine } from './machine.ts';
-import { isPackageName } from './package-names.ts';
 import { originOf } from './skill-ways.ts';
 import { toolchainFor } from './toolchain.ts';
 import { actionFor, makeWay, type Attempt } from './way.ts';
@@ -15,7 +16,7 @@ export async function nodeLibraryWay(
   dependency: Dependency,
 ): Promise<Attempt> {
   const { name, wanted, origin, evidence = [] } = dependency;
-  if (!isPackageName('npm', name)) return { refused: 'that is not a name that npm takes for a package' };
+  if (!isPackageName('npm', name)) return { refused: msg('install.badName', { manager: 'npm' }) };
   const npm = await toolchainFor(machine, 'npm', undefined, []);
   if ('refused' in npm) return npm;
 
@@ -33,12 +34,8 @@ export async function nodeLibraryWay(
       argv: ['npm', 'install', '--prefix', folder, ...(isListed ? [] : [`${name}${range}`])],
       pathFirst: npm.pathFirst,
     },
-    notes: [
-      isListed
-        ? "It installs all that the skill's package.json lists, and runs that file's install scripts."
-        : "It goes into the skill's folder, and npm notes it in the package.json there.",
-    ],
-    before: npm.before,
+    notes: [msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary')],
+before: npm.before,
   });
 }
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { Host } from '../../host/host.ts';
+import { msg } from '../../messages/message.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { quoted } from '../describe-task.ts';
@@ -56,17 +57,15 @@ export function pathWay(host: Host, folder: string): Attempt {
   const short = abbreviateHome(folder, host.home);
   const task = pathTask(host, folder);
   if (!task)
-    return { refused: `Skillbar cannot write a line that puts ${short} on the PATH of ${host.shell}` };
+    return { refused: msg('install.noPathLine', { folder: short, shell: `${host.shell}` }) };
   const when = /^\.(bash_)?(profile|login)$/.test(basename(task.profile ?? '')) && host.os === 'linux';
   return makeWay({
     tool: short,
     action: 'path',
     via: 'profile',
     task,
-    notes: [
-      `Agents get it ${when ? 'after your next login' : 'in a new terminal'}. To undo it: skillbar install-missing --undo-path ${shellWord(folder)}`,
-    ],
-  });
+    notes: [msg(when ? 'install.pathAfterLogin' : 'install.pathInNewTerminal', { folder: shellWord(folder) })],
+});
 }
 
 /** What it takes for an agent to find a command that lands in `folder`, ahead of the copy that is there. */
@@ -77,7 +76,7 @@ export function reach(
 ): Pick<Way, 'after' | 'doubt'> {
   if (folder === undefined || isFirstOnPath(host, folder, goal.path)) return { after: [] };
   const fix = once(`path way ${folder}`, () => pathWay(host, folder));
-  return 'refused' in fix ? { after: [], doubt: `${fix.refused}.` } : { after: [fix] };
+  return 'refused' in fix ? { after: [], doubt: msg('install.sentence', { text: fix.refused }) } : { after: [fix] };
 }
 
 /** Whether the folder is on the agents' PATH, and not behind that of the file `rival`. */
@@ -89,11 +88,6 @@ export function isFirstOnPath(host: Host, folder: string, rival?: string): boole
   const path = host.path.map(plain);
   const [ours, theirs] = [path.indexOf(plain(folder)), rival ? path.indexOf(plain(dirname(rival))) : -1];
   return ours !== -1 && (theirs === -1 || ours <= theirs);
-}
-
-/** Where the user's own commands go. */
-export function userBin({ home }: Host): string {
-  return join(home, '.local', 'bin');
 }
 
 export function profileOf(host: Host): string | undefined {

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { managedVenv, pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
 import { stubAt } from '../../host/stubs.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import type { Argv } from '../plan.ts';
 import type { Machine } from './machine.ts';
 import { packageWay } from './package-way.ts';
 import { prerequisite, toolchainFor } from './toolchain.ts';
-import { CATALOG, makeWay, type Goal, type Refusal, type Way } from './way.ts';
+import { because, CATALOG, makeWay, type Goal, type Refusal, type Way } from './way.ts';
 
 export type PythonInstaller = 'pip' | 'uv';
 
@@ -32,15 +33,13 @@ export async function ownPython(
 ): Promise<Destination | Refusal> {
   if (venv) {
     if (!existsSync(interpreter))
-      return { refused: `the virtual environment ${venv.dir} has lost its Python` };
-    if (installer === 'pip' && !hasPip(venv.bin)) return { refused: `${venv.dir} has no pip` };
+      return { refused: msg('install.venvLostPython', { dir: venv.dir }) };
+    if (installer === 'pip' && !hasPip(venv.bin)) return { refused: msg('install.venvNoPip', { dir: venv.dir }) };
     return { interpreter, before: [] };
   }
   const isClosed = installer === 'uv' || (await factsOf(machine, interpreter)).includes('external');
   if (!isClosed) return { interpreter, before: [], options: ['--user'] };
-  return {
-    refused: `your settings name ${interpreter}, which is externally managed: name a virtual environment`,
-  };
+  return { refused: msg('install.externallyManaged', { interpreter }) };
 }
 
 /** Skillbar's environment, made first if it is not there. */
@@ -94,11 +93,8 @@ async function readyManaged(
     ? await packageWay(machine, goal, { manager: 'apt', name: goal.tool }, CATALOG)
     : base === undefined && (await prerequisite(machine, 'python3', goal.waiting));
   if (first && 'refused' in first)
-    return {
-      ...first,
-      refused: `${base ? 'this Python cannot make a virtual environment' : 'there is no Python'} (${first.refused})`,
-    };
-  // A link to a Python that is gone would be left as it is.
+    return because(msg(base ? 'install.noVenvModule' : 'install.noPython'), first);
+// A link to a Python that is gone would be left as it is.
   const clear = existsSync(dir) && !existsSync(interpreter) ? ['--clear'] : [];
   const python = base ?? (machine.host.os === 'win32' ? 'python' : 'python3');
   return create([python, '-m', 'venv', ...clear], first ? [first] : []);
@@ -110,10 +106,10 @@ function managedPlaces({ host, session }: Machine): { dir: string; bin: string; 
   return { dir, bin, interpreter: join(bin, host.os === 'win32' ? 'python.exe' : 'python') };
 }
 
-export function unseenNote(machine: Machine): string {
+export function unseenNote(machine: Machine): Text {
   const { dir, bin } = managedPlaces(machine);
   const activate = `${machine.host.os === 'win32' ? '' : 'source '}${shellWord(join(bin, 'activate'))}`;
-  return `It goes into ${abbreviateHome(dir, machine.host.home)}, which Skillbar's checks and runs use. An agent's own python3 will not see it until you start the agent after \`${activate}\`.`;
+  return msg('install.unseenVenv', { dir: abbreviateHome(dir, machine.host.home), activate });
 }
 
 export function basePython(machine: Machine): string | undefined {

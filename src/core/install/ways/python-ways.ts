@@ -1,22 +1,14 @@
 import { dirname, join } from 'node:path';
-import { english } from '../../messages/speaker.ts';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
-import { satisfies } from '../../health/versions.ts';
+import { argumentsFor, RULES } from '../../catalog/managers/list.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
+import { satisfies } from '../../health/versions.ts';
 import type { PythonEnvironment } from '../../host/python-environment.ts';
+import { msg } from '../../messages/message.ts';
 import type { Argv } from '../plan.ts';
 import { linkWay } from './link-way.ts';
 import type { Machine } from './machine.ts';
-import { MANAGER_RULES } from './managers.ts';
-import {
-  basePython,
-  factsOf,
-  managed,
-  ownPython,
-  unseenNote,
-  type Destination,
-  type PythonInstaller,
-} from './python-places.ts';
+import { basePython, factsOf, managed, ownPython, unseenNote, type Destination, type PythonInstaller } from './python-places.ts';
 import { toolchainFor } from './toolchain.ts';
 import { actionFor, COST, isWay, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
 
@@ -52,7 +44,7 @@ export async function pythonWays(
       return {
         ...way,
         source,
-        sourceText: `${english(origin.sourceText)}; it starts the skill's own Python`,
+        sourceText: msg('install.fromOwnPython', { source: origin.sourceText }),
         cost,
       };
     }),
@@ -67,10 +59,10 @@ export async function pipToolWay(
   origin: Origin,
 ): Promise<Attempt> {
   if (machine.host.os === 'win32' || !goal.command)
-    return { refused: 'a command from PyPI needs uv or pipx' };
+    return { refused: msg('install.pypiCommand') };
   const [version] = await factsOf(machine, basePython(machine));
   if (toolchain && version && !satisfies(version, `>=${toolchain}`))
-    return { refused: `python3 ${version} is older than the ${toolchain} that it needs` };
+    return { refused: msg('install.toolchainOld', { found: `python3 ${version}`, needed: toolchain }) };
   const place = await managed(machine, 'pip', goal.waiting);
   if ('refused' in place) return place;
 
@@ -83,7 +75,7 @@ export async function pipToolWay(
     ...origin,
     ...(isOwner ? {} : linkWay(machine, goal, join(folder, goal.command), goal.command)),
     leaves: { command: goal.command, folder },
-    cost: MANAGER_RULES.pip.cost + (isOwner ? COST.owner : 0),
+    cost: RULES.pip.cost + (isOwner ? COST.owner : 0),
   };
 }
 
@@ -94,16 +86,16 @@ async function installWay(
   installer: PythonInstaller,
   { interpreter, before, options = [] }: Destination,
 ): Promise<Attempt> {
-  const { install, upgrade = install, reinstall = install } = MANAGER_RULES.pip;
+  const { install, upgrade = install, reinstall = install } = RULES.pip;
   const verb = goal.state === 'wrong-version' ? upgrade : goal.state === 'broken' ? reinstall : install;
-  const args = [...verb(requirement), ...options];
+  const args = [...argumentsFor('pip', verb, [requirement]), ...options];
   const common = { tool: goal.tool, action: actionFor(goal), via: installer };
   if (installer === 'pip')
-    return makeWay({ ...common, task: { kind: 'command', argv: [interpreter, ...args] }, before });
+    return makeWay({ ...common, task: { kind: 'command', argv: [interpreter, '-m', 'pip', ...args] }, before });
 
   const uv = await toolchainFor(machine, 'uv', undefined, goal.waiting);
   if ('refused' in uv) return uv;
-  const argv: Argv = ['uv', 'pip', 'install', '--python', interpreter, ...args.slice(3)];
+  const argv: Argv = ['uv', 'pip', 'install', '--python', interpreter, ...args.slice(1)];
   const task = { kind: 'command', argv, pathFirst: uv.pathFirst } as const;
   return makeWay({ ...common, task, before: [...uv.before, ...before] });
 }

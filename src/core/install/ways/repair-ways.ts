@@ -1,15 +1,14 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { attempt, isUsersOwn, statOf } from '../../files/disk.ts';
 import { belongsToSkill } from '../../health/inspection.ts';
-import { attempt, statOf } from '../../files/disk.ts';
 import { venvOf } from '../../host/python-environment.ts';
+import { msg } from '../../messages/message.ts';
 import { hasOwnRemedy, type Gap } from '../gap.ts';
-import { isUsersOwn } from './landing.ts';
 import { linkWay } from './link-way.ts';
 import type { Machine } from './machine.ts';
-import { isCommandName } from './package-names.ts';
 import { pathWay } from './path-way.ts';
-import { makeWay, type Attempt, type Way } from './way.ts';
+import { isCommandName, makeWay, type Attempt, type Way } from './way.ts';
 
 // Put first, one of these would hide every tool that the user has installed over the system's.
 const SYSTEM_FOLDER = /^(\/usr)?\/s?bin$/;
@@ -56,7 +55,7 @@ export function clearingOf(machine: Machine, { dependency: { state, path } }: Ga
   const stats = attempt(() => lstatSync(path));
   const isDebris = stats?.isSymbolicLink() ? !statOf(path) : stats?.isFile() && stats.size === 0;
   if (!isDebris || !isUsersOwn(dirname(path)) || belongsToSkill(machine, path)) return undefined;
-  const notes = [`${path} is ${stats?.isFile() ? 'empty' : 'a link to nothing'}, and in the way.`];
+  const notes = [msg(stats?.isFile() ? 'install.emptyInTheWay' : 'install.linkInTheWay', { path })];
   return makeWay({
     tool: basename(path),
     action: 'prepare',

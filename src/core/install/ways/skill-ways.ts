@@ -1,17 +1,19 @@
+import { resolve } from 'node:path';
 import type { CatalogEntry } from '../../catalog/catalog.ts';
-import type { Manager, Recipe } from '../../skills/recipe.ts';
+import { bareName, isPackageName, RULES, type Manager } from '../../catalog/managers/list.ts';
+import { statOf } from '../../files/disk.ts';
+import { KINDS } from '../../health/kinds/kinds.ts';
+import { msg } from '../../messages/message.ts';
+import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
-
 import { catalogWays, familyWays } from './catalog-ways.ts';
 import { skillDownloadWay } from './download-way.ts';
 import type { Machine } from './machine.ts';
-import { MANAGER_RULES, PYTHON_MANAGERS } from './managers.ts';
-import { bareName, isPackageName, packageFileOf } from './package-names.ts';
 import { packageWay } from './package-way.ts';
 import { readInstallLine, type ReadRecipe } from './read-install-line.ts';
 import { shellWay } from './shell-way.ts';
-import { isWay, type Attempt, type Goal, type Origin } from './way.ts';
+import { amend, isWay, type Attempt, type Goal, type Origin } from './way.ts';
 
 type PackageRecipe = Extract<ReadRecipe, { kind: 'package' }>;
 
@@ -30,8 +32,13 @@ export async function toolWays(
   const entries = own ? [own] : packages.flatMap((recipe) => entryOf(machine, recipe) ?? []);
   const attempts = await Promise.all([
     ...[...new Set(entries)].map((entry) => catalogWays(machine, goal, entry, named)),
-    ...recipes.map((recipe) => recipeWays(machine, goal, skill, recipe, entries, named)),
-  ]);
+    ...recipes.map(async (recipe) => {
+      const origin = originOf(skill, recipe.origin);
+      if (recipe.kind === 'package') return packageRecipeWays(machine, goal, skill, recipe, entries, named);
+      if (recipe.kind === 'download') return skillDownloadWay(machine, goal, skill, recipe, origin);
+      return recipe.kind === 'shell' ? shellWay(machine, goal, skill, recipe.text, origin) : [];
+    }),
+]);
   return attempts.flat();
 }
 
@@ -48,11 +55,11 @@ export function recipesFor(machine: Machine, skill: Skill, name: string): Recipe
       const short = bare.split('/').at(-1)?.toLowerCase();
       if (short === name.toLowerCase()) return true;
       if (skill.needs.some((need) => need.kind === 'command' && need.name === short)) return false;
-      if (PYTHON_MANAGERS.includes(recipe.manager) && catalog.isPythonPackage(bare)) return false;
+      if (RULES[recipe.manager].registry === 'python' && catalog.isPythonPackage(bare)) return false;
     }
     // A recipe that does not say what it is for is taken to be for the one tool that nothing else explains.
     const tools = skill.needs.filter(
-      ({ kind, origin }) => origin === recipe.origin && ['command', 'any-command', 'package'].includes(kind),
+      ({ kind, origin }) => origin === recipe.origin && KINDS[kind].is === 'tool',
     );
     const unexplained = tools.filter((need) => !catalog.byCommand(need.name));
     const [only, second] = unexplained.length > 0 || recipe.kind === 'package' ? unexplained : tools;
@@ -63,29 +70,8 @@ export function recipesFor(machine: Machine, skill: Skill, name: string): Recipe
 export function originOf(skill: Skill, origin: Recipe['origin']): Origin {
   const name = oneLine(skill.name, 60);
   return origin === 'declared'
-    ? { source: 'skill', sourceText: `the skill's choice (${name})` }
-    : { source: 'inferred', sourceText: `inferred from the files of ${name}` };
-}
-
-async function recipeWays(
-  machine: Machine,
-  goal: Goal,
-  skill: Skill,
-  recipe: ReadRecipe,
-  entries: CatalogEntry[],
-  named: Manager[],
-): Promise<Attempt[]> {
-  const origin = originOf(skill, recipe.origin);
-  switch (recipe.kind) {
-    case 'package':
-      return packageRecipeWays(machine, goal, skill, recipe, entries, named);
-    case 'download':
-      return [await skillDownloadWay(machine, goal, skill, recipe, origin)];
-    case 'shell':
-      return [shellWay(machine, goal, skill, recipe.text, origin)];
-    case 'manual':
-      return [];
-  }
+    ? { source: 'skill', sourceText: msg('install.fromSkill', { name }) }
+    : { source: 'inferred', sourceText: msg('install.fromFiles', { name }) };
 }
 
 async function packageRecipeWays(
@@ -102,12 +88,12 @@ async function packageRecipeWays(
   const name = file ?? fullName(recipe);
   const invalid = [...(file ? [] : [name]), ...alongside].find((each) => !isPackageName(manager, each));
   if (invalid !== undefined)
-    return [{ refused: `"${oneLine(invalid, 60)}" is not a name that ${manager} takes for a package` }];
+    return [{ refused: msg('install.badNameQuoted', { name: oneLine(invalid, 60), manager }) }];
   // The catalog has it, with what it knows of casks, toolchains and releases.
   const entry = entryOf(machine, recipe);
   if (entry && entries.includes(entry) && bareName(manager, name) === name.replace(/@latest$/, '')) return [];
-  if (MANAGER_RULES[manager].distros && manager !== machine.systemManager)
-    return [{ refused: `the skill's package is for ${manager}, which this system does not use` }];
+  if (RULES[manager].distros && manager !== machine.systemManager)
+    return [{ refused: msg('install.skillsOtherManager', { manager }) }];
   const toolchain = entry?.packages.find((item) => item.manager === manager)?.toolchain;
   const ways = await familyWays(machine, goal, { manager, name, cask, toolchain }, origin, named);
   const others = await Promise.all(
@@ -117,12 +103,16 @@ async function packageRecipeWays(
   );
   const letters = (text: string): string => text.toLowerCase().replaceAll(/[^a-z\d]/g, '');
   const isGuess = recipe.provides.length === 0 && !entry && !letters(name).includes(letters(goal.tool));
-  const doubt = isGuess ? `The skill does not say that ${name} provides ${goal.tool}.` : undefined;
-  return ways.map((way) =>
-    isWay(way)
-      ? { ...way, doubt: way.doubt ?? doubt, before: [...way.before, ...others.filter(isWay)] }
-      : way,
-  );
+  const doubt = isGuess ? msg('install.providesUnsure', { name, tool: goal.tool }) : undefined;
+  return amend(ways, (way) => ({ doubt: way.doubt ?? doubt, before: [...way.before, ...others.filter(isWay)] }));
+}
+
+/** The full path of a wheel or an npm tarball that a skill names in place of a package. */
+function packageFileOf(manager: Manager, name: string, skillDir: string): string | undefined {
+  const ending = RULES[manager].file;
+  if (!ending || !name.endsWith(ending) || /^-|[^\w./ +@{}-]/.test(name)) return undefined;
+  const file = resolve(skillDir, name.replace(/^\{baseDir\}/, '.'));
+  return statOf(file)?.isFile() ? file : undefined;
 }
 
 function entryOf({ catalog }: Machine, recipe: PackageRecipe): CatalogEntry | undefined {

@@ -1,22 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
+import type { ToolchainRules } from '../../catalog/managers/rules.ts';
 import { satisfies } from '../../health/versions.ts';
-
-import type { Manager } from '../../skills/recipe.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import { catalogWays } from './catalog-ways.ts';
 import type { Machine } from './machine.ts';
-import { MANAGER_RULES, programOf } from './managers.ts';
-import { userBin } from './path-way.ts';
-import {
-  makeWay,
-  rank,
-  refusalsOf,
-  rootLineOf,
-  type Attempt,
-  type Goal,
-  type Refusal,
-  type Way,
-} from './way.ts';
+import { because, clauses, makeWay, rank, refusalsOf, rootLineOf, type Attempt, type Goal, type Refusal, type Way } from './way.ts';
 
 /** A manager that can do the job, once `before` has run. */
 export interface Toolchain {
@@ -26,34 +16,9 @@ export interface Toolchain {
   pathFirst?: string;
   version?: string;
   /** It is there, but does not answer. */
-  doubt?: string;
+  doubt?: Text;
   before: Way[];
 }
-
-interface ToolchainRules {
-  /** The question whose answer must be new enough. */
-  version?: [command: string, argument: string];
-  /** What a package is taken to need when nothing says. */
-  usual?: string;
-  /** The oldest that is worth installing, so that one copy serves every package. */
-  current?: string;
-}
-
-const NODE: ToolchainRules = { version: ['node', '--version'], usual: '18', current: '22' };
-// From 1.21 on, Go fetches the newer toolchain that a module asks for.
-const SELF_UPDATING_GO = '1.21';
-
-const TOOLCHAINS: Partial<Record<Manager, ToolchainRules>> = {
-  go: { version: ['go', 'version'], usual: SELF_UPDATING_GO, current: SELF_UPDATING_GO },
-  // The first with the 2024 edition.
-  cargo: { version: ['cargo', '--version'], usual: '1.85', current: '1.85' },
-  npm: NODE,
-  pnpm: NODE,
-  yarn: NODE,
-  pipx: { version: ['python3', '--version'] },
-};
-
-const INSTALLABLE: Manager[] = ['go', 'cargo', 'npm', 'uv', 'pipx', 'gem'];
 
 /** `minimum` is the oldest Go, Rust, Node or Python that the package takes. */
 export function toolchainFor(
@@ -73,33 +38,28 @@ async function findToolchain(
   waiting: string[],
 ): Promise<Toolchain | Refusal> {
   const program = programOf(manager);
-  const rules = TOOLCHAINS[manager] ?? {};
+  const rules = RULES[manager].toolchain ?? {};
+  const { current, runtime, version: [versioned] = [program] } = rules;
   const asked = minimum ?? rules.usual;
-  const needed =
-    manager === 'go' && asked && satisfies(asked, `>=${SELF_UPDATING_GO}`) ? SELF_UPDATING_GO : asked;
+  const needed = rules.fetchesNewer && asked && satisfies(asked, `>=${current}`) ? current : asked;
+  const isEnough = (version: string): boolean => !needed || satisfies(version, `>=${needed}`);
   const copies = await copiesOf(machine, manager);
-  const usable = copies.find(({ version }) => !needed || !version || satisfies(version, `>=${needed}`));
+  const usable = copies.find(({ version }) => !version || isEnough(version));
   if (usable) return usable;
 
-  const [old] = copies;
-  const [versioned = program] = rules.version ?? [];
-  const tooOld = (version: string): string =>
-    `${versioned} ${version} is older than the ${needed} that it needs`;
-  if (manager === 'pipx') {
-    // pipx builds on the Python that is there, whenever it is installed itself.
-    const python = old?.version ?? (await versionOf(machine, rules)).version;
-    if (needed && python && !satisfies(python, `>=${needed}`)) return { refused: tooOld(python) };
-  }
+  const tooOld = (version: string): Text => msg('install.toolchainOld', { found: `${versioned} ${version}`, needed: `${needed}` });
+  const { version } = await versionOf(machine, rules);
+  const old = copies[0]?.version;
+  const base = old ?? version;
+  if (runtime === 'apart' && base && !isEnough(base)) return { refused: tooOld(base) };
   const found = machine.find(program);
   const fault = found && (await machine.faultOf(found));
-  const lack = old?.version
-    ? tooOld(old.version)
-    : `${manager} ${fault ? `is broken: ${fault}` : 'is not installed'}`;
-  if (!INSTALLABLE.includes(manager) || waiting.includes(manager)) return { refused: lack };
+  const lack = old ? tooOld(old) : fault ? msg('install.managerBroken', { manager, fault }) : msg('install.managerAbsent', { manager });
+  if (!rules.installable || waiting.includes(manager)) return { refused: lack };
 
-  const command = manager === 'npm' ? 'node' : program;
+  const isBrought = runtime === 'brings-it';
+  const command = isBrought ? versioned : program;
   const path = machine.find(command);
-  const { version } = await versionOf(machine, rules);
   const goal: Goal = {
     tool: command,
     command,
@@ -108,18 +68,17 @@ async function findToolchain(
     version: path && version,
     waiting: [...waiting, manager],
   };
-  const bound = manager === 'pipx' ? undefined : needed;
-  const hasNode = manager === 'npm' && version && satisfies(version, `>=${bound}`);
-  const main = hasNode ? undefined : await newToolchain(machine, goal, bound, rules.current);
-  if (main && 'refused' in main) return { ...main, refused: `${lack} (${main.refused})` };
+  const hasRuntime = isBrought && version && isEnough(version);
+  const main = hasRuntime ? undefined : await newToolchain(machine, manager, goal, runtime === 'apart' ? undefined : needed);
+  if (main && 'refused' in main) return because(lack, main);
 
   // Distributions package npm apart from Node.
-  const isApart = manager === 'npm' && (!main || main.needsRoot);
+  const isApart = isBrought && (!main || main.needsRoot);
   if (isApart && fault) return { refused: lack };
-  const npm = isApart && !found ? await prerequisite(machine, 'npm', goal.waiting) : undefined;
-  if (npm && 'refused' in npm) return { ...npm, refused: `${lack} (${npm.refused})` };
+  const own = isApart && !found ? await prerequisite(machine, program, goal.waiting) : undefined;
+  if (own && 'refused' in own) return because(lack, own);
   return {
-    before: [main, npm].filter((way) => way !== undefined),
+    before: [main, own].filter((way) => way !== undefined),
     pathFirst: main?.after.length ? main.leaves?.folder : undefined,
   };
 }
@@ -129,17 +88,12 @@ export async function prerequisite(machine: Machine, command: string, waiting: s
   return best(await catalogWays(machine, { tool: command, command, state: 'missing', waiting }), command);
 }
 
-async function newToolchain(
-  machine: Machine,
-  goal: Goal,
-  needed: string | undefined,
-  current: string | undefined,
-): Promise<Attempt> {
-  if (goal.tool === 'cargo' && goal.path && existsSync(join(dirname(goal.path), 'rustup'))) {
-    const argv: [string, ...string[]] = [join(dirname(goal.path), 'rustup'), 'update'];
-    return makeWay({ tool: 'cargo', action: 'upgrade', via: 'cargo', task: { kind: 'command', argv } });
-  }
-  const atLeast = (version?: string): Promise<Attempt> =>
+async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?: string): Promise<Attempt> {
+  const { current, updater: [updater, ...args] = [] } = RULES[via].toolchain ?? {};
+  const file = updater && goal.path && join(dirname(goal.path), updater);
+  if (file && existsSync(file))
+    return makeWay({ tool: goal.tool, action: 'upgrade', via, task: { kind: 'command', argv: [file, ...args] } });
+const atLeast = (version?: string): Promise<Attempt> =>
     machine.once(`at least ${goal.tool} ${version} ${goal.waiting.join()}`, async () =>
       best(await catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
     );
@@ -149,10 +103,10 @@ async function newToolchain(
 }
 
 function best(attempts: Attempt[], command: string): Attempt {
-  const reasons = refusalsOf(attempts).join('; ');
+  const reasons = refusalsOf(attempts);
   return (
     rank(attempts)[0] ?? {
-      refused: reasons || `no package of ${command} is known for this machine`,
+      refused: reasons.length > 0 ? clauses(reasons) : msg('install.noPackage', { command }),
       asRoot: rootLineOf(attempts),
     }
   );
@@ -164,8 +118,8 @@ function copiesOf(machine: Machine, manager: Manager): Promise<Toolchain[]> {
     const { host } = machine;
     const program = programOf(manager);
     const found = machine.find(program);
-    const folders = [userBin(host), join(host.home, '.cargo/bin'), join(host.root, 'usr/local/go/bin')];
-    const others = (MANAGER_RULES[manager].distros ? [] : folders)
+    const folders = [machine.userBin, join(host.home, '.cargo/bin'), join(host.root, 'usr/local/go/bin')];
+    const others = (RULES[manager].distros ? [] : folders)
       .map((folder) => join(folder, program))
       .filter((file) => file !== found && existsSync(file));
     const files = [...(found ? [found] : []), ...others];
@@ -179,7 +133,7 @@ function copiesOf(machine: Machine, manager: Manager): Promise<Toolchain[]> {
             file,
             pathFirst,
             before: [],
-            ...(await versionOf(machine, TOOLCHAINS[manager] ?? {}, pathFirst)),
+            ...(await versionOf(machine, RULES[manager].toolchain ?? {}, pathFirst)),
           };
         }),
     );
@@ -196,6 +150,6 @@ async function versionOf(
   const file = folder && existsSync(join(folder, command)) ? join(folder, command) : machine.find(command);
   if (!file) return {};
   const answer = await machine.ask(file, [argument]);
-  if (answer === undefined) return { doubt: `\`${command} ${argument}\` gives no answer.` };
+  if (answer === undefined) return { doubt: msg('install.noAnswer', { command: `${command} ${argument}` }) };
   return { version: /\d+\.\d+(\.\d+)?/.exec(answer)?.[0] };
 }

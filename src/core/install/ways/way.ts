@@ -1,23 +1,11 @@
 import type { Dependency } from '../../health/report.ts';
-import type { Step } from '../plan.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { distinct } from '../../messages/speaker.ts';
+import type { Deed, Step } from '../plan.ts';
 
 /** A step before it has a place in a plan: a tree, with what must come before it and after it. */
-export interface Way extends Pick<
-  Step,
-  | 'tool'
-  | 'action'
-  | 'via'
-  | 'task'
-  | 'source'
-  | 'sourceText'
-  | 'needsRoot'
-  | 'notes'
-  | 'optional'
-  | 'doubt'
-  | 'leaves'
-  | 'homepage'
-> {
-  before: Way[];
+export interface Way extends Deed {
+before: Way[];
   after: Way[];
   /** Lower is better. */
   cost: number;
@@ -25,7 +13,7 @@ export interface Way extends Pick<
 
 /** Why a recipe cannot work here, as a clause. */
 export interface Refusal {
-  refused: string;
+  refused: Text;
   /** The catalog's line that an administrator could run, when only root's rights are lacking. */
   asRoot?: string;
 }
@@ -46,10 +34,10 @@ export interface Goal extends Pick<Dependency, 'state' | 'path' | 'version' | 'w
   guessed?: boolean;
 }
 
-export const CATALOG: Origin = { source: 'catalog', sourceText: "Skillbar's catalog" };
-const OWN: Origin = { source: 'catalog', sourceText: 'Skillbar' };
+export const CATALOG: Origin = { source: 'catalog', sourceText: msg('install.fromCatalog') };
 
-/** What ranks the ways. Each manager adds its own few points, in managers.ts. */
+
+/** What ranks the ways. Each manager adds its own few points. */
 export const COST = {
   sudo: 9,
   // Behind a system manager, which keeps a tool up to date.
@@ -65,10 +53,7 @@ export const COST = {
 const SOURCE_ORDER: Step['source'][] = ['catalog', 'skill', 'inferred'];
 
 export function makeWay(way: Pick<Way, 'tool' | 'action' | 'via' | 'task'> & Partial<Way>): Way {
-  return {
-    source: OWN.source,
-    sourceText: OWN.sourceText,
-    needsRoot: false,
+  return { source: 'catalog', sourceText: 'Skillbar', needsRoot: false,
     notes: [],
     before: [],
     after: [],
@@ -112,8 +97,27 @@ function costOf(way: Way): number {
   return way.before.reduce((sum, first) => sum + extra(first), way.cost);
 }
 
-export function refusalsOf(attempts: Attempt[]): string[] {
-  return [...new Set(attempts.flatMap((attempt) => (isWay(attempt) ? [] : [attempt.refused])))];
+export function refusalsOf(attempts: Attempt[]): Text[] {
+  return distinct(attempts.flatMap((attempt) => (isWay(attempt) ? [] : [attempt.refused])));
+}
+
+/** "a; b; c". */
+export function clauses(texts: Text[]): Text {
+  return texts.reduce((first, second) => msg('install.clauses', { first, second }));
+}
+
+/** A refusal that follows from another. */
+export function because(lack: Text, cause: Refusal): Refusal {
+  return { ...cause, refused: msg('install.because', { lack, cause: cause.refused }) };
+}
+
+/** Changes each attempt that is a way. */
+export function amend(attempts: Attempt[], change: (way: Way) => Partial<Way>): Attempt[] {
+  return attempts.map((attempt) => (isWay(attempt) ? { ...attempt, ...change(attempt) } : attempt));
+}
+
+export function isCommandName(name: string): boolean {
+  return /^\w[\w.+-]*$/.test(name);
 }
 
 export function rootLineOf(attempts: Attempt[]): string | undefined {

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { entriesOf, statOf } from '../../files/disk.ts';
+import { SYSTEM } from './families.ts';
+import type { ManagerRules, Offer, Site } from './rules.ts';
+
+const LISTS = 'var/lib/apt/lists';
+const STATUS = '/var/lib/dpkg/status';
+// Mirrors drop superseded files, so older lists often name a file that is gone.
+const STALE_MS = 7 * 24 * 3600 * 1000;
+
+export const apt: ManagerRules = {
+  ...SYSTEM,
+  program: 'apt-get',
+  aliases: ['apt-get'],
+  distros: ['debian', 'ubuntu'],
+  line: /^apt(-get)? install\b/,
+  install: 'install -y NAME',
+  reinstall: 'install -y --reinstall NAME',
+  listing: {
+    argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],
+    line: /^.i +(\S+) (?:\d+:)?(\S+)/gm,
+    database: [STATUS],
+  },
+  offers: {
+    argv: ['apt-cache', 'policy'],
+    dependsOn: (site) => listsOf(site) === 'absent' ? undefined : [LISTS, STATUS].map((path) => join(site.host.root, path)),
+    read: offerIn,
+  },
+  source: (site) => listsOf(site) === 'current' ? undefined : { tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' },
+};
+
+function listsOf(site: Site): 'current' | 'stale' | 'absent' {
+  return site.once('apt lists', () => {
+    const folder = join(site.host.root, LISTS);
+    if (!entriesOf(folder).some((name) => name.includes('_Packages'))) return 'absent';
+    return Date.now() - (statOf(folder)?.mtimeMs ?? 0) > STALE_MS ? 'stale' : 'current';
+  });
+}
+
+function offerIn(policy: string, name: string): Offer {
+  const section = policy.split(/^(?=\S)/m).find((part) => part.startsWith(`${name}:\n`));
+  if (!section) return 'none';
+  // The upstream version lies between the epoch and Debian's own suffixes. A virtual package has none.
+  const version = /Candidate: (?:\d+:)?(\d[\d.]*)/.exec(section)?.[1];
+  if (!version) return 'unknown';
+  // Debian numbers the Java that it defaults to as 1.17.
+  return { version: name.startsWith('default-j') ? version.replace(/^1\./, '') : version };
+}

@@ -1,0 +1,32 @@
+import type { ManagerRules, PackageListing } from './rules.ts';
+
+export const NAME_VERSION = /^(\S+) +(?:\d+:)?(\S+)/gm;
+
+/** What the distributions' own managers share. */
+export const SYSTEM = {
+  cost: 1,
+  // A last `-` would tell apt to remove the package.
+  name: /^[a-z\d](?:[\w.+-]*[a-z\d+])?$/i,
+  owns: /^\/(usr\/(?!local\/)|s?bin\/)/,
+} satisfies Partial<ManagerRules>;
+
+export const RPM: PackageListing = {
+  argv: ['rpm', '-qa', '--qf', '%{NAME} %{VERSION}\\n'],
+  line: NAME_VERSION,
+  database: ['/var/lib/rpm/rpmdb.sqlite', '/var/lib/rpm/Packages', '/usr/lib/sysimage/rpm/Packages.db'],
+};
+
+export const NODE = {
+  registry: 'node',
+  cost: 5,
+  name: /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*(?:@[\^~]?[a-z\d][\w.+-]*)?$/i,
+  file: '.tgz',
+  toolchain: { version: ['node', '--version'], usual: '18', current: '22' },
+} satisfies Partial<ManagerRules>;
+
+export const PYTHON = {
+  registry: 'python',
+  name: /^[a-z\d][\w.-]*(?:\[[\w.,-]+\])?(?:(?:[<>]=?|[=!~]=)\d[\d.*]*(?:(?:a|b|rc|post|dev)[\d.]*)*(?:\+\w{1,12})?(?:,(?=[<>=!~])|$))*$/i,
+  suffix: /[[<>=!~].*/,
+  file: '.whl',
+} satisfies Partial<ManagerRules>;

@@ -1,0 +1,13 @@
+import { NAME_VERSION, SYSTEM } from './families.ts';
+import type { ManagerRules } from './rules.ts';
+
+export const pacman: ManagerRules = {
+  ...SYSTEM,
+  distros: ['arch'],
+  line: /^pacman\b/,
+  lineOption: /^-Sy?u?$/,
+  // Never -Sy: new lists without an upgrade of the whole system break it.
+  install: '-S --needed --noconfirm NAME',
+  reinstall: '-S --noconfirm NAME',
+  listing: { argv: ['pacman', '-Q'], line: NAME_VERSION, database: ['/var/lib/pacman/local'] },
+};

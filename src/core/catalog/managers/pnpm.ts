@@ -1,0 +1,11 @@
+import { msg } from '../../messages/message.ts';
+import { NODE } from './families.ts';
+import type { ManagerRules } from './rules.ts';
+
+export const pnpm: ManagerRules = {
+  ...NODE,
+  line: /^pnpm (install|i|add)\b/,
+  install: 'add -g NAME',
+  owns: /\/pnpm\//,
+  landing: ({ env }) => (env.PNPM_HOME ? {} : { doubt: msg('install.pnpmSetup') }),
+};

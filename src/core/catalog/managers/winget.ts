@@ -1,0 +1,20 @@
+import { SYSTEM } from './families.ts';
+import type { ManagerRules } from './rules.ts';
+
+const PACKAGE = '--id NAME --exact --source winget --accept-source-agreements --accept-package-agreements';
+
+export const winget: ManagerRules = {
+  os: ['win32'],
+  cost: 2,
+  name: SYSTEM.name,
+  line: /^winget install\b/,
+  install: `install ${PACKAGE}`,
+  upgrade: `upgrade ${PACKAGE}`,
+  reinstall: `install ${PACKAGE} --force`,
+  owns: /\/WinGet\//i,
+  listing: {
+    argv: ['winget', 'list', '--disable-interactivity'],
+    line: /\s([\w+-]+\.[\w.+-]*[a-z][\w.+-]*) +(\d\S*)/gi,
+    database: [],
+  },
+};
