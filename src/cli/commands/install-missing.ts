@@ -30,17 +30,10 @@ export function register(program: Command): void {
     .argument('[skills...]', said('install.helpSkills'))
     .option('--dry-run', said('install.helpDryRun'))
     .option('-y, --yes', said('install.helpYes'))
-    .option('--step <id>', said('install.helpStep'), (id, ids: string[] | undefined) => [
-      ...(ids ?? []),
-      id,
-    ])
+    .option('--step <id>', said('install.helpStep'), (id, ids: string[] | undefined) => [...(ids ?? []), id])
     .addOption(new Option('--history', said('install.helpHistory')).conflicts([...alone, 'log', 'undoPath']))
     .addOption(new Option('--log <job>', said('install.helpLog')).conflicts([...alone, 'undoPath']))
-    .addOption(
-      new Option('--undo-path [folder]', said('install.helpUndoPath')).conflicts(
-        alone,
-      ),
-    )
+    .addOption(new Option('--undo-path [folder]', said('install.helpUndoPath')).conflicts(alone))
     .action(async (names: string[], options: Options, command: Command) => {
       const json = wantsJson(command);
       if (options.history) return showHistory(sessionOf(command), json);
@@ -85,6 +78,11 @@ function pathOf(scanned: Scan, name: string): string {
   if (row.status !== 'unsupported' && row.status !== 'invalid') return row.path;
   throw new SkillbarError(
     row.status === 'invalid' ? 'ERR_SKILL_INVALID' : 'ERR_SKILL_UNSUPPORTED',
-    msg(row.reason ? 'install.cannotHelpBecause' : 'install.cannotHelp', { name: row.name, status: row.status, reason: row.reason ?? '' }),
-msg('install.seeStatus'));
+    msg(row.reason ? 'install.cannotHelpBecause' : 'install.cannotHelp', {
+      name: row.name,
+      status: row.status,
+      reason: row.reason ?? '',
+    }),
+    msg('install.seeStatus'),
+  );
 }

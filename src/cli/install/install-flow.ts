@@ -61,7 +61,8 @@ export async function installInTerminal(scan: Scan, request: InstallRequest): Pr
     lines.push(...outcome.lines);
     if (job.step.needs.length > 0 && !outcome.isFixed) result.ok = false;
   }
-  show('',
+  show(
+    '',
     colours.bold(said('install.result')),
     ...(colours.isColorSupported ? lines : lines.map(plainText)),
     summaryLine(scan, result.scan),
@@ -75,7 +76,9 @@ export function chooseSteps(plan: Plan, { skills, steps }: Omit<InstallRequest, 
   if (unknown !== undefined) {
     throw new SkillbarError(
       'ERR_STEP_NOT_FOUND',
-      msg('install.noStep', { id: unknown }), msg('install.seeSteps'));
+      msg('install.noStep', { id: unknown }),
+      msg('install.seeSteps'),
+    );
   }
   const wanted = plan.steps.filter((step) => step.needs.length > 0 && (skills || step.inInstallAll));
   return stepsToRun(plan, steps ?? wanted.map(({ id }) => id));
@@ -88,7 +91,9 @@ export function planLines(
   colours: typeof colour,
 ): string[] {
   const title =
-    steps.length === 0 ? said('install.nothingToInstall') : colours.bold(said('install.plan', { count: steps.length }));
+    steps.length === 0
+      ? said('install.nothingToInstall')
+      : colours.bold(said('install.plan', { count: steps.length }));
   return [
     title,
     ...stepLines(steps, colours),
@@ -100,7 +105,15 @@ function approve(steps: Step[], flag = '--yes'): Promise<boolean> {
   const unchecked = steps.filter(({ needsConfirmation }) => needsConfirmation).length;
   const count = steps.length;
   printAside('');
-  return confirm(unchecked === 0 ? msg('install.runSteps', { count }) : msg(unchecked === count ? 'install.runUnchecked' : 'install.runPartlyUnchecked', { count, unchecked }), flag);
+  return confirm(
+    unchecked === 0
+      ? msg('install.runSteps', { count })
+      : msg(unchecked === count ? 'install.runUnchecked' : 'install.runPartlyUnchecked', {
+          count,
+          unchecked,
+        }),
+    flag,
+  );
 }
 
 async function runInto(result: InstallResult, steps: Step[]): Promise<InstallJob[]> {
@@ -134,13 +147,25 @@ async function followThrough(
       (await approve(steps)) && (await runInto(result, steps)).find((each) => each.step.id === next.id);
     if (retry) return followThrough(result, retry, request);
   }
-  const none = INDENT + say(sentences(msg('install.noOtherRecipe'), step.homepage && msg('install.seePage', { page: step.homepage })));
-return {
+  const none =
+    INDENT +
+    say(
+      sentences(
+        msg('install.noOtherRecipe'),
+        step.homepage && msg('install.seePage', { page: step.homepage }),
+      ),
+    );
+  return {
     isFixed: false,
     lines: [...lines, ...(next ? nextRecipeLines(result.scan, plan, next, request.skills) : [none])],
   };
 }
 
 function summaryLine({ report: before }: Scan, { report: after }: Scan): string {
-  return said('install.summary', { usable: after.usable, wasUsable: before.usable, unavailable: after.unavailable, wasUnavailable: before.unavailable });
+  return said('install.summary', {
+    usable: after.usable,
+    wasUsable: before.usable,
+    unavailable: after.unavailable,
+    wasUnavailable: before.unavailable,
+  });
 }

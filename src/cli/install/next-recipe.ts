@@ -29,6 +29,9 @@ export function nextRecipeLines(scan: Scan, plan: Plan, next: Step, skills: stri
   return [
     INDENT + said('install.nextRecipe', { source: sayLine(next.sourceText) }),
     ...stepsToRun(plan, [next.id]).flatMap((part) => commandLines(part).map((line) => `  ${line}`)),
-    INDENT + said('install.toRunIt', { line: shellWords(['skillbar', 'install-missing', ...names, ...dirs, '--step', next.id]) }),
+    INDENT +
+      said('install.toRunIt', {
+        line: shellWords(['skillbar', 'install-missing', ...names, ...dirs, '--step', next.id]),
+      }),
   ];
 }

@@ -31,6 +31,8 @@ export async function undoPath(session: Session, folder: string | undefined, jso
   const context = { session, config, host: await loadHost(session, config), catalog: loadCatalog(config) };
   const undone = await undoPathFix(context, folder);
   if (json) return printJson({ undone: undone.map((fix) => ({ folder: fix.folder, profile: fix.profile })) });
-  const lines = undone.map((fix) => sayLine(msg('install.tookOut', { folder: fix.folder, file: fix.profile ?? msg('install.yourPath') })));
+  const lines = undone.map((fix) =>
+    sayLine(msg('install.tookOut', { folder: fix.folder, file: fix.profile ?? msg('install.yourPath') })),
+  );
   print(...(lines.length > 0 ? lines : [msg('install.noPathFixes')]));
 }

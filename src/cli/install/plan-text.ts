@@ -19,8 +19,12 @@ export function stepLines(steps: Step[], colours: Colours): string[] {
       `${`${index + 1}.`.padStart(4)} ${colours.bold(titleOf(step))}${purposeOf(step, steps)}`,
       ...commandLines(step).map((line) => colours.cyan(line)),
       INDENT +
-        (step.needsConfirmation ? colours.yellow(said('install.fromUnchecked', { source })) : colours.dim(said('install.from', { source }))),
-      ...(step.doubt ? [INDENT + colours.yellow(sayLine(msg('install.mayFail', { doubt: step.doubt })))] : []),
+        (step.needsConfirmation
+          ? colours.yellow(said('install.fromUnchecked', { source }))
+          : colours.dim(said('install.from', { source }))),
+      ...(step.doubt
+        ? [INDENT + colours.yellow(sayLine(msg('install.mayFail', { doubt: step.doubt })))]
+        : []),
       ...notes.map((note) => INDENT + colours.dim(oneLine(note))),
     ];
   });
@@ -55,13 +59,16 @@ export function titleOf({
   wanted,
 }: Pick<Step, 'action' | 'tool' | 'found' | 'wanted'>): string {
   const name = oneLine(tool, 80);
-  return action === 'upgrade' && found && wanted ? said('install.titleUpgrade', { name, found: oneLine(found), wanted: oneLine(wanted) })
+  return action === 'upgrade' && found && wanted
+    ? said('install.titleUpgrade', { name, found: oneLine(found), wanted: oneLine(wanted) })
     : said('install.title', { action, name });
 }
 
 function namesOf(skills: SkillRef[]): Text {
   const first = commaList(skills.slice(0, MAX_NAMES).map(({ name }) => oneLine(name, 60)));
-  return skills.length > MAX_NAMES ? msg('common.andMore', { first, more: skills.length - MAX_NAMES }) : first;
+  return skills.length > MAX_NAMES
+    ? msg('common.andMore', { first, more: skills.length - MAX_NAMES })
+    : first;
 }
 
 export function commandLines({ command }: Step): string[] {
@@ -75,9 +82,12 @@ function purposeOf({ id, needs, skills, unblocks }: Step, steps: Step[]): string
     const served = steps.flatMap((other, index) =>
       [...other.prerequisites, ...other.followUps].includes(id) ? [index + 1] : [],
     );
-    return said(served.length > MAX_NAMES ? 'install.forManySteps' : 'install.forSteps', { count: served.length, steps: commaList(served.map(String)) });
-}
-const paths = new Set(unblocks.map(({ path }) => path));
+    return said(served.length > MAX_NAMES ? 'install.forManySteps' : 'install.forSteps', {
+      count: served.length,
+      steps: commaList(served.map(String)),
+    });
+  }
+  const paths = new Set(unblocks.map(({ path }) => path));
   const others = skills.filter(({ path }) => !paths.has(path));
   const parts = [
     unblocks.length > 0 && said('install.unblocks', { skills: namesOf(unblocks) }),

@@ -31,7 +31,9 @@ export function isInside(path: string, folder: string): boolean {
 export function isUsersOwn(path: string): boolean {
   const stats = statOf(path);
   if (!stats) return dirname(path) !== path && isUsersOwn(dirname(path));
-  return (stats.mode & constants.S_IWUSR) !== 0 && attempt(() => [accessSync(path, constants.W_OK)]) !== undefined;
+  return (
+    (stats.mode & constants.S_IWUSR) !== 0 && attempt(() => [accessSync(path, constants.W_OK)]) !== undefined
+  );
 }
 
 export function attempt<Value>(action: () => Value): Value | undefined {

@@ -42,7 +42,9 @@ export function installFolders(host: Host): string[] {
   const named = (variable: string): string[] => splitPath(host.env[variable], host.os);
   return [
     ...BIN_VARIABLES.flatMap(named),
-    ...[...PREFIX_VARIABLES.flatMap(named), ...splitPath(npmrcPrefix(host.home), host.os)].map((prefix) => join(prefix, 'bin')),
+    ...[...PREFIX_VARIABLES.flatMap(named), ...splitPath(npmrcPrefix(host.home), host.os)].map((prefix) =>
+      join(prefix, 'bin'),
+    ),
     ...INSTALL_FOLDERS[host.os].flatMap((pattern) => expandFolders(pattern, host)),
   ];
 }

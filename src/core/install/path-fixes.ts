@@ -84,14 +84,24 @@ export async function undoPathFix(context: ScanContext, folder?: string): Promis
     throw new SkillbarError(
       'ERR_PATH_FIX_NOT_FOUND',
       msg('install.pathNotAdded', { folder: `${folder}` }),
- all.length > 0 ? msg('install.pathsAdded', { folders: commaList(all.map((fix) => fix.folder)) }) : msg('install.nothingToUndo'));
-}
-for (const fix of chosen) {
+      all.length > 0
+        ? msg('install.pathsAdded', { folders: commaList(all.map((fix) => fix.folder)) })
+        : msg('install.nothingToUndo'),
+    );
+  }
+  for (const fix of chosen) {
     try {
       await (fix.profile ? removeLine(fix, fix.profile) : powerShell(context, windowsUndo(fix.folder)));
     } catch (error) {
-      const cause = msg('install.notChanged', { file: fix.profile ?? msg('install.yourPath'), cause: causeOf(error) });
-      throw new SkillbarError('ERR_WRITE_FAILED', cause, msg('install.takeOutByHand', { folder: fix.folder }));
+      const cause = msg('install.notChanged', {
+        file: fix.profile ?? msg('install.yourPath'),
+        cause: causeOf(error),
+      });
+      throw new SkillbarError(
+        'ERR_WRITE_FAILED',
+        cause,
+        msg('install.takeOutByHand', { folder: fix.folder }),
+      );
     }
     await updateState(places, PATH_FIXES, ({ fixes }) => ({
       fixes: fixes.filter((other) => other.folder !== fix.folder || other.profile !== fix.profile),

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { download, type DownloadOptions } from '../../../src/core/install/download/download.ts';
 import { urlFault } from '../../../src/core/install/download/url-fault.ts';
 import type { DownloadTask } from '../../../src/core/install/plan.ts';
@@ -155,5 +156,5 @@ test.for<[string, boolean, string | undefined]>([
   ['https://me:pw@example.com/a', true, 'holds a user name or a password'],
   ['file:///a', true, 'is not https'],
 ])('the address %s (checksum: %s)', ([url, hasChecksum, fault]) => {
-  expect(urlFault(url, hasChecksum)).toBe(fault);
+  expect(english(urlFault(url, hasChecksum))).toBe(fault);
 });

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { stepsToRun } from '../../../src/core/install/plan.ts';
 import { requires } from '../../support/home.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
@@ -241,7 +242,7 @@ describe('prerequisites', () => {
     const [gap] = (await machine.plan()).unfixable;
     expect(gap?.why).toContain('apt needs root, and there is no sudo');
     expect(gap?.advice).toBe('Ask an administrator to run `apt-get install -y tmux` as root.');
-    expect((await machine.scan()).report.skills[0]?.dependencies[0]?.advice).toContain(gap?.advice);
+    expect(english((await machine.scan()).report.skills[0]?.dependencies[0]?.advice)).toContain(gap?.advice);
   });
 
   test.for(['#!/gone\n', '#!/bin/sh\nexit 127\n'])(

@@ -8,5 +8,9 @@ export const apk: ManagerRules = {
   install: 'add NAME',
   upgrade: 'add --upgrade NAME',
   reinstall: 'fix NAME',
-  listing: { argv: ['apk', 'info', '-v'], line: /^(\S+)-(\d[^-\s]*)-r\d+$/gm, database: ['/lib/apk/db/installed'] },
+  listing: {
+    argv: ['apk', 'info', '-v'],
+    line: /^(\S+)-(\d[^-\s]*)-r\d+$/gm,
+    database: ['/lib/apk/db/installed'],
+  },
 };

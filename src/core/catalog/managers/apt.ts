@@ -23,10 +23,14 @@ export const apt: ManagerRules = {
   },
   offers: {
     argv: ['apt-cache', 'policy'],
-    dependsOn: (site) => listsOf(site) === 'absent' ? undefined : [LISTS, STATUS].map((path) => join(site.host.root, path)),
+    dependsOn: (site) =>
+      listsOf(site) === 'absent' ? undefined : [LISTS, STATUS].map((path) => join(site.host.root, path)),
     read: offerIn,
   },
-  source: (site) => listsOf(site) === 'current' ? undefined : { tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' },
+  source: (site) =>
+    listsOf(site) === 'current'
+      ? undefined
+      : { tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' },
 };
 
 function listsOf(site: Site): 'current' | 'stale' | 'absent' {

@@ -9,7 +9,11 @@ export const cargo: ManagerRules = {
   install: 'install --locked NAME',
   reinstall: 'install --locked --force NAME',
   owns: /\/\.cargo\/bin\//,
-  listing: { argv: ['cargo', 'install', '--list'], line: /^(\S+) v([^\s:]+)/gm, database: ['~/.cargo/.crates.toml'] },
+  listing: {
+    argv: ['cargo', 'install', '--list'],
+    line: /^(\S+) v([^\s:]+)/gm,
+    database: ['~/.cargo/.crates.toml'],
+  },
   toolchain: {
     installable: true,
     version: ['cargo', '--version'],

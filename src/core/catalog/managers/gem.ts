@@ -9,8 +9,13 @@ export const gem: ManagerRules = {
   listing: {
     argv: ['gem', 'list', '--local'],
     line: /^(\S+) \((?:default: )?([^\s,)]+)/gm,
-    database: ['/var/lib/gems', '~/.gem/ruby', '~/.local/share/gem/ruby'].map((root) => `${root}/*/specifications`),
+    database: ['/var/lib/gems', '~/.gem/ruby', '~/.local/share/gem/ruby'].map(
+      (root) => `${root}/*/specifications`,
+    ),
   },
   toolchain: { installable: true },
-  landing: ({ host, userBin }) => host.isRoot || host.os === 'win32' ? {} : { folder: userBin, options: ['--user-install', '--bindir', userBin] },
+  landing: ({ host, userBin }) =>
+    host.isRoot || host.os === 'win32'
+      ? {}
+      : { folder: userBin, options: ['--user-install', '--bindir', userBin] },
 };

@@ -18,7 +18,27 @@ import { winget } from './winget.ts';
 import { yarn } from './yarn.ts';
 import { zypper } from './zypper.ts';
 
-export const RULES = { brew, apt, dnf, pacman, zypper, apk, winget, scoop, choco, npm, pnpm, yarn, bun, uv, pipx, pip, cargo, go, gem };
+export const RULES = {
+  brew,
+  apt,
+  dnf,
+  pacman,
+  zypper,
+  apk,
+  winget,
+  scoop,
+  choco,
+  npm,
+  pnpm,
+  yarn,
+  bun,
+  uv,
+  pipx,
+  pip,
+  cargo,
+  go,
+  gem,
+};
 
 export type Manager = keyof typeof RULES;
 
@@ -70,7 +90,8 @@ export function readInstallWords(
     const verb = start.exec(line)?.[0].split(' ');
     if (!verb || (lineOption && !options.some((option) => lineOption.test(option)))) continue;
     // Without -g, Node's managers install into the working folder.
-    const isGlobal = registry !== 'node' || [...verb, ...options].some((word) => /^(-g|(--)?global)$/.test(word));
+    const isGlobal =
+      registry !== 'node' || [...verb, ...options].some((word) => /^(-g|(--)?global)$/.test(word));
     return { manager, names: operands.slice(verb.length), isGlobal };
   }
   return undefined;

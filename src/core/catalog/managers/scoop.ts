@@ -15,7 +15,8 @@ export const scoop: ManagerRules = {
   listing: { argv: ['scoop', 'list'], line: NAME_VERSION, database: ['../apps'] },
   source(_site, file, name) {
     const [bucket = '', app] = name.toLowerCase().split('/');
-    const isKnown = !app || !file || bucket === 'main' || existsSync(join(dirname(file), '../buckets', bucket));
+    const isKnown =
+      !app || !file || bucket === 'main' || existsSync(join(dirname(file), '../buckets', bucket));
     return isKnown ? undefined : { tool: bucket, args: ['bucket', 'add', bucket] };
   },
 };

@@ -9,5 +9,6 @@ export const yarn: ManagerRules = {
   install: 'global add NAME',
   owns: /\/yarn\/global\//,
   // Yarn follows Node's prefix where it may write there.
-  landing: (site) => usualLanding(site, site.find('npm')).note ? { folder: join(site.host.home, '.yarn/bin') } : {},
+  landing: (site) =>
+    usualLanding(site, site.find('npm')).note ? { folder: join(site.host.home, '.yarn/bin') } : {},
 };

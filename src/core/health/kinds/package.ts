@@ -22,8 +22,10 @@ async function check(at: Inspection, need: PackageNeed): Promise<Finding> {
   const { command, python, node } = readingsOf(at, need);
   const manager = managerOf(need);
   const registry = manager && RULES[manager].registry;
-  const entry = at.catalog.byPackage(name, manager) ?? (registry ? undefined : (at.catalog.byCommand(name) ?? at.catalog.byPackage(name)));
-const provided = entry && command(commandOf(entry, name));
+  const entry =
+    at.catalog.byPackage(name, manager) ??
+    (registry ? undefined : (at.catalog.byCommand(name) ?? at.catalog.byPackage(name)));
+  const provided = entry && command(commandOf(entry, name));
 
   if (!need.manager) {
     const library = at.catalog.isPythonPackage(name) ? python : undefined;
@@ -35,7 +37,9 @@ const provided = entry && command(commandOf(entry, name));
     case 'node':
       return firstPresent([provided, node]);
     case 'python':
-      return firstPresent(manager === 'pip' ? [python, provided] : [provided ?? command(name), python, listed]);
+      return firstPresent(
+        manager === 'pip' ? [python, provided] : [provided ?? command(name), python, listed],
+      );
     case 'go':
       return (provided ?? command(shortName(name.replace(/(\/v\d+|\/\.{3})?(@.*)?$/, ''))))();
     default:

@@ -52,8 +52,7 @@ export async function fetchFile(file: string, transfer: Transfer): Promise<void>
     }
     if (size === 0) throw failure(msg('install.emptyFile'));
     const actual = hash.digest('hex');
-    if (sha256 && actual !== sha256)
-      throw failure(msg('install.checksum', { sha256, actual }));
+    if (sha256 && actual !== sha256) throw failure(msg('install.checksum', { sha256, actual }));
     transfer.log(`Got ${size} bytes${sha256 ? ', and the sha256 matches' : ` with sha256 ${actual}`}`);
   } catch (error) {
     // fetch says only "fetch failed" or "terminated", and keeps the reason in `cause`.

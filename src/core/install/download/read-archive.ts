@@ -24,10 +24,13 @@ const MAX_LINK_BYTES = 4096;
 /** Reads a tar, plain or gzipped. For another compression, `decompressor` is the program that undoes it. */
 export async function readTar(file: string, decompressor: string | undefined, visit: Visit): Promise<void> {
   const unpacker = decompressor
-    ? startProgram({ argv: [decompressor, '-dc', file], env: {}, cwd: dirname(file) }, { stdout: 'pipe', stderr: 'ignore' })
+    ? startProgram(
+        { argv: [decompressor, '-dc', file], env: {}, cwd: dirname(file) },
+        { stdout: 'pipe', stderr: 'ignore' },
+      )
     : undefined;
   const input = unpacker?.child.stdout ?? createReadStream(file);
-const parser = new Parser({ strict: true });
+  const parser = new Parser({ strict: true });
   let visits = Promise.resolve();
   try {
     const read = new Promise((resolve, reject) => {
@@ -39,7 +42,7 @@ const parser = new Parser({ strict: true });
       input.on('error', reject).pipe(parser);
     });
     const ended = unpacker?.exited.then((code) => {
- if (code !== 0) throw failure(msg('install.archiveDamaged'));
+      if (code !== 0) throw failure(msg('install.archiveDamaged'));
     });
     await Promise.all([read, ended]);
     await visits;

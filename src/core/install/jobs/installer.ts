@@ -118,8 +118,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     } catch (error) {
       const isCancelled = entry.stopper.signal.aborted;
       if (!isCancelled) entry.output.add(`${oneLine(messageOf(error))}\r\n`);
-      ending = isCancelled
-        ? CANCELLED : { state: 'failed', message: causeOf(error) };
+      ending = isCancelled ? CANCELLED : { state: 'failed', message: causeOf(error) };
     }
     if (ending) await end(entry, ending);
     entry.isBusy = false;
@@ -130,9 +129,7 @@ export function createInstaller(options: InstallerOptions): Installer {
     const waiting = open();
     for (const entry of waiting) {
       if (entry.isBusy || hasEnded(entry.job)) continue;
-      const move = entry.stopper.signal.aborted
-        ? CANCELLED
-        : nextMove(entry, waiting, parallel);
+      const move = entry.stopper.signal.aborted ? CANCELLED : nextMove(entry, waiting, parallel);
       if (move === 'run') void advance(entry, () => run(entry));
       else if (move === 'recheck') void advance(entry, () => recheck(entry));
       else if (move !== 'wait') void advance(entry, () => move);
@@ -195,6 +192,7 @@ export function createInstaller(options: InstallerOptions): Installer {
 
 /** A message may quote what a tool printed. */
 function withoutSecrets(text: Text, output: JobOutput): Text {
-  const hide = (key: string, value: unknown): unknown => typeof value === 'string' && key !== 'id' ? oneLine(output.hide(value), 600) : value;
+  const hide = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && key !== 'id' ? oneLine(output.hide(value), 600) : value;
   return JSON.parse(JSON.stringify(text, hide)) as Text;
 }

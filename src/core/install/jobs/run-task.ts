@@ -75,8 +75,13 @@ async function runProgram(
     if (attended) options.onTerminal(attended);
     const decoder = new StringDecoder();
     const listener = (bytes: Buffer): void => onOutput(decoder.write(bytes));
-    const job = attended ?? startJob({ ...launch, env: { DEBIAN_FRONTEND: 'noninteractive', ...launch.env } }, { mode: 'unattended', onStdout: listener, onStderr: listener });
-signal.addEventListener('abort', () => {
+    const job =
+      attended ??
+      startJob(
+        { ...launch, env: { DEBIAN_FRONTEND: 'noninteractive', ...launch.env } },
+        { mode: 'unattended', onStdout: listener, onStderr: listener },
+      );
+    signal.addEventListener('abort', () => {
       // The user may not signal root's processes, but the terminal does so for a Ctrl-C.
       if (isRoot) attended?.write('\x03');
       job.cancel();

@@ -41,9 +41,14 @@ export function nextMove(entry: Queued, open: Queued[], parallel: number): Move 
   );
   if (stopped) {
     const state = stopped.job.state === 'failed' ? 'failed' : 'cancelled';
-    return { state, message: msg(state === 'failed' ? 'install.afterFailure' : 'install.afterCancel', { tool: stopped.job.tool }) };
-}
-if (!awaited.every((first) => hasEnded(first.job))) return 'wait';
+    return {
+      state,
+      message: msg(state === 'failed' ? 'install.afterFailure' : 'install.afterCancel', {
+        tool: stopped.job.tool,
+      }),
+    };
+  }
+  if (!awaited.every((first) => hasEnded(first.job))) return 'wait';
   if (job.step.needs.length === 0 && leaders.length > 0 && !leaders.some(({ hasLanded }) => hasLanded))
     return leaders.every((leader) => hasEnded(leader.job))
       ? { state: 'cancelled', message: msg('install.notNeeded') }

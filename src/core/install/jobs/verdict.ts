@@ -79,7 +79,8 @@ function isLeft({ command, folder }: NonNullable<Step['leaves']>, scan: Scan): b
 function successOf({ action, tool }: Step, dependencies: Dependency[]): Text {
   const reason = dependencies.find(({ state }) => state === 'unknown')?.reason;
   if (reason) return msg('install.installedUnchecked', { tool, reason });
-  if (action === 'path') return msg('install.foundNow', { names: commaList([...new Set(dependencies.map(({ name }) => name))]) });
+  if (action === 'path')
+    return msg('install.foundNow', { names: commaList([...new Set(dependencies.map(({ name }) => name))]) });
   const [{ version } = {}] = dependencies;
   return msg('install.installed', { tool: version ? `${tool} ${version}` : tool });
 }
@@ -87,9 +88,13 @@ function successOf({ action, tool }: Step, dependencies: Dependency[]): Text {
 function stillWrong(dependency: Dependency | undefined): Text {
   if (!dependency?.reason) return msg('install.notFoundYet');
   const { name, state, reason } = dependency;
-  return state === 'missing' ? msg('install.stillMissing', { name }) : msg('install.stillBroken', { name, reason });
+  return state === 'missing'
+    ? msg('install.stillMissing', { name })
+    : msg('install.stillBroken', { name, reason });
 }
 
 function unreadLine({ host }: Scan, profile: string | undefined): Text {
-  return profile ? msg('install.lineUnread', { profile: abbreviateHome(profile, host.home) }) : msg('install.pathForNewPrograms');
+  return profile
+    ? msg('install.lineUnread', { profile: abbreviateHome(profile, host.home) })
+    : msg('install.pathForNewPrograms');
 }

@@ -89,25 +89,31 @@ function variableAdvice(machine: Machine, { dependency, skill }: Gap, openClawCo
   const page = machine.catalog.keyPage(dependency.name);
   const home = httpsOnly(skill.homepage);
   const what = msg(/KEY|TOKEN|SECRET/i.test(name) ? 'install.whereToGet' : 'install.whatItHolds');
-  const ask = home ? msg('install.instructionsOrPageSay', { page: home, what }) : msg('install.instructionsSay', { what });
+  const ask = home
+    ? msg('install.instructionsOrPageSay', { page: home, what })
+    : msg('install.instructionsSay', { what });
 
-const profile = machine.once('profile', () => profileOf(host));
+  const profile = machine.once('profile', () => profileOf(host));
   const line = profile?.endsWith('.fish')
     ? `set -gx ${name} …`
     : profile?.endsWith('cshrc')
       ? `setenv ${name} …`
       : `export ${name}=…`;
   const where = profile ? abbreviateHome(profile, host.home) : msg('install.yourProfile');
-  const how = host.os === 'win32' ? msg('install.setWith', { line: `setx ${name} …` }) : msg('install.setWithIn', { line, where });
-const field = skill.primaryEnv === dependency.name ? 'apiKey' : `env.${name}`;
+  const how =
+    host.os === 'win32'
+      ? msg('install.setWith', { line: `setx ${name} …` })
+      : msg('install.setWithIn', { line, where });
+  const field = skill.primaryEnv === dependency.name ? 'apiKey' : `env.${name}`;
   const entry = `skills.entries.${oneLine(skill.key ?? skill.name, 80)}.${field}`;
   return sentences(
     page ? msg('install.getKey', { page }) : ask,
-    skill.agents.openclaw ? msg('install.orSetAs', { how, entry, file: openClawConfig }) : msg('install.sentence', { text: how }),
+    skill.agents.openclaw
+      ? msg('install.orSetAs', { how, entry, file: openClawConfig })
+      : msg('install.sentence', { text: how }),
   );
 }
 
 function httpsOnly(address: string | undefined): string | undefined {
   return address && /^https:\/\/[!-~]{1,200}$/.test(address) ? address : undefined;
 }
-

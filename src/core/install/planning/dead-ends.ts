@@ -27,7 +27,14 @@ export async function withoutDeadEnds(
   return attempts.map((attempt) => {
     const end = isWay(attempt) && ends.find(({ newest }) => newest?.via === attempt.via);
     if (!end) return attempt;
-    return { refused: msg('install.deadEnd', { name, command: end.command, version: `${version}`, wanted: `${wanted}` }) };
+    return {
+      refused: msg('install.deadEnd', {
+        name,
+        command: end.command,
+        version: `${version}`,
+        wanted: `${wanted}`,
+      }),
+    };
   });
 }
 

@@ -57,8 +57,8 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
   } else if (fixed.state !== 'ok' && !hasOwnRemedy(machine, fixed)) {
     const { why, advice } = adviceFor(machine, want, gap, found);
     fixed.advice ??= sentences(why, advice);
-}
-return fixed;
+  }
+  return fixed;
 }
 
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */

@@ -8,7 +8,17 @@ import { nodeLibraryWay } from '../ways/node-way.ts';
 import { pythonWays } from '../ways/python-ways.ts';
 import { clearingOf, repairOf } from '../ways/repair-ways.ts';
 import { originOf, toolWays } from '../ways/skill-ways.ts';
-import { amend, CATALOG, isCommandName, rank, refusalsOf, rootLineOf, type Attempt, type Goal, type Way } from '../ways/way.ts';
+import {
+  amend,
+  CATALOG,
+  isCommandName,
+  rank,
+  refusalsOf,
+  rootLineOf,
+  type Attempt,
+  type Goal,
+  type Way,
+} from '../ways/way.ts';
 import { withoutDeadEnds } from './dead-ends.ts';
 import { installerOf, type Want } from './wants.ts';
 
@@ -121,8 +131,7 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
   const requirement = [`${name}${specifier}`, name].find((each) => isPackageName('pip', each));
   if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
   const isKnown = machine.catalog.isPythonPackage(name);
-  if (!isKnown && isOnlyImported(dependency))
-    return [{ refused: msg('install.onlyImported') }];
+  if (!isKnown && isOnlyImported(dependency)) return [{ refused: msg('install.onlyImported') }];
 
   // Extras bring in packages that the catalog has not seen.
   const isPlain = isKnown && dependency.origin === 'declared' && !name.includes('[');

@@ -51,7 +51,7 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
       part.inInstallAll ||= way.source !== 'inferred' && want.gaps[0].dependency.origin === 'declared';
     }
     if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
-for (const other of others) {
+    for (const other of others) {
       if (idOf(other) === idOf(way) || main.alternatives.size === MAX_ALTERNATIVES) continue;
       main.alternatives.add(idOf(other));
       chainOf(other).forEach(draftOf);

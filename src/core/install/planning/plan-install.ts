@@ -105,7 +105,9 @@ function unfixable(machine: Machine, options: Option[]): Unfixable[] {
   const rows = options.flatMap((option) =>
     option.want.gaps.map((gap) => ({ gap, option, ...adviceFor(machine, option.want, gap, option) })),
   );
-  return groupBy(rows, ({ gap, reason, why, advice }) => JSON.stringify([needKey(gap.dependency), reason, why, advice]))
+  return groupBy(rows, ({ gap, reason, why, advice }) =>
+    JSON.stringify([needKey(gap.dependency), reason, why, advice]),
+  )
     .map((group): Unfixable => {
       const { gap, option, reason, why, advice } = group[0];
       return {
@@ -113,8 +115,8 @@ function unfixable(machine: Machine, options: Option[]): Unfixable[] {
         tool: gap.dependency.name,
         skills: group.map((row) => refOf(row.gap)),
         why: sentences(reason, why),
-advice,
-homepage: homepageFor(machine, gap, option.want),
+        advice,
+        homepage: homepageFor(machine, gap, option.want),
         declared: group.some((row) => row.gap.dependency.origin === 'declared'),
       };
     })

@@ -22,8 +22,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
     const { skill, dependency } = gap;
     const { kind, name, anyOf = [name], manager, state, path, version, wanted, origin } = dependency;
     const library = isPythonLibrary(dependency) ? { python: pythonOf(machine, skill) } : undefined;
-    const takesRecipes =
-      skill.recipes.length > 0 && (KINDS[kind].is === 'tool' || kind === 'node');
+    const takesRecipes = skill.recipes.length > 0 && (KINDS[kind].is === 'tool' || kind === 'node');
     const recipes = new Map(
       takesRecipes ? anyOf.map((each) => [each, recipesFor(machine, skill, each)]) : [],
     );

@@ -22,7 +22,9 @@ export async function catalogWays(
   if (entry.os?.includes(host.os) === false)
     return [{ refused: msg('install.onlyFor', { systems: allOf(entry.os.map((os) => OS_NAMES[os])) }) }];
 
-  const origin: Origin = config.catalog.includes(entry) ? { ...CATALOG, sourceText: msg('install.fromConfig') } : CATALOG;
+  const origin: Origin = config.catalog.includes(entry)
+    ? { ...CATALOG, sourceText: msg('install.fromConfig') }
+    : CATALOG;
   const packages = entry.packages.filter((item) => isForHere(machine, item));
   const downloads = (entry.downloads ?? []).filter(({ os, arch }) => os === host.os && arch === host.arch);
   const attempts = await Promise.all([
@@ -45,7 +47,10 @@ export async function familyWays(
       !goal.waiting.includes(manager) &&
       // A manager can upgrade itself, but not install or repair itself.
       (manager === 'pip' || programOf(manager) !== goal.command || goal.state === 'wrong-version') &&
-      (manager === item.manager || manager === 'pip' || RULES[manager].toolchain?.installable || machine.find(manager)),
+      (manager === item.manager ||
+        manager === 'pip' ||
+        RULES[manager].toolchain?.installable ||
+        machine.find(manager)),
   );
   return Promise.all(
     managers.map(async (manager) => {
@@ -61,9 +66,9 @@ export async function familyWays(
 
 /** Other systems' packages are left out, since "this system does not use dnf" explains nothing. */
 function isForHere(machine: Machine, item: CatalogPackage): boolean {
- const { host } = machine;
- if (!usesManager(machine, item.manager)) return false;
-if (item.os?.includes(host.os) === false || (item.cask && host.os !== 'darwin')) return false;
+  const { host } = machine;
+  if (!usesManager(machine, item.manager)) return false;
+  if (item.os?.includes(host.os) === false || (item.cask && host.os !== 'darwin')) return false;
   return (
     isPackageName(item.manager, item.name) && (item.distros?.some((each) => isDistro(host, each)) ?? true)
   );

@@ -13,7 +13,16 @@ import type { DownloadTask } from '../plan.ts';
 import type { Machine } from './machine.ts';
 import { reach } from './path-way.ts';
 import { prerequisite } from './toolchain.ts';
-import { actionFor, COST, isCommandName, isWay, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
+import {
+  actionFor,
+  COST,
+  isCommandName,
+  isWay,
+  makeWay,
+  type Attempt,
+  type Goal,
+  type Origin,
+} from './way.ts';
 
 const FORMATS: [RegExp, DownloadTask['format']][] = [
   [/(^|\.)(tar|tar\.gz|tgz)$/i, 'tar'],
@@ -102,8 +111,7 @@ async function downloadWay(
   const { sha256, stripComponents, format } = download;
   const fault = urlFault(download.url, sha256 !== undefined);
   if (fault) return { refused: msg('install.downloadAddress', { fault }) };
-  if (sha256 !== undefined && !/^[\da-f]{64}$/i.test(sha256))
-    return { refused: msg('install.downloadSha') };
+  if (sha256 !== undefined && !/^[\da-f]{64}$/i.test(sha256)) return { refused: msg('install.downloadSha') };
   if (!Number.isInteger(stripComponents) || stripComponents < 0)
     return { refused: msg('install.downloadStrip') };
   if (/\.(dmg|pkg|msi|deb|rpm|7z|(?<!\.tar\.)(gz|xz|bz2)|zst)$/i.test(download.url) && format === 'file')
@@ -111,8 +119,7 @@ async function downloadWay(
 
   const program = DECOMPRESSORS[format];
   const unpacker = program && !machine.find(program) && (await prerequisite(machine, program, goal.waiting));
-  if (unpacker && !isWay(unpacker))
-    return { refused: msg('install.downloadProgram', { program }) };
+  if (unpacker && !isWay(unpacker)) return { refused: msg('install.downloadProgram', { program }) };
 
   const linkInto = machine.userBin;
   return makeWay({

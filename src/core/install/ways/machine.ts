@@ -12,9 +12,9 @@ import type { Skill } from '../../skills/skill.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
 export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
-/** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
+  /** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
   checksNames: boolean;
-  
+
   /** The distribution's own manager. */
   systemManager?: Manager;
   /** Why a program cannot start, as far as its file and its version manager tell. */
@@ -35,9 +35,9 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
     ...survey,
     env: { ...host.env, ...lookup.configured },
     data: context.session.places.data,
-userBin: join(host.home, '.local', 'bin'),
-checksNames,
-find,
+    userBin: join(host.home, '.local', 'bin'),
+    checksNames,
+    find,
     systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
     async faultOf(file) {
       const reached = at && (await reach(at, file, basename(file)));

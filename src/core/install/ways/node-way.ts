@@ -35,7 +35,7 @@ export async function nodeLibraryWay(
       pathFirst: npm.pathFirst,
     },
     notes: [msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary')],
-before: npm.before,
+    before: npm.before,
   });
 }
 

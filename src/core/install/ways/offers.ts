@@ -24,7 +24,10 @@ export async function offerOf(machine: Machine, manager: Manager, name: string):
   const cached = cache.get(name, stamp);
   if (cached && (cached !== 'unknown' || cache.get(name, stamp, machine.config.cacheTtl))) return cached;
 
-  const batch = machine.once(`${manager} batch`, (): { names: string[]; answer?: Promise<string | undefined> } => ({ names: [] }));
+  const batch = machine.once(
+    `${manager} batch`,
+    (): { names: string[]; answer?: Promise<string | undefined> } => ({ names: [] }),
+  );
   batch.names.push(name);
   batch.answer ??= import('../../process/probe.ts').then(async ({ probe }) => {
     await new Promise((resolve) => setImmediate(resolve));

@@ -13,10 +13,24 @@ import { offerOf } from './offers.ts';
 import { reach } from './path-way.ts';
 import { pipToolWay } from './python-ways.ts';
 import { prerequisite, toolchainFor, type Toolchain } from './toolchain.ts';
-import { actionFor, COST, isWay, makeWay, type Attempt, type Goal, type Origin, type Refusal } from './way.ts';
+import {
+  actionFor,
+  COST,
+  isWay,
+  makeWay,
+  type Attempt,
+  type Goal,
+  type Origin,
+  type Refusal,
+} from './way.ts';
 
 /** One package through one manager, with all that this takes here. The name has been validated. */
-export async function packageWay(machine: Machine, goal: Goal, item: CatalogPackage, origin: Origin): Promise<Attempt> {
+export async function packageWay(
+  machine: Machine,
+  goal: Goal,
+  item: CatalogPackage,
+  origin: Origin,
+): Promise<Attempt> {
   const { host } = machine;
   const { manager } = item;
   const rules = RULES[manager];
@@ -29,7 +43,8 @@ export async function packageWay(machine: Machine, goal: Goal, item: CatalogPack
   if (rules.notAsRoot && host.isRoot) return { refused: rules.notAsRoot };
   const offer = await checkOffer(machine, goal, item);
   if ('refused' in offer) return offer;
-  const isOwner = goal.path !== undefined && rules.owns?.test(realPathOf(goal.path).replaceAll('\\', '/')) === true;
+  const isOwner =
+    goal.path !== undefined && rules.owns?.test(realPathOf(goal.path).replaceAll('\\', '/')) === true;
   const args = argumentsOf(goal, item, isOwner);
   const asRoot = rules.distros ? rootPrefix(machine) : [];
   if (!asRoot) {
@@ -58,7 +73,17 @@ export async function packageWay(machine: Machine, goal: Goal, item: CatalogPack
   const needsRoot = Boolean(rules.distros ?? rules.asAdministrator);
   const source = rules.source?.(machine, toolchain.file, item.name);
   const sources = source
-    ? [makeWay({ ...(source.isOwn ? {} : origin), tool: source.tool, action: 'prepare', via: manager, task: { kind: 'command', argv: argvOf(source.args) }, needsRoot, optional: source.optional })]
+    ? [
+        makeWay({
+          ...(source.isOwn ? {} : origin),
+          tool: source.tool,
+          action: 'prepare',
+          via: manager,
+          task: { kind: 'command', argv: argvOf(source.args) },
+          needsRoot,
+          optional: source.optional,
+        }),
+      ]
     : [];
 
   return makeWay({
@@ -66,10 +91,20 @@ export async function packageWay(machine: Machine, goal: Goal, item: CatalogPack
     tool: goal.tool,
     action: actionFor(goal),
     via: manager,
-    task: { kind: 'command', argv: argvOf([...args, ...(landing.options ?? [])]), env: variablesFor(item, toolchain), pathFirst: toolchain.pathFirst },
+    task: {
+      kind: 'command',
+      argv: argvOf([...args, ...(landing.options ?? [])]),
+      env: variablesFor(item, toolchain),
+      pathFirst: toolchain.pathFirst,
+    },
     needsRoot,
     notes: [landing.note, rules.asAdministrator, shadow, behind].filter((note) => note !== undefined),
-    doubt: toolchain.doubt ?? offer.doubt ?? landing.doubt ?? doubt ?? (goal.waiting.length > 0 ? shadow : undefined),
+    doubt:
+      toolchain.doubt ??
+      offer.doubt ??
+      landing.doubt ??
+      doubt ??
+      (goal.waiting.length > 0 ? shadow : undefined),
     leaves: command ? { command, folder: landing.folder } : undefined,
     before: [...toolchain.before, ...compiler, ...sources],
     after,
@@ -83,11 +118,17 @@ function rootPrefix(machine: Machine): string[] | undefined {
   return program ? [program] : undefined;
 }
 
-function argumentsOf({ state, wanted }: Goal, { manager, name, cask }: CatalogPackage, isOwner: boolean): string[] {
+function argumentsOf(
+  { state, wanted }: Goal,
+  { manager, name, cask }: CatalogPackage,
+  isOwner: boolean,
+): string[] {
   const { registry, install, upgrade = install, reinstall = install } = RULES[manager];
   if (registry === 'node' && wanted && !isAbsolute(name) && name === bareName(manager, name)) {
     const hasCeiling = !satisfies('99999.0.0', wanted) && /^[\dx .<>=^~|*-]+$/.test(wanted);
-    return argumentsFor(manager, install, [hasCeiling ? `${name}@${wanted}` : state === 'missing' ? name : `${name}@latest`]);
+    return argumentsFor(manager, install, [
+      hasCeiling ? `${name}@${wanted}` : state === 'missing' ? name : `${name}@latest`,
+    ]);
   }
   const args = argumentsFor(manager, !isOwner ? install : state === 'broken' ? reinstall : upgrade, [name]);
   return cask ? args.toSpliced(1, 0, '--cask') : args;
@@ -105,7 +146,8 @@ async function checkOffer(
   const offer = isWorthIt ? await offerOf(machine, manager, name) : 'unknown';
   if (offer === 'none') return { doubt: msg('install.notOffered', { manager, name }) };
   if (!wanted || (offer !== 'unknown' && satisfies(offer.version, wanted))) return {};
-  if (offer !== 'unknown') return { refused: msg('install.offerTooOld', { name, manager, version: offer.version, wanted }) };
+  if (offer !== 'unknown')
+    return { refused: msg('install.offerTooOld', { name, manager, version: offer.version, wanted }) };
   if (version && isTooNew(version, wanted) && registry !== 'node')
     return { refused: msg('install.tooNew', { found: `${tool} ${version}`, manager }) };
   // A distribution's toolchain is often years old, which the steps that wait for it cannot risk.
@@ -118,7 +160,10 @@ function isTooNew(version: string, wanted: string): boolean {
   return ceilings.some((ceiling) => !satisfies(version, ceiling));
 }
 
-function variablesFor({ manager, toolchain }: CatalogPackage, { version, before }: Toolchain): Env | undefined {
+function variablesFor(
+  { manager, toolchain }: CatalogPackage,
+  { version, before }: Toolchain,
+): Env | undefined {
   const mayBeOld = version ? !satisfies(version, `>=${toolchain}`) : before.some((way) => way.needsRoot);
   return toolchain && mayBeOld ? RULES[manager].toolchain?.fetchesNewer : undefined;
 }

@@ -56,16 +56,17 @@ const SHELLS = new Map<string, ShellRules>([
 export function pathWay(host: Host, folder: string): Attempt {
   const short = abbreviateHome(folder, host.home);
   const task = pathTask(host, folder);
-  if (!task)
-    return { refused: msg('install.noPathLine', { folder: short, shell: `${host.shell}` }) };
+  if (!task) return { refused: msg('install.noPathLine', { folder: short, shell: `${host.shell}` }) };
   const when = /^\.(bash_)?(profile|login)$/.test(basename(task.profile ?? '')) && host.os === 'linux';
   return makeWay({
     tool: short,
     action: 'path',
     via: 'profile',
     task,
-    notes: [msg(when ? 'install.pathAfterLogin' : 'install.pathInNewTerminal', { folder: shellWord(folder) })],
-});
+    notes: [
+      msg(when ? 'install.pathAfterLogin' : 'install.pathInNewTerminal', { folder: shellWord(folder) }),
+    ],
+  });
 }
 
 /** What it takes for an agent to find a command that lands in `folder`, ahead of the copy that is there. */
@@ -76,7 +77,9 @@ export function reach(
 ): Pick<Way, 'after' | 'doubt'> {
   if (folder === undefined || isFirstOnPath(host, folder, goal.path)) return { after: [] };
   const fix = once(`path way ${folder}`, () => pathWay(host, folder));
-  return 'refused' in fix ? { after: [], doubt: msg('install.sentence', { text: fix.refused }) } : { after: [fix] };
+  return 'refused' in fix
+    ? { after: [], doubt: msg('install.sentence', { text: fix.refused }) }
+    : { after: [fix] };
 }
 
 /** Whether the folder is on the agents' PATH, and not behind that of the file `rival`. */

@@ -32,9 +32,9 @@ export async function ownPython(
   installer: PythonInstaller,
 ): Promise<Destination | Refusal> {
   if (venv) {
-    if (!existsSync(interpreter))
-      return { refused: msg('install.venvLostPython', { dir: venv.dir }) };
-    if (installer === 'pip' && !hasPip(venv.bin)) return { refused: msg('install.venvNoPip', { dir: venv.dir }) };
+    if (!existsSync(interpreter)) return { refused: msg('install.venvLostPython', { dir: venv.dir }) };
+    if (installer === 'pip' && !hasPip(venv.bin))
+      return { refused: msg('install.venvNoPip', { dir: venv.dir }) };
     return { interpreter, before: [] };
   }
   const isClosed = installer === 'uv' || (await factsOf(machine, interpreter)).includes('external');
@@ -94,7 +94,7 @@ async function readyManaged(
     : base === undefined && (await prerequisite(machine, 'python3', goal.waiting));
   if (first && 'refused' in first)
     return because(msg(base ? 'install.noVenvModule' : 'install.noPython'), first);
-// A link to a Python that is gone would be left as it is.
+  // A link to a Python that is gone would be left as it is.
   const clear = existsSync(dir) && !existsSync(interpreter) ? ['--clear'] : [];
   const python = base ?? (machine.host.os === 'win32' ? 'python' : 'python3');
   return create([python, '-m', 'venv', ...clear], first ? [first] : []);

@@ -8,7 +8,15 @@ import { msg } from '../../messages/message.ts';
 import type { Argv } from '../plan.ts';
 import { linkWay } from './link-way.ts';
 import type { Machine } from './machine.ts';
-import { basePython, factsOf, managed, ownPython, unseenNote, type Destination, type PythonInstaller } from './python-places.ts';
+import {
+  basePython,
+  factsOf,
+  managed,
+  ownPython,
+  unseenNote,
+  type Destination,
+  type PythonInstaller,
+} from './python-places.ts';
 import { toolchainFor } from './toolchain.ts';
 import { actionFor, COST, isWay, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
 
@@ -58,8 +66,7 @@ export async function pipToolWay(
   { name, toolchain }: CatalogPackage,
   origin: Origin,
 ): Promise<Attempt> {
-  if (machine.host.os === 'win32' || !goal.command)
-    return { refused: msg('install.pypiCommand') };
+  if (machine.host.os === 'win32' || !goal.command) return { refused: msg('install.pypiCommand') };
   const [version] = await factsOf(machine, basePython(machine));
   if (toolchain && version && !satisfies(version, `>=${toolchain}`))
     return { refused: msg('install.toolchainOld', { found: `python3 ${version}`, needed: toolchain }) };
@@ -91,7 +98,11 @@ async function installWay(
   const args = [...argumentsFor('pip', verb, [requirement]), ...options];
   const common = { tool: goal.tool, action: actionFor(goal), via: installer };
   if (installer === 'pip')
-    return makeWay({ ...common, task: { kind: 'command', argv: [interpreter, '-m', 'pip', ...args] }, before });
+    return makeWay({
+      ...common,
+      task: { kind: 'command', argv: [interpreter, '-m', 'pip', ...args] },
+      before,
+    });
 
   const uv = await toolchainFor(machine, 'uv', undefined, goal.waiting);
   if ('refused' in uv) return uv;

@@ -26,11 +26,14 @@ export function readInstallLine(recipe: Recipe): ReadRecipe {
     .replace(/^sudo /, '');
   const words = line.split(' ');
   const options = words.filter((word) => PASSED_OVER.test(word));
-  const read = readInstallWords(words.filter((word) => !options.includes(word)), options);
+  const read = readInstallWords(
+    words.filter((word) => !options.includes(word)),
+    options,
+  );
   if (!read?.isGlobal) return recipe;
   const { manager } = read;
   const names = read.names.map(nameIn);
-const name = names.find((each) => recipe.provides.includes(each)) ?? names.at(-1);
+  const name = names.find((each) => recipe.provides.includes(each)) ?? names.at(-1);
   const isSystem = !RULES[manager].registry;
   if (!name || names.includes('') || (names.length > 1 && !isSystem)) return recipe;
   const alongside = names.filter((each) => each !== name);

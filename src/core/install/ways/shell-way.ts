@@ -20,12 +20,12 @@ export function shellWay(
   // It runs in the skill's folder, which `.` names where the full path would need quoting.
   const folder = shellWord(skill.dir) === skill.dir ? skill.dir : '.';
   const text = written.replaceAll('\r\n', '\n').replaceAll('{baseDir}', folder).trim();
-  if (plainText(text) !== text)
-    return { refused: msg('install.shellUnprintable') };
-  if (/break[-_]system[-_]packages/i.test(text))
-    return { refused: msg('install.shellBreaksPython') };
+  if (plainText(text) !== text) return { refused: msg('install.shellUnprintable') };
+  if (/break[-_]system[-_]packages/i.test(text)) return { refused: msg('install.shellBreaksPython') };
 
-  const programs = [...text.matchAll(FIRST_WORDS)].map(([, word = '']) => word).filter((word) => FETCHERS.includes(word) || managerRunAs(word));
+  const programs = [...text.matchAll(FIRST_WORDS)]
+    .map(([, word = '']) => word)
+    .filter((word) => FETCHERS.includes(word) || managerRunAs(word));
   const needsRoot = /(?:^|[\s|&;])sudo\s/.test(text);
   // A later program may be one that the text installs, and `||` offers another way.
   const first = text.includes('||') ? [] : [...programs.slice(0, 1), ...(needsRoot ? ['sudo'] : [])];
@@ -34,9 +34,10 @@ export function shellWay(
   const [program = ''] = first;
   const manager = managerRunAs(program);
   const { distros, notAsRoot } = manager ? RULES[manager] : {};
-  if (distros && !needsRoot && !machine.host.isRoot) return { refused: msg('install.shellNoSudo', { program }) };
+  if (distros && !needsRoot && !machine.host.isRoot)
+    return { refused: msg('install.shellNoSudo', { program }) };
   if (notAsRoot && machine.host.isRoot) return { refused: notAsRoot };
-return makeWay({
+  return makeWay({
     ...origin,
     tool: goal.tool,
     action: actionFor(goal),
@@ -50,5 +51,7 @@ return makeWay({
 
 function managerRunAs(program: string): Manager | undefined {
   const line = `${program} install`;
-  return MANAGERS.find((manager) => programOf(manager) === program || manager === program || RULES[manager].line.test(line));
+  return MANAGERS.find(
+    (manager) => programOf(manager) === program || manager === program || RULES[manager].line.test(line),
+  );
 }

@@ -38,7 +38,7 @@ export async function toolWays(
       if (recipe.kind === 'download') return skillDownloadWay(machine, goal, skill, recipe, origin);
       return recipe.kind === 'shell' ? shellWay(machine, goal, skill, recipe.text, origin) : [];
     }),
-]);
+  ]);
   return attempts.flat();
 }
 
@@ -104,7 +104,10 @@ async function packageRecipeWays(
   const letters = (text: string): string => text.toLowerCase().replaceAll(/[^a-z\d]/g, '');
   const isGuess = recipe.provides.length === 0 && !entry && !letters(name).includes(letters(goal.tool));
   const doubt = isGuess ? msg('install.providesUnsure', { name, tool: goal.tool }) : undefined;
-  return amend(ways, (way) => ({ doubt: way.doubt ?? doubt, before: [...way.before, ...others.filter(isWay)] }));
+  return amend(ways, (way) => ({
+    doubt: way.doubt ?? doubt,
+    before: [...way.before, ...others.filter(isWay)],
+  }));
 }
 
 /** The full path of a wheel or an npm tarball that a skill names in place of a package. */

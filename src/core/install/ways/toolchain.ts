@@ -6,7 +6,18 @@ import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { catalogWays } from './catalog-ways.ts';
 import type { Machine } from './machine.ts';
-import { because, clauses, makeWay, rank, refusalsOf, rootLineOf, type Attempt, type Goal, type Refusal, type Way } from './way.ts';
+import {
+  because,
+  clauses,
+  makeWay,
+  rank,
+  refusalsOf,
+  rootLineOf,
+  type Attempt,
+  type Goal,
+  type Refusal,
+  type Way,
+} from './way.ts';
 
 /** A manager that can do the job, once `before` has run. */
 export interface Toolchain {
@@ -47,14 +58,19 @@ async function findToolchain(
   const usable = copies.find(({ version }) => !version || isEnough(version));
   if (usable) return usable;
 
-  const tooOld = (version: string): Text => msg('install.toolchainOld', { found: `${versioned} ${version}`, needed: `${needed}` });
+  const tooOld = (version: string): Text =>
+    msg('install.toolchainOld', { found: `${versioned} ${version}`, needed: `${needed}` });
   const { version } = await versionOf(machine, rules);
   const old = copies[0]?.version;
   const base = old ?? version;
   if (runtime === 'apart' && base && !isEnough(base)) return { refused: tooOld(base) };
   const found = machine.find(program);
   const fault = found && (await machine.faultOf(found));
-  const lack = old ? tooOld(old) : fault ? msg('install.managerBroken', { manager, fault }) : msg('install.managerAbsent', { manager });
+  const lack = old
+    ? tooOld(old)
+    : fault
+      ? msg('install.managerBroken', { manager, fault })
+      : msg('install.managerAbsent', { manager });
   if (!rules.installable || waiting.includes(manager)) return { refused: lack };
 
   const isBrought = runtime === 'brings-it';
@@ -69,7 +85,9 @@ async function findToolchain(
     waiting: [...waiting, manager],
   };
   const hasRuntime = isBrought && version && isEnough(version);
-  const main = hasRuntime ? undefined : await newToolchain(machine, manager, goal, runtime === 'apart' ? undefined : needed);
+  const main = hasRuntime
+    ? undefined
+    : await newToolchain(machine, manager, goal, runtime === 'apart' ? undefined : needed);
   if (main && 'refused' in main) return because(lack, main);
 
   // Distributions package npm apart from Node.
@@ -92,8 +110,13 @@ async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?:
   const { current, updater: [updater, ...args] = [] } = RULES[via].toolchain ?? {};
   const file = updater && goal.path && join(dirname(goal.path), updater);
   if (file && existsSync(file))
-    return makeWay({ tool: goal.tool, action: 'upgrade', via, task: { kind: 'command', argv: [file, ...args] } });
-const atLeast = (version?: string): Promise<Attempt> =>
+    return makeWay({
+      tool: goal.tool,
+      action: 'upgrade',
+      via,
+      task: { kind: 'command', argv: [file, ...args] },
+    });
+  const atLeast = (version?: string): Promise<Attempt> =>
     machine.once(`at least ${goal.tool} ${version} ${goal.waiting.join()}`, async () =>
       best(await catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
     );

@@ -5,7 +5,7 @@ import type { Deed, Step } from '../plan.ts';
 
 /** A step before it has a place in a plan: a tree, with what must come before it and after it. */
 export interface Way extends Deed {
-before: Way[];
+  before: Way[];
   after: Way[];
   /** Lower is better. */
   cost: number;
@@ -36,7 +36,6 @@ export interface Goal extends Pick<Dependency, 'state' | 'path' | 'version' | 'w
 
 export const CATALOG: Origin = { source: 'catalog', sourceText: msg('install.fromCatalog') };
 
-
 /** What ranks the ways. Each manager adds its own few points. */
 export const COST = {
   sudo: 9,
@@ -53,7 +52,10 @@ export const COST = {
 const SOURCE_ORDER: Step['source'][] = ['catalog', 'skill', 'inferred'];
 
 export function makeWay(way: Pick<Way, 'tool' | 'action' | 'via' | 'task'> & Partial<Way>): Way {
-  return { source: 'catalog', sourceText: 'Skillbar', needsRoot: false,
+  return {
+    source: 'catalog',
+    sourceText: 'Skillbar',
+    needsRoot: false,
     notes: [],
     before: [],
     after: [],
