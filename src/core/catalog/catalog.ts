@@ -1,6 +1,13 @@
 import type { Os } from '../process/system.ts';
 import type { Manager } from './managers/list.ts';
-import type { Permissions } from '../skills/skill.ts';
+
+/** What a skill or a tool may reach beyond the sandbox's defaults. */
+export interface Permissions {
+  network: boolean;
+  read: string[];
+  write: string[];
+  env: string[];
+}
 
 export interface CatalogPackage {
   manager: Manager;

@@ -1,6 +1,5 @@
 import keyPages from '../../../resources/catalog/key-pages.json';
 import pythonPackages from '../../../resources/catalog/python-packages.json';
-import type { Config } from '../store/config.ts';
 import type { Catalog, CatalogEntry } from './catalog.ts';
 import { bareName, RULES, type Manager } from './managers/list.ts';
 
@@ -11,7 +10,7 @@ const TOOL_FILES = import.meta.glob<CatalogEntry[]>('../../../resources/catalog/
 });
 
 /** The shipped catalog under the user's entries. One with the id of ours replaces it; one with its command wins that. */
-export function loadCatalog(config: Pick<Config, 'catalog'>): Catalog {
+export function loadCatalog(config: { catalog: readonly CatalogEntry[] }): Catalog {
   const replaced = new Set(config.catalog.map((entry) => entry.id));
   const shipped = Object.values(TOOL_FILES).flatMap((file) => file.filter(({ id }) => !replaced.has(id)));
   const entries = [...config.catalog, ...shipped];

@@ -1,3 +1,4 @@
+import type { Permissions } from '../catalog/catalog.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Text } from '../messages/message.ts';
 import type { Need } from './need.ts';
@@ -22,13 +23,7 @@ export interface Example {
   args: Record<string, ParameterValue>;
 }
 
-/** What a skill may reach beyond the sandbox's defaults. */
-export interface Permissions {
-  network: boolean;
-  read: string[];
-  write: string[];
-  env: string[];
-}
+export type { Permissions };
 
 export type Program =
   /** `line` is where `source` starts in the skill's file. */
