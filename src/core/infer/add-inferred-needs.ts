@@ -19,7 +19,7 @@ export async function addInferredNeeds(
   const { session, config, catalog } = context;
   const cache = session.caches.open<Findings>('inference');
   // The user's own tools change what counts as a command. Decisions are applied afterwards, so they are never stale.
-  const tools = config.catalog.length > 0 ? await digestOf(config.catalog) : '';
+  const tools = config.catalog.length > 0 ? JSON.stringify(config.catalog) : '';
   let inference: typeof import('./infer-skill.ts') | undefined;
 
   let alongside: Promise<unknown> | undefined;
@@ -53,9 +53,4 @@ export async function addInferredNeeds(
   }
   await alongside;
   return result;
-}
-
-async function digestOf(value: unknown): Promise<string> {
-  const { createHash } = await import('node:crypto');
-  return createHash('sha256').update(JSON.stringify(value)).digest('base64').slice(0, 16);
 }

@@ -1,4 +1,5 @@
-import { relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
+import { msg, type Text } from '../messages/message.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { messageOf, type Problem } from '../messages/errors.ts';
 import type { Need } from '../skills/need.ts';
@@ -6,14 +7,20 @@ import type { Recipe } from '../skills/recipe.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
 import { readHints } from './markdown/read-hints.ts';
-import { MAX_NOTES, type Notes } from './notes.ts';
+import { MAX_NOTES, readCode, type Notes } from './notes/notes.ts';
+import { LANGUAGES } from './languages/languages.ts';
+import { shell } from './languages/shell.ts';
+import { readDotEnv } from './scripts/manifests.ts';
 import { readScripts } from './scripts/read-scripts.ts';
-import { readDotEnv } from './scripts/variable-reads.ts';
-import { readShell } from './shell/read-shell.ts';
-import { openSkillFiles, type InferredSkill, type SkillFiles } from './skill-files.ts';
+import {
+  MAX_SCRIPT_BYTES,
+  openSkillFiles,
+  type InferredSkill,
+  type SkillFiles,
+} from './notes/skill-files.ts';
 import { absentFiles } from './weigh/absent-files.ts';
 import { recipesOf } from './weigh/recipes.ts';
-import { subjectOf } from './weigh/subject.ts';
+import { subjectOf } from './scripts/subject.ts';
 import { undeclared } from './weigh/undeclared.ts';
 import { weighSightings } from './weigh/weigh-sightings.ts';
 
@@ -33,58 +40,48 @@ const MAX_MARKDOWN_BYTES = 8 * 1024 * 1024;
 export function inferSkill(skill: InferredSkill, catalog: Catalog): Findings {
   const files = openSkillFiles(skill);
   try {
-    const { needs, recipes } = readSkill(skill, files, catalog);
-    return { needs, recipes, watched: [...files.watched] };
+    // A copy, since a slice of a file's text keeps all of it in memory.
+    return JSON.parse(
+      JSON.stringify({ ...readSkill(skill, files, catalog), watched: [...files.watched] }),
+    ) as Findings;
   } catch (error) {
-    // A stranger's text, such as shell nested past the stack, must not stop the scan of the others.
-    const message = `Its undeclared needs could not be worked out: ${messageOf(error)}`;
-    const problem: Problem = {
-      code: 'WARN_INFERENCE_FAILED',
-      severity: 'warning',
-      message,
-      file: skill.path,
-    };
+    // One stranger's text must not stop the scan of the others.
+    const problem = failure(msg('infer.failed', { cause: messageOf(error) }), skill.path);
     return { needs: [], recipes: [], problem, watched: [...files.watched] };
   }
 }
 
-function readSkill(
-  skill: SkillDefinition,
-  files: SkillFiles,
-  catalog: Catalog,
-): Pick<Findings, 'needs' | 'recipes'> {
-  const own = (path: string): string =>
-    (path.startsWith(skill.dir + sep)
-      ? path.slice(skill.dir.length + 1)
-      : relative(skill.dir, path)
-    ).replaceAll(sep, '/');
+function failure(message: Text, file: string, line?: number): Problem {
+  return { code: 'WARN_INFERENCE_FAILED', severity: 'warning', message, file, line };
+}
+
+function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog): Omit<Findings, 'watched'> {
+  const own = (path: string): string => relative(skill.dir, path).replaceAll(sep, '/');
   const file = own(skill.markdown?.path ?? skill.path);
   const text = files.read(file, MAX_MARKDOWN_BYTES) ?? '';
   const notes: Notes = {
     catalog,
     files,
+    languages: LANGUAGES,
     instructions: text,
     sightings: [],
     references: [],
     installs: [],
+    imported: [],
+    unread: [],
     ownCommands: new Set(),
     subcommands: new Set(),
     ownVariables: new Set(),
     created: new Set(),
     leavesFolder: false,
   };
-  const manifest = skill.manifest === undefined ? undefined : own(skill.manifest);
-  const manifestText = manifest === undefined ? '' : (files.read(manifest) ?? '');
-
   readHints(skill, { file, text }, notes);
   const { program } = skill;
   if (program?.kind === 'template') {
-    readShell({ file, text: program.source, line: program.line, role: 'certain' }, notes);
+    readCode(shell, { file, text: program.source, line: program.line, role: 'certain' }, notes);
   } else if (program) {
-    const [holder, lines] =
-      manifest && /^entrypoint/m.test(manifestText) ? [manifest, manifestText] : [file, text];
-    const line = lines.split('\n').findIndex((candidate) => candidate.startsWith('entrypoint')) + 1;
-    const at = { file: holder, line: line || 1, text: `entrypoint: ${program.file}` };
+    const { file: holder = skill.path, line = 1 } = program.declaredAt ?? {};
+    const at = { file: own(holder), line, text: `entrypoint: ${program.file}` };
     notes.references.push({ path: `{baseDir}/${program.file}`, use: 'run', role: 'certain', at });
   }
   const body = skill.markdown ? readBody(skill, { file, text }, notes) : { sampleLines: 0, shellLines: 0 };
@@ -98,5 +95,11 @@ function readSkill(
   const recipes = recipesOf(skill, notes);
 
   const needs = [...weighSightings(notes, subject, scripts, recipes), ...absentFiles(scripts.absent)];
-  return { needs: undeclared(needs, skill, catalog), recipes };
+  const [unread] = notes.unread;
+  const refusal =
+    unread?.limit === 'size'
+      ? msg('infer.tooLarge', { kilobytes: MAX_SCRIPT_BYTES / 1024 })
+      : msg('infer.tooDeep');
+  const problem = unread && failure(refusal, join(skill.dir, unread.file), unread.line);
+  return { needs: undeclared(needs, skill, catalog), recipes, problem };
 }

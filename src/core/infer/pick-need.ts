@@ -1,3 +1,4 @@
+import { commaList, msg, oneOf } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { needKey } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -20,25 +21,24 @@ export function pickNeed(
   const [key, ...others] = readings.find((found) => found.length > 0) ?? [];
   if (key !== undefined && others.length === 0) return key;
 
+  const named = { skill: skill.name, need: written };
   if (key !== undefined) {
     throw new SkillbarError(
       'ERR_NEED_AMBIGUOUS',
-      `${skill.name} has more than one inferred need named "${written}".`,
-      `Give it with its kind: ${[key, ...others].join(' or ')}.`,
+      msg('infer.ambiguous', named),
+      msg('infer.giveKind', { keys: oneOf([key, ...others]) }),
     );
   }
   if (skill.needs.map(needKey).some((own) => isMeant(own) || own === imported)) {
     throw new SkillbarError(
       'ERR_NEED_DECLARED',
-      `${skill.name} declares ${written} itself, so there is nothing to confirm or dismiss.`,
-      `Edit ${skill.path}, or run \`skillbar mute\` to stop counting the skill.`,
+      msg('infer.declared', named),
+      msg('infer.editOrMute', { path: skill.path }),
     );
   }
   throw new SkillbarError(
     'ERR_NEED_NOT_FOUND',
-    `${skill.name} has no inferred need named "${written}".`,
-    keys.length > 0
-      ? `It has ${keys.join(', ')}.`
-      : 'It has none. Run `skillbar status` to see what it declares.',
+    msg('infer.notFound', named),
+    keys.length > 0 ? msg('infer.has', { keys: commaList(keys) }) : msg('infer.hasNone'),
   );
 }

@@ -8,7 +8,7 @@ import type { Need } from '../skills/need.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { readConfig, skillSettings } from '../store/config.ts';
 import { withDecisions } from '../infer/decisions.ts';
-import { describeNeed } from '../infer/describe-need.ts';
+import { describeNeed } from './describe-need.ts';
 import { inferSkill } from '../infer/infer-skill.ts';
 import { declareNeeds } from './declare-needs.ts';
 

@@ -23,7 +23,8 @@ export type Need = NeedBase &
     | { kind: 'any-command'; anyOf: string[] }
     // With no `manager` it comes from a bare list, and may as well be a command or a Python package.
     | { kind: 'package'; manager?: string }
-    | { kind: 'python'; installer?: 'pip' | 'uv' }
+    // `onlyImported`: only an import names it, and the package of that name may be another.
+    | { kind: 'python'; installer?: 'pip' | 'uv'; onlyImported?: boolean }
     | { kind: 'node' | 'env' | 'config' | 'skill' | 'file' | 'mcp' }
   );
 

@@ -179,6 +179,15 @@ test('install lines become recipes for the commands that they bring', async () =
   );
 });
 
+test.each([
+  'pip install package1 package2',
+  'pip install --retries 4 <package>',
+  'npm install -g my-package',
+])('a how-to with `%s` names no package', async (line) => {
+  const found = await inferred(sh(line, 'python3 -c "print(1)"'));
+  expect([...found.required, ...found.mentions, ...found.recipes]).toEqual(['command:python3']);
+});
+
 test('a library is not taken for the source of a command', async () => {
   const found = await inferred(sh('pip install acme-speech') + sh('zorbix say --loud').repeat(2));
   expect(found).toMatchObject({ required: ['command:zorbix'], recipes: [] });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keptEvidence } from '../../../src/core/infer/evidence.ts';
+import { keptEvidence } from '../../../src/core/infer/weigh/evidence.ts';
 
 const shown = (text: string, name = 'x') => keptEvidence({ file: 'SKILL.md', line: 1, text }, name).text;
 

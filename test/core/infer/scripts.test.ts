@@ -21,6 +21,17 @@ describe('Python', () => {
       ['import os, yaml', 'from PIL import Image', 'from google.cloud import storage'],
       ['python:PyYAML', 'python:google-cloud-storage', 'python:pillow'],
     ],
+    ['an import below quotes in a string', [`a = '"""'`, 'import yaml', `b = '"""'`], ['python:PyYAML']],
+    [
+      'a call in a string',
+      ['import subprocess', `help = 'subprocess.run(["sox"]); os.environ["ACME_KEY"]'`],
+      [],
+    ],
+    [
+      'two variables that are tested at once',
+      ['a = os.getenv("ACME_ZONE")', 'b = os.getenv("ACME_SITE")', 'if not a or not b:', '    sys.exit(1)'],
+      ['env:ACME_SITE', 'env:ACME_ZONE'],
+    ],
     ['strings and comments', ['"""', 'import numpy', '"""', '# import pandas'], []],
     ['a guarded import', ['try:', '    import rich', 'except ImportError:', '    rich = None'], []],
     [
@@ -100,6 +111,15 @@ describe('Python', () => {
     });
   });
 
+  test('a name that only an import gives is marked, wherever the import stands', async () => {
+    const isGuess = async (files: Record<string, string>) =>
+      (await inferred(sh('python3 a.py'), { 'a.py': 'x = 1; import zorbixinternal', ...files })).needs.some(
+        (need) => need.kind === 'python' && need.onlyImported,
+      );
+    expect(await isGuess({})).toBe(true);
+    expect(await isGuess({ 'requirements.txt': 'zorbixinternal' })).toBe(false);
+  });
+
   test('a script counts when the instructions name none', async () => {
     const { needs } = await inferred('Converts files.', {
       'scripts/convert.py': 'import sys\nimport yaml\n',
@@ -107,6 +127,7 @@ describe('Python', () => {
     expect(needs).toContainEqual({
       kind: 'python',
       name: 'PyYAML',
+      onlyImported: true,
       required: true,
       origin: 'inferred',
       evidence: [{ file: 'scripts/convert.py', line: 2, text: 'import yaml' }],
@@ -158,6 +179,11 @@ describe('JavaScript', () => {
       ['env:ACME_ZONE'],
     ],
     ['a key with no default', ["const t = process.env['ACME_TOKEN'];", 'get({ t });'], ['env:ACME_TOKEN']],
+    [
+      'a require below a pattern that looks like a comment',
+      ["p.replace(/\\/*$/, '');", "require('axios');"],
+      ['node:axios'],
+    ],
     ['a shell template', ['await $`qpdf a b`;'], ['command:qpdf']],
     [
       'a command line in a variable',
@@ -258,7 +284,7 @@ describe('shell', () => {
   });
 
   test('a command that is a name for its own script, whose shebang counts', async () => {
-    const found = await inferred(sh('todo add --now'), { 'bin/todo': '#!/usr/bin/env -S ruby -w\n' });
+    const found = await inferred(sh('todo add --now'), { 'bin/todo': '#!/usr/bin/env -S -u FOO ruby -w\n' });
     expect(found.required).toEqual(['command:ruby']);
   });
 });
@@ -309,8 +335,23 @@ describe('limits', () => {
     expect(found.watched.map(([path]) => path).join()).not.toContain('node_modules');
   });
 
-  test('shell that nests without end hides nothing else', async () => {
-    const found = await inferred(sh('$('.repeat(20_000)) + sh('gh pr list'));
-    expect(found.required).toEqual(['command:gh']);
+  test.each([
+    ['a.sh', '$('.repeat(20_000), 'infer.tooDeep'],
+    ['a.sh', '{ '.repeat(20_000), 'infer.tooDeep'],
+    ['a.py', '('.repeat(20_000), 'infer.tooDeep'],
+    ['a.js', '['.repeat(20_000), 'infer.tooDeep'],
+    ['a.py', 'x = 1\n'.repeat(50_000), 'infer.tooLarge'],
+  ])('%s past a limit is refused, and hides nothing else (%#)', async (file, text, id) => {
+    const found = await inferred(sh(`./${file}`, 'gh pr list'), { [file]: text });
+    expect(found.required).toContain('command:gh');
+    expect(found.problem).toMatchObject({ code: 'WARN_INFERENCE_FAILED', message: { id }, line: 1 });
+    expect(found.problem?.file).toContain(file);
+  });
+
+  test('10,000 imports give the first of them', async () => {
+    const text = Array.from({ length: 10_000 }, (_, index) => `import lib${index}`).join('\n');
+    const { required } = await inferred(sh('python3 a.py'), { 'a.py': text });
+    expect(required).toHaveLength(24);
+    expect(required).toContain('python:lib0');
   });
 });

@@ -1,8 +1,8 @@
-import type { Notes, Role, Sighting } from '../notes.ts';
+import type { Notes, Role, Sighting } from '../notes/notes.ts';
 import { isIgnoredCommand, isKnownCommand, NOT_COMMANDS, PRODUCT_COMMANDS } from '../vocabulary/commands.ts';
 import { distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
-import type { Prose } from './read-prose.ts';
+import type { Prose } from './stance.ts';
 
 type Named = Pick<Sighting, 'kind' | 'name' | 'wanted' | 'loose'>;
 
@@ -90,7 +90,7 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     role !== 'optional' &&
     named.every(({ kind, loose }) => kind === 'command' && !loose)
   )
-    notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), anyOf, role: plain, at });
+    notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role: plain, at });
 }
 
 function nameIn(item: string, isPython: boolean, { catalog, sightings }: Notes): Named | undefined {

@@ -1,7 +1,8 @@
-import { locator, type Code, type Notes, type Role } from '../notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
+import { locator, type Code, type Notes, type Role } from '../notes/notes.ts';
 import { isGenericName, isServiceSecret, isSettable } from '../vocabulary/variables.ts';
 import { OPTIONAL } from './prose-tools.ts';
-import type { Prose } from './read-prose.ts';
+import type { Prose } from './stance.ts';
 
 const NAME = /(?<![\w/.<[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w/*>-]|\.\w)/g;
 const SAYS_VARIABLE = /\benv(?:ironment|s|-vars?)?\b|\bexport\b|\bvariables?\b|环境变量/i;
@@ -10,6 +11,42 @@ const DEMANDS =
 const HAS_DEFAULT = /\bdefaults?\b|\boverrid\w+|默认/i;
 const OTHER_ROUTE =
   /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only)\b|\b(?:required|needed) for [`-]/i;
+
+const REQUIRED = /\brequired\b|必须|必需/i;
+
+/** A variable's name in prose, with the words around it. `isListed`: it opens an item of a set-up section. */
+export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed: boolean }, Role> = {
+  'a column that says whether it is required': (it) => {
+    const cell = cellOf(it, /required|必/i);
+    return (
+      cell !== undefined &&
+      (/^(?:yes|required|true|✅|✓|✔|是)\W*$/i.test(cell) && it.stance !== 'aside' ? 'stated' : 'optional')
+    );
+  },
+  'a column that gives a default': (it) =>
+    !/^(?:\W*|none|n\/a|\W*required\W*)$/i.test(cellOf(it, /default/i) ?? '') && 'optional',
+  'words that give a default': ({ words }) =>
+    (OPTIONAL.test(words) || (HAS_DEFAULT.test(words) && !REQUIRED.test(words))) && 'optional',
+  'a variable in an aside': ({ stance }) => (stance === 'aside' || stance === 'platform') && 'mention',
+  'words that give another route': ({ words }) => {
+    const main = words.replace(/\((?!or\b|only|if|when|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi, '');
+    return (
+      OTHER_ROUTE.test(main) &&
+      (/\bor\b\W+(?:pass|use|via|in|with|add|put|config|--)/i.test(main) ? 'guarded' : 'mention')
+    );
+  },
+  'words that deny': ({ words }) => /\b(?:never|don't|do not|no|without)\b/i.test(words) && 'mention',
+  'a key that is demanded': ({ name, words }) =>
+    isServiceSecret(name) && /\b(?:requires?|needs?|must)\b|需要/i.test(words) && 'stated',
+  'a variable that is demanded': ({ name, words, stance }) =>
+    (REQUIRED.test(words) ||
+      (!isGenericName(name) &&
+        (stance === 'requirements' || /\b(?:requires|must (?:be )?(?:set|export))/i.test(words)))) &&
+    'stated',
+  'a key in the set-up': ({ name, words, stance }) =>
+    isServiceSecret(name) && (stance === 'setup' || DEMANDS.test(words)) && 'setup',
+  'a setting in the set-up': ({ words, isListed }) => (isListed || DEMANDS.test(words)) && 'listed',
+};
 
 export function readProseVariables({ at, stance, tableHead }: Prose, notes: Notes): void {
   for (const sentence of at.text.split(/(?<!e\.g)[.;] +(?=[A-Z`])(?!Default|Optional)/)) {
@@ -25,43 +62,17 @@ export function readProseVariables({ at, stance, tableHead }: Prose, notes: Note
       const previous =
         index > 0 ? sentence.slice(matches[index - 1]?.index, start).replace(/\([^)]*\)/g, '') : '';
       const own = sentence.slice(start, matches[index + 1]?.index).replace(/(?:,| and|;) +optional.*/i, '');
-      const role = roleOf(name, `${lead} ${previous} ${own}`, { at, stance, tableHead }, isListed);
+      const words = `${lead} ${previous} ${own}`;
+      const role = decide(NAMING_RULES, { name, words, at, stance, tableHead, isListed }) ?? 'mention';
       notes.sightings.push({ kind: 'env', name, role, at });
     }
   }
 }
 
-function roleOf(name: string, words: string, { at, stance, tableHead = '' }: Prose, isListed: boolean): Role {
-  const cell = (title: RegExp): string | undefined =>
-    at.text
-      .split('|')
-      [tableHead.split('|').findIndex((head) => title.test(head))]?.replace(/[`*]/g, '')
-      .trim();
-  const required = cell(/required|必/i);
-  if (required !== undefined)
-    return /^(?:yes|required|true|✅|✓|✔|是)\W*$/i.test(required) && stance !== 'aside'
-      ? 'stated'
-      : 'optional';
-  if (!/^(?:\W*|none|n\/a|\W*required\W*)$/i.test(cell(/default/i) ?? '')) return 'optional';
-
-  const saysRequired = /\brequired\b|必须|必需/i.test(words);
-  if (OPTIONAL.test(words) || (HAS_DEFAULT.test(words) && !saysRequired)) return 'optional';
-  if (stance === 'aside' || stance === 'platform') return 'mention';
-  const main = words.replace(/\((?!or\b|only|if|when|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi, '');
-  if (OTHER_ROUTE.test(main))
-    return /\bor\b\W+(?:pass|use|via|in|with|add|put|config|--)/i.test(main) ? 'guarded' : 'mention';
-  if (/\b(?:never|don't|do not|no|without)\b/i.test(words)) return 'mention';
-  // "`X` is set" describes one of several cases, unless it is something to make sure of.
-  if (/` is set\b/.test(words) && !/\b(?:ensure|sure|check|verify)\b/i.test(words)) return 'guarded';
-  if (isServiceSecret(name)) {
-    if (stance === 'requirements' || /\b(?:requires?|required|needs?|must)\b|需要|必须/i.test(words))
-      return 'stated';
-    return DEMANDS.test(words) || isListed || stance === 'setup' ? 'setup' : 'mention';
-  }
-  if (saysRequired || (/\b(?:requires|must (?:be )?(?:set|export))/i.test(words) && !isGenericName(name)))
-    return 'stated';
-  if (stance === 'requirements' && !isGenericName(name)) return 'stated';
-  return isListed || DEMANDS.test(words) ? 'listed' : 'mention';
+/** A cell of the table's row, by the title of its column. */
+function cellOf({ at, tableHead = '' }: Prose, title: RegExp): string | undefined {
+  const column = tableHead.split('|').findIndex((head) => title.test(head));
+  return at.text.split('|')[column]?.replace(/[`*]/g, '').trim();
 }
 
 /** A block of settings, such as an agent's `env` entry or a `.env` file, that gives variables their values. */

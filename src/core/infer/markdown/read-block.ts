@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
-import type { Notes, Role } from '../notes.ts';
-import { readPython } from '../scripts/read-python.ts';
-import { readShell } from '../shell/read-shell.ts';
+import { readCode, type Notes } from '../notes/notes.ts';
+import { python } from '../languages/python.ts';
+import { shell } from '../languages/shell.ts';
 import { isIgnoredCommand, isKnownCommand } from '../vocabulary/commands.ts';
 import { words } from '../vocabulary/words.ts';
 import { readSettings } from './prose-variables.ts';
-import { announcesOutput, stanceAfter, type Stance } from './stance.ts';
+import { announcesOutput, ROLE_OF_STANCE, stanceAfter, type Stance } from './stance.ts';
 
 interface Place {
   file: string;
@@ -28,14 +28,6 @@ const PROMPT = /^[ \t]*[$%❯] \S/m;
 // `# scripts/deploy.sh` opens a file that the agent is to write.
 const FILE_CAPTION = /^(?:#!.*\n)?(?:#|\/\/) *(?:File: *)?([\w./-]+\.\w{1,4})\b(?: *[—–:-].*)?(?!.)/;
 
-export const ROLE_OF_STANCE: Record<Stance, Role> = {
-  usage: 'shown',
-  requirements: 'setup',
-  setup: 'setup',
-  platform: 'mention',
-  aside: 'mention',
-};
-
 export function readBlock(
   { language, text }: Fenced,
   place: Place,
@@ -46,7 +38,14 @@ export function readBlock(
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
   if (SAMPLES.has(language)) {
-    if (language.startsWith('py')) readPython({ file, text, line, role: 'sample', example: line }, notes);
+    // Only its imports count, so what follows the last is not parsed.
+    const last = language.startsWith('py') ? text.lastIndexOf('import ') : -1;
+    if (last !== -1)
+      readCode(
+        python,
+        { file, text: text.slice(0, lineEnd(text, last)), line, role: 'sample', example: line },
+        notes,
+      );
     return 'sample';
   }
   if (SETTINGS.has(language))
@@ -58,7 +57,7 @@ export function readBlock(
 
   for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stanceAfter(leadIn, stance))) {
     const role = ROLE_OF_STANCE[part.stance];
-    readShell({ file, text: part.text, line: line + part.above, role, example: line, unmarked }, notes);
+    readCode(shell, { file, text: part.text, line: line + part.above, role, example: line, unmarked }, notes);
   }
   return 'shell';
 }

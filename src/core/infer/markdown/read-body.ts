@@ -1,19 +1,16 @@
+import type { BodyShape } from '../scripts/subject.ts';
 import { lineEnd, nextFenced } from '../../skills/code-blocks.ts';
 import type { Evidence } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { MAX_NOTES, type Notes } from '../notes.ts';
+import { MAX_NOTES, type Notes } from '../notes/notes.ts';
 import { readBlock } from './read-block.ts';
 import { readProse } from './read-prose.ts';
 import { stanceOf, type Stance } from './stance.ts';
 
-/** How many lines of the examples are in a programming language, and how many are commands. */
-export interface BodyShape {
-  sampleLines: number;
-  shellLines: number;
-}
-
 // Past this, a body is data that was pasted in.
 const MAX_BODY = 400_000;
+// A longer line is data too, and would make the patterns slow.
+const MAX_LINE = 2000;
 const HEADING = /^(#{1,6})[ \t]+(.*)/;
 // A line that does a heading's work: `**Requirements:**`, `Optional:`.
 const LABEL = /^(?:\*\*([^*]{2,60})\*\*[^`]{0,20}|([A-Z][^.:`]{2,40}):\s*)$/;
@@ -57,7 +54,8 @@ export function readBody(
       block = nextFenced(text, offset);
     } else {
       const end = lineEnd(text, offset);
-      if (end - offset >= 3) readLine({ file, line, text: text.slice(offset, end) }, outline, notes);
+      if (end - offset >= 3)
+        readLine({ file, line, text: text.slice(offset, Math.min(end, offset + MAX_LINE)) }, outline, notes);
       line++;
       offset = end + 1;
     }

@@ -1,5 +1,6 @@
+import { commandName } from '../code/read-command.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Notes } from '../notes.ts';
+import type { Notes } from '../notes/notes.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
@@ -26,12 +27,7 @@ export function readHints(
     for (const [, patterns = ''] of at.text.matchAll(/\b(?:Bash|shell)\(([^)]*)\)/gi)) {
       for (const [, name = ''] of patterns.matchAll(/(?:^|, *)([a-z][\w-]*)(?=[ :,*]|$)/g)) {
         if (!isIgnoredCommand(name))
-          notes.sightings.push({
-            kind: 'command',
-            name: name === 'python' ? 'python3' : name,
-            role: 'listed',
-            at,
-          });
+          notes.sightings.push({ kind: 'command', name: commandName(name), role: 'listed', at });
       }
     }
   }

@@ -1,20 +1,10 @@
-import type { Evidence } from '../../skills/need.ts';
-import type { Notes, Role } from '../notes.ts';
-import { commandName } from '../shell/read-command.ts';
-import { readShell } from '../shell/read-shell.ts';
+import { isScript, readCode, type Notes, type Role } from '../notes/notes.ts';
+import { commandName } from '../code/read-command.ts';
+import { shell } from '../languages/shell.ts';
 import { isKnownCommand } from '../vocabulary/commands.ts';
 import { isToolName, readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
-import { ROLE_OF_STANCE } from './read-block.ts';
-import type { Stance } from './stance.ts';
-
-/** One line outside the code blocks. */
-export interface Prose {
-  at: Evidence;
-  stance: Stance;
-  /** The first row of the table that the line is in. */
-  tableHead?: string;
-}
+import { ROLE_OF_STANCE, type Prose } from './stance.ts';
 
 const REQUIREMENT_CUE =
   /[Rr]equire|[Nn]eeds |[Mm]ust |[Dd]epend|nstalled|PATH|CLI|[Pp]rerequisite|[Oo]ptional|需要|依赖/;
@@ -31,26 +21,25 @@ const SENTENCE_END = /^[^]*(?<!e\.g|i\.e)[.!?] (?=[A-Z])/;
 /** A line that may be a command, though nothing marks it as code. */
 const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
 
-const SCRIPT_ENDING = /\.(?:py|sh|[cm]?js|ts|rb|pl|php|swift|applescript|scpt|ps1)\b/;
-const SCRIPT = new RegExp(
-  String.raw`(?<=^|[\s\x60'"()[\]*|,;:=])[^\s\x60'"()[\]*|,;:=]*\w${SCRIPT_ENDING.source}(?![/-]|\.\w)`,
-  'g',
-);
+const FILE = /(?<=^|[\s`'"()[\]*|,;:=])[^\s`'"()[\]*|,;:=]*\w\.[a-z]\w*\b(?![/-]|\.\w)/g;
+const CREATES =
+  /\b(?:creat|writ|generat|sav|add|scaffold)\w*\b(?: (?:a|an|the|to|as|it|in|new|file|script|this|following))*\W*$/i;
 const LINK = /(?<!!)\[[^[\]\n]*\]\(<?(?!https?:)([^\s()<>#?]+)[^)\n]*\)/g;
 
 export function readProse(prose: Prose, notes: Notes): void {
   const { text } = prose.at;
   if (text.includes('`')) readInlineCode(prose, notes);
-  if (text.includes('_') && /[A-Z0-9]_[A-Z]/.test(text)) readProseVariables(prose, notes);
+  if (/[A-Z0-9]_[A-Z]/.test(text)) readProseVariables(prose, notes);
   if (prose.stance === 'requirements' || REQUIREMENT_CUE.test(text)) readRequirements(prose, notes);
-  if (text.includes('.')) readPaths(prose, notes);
+  if (/\w\.\w|\]\(/.test(text)) readPaths(prose, notes);
   if (text.includes(' -')) readBareCommand(prose, notes);
 }
 
 function readBareCommand({ at, stance }: Prose, notes: Notes): void {
   const found = BARE_COMMAND.exec(at.text);
   if (found?.[1] && isKnownCommand(found[2] ?? '', notes.catalog))
-    readShell(
+    readCode(
+      shell,
       { ...at, text: found[1], role: ROLE_OF_STANCE[stance], example: at.line, unmarked: 'plain' },
       notes,
     );
@@ -90,7 +79,8 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
         ? 'mention'
         : ROLE_OF_STANCE[stance];
     const unmarked = ORDERS.test(before) ? 'plain' : 'passing';
-    readShell(
+    readCode(
+      shell,
       { file: at.file, line: at.line, text: text.replace(/^\$ /, ''), role, example: at.line, unmarked },
       notes,
     );
@@ -105,14 +95,11 @@ function sentenceBefore(line: string, offset: number): string {
 function readPaths({ at, stance }: Prose, notes: Notes): void {
   const { text } = at;
   const role = ROLE_OF_STANCE[stance];
-  if (SCRIPT_ENDING.test(text)) {
-    const creates =
-      /\b(?:creat|writ|generat|sav|add|scaffold)\w*\b(?: (?:a|an|the|to|as|it|in|new|file|script|this|following))*\W*$/i;
-    for (const { 0: path, index } of text.matchAll(SCRIPT)) {
-      if (creates.test(text.slice(Math.max(0, index - 60), index)))
-        notes.created.add(path.slice(path.lastIndexOf('/') + 1));
-      notes.references.push({ path, use: 'named', role, at });
-    }
+  for (const { 0: path, index } of text.matchAll(FILE)) {
+    if (!isScript(path, notes)) continue;
+    if (CREATES.test(text.slice(Math.max(0, index - 60), index)))
+      notes.created.add(path.slice(path.lastIndexOf('/') + 1));
+    notes.references.push({ path, use: 'named', role, at });
   }
   if (text.includes('](')) {
     for (const [, path = ''] of text.replace(/`[^`]*\]\([^`]*`/g, '').matchAll(LINK))

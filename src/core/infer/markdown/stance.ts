@@ -1,5 +1,24 @@
+import type { Evidence } from '../../skills/need.ts';
+import type { Role } from '../notes/notes.ts';
+
 /** What a part of the instructions is for. `platform` holds for one system only, `aside` for some users only. */
 export type Stance = 'usage' | 'requirements' | 'setup' | 'platform' | 'aside';
+
+export const ROLE_OF_STANCE: Record<Stance, Role> = {
+  usage: 'shown',
+  requirements: 'setup',
+  setup: 'setup',
+  platform: 'mention',
+  aside: 'mention',
+};
+
+/** One line outside the code blocks. */
+export interface Prose {
+  at: Evidence;
+  stance: Stance;
+  /** The first row of the table that the line is in. */
+  tableHead?: string;
+}
 
 const ASIDE =
   /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated)|^\W*(?:or|development|testing|tests|bad|wrong|don't)\b|可选|故障|常见问题/i;
@@ -7,8 +26,6 @@ const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 const REQUIREMENTS =
   /^\W*(?:\d+\W+)?(?:[\w&/]+ +){0,2}(?:pre-?req\w*|dependencies)\W*$|^\W*(?:\d+\W+)?(?:(?:system|software|runtime|environment|tool|setup|technical) +)?(?:requirements?|requires|pre-?req\w*|dependencies|what you(?:'ll)? need|before you (?:start|begin))(?:\W*$| (?:and|&|\())|^\W*required(?: (?:tools|software|packages|env\w*(?: var\w*)?|binaries|setup|credentials))?\W*$|依赖|前置|环境要求|前提|必要条件|requisitos|voraussetzungen|prérequis/i;
-// The above backtracks on every title, and this does not.
-const MAY_BE_REQUIREMENTS = /req|depend|you|voraus|[^ -~]/i;
 const SETUP =
   /\b(?:install\w*|set ?-?up|configur\w+|config|authenticat\w+|auth|credentials|environment|env|api keys?|first (?:run|time)|getting started)\b|安装|配置/i;
 const OUTPUT =
@@ -20,7 +37,7 @@ const OUTPUT_LABEL =
 export function stanceOf(title: string, outer: Stance): Stance {
   if (outer === 'aside' || ASIDE.test(title)) return 'aside';
   if (outer === 'platform' || PLATFORM.test(title)) return 'platform';
-  if (MAY_BE_REQUIREMENTS.test(title) && REQUIREMENTS.test(title)) return 'requirements';
+  if (REQUIREMENTS.test(title)) return 'requirements';
   return outer === 'usage' && SETUP.test(title) ? 'setup' : outer;
 }
 

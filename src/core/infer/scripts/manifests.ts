@@ -1,44 +1,29 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { locator, type Notes, type Role, type Sighting } from '../notes.ts';
+import { locator, type Notes, type Role, type Sighting } from '../notes/notes.ts';
 import { DEVELOPMENT_PACKAGES, distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
-
-// A longer list was frozen from somebody's environment, and only the imports tell what is used.
-const MAX_CHOSEN = 12;
 
 /** Notes the packages that requirements.txt, pyproject.toml or package.json lists. */
 export function readManifest(file: string, role: Role, notes: Notes): void {
   const text = notes.files.read(file) ?? '';
-  const name = posix.basename(file);
-  if (name === 'requirements.txt') {
+  const listing = { file, text, role };
+  if (file.endsWith('.txt')) {
     const lines = text.split('\n');
-    const optional = lines.findIndex((line) => /^#.*\b(?:optional|dev|development|test\w*)\b/i.test(line));
+    const heading = lines.findIndex((line) => /^#.*\b(?:optional|dev|development|test\w*)\b/i.test(line));
     const isOptional = (line: string, index: number): boolean =>
-      (optional !== -1 && index > optional) || /#.*optional/i.test(line);
-    noteRequirements(
-      lines.filter((line, index) => !isOptional(line, index)),
-      { file, text, role },
-      notes,
-    );
-    noteRequirements(lines.filter(isOptional), { file, text, role: 'mention' }, notes);
-  } else if (name === 'pyproject.toml') {
+      (heading !== -1 && index > heading) || /#.*optional/i.test(line);
+    const chosen = lines.filter((line, index) => !isOptional(line, index));
+    noteRequirements(chosen, listing, notes);
+    noteRequirements(lines.filter(isOptional), { ...listing, role: 'mention' }, notes);
+  } else if (file.endsWith('.toml')) {
     const data = parsed(parseToml, text);
     const poetry = Object.keys(field(data, 'tool', 'poetry', 'dependencies')).filter(
       (key) => key !== 'python',
     );
-    noteRequirements(
-      [...strings(field(data, 'project', 'dependencies')), ...poetry],
-      { file, text, role },
-      notes,
-    );
+    noteRequirements([...strings(field(data, 'project', 'dependencies')), ...poetry], listing, notes);
   } else {
-    const names = Object.keys(field(parsed(JSON.parse, text), 'dependencies'));
-    note(
-      'node',
-      names.map((each) => ({ name: each })),
-      { file, text, role },
-      notes,
-    );
+    const packages = Object.keys(field(parsed(JSON.parse, text), 'dependencies')).map((name) => ({ name }));
+    note('node', packages, listing, notes);
   }
 }
 
@@ -48,7 +33,7 @@ export function readRuntimeFloor(file: string, notes: Notes): void {
   const match = /"node" *: *"([^"]*)"|^requires-python *= *["']([^"']*)/m.exec(text);
   const wanted = floorOf(match?.[1] ?? match?.[2]);
   if (!match || !wanted) return;
-  const at = locator({ file, text, line: 1, role: 'stated' })(match.index);
+  const at = locator({ file, text, line: 1 })(match.index);
   notes.sightings.push({ kind: 'command', name: match[1] ? 'node' : 'python3', role: 'stated', wanted, at });
 }
 
@@ -90,16 +75,27 @@ function sourceOf(path: string, listed: string[]): string {
   return listed.includes(path) ? path : path.replace(/(?<=^|\/)(?:dist|build)\/(.*)\.js$/, 'src/$1.ts');
 }
 
-/** Reads a script's PEP 723 header. Returns whether it has one. */
-export function readInlineMetadata(source: Listing, notes: Notes): boolean {
-  const header = /^# \/\/\/ script\n((?:#.*\n)*?)# \/\/\/$/m.exec(source.text)?.[1];
-  if (header === undefined) return false;
-  noteRequirements(
-    strings(field(parsed(parseToml, header.replace(/^# ?/gm, '')), 'dependencies')),
-    source,
-    notes,
-  );
-  return true;
+/** Reads a script's PEP 723 header. */
+export function readInlineMetadata(source: Listing, notes: Notes): void {
+  const header = /^# \/\/\/ script\n((?:#.*\n)*?)# \/\/\/$/m.exec(source.text)?.[1]?.replace(/^# ?/gm, '');
+  if (header) noteRequirements(strings(field(parsed(parseToml, header), 'dependencies')), source, notes);
+}
+
+/** A variable that the skill's own `.env` sets need not be in the environment. Only its name is taken. */
+export function readDotEnv(notes: Notes): void {
+  for (const file of notes.files.listed.filter((path) => /^(?:scripts\/)?\.env$/.test(path))) {
+    const seen = new Set(notes.sightings.filter(({ kind }) => kind === 'env').map(({ name }) => name));
+    for (const [index, line] of (notes.files.read(file) ?? '').split('\n').entries()) {
+      const name = /^(?:export )?(\w+) *= *["']?[^\s"']/.exec(line)?.[1] ?? '';
+      if (seen.has(name))
+        notes.sightings.push({
+          kind: 'env',
+          name,
+          role: 'optional',
+          at: { file, line: index + 1, text: `${name}=` },
+        });
+    }
+  }
 }
 
 interface Listing {
@@ -133,7 +129,7 @@ function floorOf(bounds: unknown): string | undefined {
 type Listed = Pick<Sighting, 'name' | 'wanted'>;
 
 function note(kind: Sighting['kind'], packages: Listed[], { file, text, role }: Listing, notes: Notes): void {
-  const locate = locator({ file, text, line: 1, role });
+  const locate = locator({ file, text, line: 1 });
   for (const { name, wanted } of packages.slice(0, 200)) {
     if (!/^(?:@[\w.-]+\/)?\w[\w.-]*$/.test(name) || name.startsWith('@types/')) continue;
     const offset = text.search(
@@ -143,7 +139,7 @@ function note(kind: Sighting['kind'], packages: Listed[], { file, text, role }: 
       kind,
       name: kind === 'python' ? distributionName(name) : name,
       wanted,
-      role: packages.length > MAX_CHOSEN && role === 'listed' ? 'mention' : role,
+      role,
       at: locate(Math.max(0, offset)),
     });
   }

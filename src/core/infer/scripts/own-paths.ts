@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Notes, Reference } from '../notes.ts';
+import type { Notes, Reference } from '../notes/notes.ts';
 
 /** What a path in the instructions turned out to be. `sure`: it is written as one of the skill's own. */
 export type Resolved = { state: 'present'; path: string } | { state: 'absent'; path: string; sure: boolean };

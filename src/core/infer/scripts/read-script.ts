@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
-import { isWeak, type Code, type Notes, type Role } from '../notes.ts';
-import { commandName } from '../shell/read-command.ts';
-import { readShell } from '../shell/read-shell.ts';
+import { shebangOf } from '../../process/shebang.ts';
+import { commandName } from '../code/read-command.ts';
+import { LANGUAGES } from '../languages/languages.ts';
+import { isWeak, readCode, type Code, type Notes, type Role } from '../notes/notes.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
-import { pairs, words } from '../vocabulary/words.ts';
+import { words } from '../vocabulary/words.ts';
 import { readInlineMetadata } from './manifests.ts';
-import { readJavaScript } from './read-javascript.ts';
-import { readPython } from './read-python.ts';
 
 export interface Visit {
   path: string;
@@ -17,15 +16,16 @@ export interface Visit {
   isEntry: boolean;
 }
 
-const BY_EXTENSION = pairs(`
-  .py=python3 .js=node .mjs=node .cjs=node .rb=ruby .pl=perl .php=php .swift=swift .applescript=osascript
-  .scpt=osascript`);
 /** They fetch the packages that a script imports. */
 const FETCHERS = words('uv bun deno');
 
 export function interpreterOf(path: string, text: string): string | undefined {
-  const shebang = /^#! *(?:\S*\/env +(?:-\S+ +|\w+=\S* +)*)?(\S+)/.exec(text.slice(0, 200))?.[1];
-  return shebang ? commandName(posix.basename(shebang)) : BY_EXTENSION.get(posix.extname(path));
+  const shebang = shebangOf(text)?.argv[0];
+  if (shebang) return commandName(posix.basename(shebang));
+  // TypeScript has many runners, and PowerShell is mostly the twin of a shell script.
+  return /\.(?:[cm]?ts|ps1|sh|bash)$/.test(path)
+    ? undefined
+    : LANGUAGES.get(posix.extname(path))?.interpreters[0];
 }
 
 /** Reads one of the skill's files, if it is a script. `next` are the files that it imports or starts. */
@@ -34,7 +34,7 @@ export function readScript(
   notes: Notes,
 ): { interpreter?: string; next: Visit[] } {
   const extension = posix.extname(path);
-  if (!BY_EXTENSION.has(extension) && !/^(?:\.(?:sh|bash|[cm]?ts)|)$/.test(extension)) return { next: [] };
+  if (extension && !LANGUAGES.has(extension)) return { next: [] };
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
   const interpreter = runner ?? native;
@@ -44,18 +44,15 @@ export function readScript(
   }
 
   const code: Code = { file: path, text, line: 1, role };
+  notes.imported.length = 0;
   const firstSighting = notes.sightings.length;
-  let imported: string[] = [];
-  let isFetched = FETCHERS.has(interpreter ?? '');
-  if (extension === '.py' || native === 'python3' || native === 'uv') {
-    isFetched ||= native === 'uv';
-    readInlineMetadata({ ...code, role: isWeak(role) ? role : 'listed' }, notes);
-    imported = readPython(code, notes);
-  } else if (/^\.[cm]?[jt]s$/.test(extension) || /^(?:node|bun|deno|tsx|npx)$/.test(native ?? '')) {
-    imported = readJavaScript(code, notes);
-  } else if (/^\.(?:ba)?sh$/.test(extension) || /^(?:ba|z|da)?sh$/.test(native ?? '')) {
-    readShell(code, notes);
-  }
+  const isFetched = FETCHERS.has(interpreter ?? '') || native === 'uv';
+  const language = LANGUAGES.get(extension) ?? LANGUAGES.get(native ?? '');
+  if (notes.files.tooLarge.has(path) && isEntry && role !== 'mention')
+    notes.unread.push({ file: path, line: 1, limit: 'size' });
+  readInlineMetadata({ ...code, role: isWeak(role) ? role : 'listed' }, notes);
+  if (language) readCode(language, code, notes);
+  const imported = [...new Set(notes.imported)];
   for (const sighting of notes.sightings.slice(firstSighting)) {
     const { kind, name } = sighting;
     if (isFetched && (kind === 'python' || kind === 'node')) sighting.role = 'optional';

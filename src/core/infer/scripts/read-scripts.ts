@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { isWeak, MAX_NOTES, ROLES, type Notes, type Reference, type Role } from '../notes.ts';
-import type { Subject } from '../weigh/subject.ts';
+import { isWeak, MAX_NOTES, ROLES, type Notes, type Reference, type Role } from '../notes/notes.ts';
+import type { Subject } from './subject.ts';
 import { ownPackage, readManifest, readRuntimeFloor } from './manifests.ts';
 import { resolvePath, type Resolved } from './own-paths.ts';
 import { interpreterOf, readScript, type Visit } from './read-script.ts';
@@ -91,10 +91,7 @@ export function readScripts(skill: SkillDefinition, subject: Subject, notes: Not
 
   // Where the instructions name no script, those in the usual places are the skill's work.
   const named = new Set(visits.map(({ path }) => path));
-  const namesNone =
-    !skill.program &&
-    !subject.teaches &&
-    !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'));
+  const namesNone = runsNone(skill, subject, visits);
   for (const path of isPublished ? [] : own.filter((file) => SCRIPT.test(file) && !named.has(file))) {
     const isWork = namesNone && (mains.has(path) || /^(?:scripts?\/|bin\/|(?!index\.))[^/]+$/.test(path));
     scripts.areUnnamed ||= isWork;
@@ -123,25 +120,17 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
   const asides: Visit[] = [];
   const resolutions = new Map<string, Resolved | undefined>();
   for (const reference of notes.references.splice(0)) {
-    const key = `${reference.use === 'link'} ${reference.path}`;
+    const { use, runner, example, at } = reference;
+    const key = `${use === 'link'} ${reference.path}`;
     if (!resolutions.has(key)) resolutions.set(key, resolvePath(reference, skill, notes));
     const resolved = resolutions.get(key);
     if (!resolved) {
       // A script that lies elsewhere still needs its interpreter.
-      const name =
-        reference.use === 'run' && !reference.runner && !subject.teaches && interpreterOf(reference.path, '');
-      if (name)
-        notes.sightings.push({
-          kind: 'command',
-          name,
-          role: reference.role,
-          example: reference.example,
-          at: reference.at,
-        });
+      const name = use === 'run' && !runner && !subject.teaches && interpreterOf(reference.path, '');
+      if (name) notes.sightings.push({ kind: 'command', name, role: reference.role, example, at });
       continue;
     }
     const { path } = resolved;
-    const { use, runner, at } = reference;
     const isAside =
       isWeak(reference.role) ||
       CHORE.test(path) ||
@@ -159,14 +148,10 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
       if (name && !runner)
         notes.sightings.push({ kind: 'command', name, role: role === 'mention' ? role : 'shown', at });
     }
-    if (use === 'run' && !isAside) examples.add(reference.example);
+    if (use === 'run' && !isAside) examples.add(example);
   }
   // "Or run it directly": where no script is run outright, those of its own that are offered are the skill's work.
-  if (
-    !skill.program &&
-    !subject.teaches &&
-    !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'))
-  ) {
+  if (runsNone(skill, subject, visits)) {
     for (const visit of asides.filter(({ path }) => !MATERIAL.test(path) && !path.startsWith('../'))) {
       visit.role = 'runs';
       const at = { file: visit.path, line: 1, text: visit.path };
@@ -175,6 +160,12 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
   }
   scripts.examples = examples.size;
   return visits;
+}
+
+function runsNone({ program }: SkillDefinition, { teaches }: Subject, visits: Visit[]): boolean {
+  return (
+    !program && !teaches && !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'))
+  );
 }
 
 /** A package that is fetched brings its own packages, but still reads the variables that its source does. */

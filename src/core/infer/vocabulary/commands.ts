@@ -71,3 +71,12 @@ export function isKnownCommand(name: string, catalog: Catalog): boolean {
 export function isIgnoredCommand(name: string): boolean {
   return STANDARD_COMMANDS.has(name) || INCIDENTAL_COMMANDS.has(name);
 }
+
+/** What a package and its command have in common: `@scope/todo-cli`, `example.com/todo/v2` and `todo`. */
+export function commandStem(name: string): string {
+  const parts = name
+    .toLowerCase()
+    .replace(/\/(?:v\d+|cli|\.\.\.)$/, '')
+    .split('/');
+  return (parts.at(-1) ?? '').replace(/^@|@.*|[-_]?cli$/g, '').replaceAll('_', '-');
+}

@@ -7,6 +7,9 @@ const SECRET =
 const GENERIC =
   /^(?:(?:API|ACCESS|AUTH|BEARER|REFRESH|SESSION|PAGE|NEXT|CLIENT|SECRET|PUBLIC|ID|NEW|USER|APP|JWT|CSRF|CACHE|PRIMARY|FOREIGN|PROJECT|ISSUE|ADMIN|TEST|SRC|DST|SELL(?:ER)?|BUY(?:ER)?|FROM|TO|INPUT|OUTPUT)_)*(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:WORD|PHRASE)?|ID|PAT|JWT|COOKIE|SID|CREDENTIALS)$/;
 
+/** Of one script, since each takes a search of it. */
+export const MAX_VARIABLES = 60;
+
 /** Whether a user could be expected to set it. */
 export function isSettable(name: string): boolean {
   return /^[A-Z][A-Z0-9_]{2,63}$/.test(name) && !AMBIENT.test(name) && !STAND_IN.test(name);
@@ -28,4 +31,15 @@ export function isAccountSetting(name: string): boolean {
 
 export function isGenericName(name: string): boolean {
   return GENERIC.test(name);
+}
+
+/** Whether a script's messages hold one such as "NAME is not set", which offers no other way. */
+export function complainsOf(name: string, messages: string): boolean {
+  const complaint = String.raw`(?:[Mm]issing|[Ss]et|requires?) (?:the |env\w* )?(?:var\w* )?${name}\b|\b${name}\b[^"'$\n]{0,40}(?:not set|required|must be set|missing|not found)`;
+  const index = messages.search(complaint);
+  if (index === -1) return false;
+  const [rest = ''] = messages.slice(index).split('\n', 1);
+  return !/\bor\b|warn|skip|optional|^\s*#/i.test(
+    messages.slice(messages.lastIndexOf('\n', index) + 1, index) + rest,
+  );
 }

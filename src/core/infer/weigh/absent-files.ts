@@ -1,6 +1,5 @@
 import type { Need } from '../../skills/need.ts';
-import { detached } from '../../text/detached.ts';
-import { keptEvidence } from '../evidence.ts';
+import { keptEvidence } from './evidence.ts';
 import type { AbsentFile } from '../scripts/read-scripts.ts';
 
 const ORDERS_READING = /\b(?:must|first|before|always|required|prerequisites?|mandatory)\b|必须|先/i;
@@ -16,7 +15,7 @@ export function absentFiles(references: AbsentFile[]): Need[] {
     const required = isRequired(reference) && !(isLoneQuote && reference.use === 'run' && !reference.sure);
     const known = needs.get(reference.path);
     if (known && (known.required || !required)) continue;
-    const name = detached(reference.path);
+    const name = reference.path;
     needs.set(name, {
       kind: 'file',
       name,

@@ -1,16 +1,13 @@
+import { RULES } from '../../catalog/managers/list.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { detached } from '../../text/detached.ts';
-import { isWeak, type InstallLine, type Notes } from '../notes.ts';
-import { commandName } from '../shell/read-command.ts';
-import { isIgnoredCommand, isKnownCommand, NOT_COMMANDS } from '../vocabulary/commands.ts';
-import { words } from '../vocabulary/words.ts';
+import { isWeak, type InstallLine, type Notes } from '../notes/notes.ts';
+import { commandName } from '../code/read-command.ts';
+import { commandStem, isIgnoredCommand, isKnownCommand, NOT_COMMANDS } from '../vocabulary/commands.ts';
 
 export type PackageRecipe = Extract<Recipe, { kind: 'package' }>;
 
 const MAX_RECIPES = 12;
-/** What these install for the whole machine is a command. pip, apt and the like install libraries as often. */
-const FOR_COMMANDS = words('npm pnpm yarn bun uv pipx cargo go');
 
 /** Ties each install line to the commands that it brings, and notes a sighting of those. */
 export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[] {
@@ -40,9 +37,9 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
     recipes.set(`${manager} ${name}`, {
       kind: 'package',
       manager,
-      name: detached(name),
-      ...(cask ? { cask } : {}),
-      provides: provides.map(detached),
+      name,
+      cask,
+      provides,
       os: [],
       origin: 'inferred',
     });
@@ -50,22 +47,11 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
   return [...recipes.values()].slice(0, MAX_RECIPES);
 }
 
-/** What a package and its command have in common: `@scope/todo-cli`, `example.com/todo/v2` and `todo`. */
-export function commandStem(name: string): string {
-  if (!/[^a-z0-9-]|cli$/.test(name)) return name;
-  const parts = name
-    .toLowerCase()
-    .replace(/\/(?:v\d+|cli|\.\.\.)$/, '')
-    .split('/');
-  return (parts.at(-1) ?? '').replace(/^@|@.*|[-_]?cli$/g, '').replaceAll('_', '-');
-}
-
 function providedBy({ manager, name }: InstallLine, commands: Set<string>, { catalog }: Notes): string[] {
   const entry = catalog.byPackage(name, manager);
   const stem = commandStem(name);
   const seen = [...commands].filter(
-    (command) =>
-      entry?.commands.includes(command) || (command[0] === stem[0] && commandStem(command) === stem),
+    (command) => entry?.commands.includes(command) || commandStem(command) === stem,
   );
   if (seen.length > 0 || manager === 'pip') return seen;
   // Nothing shows the command, so only a package that is named after a known one tells which it is.
@@ -78,7 +64,9 @@ function pairLeftovers(provided: Map<InstallLine, string[]>, notes: Notes): void
   const lines = [...provided.keys()].filter(
     (line) =>
       provided.get(line)?.length === 0 &&
-      FOR_COMMANDS.has(line.manager) &&
+      // pip, apt and the like install libraries as often as commands.
+      RULES[line.manager].registry &&
+      !/^(?:pip|gem)$/.test(line.manager) &&
       !notes.catalog.byPackage(line.name, line.manager),
   );
   const uses = notes.sightings

@@ -12,10 +12,7 @@ const MAX_MENTIONS = 6;
 /** The findings that add something to what the skill declares, the required ones first. */
 export function undeclared(found: Need[], skill: SkillDefinition, catalog: Catalog): Need[] {
   const declared = new Set(skill.needs.flatMap((need) => identities(need, catalog)));
-  const fresh =
-    declared.size === 0
-      ? found
-      : found.filter((need) => !identities(need, catalog).some((identity) => declared.has(identity)));
+  const fresh = found.filter((need) => !identities(need, catalog).some((identity) => declared.has(identity)));
   const files = new Set(
     fresh
       .filter(({ kind }) => kind === 'file')

@@ -1,5 +1,7 @@
-import { isWeak, type Notes, type Role, type Sighting } from '../notes.ts';
+import { isWeak, type Notes, type Role, type Sighting } from '../notes/notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
+import type { Subject } from '../scripts/subject.ts';
 import {
   isIgnoredCommand,
   isKnownCommand,
@@ -10,7 +12,6 @@ import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts'
 import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
 import { words } from '../vocabulary/words.ts';
 import type { PackageRecipe } from './recipes.ts';
-import type { Subject } from './subject.ts';
 
 /** Every sighting of one thing. */
 export interface Case {
@@ -18,9 +19,12 @@ export interface Case {
   name: string;
   sightings: Sighting[];
   roles: Set<Role>;
+  /** How many examples use it. A use in passing counts half. */
+  examples: number;
 }
 
-export interface Circumstances {
+/** A case with all else that is known of the skill. */
+export interface Hearing extends Case {
   notes: Notes;
   subject: Subject;
   scripts: Scripts;
@@ -32,9 +36,6 @@ export interface Circumstances {
 
 type Verdict = 'required' | 'mention' | 'nothing';
 
-// A tool in fewer than one example in five, next to the skill's main one, serves a side feature.
-const MAIN_SHARE = 1 / 5;
-
 /** Where the examples show two of a kind alike, the user picks one. */
 const RIVALS = [
   'aws az gcloud doctl oci',
@@ -45,166 +46,187 @@ const RIVALS = [
   'claude codex gemini opencode',
 ].map(words);
 
-const FLAG = / --?[a-z]/;
-
-export function verdictOf(item: Case, circumstances: Circumstances): Verdict {
-  switch (item.kind) {
-    case 'command':
-      if (isWholeJob(item.name, circumstances.subject)) return 'required';
-      if (!isRealCommand(item, circumstances)) return 'nothing';
-      return verdict(item, () => isMainCommand(item, circumstances));
-    case 'any-command':
-      return circumstances.subject.teaches ? 'nothing' : verdict(item, () => item.roles.has('shown'));
-    case 'python':
-    case 'node':
-      return verdict(item, () => isMainPackage(item, circumstances));
-    case 'env':
-      return variableVerdict(item, circumstances);
-  }
-}
-
-/** The rules that hold for every kind. `otherwise` decides where the signs are weaker. */
-function verdict({ roles }: Case, otherwise: () => boolean): Verdict {
-  if (roles.has('certain')) return 'required';
-  if (roles.has('optional')) return 'mention';
-  return roles.has('stated') || roles.has('runs') || otherwise() ? 'required' : 'mention';
-}
-
-/** A use in passing counts half. */
-export function examplesOf({ sightings }: Case): number {
-  const examples = new Map<number | undefined, number>();
-  for (const { role, example, loose } of sightings)
-    if (role === 'shown') examples.set(example, Math.max(examples.get(example) ?? 0, loose ? 0.5 : 1));
-  return [...examples.values()].reduce((sum, weight) => sum + weight, 0);
-}
-
-function isWholeJob(command: string, subject: Subject): boolean {
-  const name = SUBJECT_OF_COMMAND.get(command);
-  return name !== undefined && (subject.isNamed(name) || subject.isNamed(command));
-}
-
-function isRealCommand(
-  { name, sightings, roles }: Case,
-  { notes, subject, scripts, recipes, cases, busiest }: Circumstances,
-): boolean {
-  if (isIgnoredCommand(name) || notes.ownCommands.has(name)) return false;
-  // `summarize <file>`, shown once, is more likely the subcommand of that name than the well-known tool.
-  const isSubcommand = notes.subcommands.has(name) && sightings.length === 1 && roles.has('shown');
-  if (isKnownCommand(name, notes.catalog) && !NOT_COMMANDS.has(name))
-    return !isSubcommand || subject.isNamed(name);
-  if (recipes.some(({ provides }) => provides.includes(name))) return true;
-  // Functions and an agent's own tools are written with underscores, and file names with dots.
-  const isOddlyWritten =
-    /[_.]/.test(name) && !(subject.isNamed(name) && sightings.some(({ at }) => FLAG.test(at.text)));
-  if (NOT_COMMANDS.has(name) || isOddlyWritten || /^.$|^(?:my|your)-?/.test(name)) return false;
-  // A word that stands alone in a list of requirements may as well be a library.
-  const isLibrary = cases.some((other) => other.kind !== 'command' && other.name.toLowerCase() === name);
-  if (isLibrary && sightings.every(({ loose }) => loose)) return false;
-  if (roles.has('certain') || roles.has('runs') || roles.has('stated') || roles.has('guarded')) return true;
-  const inShell = sightings.filter(({ loose, example }) => !loose && example !== undefined);
-  if (notes.subcommands.has(name) && !(subject.isNamed(name) && inShell.length > 0)) return false;
-  const isCalledTool = sightings.some(({ example, role }) => example === undefined && !isWeak(role));
-  // With scripts of its own and no word of where it comes from, a command named like the skill stands for those.
-  const isSkillsWord = subject.isTopic(name) || subject.isNamed(name.split('-')[0] ?? name);
-  if (scripts.areUnnamed && isSkillsWord && !subject.isInstalled(name)) return false;
-  const uses = sightings.filter(({ example }) => example !== undefined).length;
-  if (isCalledTool) return uses > 0 || subject.isNamed(name);
-  if (inShell.length > 0 && uses < sightings.length) return true;
-  if (inShell.length > (subject.isTopic(name) ? 0 : 1) || inShell.some(({ at }) => FLAG.test(at.text)))
-    return true;
-  // Inline examples alone: beside a script, or the tool that the skill is named after, they are its subcommands.
-  if (scripts.examples > 0 || uses < (subject.isTopic(name) ? 2 : 3)) return false;
-  const hasNamesake = cases.some((other) => other.kind === 'command' && subject.isNamed(other.name));
-  if (hasNamesake && !subject.isNamed(name)) return false;
-  const hasFlags = sightings.some(({ at }) => FLAG.test(at.text));
-  if (!hasFlags && notes.instructions.includes(`\`${name}\` tool`)) return false;
-  const isIntroduced = notes.instructions.includes(`\`${name}\``);
-  return subject.isTopic(name) ? hasFlags || isIntroduced : isIntroduced && uses >= busiest;
-}
-
-function isMainCommand(item: Case, { notes, subject, scripts, busiest, cases }: Circumstances): boolean {
-  const { name, roles, sightings } = item;
-  const examples = examplesOf(item);
-  const isUsed = sightings.some(({ role, example }) => !isWeak(role) && example !== undefined);
-  if (subject.isNamed(name) && (isUsed || !subject.teaches)) return true;
-  if (subject.teaches) return examples >= 3 && examples === busiest && !/^(?:npx|npm|curl)$/.test(name);
-  if (scripts.interpreters.has(name)) return true;
-  if (roles.has('guarded')) return false;
-  if (subject.isTopic(name) && (isUsed || roles.has('setup'))) return true;
-  if (subject.declaresCommands) return examples >= Math.max(1, busiest / 2);
-  const rivals = cases.filter(
-    (other) => other !== item && RIVALS.some((group) => group.has(name) && group.has(other.name)),
-  );
-  if (rivals.some((rival) => examplesOf(rival) >= 1 && examplesOf(rival) * 2 > examples)) return false;
-  if (examples >= 1 && examples >= busiest * MAIN_SHARE) return true;
-  if (
-    busiest === 0 &&
-    sightings.some(({ role, example, loose }) => role === 'setup' && example !== undefined && !loose)
-  )
-    return true;
-  if (examples >= 4 || (examples > 0 && (roles.has('setup') || roles.has('listed')))) return true;
-  // With no example of any tool, what the set-up installs or `allowed-tools` permits is all there is to go by.
-  const isInstalled = notes.installs.some((line) => line.name === name && line.role === 'setup');
-  const permitted = cases.filter((other) => other.kind === 'command' && other.roles.has('listed')).length;
-  return isInstalled || (roles.has('listed') && busiest === 0 && permitted <= 3);
-}
-
-function isMainPackage(
-  { kind, name, roles, sightings }: Case,
-  { subject, scripts, recipes, cases }: Circumstances,
-): boolean {
-  if (subject.teaches || DEVELOPMENT_PACKAGES.test(name)) return false;
-  const runsScripts = (kind === 'python' ? ['python3'] : ['node', 'npx', 'tsx']).some((runner) =>
+const has = ({ roles }: Case, ...wanted: Role[]): boolean => wanted.some((role) => roles.has(role));
+const inExamples = ({ sightings }: Case): Sighting[] =>
+  sightings.filter(({ example }) => example !== undefined);
+const inShell = (it: Case): Sighting[] => inExamples(it).filter(({ loose }) => !loose);
+const hasFlags = (sightings: Sighting[]): boolean => sightings.some(({ at }) => / --?[a-z]/.test(at.text));
+const isUsed = (it: Case): boolean => inExamples(it).some(({ role }) => !isWeak(role));
+const isAsked = (it: Case): boolean => has(it, 'stated', 'setup', 'listed');
+const isReadByScript = ({ sightings }: Case): boolean =>
+  sightings.some(({ role, example }) => (role === 'shown' || role === 'sample') && example === undefined);
+const runsScripts = ({ kind, scripts }: Hearing): boolean =>
+  (kind === 'python' ? ['python3'] : ['node', 'npx', 'tsx']).some((runner) =>
     scripts.interpreters.has(runner),
   );
-  if (roles.has('listed')) {
-    // package.json also lists what builds the code, so its imports are the better guide.
-    const importsAreKnown =
-      kind === 'node' && cases.some((other) => other.kind === kind && other.roles.has('runs'));
-    return !roles.has('guarded') && (!importsAreKnown || roles.has('shown'));
-  }
-  if (roles.has('shown')) {
-    if (roles.has('setup') || roles.has('guarded')) return roles.has('setup');
-    // Imported inside a function, it may serve one feature, unless several do so or the skill is about it.
-    const imports = sightings.filter(({ role, example }) => role === 'shown' && example === undefined);
-    const isCentral = imports.length > 1 || (imports.length > 0 && subject.isTopic(name.toLowerCase()));
-    return isCentral || (scripts.examples <= 1 && !runsScripts);
-  }
-  if (!roles.has('setup')) return roles.has('sample') && subject.isTopic(name.toLowerCase());
-  if (kind === 'node') return runsScripts;
-  // It is installed for its command, which is the need.
-  if (recipes.some((recipe) => distributionName(recipe.name) === name)) return roles.has('sample');
-  const usesPython = cases.some((other) => other.name === 'python3' && other.roles.has('shown'));
-  return roles.has('sample') || runsScripts || usesPython;
-}
+const serviceOf = ({ name }: Case): string => name.toLowerCase().split('_')[0] ?? name;
 
-function variableVerdict(item: Case, { notes, subject, cases, busiest }: Circumstances): Verdict {
-  const { name, roles, sightings } = item;
-  const isSecret = isServiceSecret(name);
-  const isAsked = roles.has('stated') || roles.has('setup') || roles.has('listed');
-  if (notes.ownVariables.has(name) && !roles.has('stated')) return isAsked ? 'mention' : 'nothing';
-  if (subject.teaches) return isSecret && isAsked ? 'mention' : 'nothing';
-  const found = verdict(item, () => {
-    if (roles.has('guarded')) return false;
-    const reads = sightings.filter(({ role }) => role === 'shown' || role === 'sample');
-    const isRead = reads.length > 0;
-    const inScript = reads.some(({ example }) => example === undefined);
-    if (!isSecret)
-      return sightings.some(
-        ({ role, loose }) => role === 'listed' && (loose ? inScript : isRead || isAccountSetting(name)),
-      );
-    // With the keys of many services about, each is a choice, unless the skill is about that one.
-    const services = new Set(
-      cases.filter((other) => other.kind === 'env' && isServiceSecret(other.name)).map(serviceOf),
-    );
-    const isMain = subject.isNamed(serviceOf(item)) || examplesOf(item) >= Math.max(2, busiest / 2);
-    if (services.size > 3 && !isMain && !(inScript && roles.size > 1)) return false;
-    return roles.has('setup') || (isRead && isAsked) || roles.has('shown') || (inScript && roles.size > 1);
-  });
-  // Plain settings are many, and of interest only where the text calls them optional.
-  return found === 'mention' && !isSecret && !roles.has('optional') ? 'nothing' : found;
-}
+/** Whether what stands in a command's place is one. If no rule says so, it is a word. */
+export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
+  "the skill's own command": ({ name, notes }) =>
+    (isIgnoredCommand(name) || notes.ownCommands.has(name)) && 'word',
+  "a subcommand with a well-known tool's name": ({ name, sightings, roles, notes, subject }) =>
+    notes.subcommands.has(name) &&
+    sightings.length === 1 &&
+    roles.has('shown') &&
+    !subject.isNamed(name) &&
+    'word',
+  'a well-known tool': ({ name, notes }) =>
+    isKnownCommand(name, notes.catalog) && !NOT_COMMANDS.has(name) && 'command',
+  'what an install line brings': ({ name, recipes }) =>
+    recipes.some(({ provides }) => provides.includes(name)) && 'command',
+  'a plain word or a stand-in': ({ name }) =>
+    (NOT_COMMANDS.has(name) || /^.$|^(?:my|your)-?/.test(name)) && 'word',
+  "a function, an agent's tool or a file": ({ name, sightings, subject }) =>
+    /[_.]/.test(name) && !(subject.isNamed(name) && hasFlags(sightings)) && 'word',
+  'what a script runs or the text requires': (it) =>
+    has(it, 'certain', 'runs', 'stated', 'guarded') && 'command',
+  'a subcommand': (it) =>
+    it.notes.subcommands.has(it.name) && !(it.subject.isNamed(it.name) && inShell(it).length > 0) && 'word',
+  "the skill's word for its unnamed scripts": ({ name, subject, scripts }) =>
+    scripts.areUnnamed &&
+    (subject.isTopic(name) || subject.isNamed(name.split('-')[0] ?? name)) &&
+    !subject.isInstalled(name) &&
+    'word',
+  'what the text calls a tool': (it) =>
+    it.sightings.some(({ example, role }) => example === undefined && !isWeak(role)) &&
+    (inExamples(it).length > 0 || it.subject.isNamed(it.name) ? 'command' : 'word'),
+  'a word in shell blocks, often or with options': (it) =>
+    (inShell(it).length > (it.subject.isTopic(it.name) ? 0 : 1) || hasFlags(inShell(it))) && 'command',
+  'an inline word that is rare, or beside a script': (it) =>
+    (it.scripts.examples > 0 || inExamples(it).length < (it.subject.isTopic(it.name) ? 2 : 3)) && 'word',
+  "an inline word beside the skill's namesake": ({ name, subject, cases }) =>
+    !subject.isNamed(name) &&
+    cases.some((other) => other.kind === 'command' && subject.isNamed(other.name)) &&
+    'word',
+  'an inline topic with options': ({ name, sightings, subject }) =>
+    subject.isTopic(name) && hasFlags(sightings) && 'command',
+  'an inline word that the text introduces': (it) =>
+    it.notes.instructions.includes(`\`${it.name}\``) &&
+    (it.subject.isTopic(it.name) || inExamples(it).length >= it.busiest) &&
+    'command',
+};
 
-function serviceOf({ name }: Case): string {
-  return name.toLowerCase().split('_')[0] ?? name;
+export const COMMON_RULES: Rules<Hearing, Verdict> = {
+  "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
+  'what is called optional': (it) => has(it, 'optional') && 'mention',
+  'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
+};
+const common = (it: Hearing): Verdict | undefined => decide(COMMON_RULES, it);
+
+export const COMMAND_RULES: Rules<Hearing, Verdict> = {
+  "a system's tool that the skill is about": ({ name, subject }) =>
+    SUBJECT_OF_COMMAND.has(name) &&
+    (subject.isNamed(SUBJECT_OF_COMMAND.get(name) ?? '') || subject.isNamed(name)) &&
+    'required',
+  'no command': (it) => decide(WORD_RULES, it) !== 'command' && 'nothing',
+  'a plain case of a command': common,
+  "the skill's namesake": (it) =>
+    it.subject.isNamed(it.name) && (isUsed(it) || !it.subject.teaches) && 'required',
+  'a tool in a skill that teaches code': ({ name, examples, busiest, subject }) =>
+    subject.teaches &&
+    (examples >= 3 && examples === busiest && !/^(?:npx|npm|curl)$/.test(name) ? 'required' : 'mention'),
+  'the interpreter of a script': ({ name, scripts }) => scripts.interpreters.has(name) && 'required',
+  'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
+  "the skill's topic": (it) => it.subject.isTopic(it.name) && (isUsed(it) || has(it, 'setup')) && 'required',
+  'a tool that an author left out of a list': ({ examples, busiest, subject }) =>
+    subject.declaresCommands && (examples >= Math.max(1, busiest / 2) ? 'required' : 'mention'),
+  'one of rival tools': ({ name, examples, cases }) =>
+    cases.some(
+      (other) =>
+        other.name !== name &&
+        other.examples >= 1 &&
+        other.examples * 2 > examples &&
+        RIVALS.some((group) => group.has(name) && group.has(other.name)),
+    ) && 'mention',
+  'a tool in a fifth of the examples, or in four': ({ examples, busiest }) =>
+    examples >= Math.min(4, Math.max(1, busiest / 5)) && 'required',
+  'a tool in set-up steps that are all there is': (it) =>
+    it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
+  'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
+  'a tool that the set-up installs': ({ name, notes }) =>
+    notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
+  'one of few allowed tools, with no example': (it) =>
+    has(it, 'listed') &&
+    it.busiest === 0 &&
+    it.cases.filter((other) => other.kind === 'command' && has(other, 'listed')).length <= 3 &&
+    'required',
+};
+
+export const CHOICE_RULES: Rules<Hearing, Verdict> = {
+  'a choice in a skill that teaches code': ({ subject }) => subject.teaches && 'nothing',
+  'a choice that is stated, run or shown': (it) =>
+    common(it) === 'required' || has(it, 'shown') ? 'required' : 'nothing',
+};
+
+export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
+  'a plain case of a package': common,
+  "a package for the user's project": ({ name, subject }) =>
+    (subject.teaches || DEVELOPMENT_PACKAGES.test(name)) && 'mention',
+  // package.json also lists what builds the code, so its imports are the better guide.
+  'a listed package that no script imports': (it) =>
+    it.kind === 'node' &&
+    has(it, 'listed') &&
+    !has(it, 'shown') &&
+    it.cases.some((other) => other.kind === 'node' && has(other, 'runs')) &&
+    'mention',
+  'a listed package': (it) => has(it, 'listed') && (has(it, 'guarded') ? 'mention' : 'required'),
+  'a package that is set up and used': (it) => has(it, 'setup') && has(it, 'shown', 'sample') && 'required',
+  'a package that several functions import': ({ sightings }) =>
+    sightings.filter(({ role, example }) => role === 'shown' && example === undefined).length > 1 &&
+    'required',
+  "a package that is the skill's topic": (it) =>
+    it.subject.isTopic(it.name.toLowerCase()) &&
+    (isReadByScript(it) || (has(it, 'sample') && !has(it, 'shown'))) &&
+    'required',
+  'a package in an example': (it) =>
+    has(it, 'shown') && (it.scripts.examples <= 1 && !runsScripts(it) ? 'required' : 'mention'),
+  'a package that is installed for its command': ({ kind, name, recipes }) =>
+    kind === 'python' && recipes.some((recipe) => distributionName(recipe.name) === name) && 'mention',
+  'a package that is set up for a runtime in use': (it) =>
+    has(it, 'setup') &&
+    (runsScripts(it) ||
+      (it.kind === 'python' && it.cases.some((other) => other.name === 'python3' && has(other, 'shown')))) &&
+    'required',
+};
+
+export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
+  'a variable that the skill sets itself': (it) =>
+    it.notes.ownVariables.has(it.name) && !has(it, 'stated') && (isAsked(it) ? 'mention' : 'nothing'),
+  "a variable of the user's project": (it) =>
+    it.subject.teaches && (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
+  'a plain case of a variable': common,
+  'a setting that is asked for and read': (it) =>
+    !isServiceSecret(it.name) &&
+    !has(it, 'guarded') &&
+    it.sightings.some(
+      ({ role, loose }) =>
+        role === 'listed' &&
+        (loose ? isReadByScript(it) : has(it, 'shown', 'sample') || isAccountSetting(it.name)),
+    ) &&
+    'required',
+  'any other setting': ({ name }) => !isServiceSecret(name) && 'nothing',
+  'a key with another route': (it) => has(it, 'guarded') && 'mention',
+  'a key that a script reads and the text names': (it) =>
+    isReadByScript(it) && it.roles.size > 1 && 'required',
+  'the key of one service among many': (it) =>
+    new Set(it.cases.filter(({ kind, name }) => kind === 'env' && isServiceSecret(name)).map(serviceOf))
+      .size > 3 &&
+    !it.subject.isNamed(serviceOf(it)) &&
+    it.examples < Math.max(2, it.busiest / 2) &&
+    'mention',
+  'a key that is set up or used': (it) =>
+    (has(it, 'setup', 'shown') || (has(it, 'sample') && isAsked(it))) && 'required',
+};
+
+const RULES: Record<Case['kind'], Rules<Hearing, Verdict>> = {
+  command: COMMAND_RULES,
+  'any-command': CHOICE_RULES,
+  python: PACKAGE_RULES,
+  node: PACKAGE_RULES,
+  env: VARIABLE_RULES,
+};
+
+export function verdictOf(hearing: Hearing): Verdict {
+  return decide(RULES[hearing.kind], hearing) ?? 'mention';
 }

@@ -1,12 +1,11 @@
-import type { Evidence, Need } from '../../skills/need.ts';
-import { detached } from '../../text/detached.ts';
-import { keptEvidence } from '../evidence.ts';
-import { isWeak, ROLES, type Notes, type Role } from '../notes.ts';
+import { needKey, type Evidence, type Need } from '../../skills/need.ts';
+import { keptEvidence } from './evidence.ts';
+import { isWeak, ROLES, type Notes, type Role, type Sighting } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import { distributionStem } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
-import type { Subject } from './subject.ts';
-import { examplesOf, verdictOf, type Case, type Circumstances } from './verdicts.ts';
+import type { Subject } from '../scripts/subject.ts';
+import { verdictOf, type Case } from './verdicts.ts';
 
 const MAX_EVIDENCE = 2;
 const MAX_CASES = 300;
@@ -22,15 +21,25 @@ export function weighSightings(
   const cases = casesOf(notes);
   const busiest = Math.max(
     scripts.examples,
-    ...cases.filter(({ kind }) => kind === 'command').map(examplesOf),
+    ...cases.filter(({ kind }) => kind === 'command').map(({ examples }) => examples),
   );
-  const circumstances: Circumstances = { notes, subject, scripts, recipes, cases, busiest };
-  const needs: Need[] = [];
-  for (const item of cases) {
-    const verdict = verdictOf(item, circumstances);
-    if (verdict === 'required' || (verdict === 'mention' && item.kind !== 'any-command'))
-      needs.push(needOf(item, verdict === 'required'));
-  }
+  const needs = cases.flatMap((item) => {
+    const { kind, name, sightings, roles, examples } = item;
+    const verdict = verdictOf({
+      kind,
+      name,
+      sightings,
+      roles,
+      examples,
+      notes,
+      subject,
+      scripts,
+      recipes,
+      cases,
+      busiest,
+    });
+    return verdict === 'nothing' ? [] : needOf(item, verdict === 'required');
+  });
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
     const ways =
@@ -87,24 +96,24 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
   }
   for (const { name } of chosen) written.set(distributionStem(name), name);
 
-  const cases = new Map<string, Case>();
+  const seen = new Map<string, Sighting[]>();
   for (const sighting of sightings) {
     const { kind, role } = sighting;
-    const isGuess = kind === 'python' && written.size > 0 && role !== 'setup' && role !== 'listed';
-    const name = (isGuess && written.get(distributionStem(sighting.name))) || sighting.name;
-    const key = `${kind}:${name}`;
-    let item = cases.get(key);
-    if (!item) {
-      if (cases.size >= MAX_CASES) continue;
-      cases.set(key, (item = { kind, name, sightings: [], roles: new Set() }));
-    }
-    item.sightings.push(sighting);
-    item.roles.add(role);
+    if (kind === 'python' && role !== 'setup' && role !== 'listed')
+      sighting.name = written.get(distributionStem(sighting.name)) ?? sighting.name;
+    const key = needKey(sighting);
+    if (!seen.get(key)?.push(sighting) && seen.size < MAX_CASES) seen.set(key, [sighting]);
   }
-  return [...cases.values()];
+  return [...seen.values()].map((all) => {
+    const shown = all.filter(({ role }) => role === 'shown');
+    const count = (some: Sighting[]): number => new Set(some.map(({ example }) => example)).size;
+    const { kind, name } = all[0] as Sighting;
+    const examples = (count(shown) + count(shown.filter(({ loose }) => !loose))) / 2;
+    return { kind, name, sightings: all, roles: new Set(all.map(({ role }) => role)), examples };
+  });
 }
 
-function needOf({ kind, name: seen, sightings }: Case, required: boolean): Need {
+function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   const evidence: Evidence[] = [];
   let wanted: string | undefined;
   let previous: Role | undefined;
@@ -113,16 +122,14 @@ function needOf({ kind, name: seen, sightings }: Case, required: boolean): Need 
     // One line for each way in which it came up says more than two alike.
     const isNew =
       role !== previous && !evidence.some(({ file, line }) => file === at.file && line === at.line);
-    if (isNew && evidence.length < MAX_EVIDENCE) evidence.push(keptEvidence(at, seen));
+    if (isNew && evidence.length < MAX_EVIDENCE) evidence.push(keptEvidence(at, name));
     if (!required) break;
     if (!isWeak(role)) wanted ??= sighting.wanted;
     previous = role;
   }
-  const name = detached(seen);
-  const need: Need =
-    kind === 'any-command'
-      ? { kind, name, required, origin: 'inferred', evidence, anyOf: name.split('|') }
-      : { kind, name, required, origin: 'inferred', evidence };
-  if (wanted) need.wanted = detached(wanted);
-  return need;
+  const need = { name, required, origin: 'inferred' as const, evidence, wanted };
+  if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
+  return kind === 'python' && sightings.every(({ onlyImported }) => onlyImported)
+    ? { kind, ...need, onlyImported: true }
+    : { kind, ...need };
 }

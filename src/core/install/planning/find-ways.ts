@@ -1,5 +1,4 @@
 import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
-import type { Dependency } from '../../health/report.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import { isInstallable } from '../gap.ts';
@@ -131,7 +130,10 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
   const requirement = [`${name}${specifier}`, name].find((each) => isPackageName('pip', each));
   if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
   const isKnown = machine.catalog.isPythonPackage(name);
-  if (!isKnown && isOnlyImported(dependency)) return [{ refused: msg('install.onlyImported') }];
+  const isGuess = skill.needs.some(
+    (need) => need.kind === 'python' && need.name === name && need.onlyImported,
+  );
+  if (!isKnown && isGuess) return [{ refused: msg('install.onlyImported') }];
 
   // Extras bring in packages that the catalog has not seen.
   const isPlain = isKnown && dependency.origin === 'declared' && !name.includes('[');
@@ -146,8 +148,4 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
     { ...origin, ...shared },
     installerOf(skill, name),
   );
-}
-
-function isOnlyImported({ origin, evidence = [] }: Dependency): boolean {
-  return origin === 'inferred' && evidence.every(({ text }) => /\bimport(_module)?\b|__import__/.test(text));
 }

@@ -1,8 +1,12 @@
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { BodyShape } from '../markdown/read-body.ts';
-import type { Notes } from '../notes.ts';
-import { isKnownCommand } from '../vocabulary/commands.ts';
-import { commandStem } from './recipes.ts';
+import type { Notes } from '../notes/notes.ts';
+import { commandStem, isKnownCommand } from '../vocabulary/commands.ts';
+
+/** How many lines of the examples are in a programming language, and how many are commands. */
+export interface BodyShape {
+  sampleLines: number;
+  shellLines: number;
+}
 
 /** What a skill is about. */
 export interface Subject {
@@ -28,7 +32,7 @@ export function subjectOf(
 ): Subject {
   const name = `-${skill.name.toLowerCase().replace(/[^a-z0-9]+/g, '-')}-`;
   const joined = name.replaceAll('-', '');
-  let description: string | undefined;
+  const description = ` ${skill.description.toLowerCase().replace(/[^a-z0-9-]+/g, ' ')} `;
   const hasScripts =
     skill.program !== undefined ||
     notes.references.some(
@@ -41,15 +45,7 @@ export function subjectOf(
     teaches: !hasScripts && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description),
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),
     isNamed,
-    isTopic: (command) =>
-      isNamed(command) || (description ??= wordsOf(skill.description)).includes(` ${command} `),
+    isTopic: (command) => isNamed(command) || description.includes(` ${command} `),
     isInstalled: (command) => isKnownCommand(command, notes.catalog) || installed.has(commandStem(command)),
   };
-}
-
-function wordsOf(description: string): string {
-  return ` ${description
-    .slice(0, 2000)
-    .toLowerCase()
-    .replace(/[^a-z0-9-]+/g, ' ')} `;
 }

@@ -1,6 +1,5 @@
-import type { Evidence } from '../skills/need.ts';
-import { detached } from '../text/detached.ts';
-import { oneLine } from '../text/plain-text.ts';
+import type { Evidence } from '../../skills/need.ts';
+import { oneLine } from '../../text/plain-text.ts';
 
 const MAX_TEXT = 120;
 
@@ -28,16 +27,11 @@ const SECRETS = [
   /()\b(?=[\w+-]*\d)(?=[\w+-]*[a-zA-Z])(?![A-Z0-9]+_[A-Z0-9_]+\b)[\w+-]{20,}/g,
 ];
 
-/** Evidence as it may be stored and shown: one short line with no secret's value, in memory of its own. */
+/** Evidence as it may be stored and shown: one short line with no secret's value. */
 export function keptEvidence({ file, line, text }: Evidence, name: string): Evidence {
   // Hiding comes before cutting, since a cut may part a value from its name.
   let hidden = text.slice(0, 1000);
-  // A test is far cheaper than a replacement that finds nothing.
-  for (const secret of SECRETS) if (secret.test(hidden)) hidden = hidden.replace(secret, '$1…');
+  for (const secret of SECRETS) hidden = hidden.replace(secret, '$1…');
   const start = hidden.indexOf(name) + name.length > MAX_TEXT ? hidden.indexOf(name) - MAX_TEXT / 2 : 0;
-  return {
-    file: detached(file),
-    line,
-    text: detached(oneLine(start > 0 ? `…${hidden.slice(start)}` : hidden, MAX_TEXT)),
-  };
+  return { file, line, text: oneLine(start > 0 ? `…${hidden.slice(start)}` : hidden, MAX_TEXT) };
 }

@@ -1,6 +1,8 @@
-import type { Catalog } from '../catalog/catalog.ts';
-import type { Evidence } from '../skills/need.ts';
-import type { Manager } from '../skills/recipe.ts';
+import { posix } from 'node:path';
+import { lineEnd } from '../../skills/code-blocks.ts';
+import type { Catalog } from '../../catalog/catalog.ts';
+import type { Evidence } from '../../skills/need.ts';
+import type { Manager } from '../../catalog/managers/list.ts';
 import type { SkillFiles } from './skill-files.ts';
 
 /** How something came up, strongest first. `weigh/` turns these into required or not. */
@@ -39,7 +41,8 @@ export interface Sighting {
   /** Seen in passing or outside a shell block, where an unknown word is probably no command. */
   loose?: boolean;
   wanted?: string;
-  anyOf?: string[];
+  /** Its name is that of an import, which may not be the package's. */
+  onlyImported?: boolean;
 }
 
 /** A path that may be one of the skill's own files. */
@@ -65,11 +68,17 @@ export interface InstallLine {
 export interface Notes {
   catalog: Catalog;
   files: SkillFiles;
+  /** By interpreter and by extension. */
+  languages: ReadonlyMap<string, Language>;
   /** The text of the skill's main file. */
   instructions: string;
   sightings: Sighting[];
   references: Reference[];
   installs: InstallLine[];
+  /** The skill's own files that the script just read imports. */
+  imported: string[];
+  /** Code that was past a limit. */
+  unread: { file: string; line: number; limit: 'depth' | 'size' }[];
   /** Functions, aliases and commands that the skill makes itself. */
   ownCommands: Set<string>;
   /** First arguments of its scripts and of unknown tools. A list of commands often leaves the tool's name out. */
@@ -97,6 +106,35 @@ export interface Code {
   unmarked?: 'plain' | 'passing';
 }
 
+/** One command in such code. */
+export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & { at: Evidence };
+
+/** A language that scripts are written in. One more is a file in `languages/` and a line in its list. */
+export interface Language {
+  /** The commands that run it, the usual one first. */
+  interpreters: string[];
+  extensions: string[];
+  /** Notes what the code imports, starts and reads. Throws `TooDeep` past `MAX_DEPTH`. */
+  read?(code: Code, notes: Notes): void;
+}
+
+/** Of a syntax tree. */
+export const MAX_DEPTH = 400;
+export class TooDeep extends Error {}
+
+export function readCode(language: Language, code: Code, notes: Notes): void {
+  try {
+    language.read?.(code, notes);
+  } catch (error) {
+    if (!(error instanceof TooDeep)) throw error;
+    notes.unread.push({ file: code.file, line: code.line, limit: 'depth' });
+  }
+}
+
+export function isScript(path: string, { languages }: Notes): boolean {
+  return !path.endsWith('.') && languages.has(posix.extname(path));
+}
+
 /** Whether the code is something that runs as it stands, not an example. */
 export function isProgram({ role, example }: Pick<Code, 'role' | 'example'>): boolean {
   return example === undefined && role !== 'shown' && role !== 'setup';
@@ -107,20 +145,18 @@ export function isWeak(role: Role): boolean {
 }
 
 /** Finds the line of an offset in `code`, in time linear in the text for offsets that mostly rise. */
-export function locator({ file, text, line }: Code): (offset: number) => Evidence {
+export function locator({
+  file,
+  text,
+  line,
+}: Pick<Code, 'file' | 'text' | 'line'>): (offset: number) => Evidence {
   let start = 0;
-  let number = line;
+  let end = -1;
+  let number = line - 1;
   return (offset) => {
-    while (offset < start) {
-      start = start < 2 ? 0 : text.lastIndexOf('\n', start - 2) + 1;
-      number--;
-    }
-    let end = text.indexOf('\n', start);
-    while (end !== -1 && end < offset) {
-      start = end + 1;
-      number++;
-      end = text.indexOf('\n', start);
-    }
-    return { file, line: number, text: text.slice(start, end === -1 ? undefined : end) };
+    for (; offset < start; number--)
+      [start, end] = [start < 2 ? 0 : text.lastIndexOf('\n', start - 2) + 1, start - 1];
+    for (; end < Math.min(offset, text.length); number++) [start, end] = [end + 1, lineEnd(text, end + 1)];
+    return { file, line: number, text: text.slice(start, Math.min(end, start + 2000)) };
   };
 }

@@ -1,21 +1,14 @@
 import { posix } from 'node:path';
-import type { Evidence } from '../../skills/need.ts';
-import { isProgram, isWeak, type Code, type Notes, type Role } from '../notes.ts';
+import { isProgram, isScript, isWeak, type Notes, type Role, type Use } from '../notes/notes.ts';
 import { isIgnoredCommand, isKnownCommand, SUBJECT_OF_COMMAND } from '../vocabulary/commands.ts';
 import { distributionOf, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
 import { readInstallLine } from './install-lines.ts';
 
-export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & { at: Evidence };
-
 /** They run the command that follows their own options. */
 const WRAPPERS = words('sudo env time timeout nohup nice exec xargs command watch stdbuf setsid caffeinate');
 const OPTION_WITH_VALUE = /^-(?:[uInPLdks]|-user)$/;
-const INTERPRETERS = words(
-  'python3 node bun deno tsx ts-node bash sh zsh source . ruby perl php swift osascript pwsh uv npx',
-);
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/(?=[^/]+$)/;
-const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl|php|swift|applescript|scpt|ps1)$/;
 /** Commands, and the first arguments that make a chore of one. */
 const CHORES = new Map(
   Object.entries({
@@ -39,7 +32,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   const { role, at, example } = use;
   const name = commandName(first);
 
-  if (name.includes('/') || SCRIPT.test(name)) {
+  if (name.includes('/') || isScript(name, notes)) {
     notes.subcommands.add(args[0] ?? '');
     // Whatever becomes of the file, `todo` beside `./todo.py` is a name for it.
     const stem = /^\.\/([\w-]+)\.\w+$/.exec(name)?.[1];
@@ -49,7 +42,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   }
   noteSideEffects(name, args, use, notes);
   if (readInstallLine(name, args, use, notes)) return undefined;
-  if (INTERPRETERS.has(name)) readInterpreted(name, args, use, notes);
+  if (notes.languages.has(name)) readInterpreted(name, args, use, notes);
   if (FETCHERS.has(name)) noteFetched(name, args, use, notes);
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
     notes.sightings.push({ kind: 'command', name, role: 'mention', at, example });
@@ -68,13 +61,8 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   return name;
 }
 
-export function asUse({ example, unmarked }: Code, role: Role, at: Evidence): Use {
-  return { role, at, example, unmarked };
-}
-
 /** `python` and `/usr/bin/python3.11` are python3, and so is a virtual environment's, which it makes. */
 export function commandName(word: string): string {
-  if (!word.includes('/') && !word.startsWith('python')) return word;
   const name = word.replace(SYSTEM_FOLDER, '');
   return /(?:^|\/bin\/)python(?:3(?:\.\d+)?)?$/.test(name) ? 'python3' : name;
 }
@@ -104,7 +92,7 @@ function roleOf(name: string, args: string[], role: Role): Role {
 function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): void {
   const last = args[args.length - 1] ?? '';
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
-  if (name === 'ln' && SCRIPT.test(args.at(-2) ?? '')) notes.ownCommands.add(posix.basename(last));
+  if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
   if (name === 'tee' || name === 'touch') notes.created.add(posix.basename(last));
   const leaves = (name === 'git' && args[0] === 'clone') || (name === 'cd' && !/skill|base_?dir/i.test(last));
   const buildsProject =
@@ -129,7 +117,7 @@ function readInterpreted(runner: string, args: string[], { role, at, example }: 
   }
   if (runner === 'npx' && !args.some((arg) => arg === 'tsx' || arg === 'ts-node' || arg === 'bun')) return;
   if (args.some((arg, index) => index < 2 && /^-[ce]$/.test(arg))) return;
-  const path = args.find((arg) => SCRIPT.test(arg) && !arg.includes('\n'));
+  const path = args.find((arg) => isScript(arg, notes) && !arg.includes('\n'));
   if (!path) return;
   notes.references.push({ path, use: 'run', role, runner, example, at });
   notes.subcommands.add(args[args.indexOf(path) + 1] ?? '');

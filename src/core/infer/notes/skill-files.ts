@@ -1,9 +1,10 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { basename } from 'node:path';
-import { readText } from '../files/read-text.ts';
-import { inFolder } from '../skills/skill-files.ts';
-import type { Skill, SkillDefinition } from '../skills/skill.ts';
-import { fileIdentity } from '../files/file-identity.ts';
+import { codeOf } from '../../messages/errors.ts';
+import { readText } from '../../files/read-text.ts';
+import { inFolder } from '../../skills/skill-files.ts';
+import type { Skill, SkillDefinition } from '../../skills/skill.ts';
+import { fileIdentity } from '../../files/file-identity.ts';
 
 /** A skill's folder, within limits. Paths are relative to it, with `/`. */
 export interface SkillFiles {
@@ -11,8 +12,10 @@ export interface SkillFiles {
   listed: string[];
   /** Past the limits, nothing is called absent. */
   exists(path: string): boolean;
-  /** With `\n` for line ends, and very long lines cut. Undefined for what is absent, binary, too large or past the limits. */
+  /** With `\n` for line ends. Undefined for what is absent, binary, too large or past the limits. */
   read(path: string, maxBytes?: number): string | undefined;
+  /** The files that `read` found too large. */
+  tooLarge: Set<string>;
   /** The identity of everything that was looked at, but for what the skill's stamp stands for. */
   watched: Map<string, string>;
 }
@@ -22,10 +25,8 @@ const MAX_FOLDERS = 40;
 const MAX_LISTED = 1000;
 const MAX_READS = 60;
 const MAX_WATCHED = 150;
-// A longer line is minified code or data, and would make the patterns slow.
-const MAX_LINE = 2000;
 // A larger script is a bundle, which holds its own dependencies.
-const MAX_SCRIPT_BYTES = 256 * 1024;
+export const MAX_SCRIPT_BYTES = 256 * 1024;
 const FOREIGN = /^(?:\..*|node_modules|venv|env|site-packages|__pycache__|vendor|target|.*\.egg-info)$/;
 
 /** A skill from a scan comes with a stamp, which stands for its main file and, if it is `bare`, for its folder. */
@@ -42,15 +43,24 @@ export function openSkillFiles({ dir, format, path: main, bare, stamp }: Inferre
   const known = new Set(listed);
   const texts = new Map<string, string | undefined>();
 
+  const tooLarge = new Set<string>();
+
   return {
     listed,
+    tooLarge,
     watched,
     exists: (path) => known.has(path) || watched.size >= MAX_WATCHED || watch(path) !== 'absent',
     read(path, maxBytes = MAX_SCRIPT_BYTES) {
       if (!texts.has(path) && texts.size < MAX_READS) {
         const file = inFolder(dir, path);
         if (stamp === undefined || file !== main) watch(path);
-        texts.set(path, textOf(file, maxBytes));
+        try {
+          const { text } = readText(file, maxBytes);
+          texts.set(path, text.includes('\0') ? undefined : text.replace(/\r\n?/g, '\n'));
+        } catch (error) {
+          if (codeOf(error) === 'EFBIG') tooLarge.add(path);
+          texts.set(path, undefined);
+        }
       }
       return texts.get(path);
     },
@@ -85,27 +95,4 @@ function entriesOf(folder: string): Dirent[] {
   } catch {
     return [];
   }
-}
-
-function textOf(file: string, maxBytes: number): string | undefined {
-  try {
-    const { text } = readText(file, maxBytes);
-    if (text.includes('\0')) return undefined;
-    return withShortLines(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
-  } catch {
-    return undefined;
-  }
-}
-
-function withShortLines(text: string): string {
-  for (let start = 0; start + MAX_LINE < text.length;) {
-    const lastEnd = text.lastIndexOf('\n', start + MAX_LINE);
-    if (lastEnd < start)
-      return text
-        .split('\n')
-        .map((line) => line.slice(0, MAX_LINE))
-        .join('\n');
-    start = lastEnd + 1;
-  }
-  return text;
 }

@@ -1,0 +1,35 @@
+import { bareName, isPackageName, readInstallWords } from '../../catalog/managers/list.ts';
+import { isWeak, type Notes, type Use } from '../notes/notes.ts';
+import { distributionName } from '../vocabulary/python.ts';
+
+const INSTALLS = /^(?:install|reinstall|in|i|add|ci|link|get|require|venv|-Sy?u?)$/;
+const ADDS_TO_PROJECT = /^(?:uv (?:add|venv)|poetry add|go get|cargo add|composer require)\b/;
+const TAKES_VALUE =
+  /^-(?:[reicft]|-(?:requirement|editable|(?:extra-)?index-url|find-links|target|python|with|from|prefix|version|features|source|tag|branch|retries|timeout|proxy|cache-dir|constraint|platform|registry))$/;
+// The package comes from somewhere other than the manager's own registry, so its name alone would install another.
+const OTHER_SOURCE = /^(?:-i|--(?:index-url|git|path|from|registry))\b/;
+const STAND_IN =
+  /^(?:or|and|pip|[\d.]+|(?:(?:some|my)[-_]?)?(?:package|pkg)s?(?:[-_]?(?:name|\d)|[-_][a-z])?|your.*|.*\.(?:txt|git))$/i;
+
+/** Notes the packages of an install line. Returns false for any other line. */
+export function readInstallLine(command: string, args: string[], { role, at }: Use, notes: Notes): boolean {
+  if (!args.some((arg) => INSTALLS.test(arg))) return false;
+  const options = args.filter((arg) => arg.startsWith('-'));
+  const operands = args.filter(
+    (arg, index) => !arg.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? ''),
+  );
+  const line = readInstallWords([command, ...operands], options);
+  if (!line) return ADDS_TO_PROJECT.test(`${command} ${operands[0]}`);
+
+  const { manager, isGlobal } = line;
+  const own = isWeak(role) || role === 'runs' || options.includes('--prefix') ? 'mention' : 'setup';
+  for (const name of line.names.map((word) => bareName(manager, word))) {
+    if (!isPackageName(manager, name) || STAND_IN.test(name)) continue;
+    if (!isGlobal) notes.sightings.push({ kind: 'node', name, role: own, at });
+    if (manager === 'pip')
+      notes.sightings.push({ kind: 'python', name: distributionName(name), role: own, at });
+    if (isGlobal && !options.some((option) => OTHER_SOURCE.test(option)))
+      notes.installs.push({ manager, name, role: own, at, cask: options.includes('--cask') || undefined });
+  }
+  return true;
+}

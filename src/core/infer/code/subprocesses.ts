@@ -1,0 +1,101 @@
+import { isWeak, locator, type Code, type Notes } from '../notes/notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
+import { isIgnoredCommand } from '../vocabulary/commands.ts';
+import { ASKS_PLATFORM, firstString, handlersOf, isDemand, testOf, usesOf } from './flow.ts';
+import { commandName, readCommand } from './read-command.ts';
+import {
+  argumentsOf,
+  calleeOf,
+  holderOf,
+  outwards,
+  searchFor,
+  stringOf,
+  type Node,
+  type Tree,
+} from './tree.ts';
+
+const STARTS_PROGRAMS = /subprocess|os\.system|os\.popen|child_process|execa|Bun\.spawn|\s\$`/;
+const LOOKS_UP = /\b(?:which|(?:find|resolve|(require|ensure))_?(?:bin(?:ary)?|executable))$/i;
+// Each takes a search of the script.
+const MAX_LOOKUPS = 60;
+
+interface Start {
+  name: string;
+  around: Node[];
+  /** Programs that the script looks for and can do without. */
+  guarded: Set<string>;
+  notes: Notes;
+}
+
+const shrugIn = searchFor(
+  ({ type, text }) =>
+    /^(?:Pass|Continue|Return)Statement$/.test(type) &&
+    /^(?:pass|continue|return (?:None|False|""|\[\]))/.test(text),
+);
+
+export const START_RULES: Rules<Start, 'mention'> = {
+  'a program that is looked for first': ({ name, guarded }) => guarded.has(name) && 'mention',
+  'a program for one platform': ({ around }) =>
+    around.some(
+      ({ parent }) => parent?.type === 'IfStatement' && ASKS_PLATFORM.test(parent.children[1]?.text ?? ''),
+    ) && 'mention',
+  'a program whose failure is passed over': ({ name, around, notes }) =>
+    around.flatMap(handlersOf).some(shrugIn) && !notes.instructions.includes(name) && 'mention',
+};
+
+/** Notes the programs that a script starts under a literal name. `calls` are the language's ways to start one. */
+export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: Notes): void {
+  if (!STARTS_PROGRAMS.test(tree.text) && !tree.text.includes('which(')) return;
+  const locate = locator(code);
+  const starts = [...calls, ...tree.nodes.filter(isCommandLine)]
+    .sort((a, b) => a.from - b.from)
+    .map((node) => ({ node, argv: argvOf(node.type === 'CallExpression' ? argumentsOf(node) : [node]) }));
+  const lookups = [
+    ...tree.nodes
+      .filter((node) => LOOKS_UP.test(calleeOf(node)))
+      .map((node) => ({ node, word: firstString(node) })),
+    ...starts
+      .filter(({ argv }) => /^(?:which|command)$/.test(argv[0] ?? ''))
+      .map(({ node, argv }) => ({ node, word: argv[argv[1] === '-v' ? 2 : 1] })),
+  ];
+
+  const guarded = new Set<string>();
+  for (const { node, word = '' } of lookups.slice(0, MAX_LOOKUPS)) {
+    const name = commandName(word);
+    if (!/^[\w.+-]+$/.test(name) || isIgnoredCommand(name)) continue;
+    const stops =
+      LOOKS_UP.exec(calleeOf(node))?.[1] ?? isDemand(usesOf(node, tree).map(testOf).find(Boolean));
+    if (!stops) guarded.add(name);
+    const role = isWeak(code.role) ? 'mention' : stops ? code.role : 'guarded';
+    notes.sightings.push({ kind: 'command', name, role, at: locate(node.from) });
+  }
+  for (const { node, argv } of starts) {
+    const role =
+      decide(START_RULES, { name: argv[0] ?? '', around: outwards(node), guarded, notes }) ?? code.role;
+    readCommand(argv, { role, at: locate(node.from), example: code.example }, notes);
+  }
+}
+
+/** A command line is often built first, and started elsewhere. */
+function isCommandLine(node: Node): boolean {
+  if (!/cmd|command|argv/.test(holderOf(node)?.text ?? '')) return false;
+  return node.text.startsWith('[') || /^[a-z-]+ .*(?: -|\{)/.test(stringOf(node) ?? '');
+}
+
+/** The words of `"a b"`, `["a", "b"]` and `"a", ["b"]`. One that is not literal reads as a variable. */
+function argvOf(args: Node[]): string[] {
+  const [first, ...rest] = args.flatMap(partsOf);
+  return (
+    stringOf(first)
+      ?.trim()
+      .split(/\s+/)
+      .concat(rest.map((arg) => stringOf(arg) ?? '$_')) ?? []
+  );
+}
+
+function partsOf(node: Node): Node[] {
+  if (node.type === 'ArrayExpression') return node.children;
+  return node.children[1]?.text === '+'
+    ? node.children.filter(({ text }) => text !== '+').flatMap(partsOf)
+    : [node];
+}

@@ -1,0 +1,86 @@
+import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import { parser } from '@lezer/javascript';
+import { firstString, handlersOf, stopIn } from '../code/flow.ts';
+import { readSubprocesses } from '../code/subprocesses.ts';
+import { calleeOf, holderOf, outwards, parseTree, searchFor, stringOf, type Node } from '../code/tree.ts';
+import { readVariables, type VariableRead } from '../code/variable-reads.ts';
+import { isWeak, locator, type Code, type Language, type Notes, type Role } from '../notes/notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
+import { pairs } from '../vocabulary/words.ts';
+
+export const javascript: Language = {
+  interpreters: ['node', 'bun', 'deno', 'tsx', 'ts-node', 'npx'],
+  extensions: ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts'],
+  read,
+};
+
+const typescript = parser.configure({ dialect: 'ts' });
+const ALIASES = pairs(`
+  Block=Body TemplateString=String ThrowStatement=RaiseStatement Equals=AssignOp TypeAnnotation=TypeDef
+  VariableDefinition=VariableName NewExpression=CallExpression FunctionDeclaration=Function
+  FunctionExpression=Function ArrowFunction=Function MethodDeclaration=Function`);
+const STARTS_PROGRAM =
+  /(?:^|(?:\b(?:child_process|childProcess|cp|Bun)|\))\.)(?:exec(?:File)?(?:Sync|Async|Promise)?|spawn(?:Sync)?|execa(?:Sync)?)$/;
+const PACKAGE = /^(?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*(?=\/|$)/;
+const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '/index.js', '/index.ts'];
+
+const importIn = searchFor(specifierOf);
+
+/** What the code around a `require()` or an `import()` makes of it. */
+export const JAVASCRIPT_IMPORT_RULES: Rules<Node, Role> = {
+  'a require whose failure the script outlives': (node) =>
+    (node.next?.text === 'catch' ||
+      outwards(node)
+        .flatMap(handlersOf)
+        .some((handler) => !stopIn(handler) || importIn(handler))) &&
+    'guarded',
+  'a require inside a block': (node) => outwards(node).some(({ type }) => type === 'Body') && 'shown',
+};
+
+function read(code: Code, notes: Notes): void {
+  const tree = parseTree(code.file.endsWith('js') ? parser : typescript, code.text, ALIASES);
+  const locate = locator(code);
+  const listed = new Set(notes.files.listed);
+  for (const node of tree.nodes) {
+    const specifier = specifierOf(node) ?? '';
+    if (specifier.startsWith('.')) {
+      const base = posix.join(posix.dirname(code.file), specifier);
+      const file = [...ENDINGS.map((ending) => base + ending), base.replace(/\.js$/, '.ts')].find((path) =>
+        listed.has(path),
+      );
+      if (file) notes.imported.push(file);
+    }
+    const name = PACKAGE.exec(specifier)?.[0];
+    if (!name || isBuiltin(name) || /^(?:bun|k6|vscode|src|lib)$/.test(name)) continue;
+    const role = (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, node)) || code.role;
+    notes.sightings.push({ kind: 'node', name, role, at: locate(node.from) });
+  }
+  const starts = tree.nodes.filter(
+    (node) => STARTS_PROGRAM.test(calleeOf(node)) || node.previous?.text === '$',
+  );
+  readSubprocesses(tree, starts, code, notes);
+  readVariables(tree, tree.all('MemberExpression').flatMap(variablesOf), code, notes);
+}
+
+/** What a node loads when the script runs. */
+function specifierOf(node: Node): string | undefined {
+  const { type, children } = node;
+  if (/^(?:Im|Ex)portDeclaration$/.test(type) && children[1]?.text !== 'type')
+    return stringOf(children.findLast((child) => /^(?:from|import)$/.test(child.type))?.next);
+  if (type === 'DynamicImport') return stringOf(children[1]);
+  return calleeOf(node) === 'require' ? firstString(node) : undefined;
+}
+
+/** `process.env.A`, `process.env['A']` and `const { A } = process.env`. */
+function variablesOf(environment: Node): VariableRead[] {
+  if (!/^(?:process|Bun)\.env$/.test(environment.text)) return [];
+  const { parent, next } = environment;
+  if (parent?.type === 'MemberExpression' && next)
+    return [{ name: stringOf(next) ?? (next.type === 'PropertyName' ? next.text : ''), node: parent }];
+  return (
+    holderOf(environment)?.children.flatMap(({ children: [node] }) =>
+      node ? { name: node.text, node } : [],
+    ) ?? []
+  );
+}

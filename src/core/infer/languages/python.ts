@@ -1,0 +1,159 @@
+import { posix } from 'node:path';
+import { parser } from '@lezer/python';
+import { handlersOf, isDemand, isInFeature, stopIn, testOf, usesOf } from '../code/flow.ts';
+import { readSubprocesses } from '../code/subprocesses.ts';
+import {
+  argumentsOf,
+  calleeOf,
+  outwards,
+  parseTree,
+  searchFor,
+  stringOf,
+  type Node,
+  type Tree,
+} from '../code/tree.ts';
+import { readVariables } from '../code/variable-reads.ts';
+import {
+  isProgram,
+  isWeak,
+  locator,
+  type Code,
+  type Language,
+  type Notes,
+  type Role,
+} from '../notes/notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
+import { distributionOf, HOSTED_MODULES, STANDARD_MODULES } from '../vocabulary/python.ts';
+import { pairs } from '../vocabulary/words.ts';
+
+export const python: Language = { interpreters: ['python3', 'uv'], extensions: ['.py'], read };
+
+const ALIASES = pairs('FormatString=String FunctionDefinition=Function');
+// With the first character of its argument: a function that is named `run` starts a program only if it is given a list.
+const STARTS_PROGRAM =
+  /\b(?:subprocess\.\w+|check_output|check_call|Popen|os\.system|os\.popen|create_subprocess_\w+|run(?:_cmd|_command)?(?=\(\[))\(.$/;
+
+const otherWayIn = searchFor(
+  (node) => node.type === 'ImportStatement' || /^(?:pip|install)$/.test(stringOf(node) ?? ''),
+);
+const flagIn = searchFor(
+  ({ previous, text }) => previous?.type === 'AssignOp' && /^(?:None|False)$/.test(text),
+);
+
+/** What the blocks around an import make of it. `endsOn`: the handler only sets a flag, and the script's start ends on that. */
+export const PYTHON_IMPORT_RULES: Rules<{ node: Node; endsOn: (handler: Node) => boolean }, Role> = {
+  'an import with a way round it': ({ node }) =>
+    outwards(node).flatMap(handlersOf).some(otherWayIn) && 'guarded',
+  'an import whose failure the script outlives': ({ node, endsOn }) =>
+    outwards(node)
+      .map(handlersOf)
+      .some((all) => all.length > 0 && !all.some((each) => stopIn(each) ?? endsOn(each))) && 'guarded',
+  'an import in a branch': ({ node }) =>
+    outwards(node).some(({ parent, previous }) =>
+      parent?.type === 'TryStatement'
+        ? previous?.type !== 'try'
+        : parent?.type === 'IfStatement' && !parent.text.startsWith('if __name__'),
+    ) && 'guarded',
+  'an import that one function makes for itself': ({ node }) => isInFeature(node) && 'shown',
+};
+
+function read(code: Code, notes: Notes): void {
+  const tree = parseTree(parser, code.text, ALIASES);
+  const calls = tree.all('CallExpression');
+  readImports(tree, code, notes);
+  for (const call of calls.filter((each) => calleeOf(each).endsWith('add_parser')))
+    notes.subcommands.add(stringOf(argumentsOf(call)[0]) ?? '');
+  if (code.role === 'sample') return;
+
+  const starts = calls.filter((call) =>
+    STARTS_PROGRAM.test(`${calleeOf(call)}(${argumentsOf(call)[0]?.text[0]}`),
+  );
+  readSubprocesses(tree, starts, code, notes);
+  const reads = tree
+    .all('MemberExpression')
+    .filter(({ children }) => /^(?:os\.)?environ$/.test(children[0]?.text ?? ''))
+    .map((node) => ({ name: stringOf(node.children[1]) ?? '', node, throws: true }));
+  readVariables(tree, reads, code, notes);
+}
+
+function readImports(tree: Tree, code: Code, notes: Notes): void {
+  const locate = locator(code);
+  const ownModules = ownModulesOf(code.file, notes);
+  const extendsPath = code.text.includes('sys.path');
+  const named = new Set(isProgram(code) ? [] : notes.sightings.map(({ name }) => name));
+  const ends = new Map<Node, boolean>();
+  const endsOn = (handler: Node): boolean => {
+    const flag = !ends.has(handler) && ends.size < 60 && flagIn(handler);
+    if (flag)
+      ends.set(
+        handler,
+        usesOf(flag, tree).some((use) => isDemand(testOf(use)) && !isInFeature(use)),
+      );
+    return ends.get(handler) ?? false;
+  };
+
+  for (const node of tree.all('ImportStatement')) {
+    for (const [module, members] of modulesOf(node)) {
+      const [top = ''] = module.split('.');
+      if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || top.startsWith('_')) continue;
+      const own = ownModules(module, members);
+      notes.imported.push(...(own ?? []));
+      const name = distributionOf([module, ...members].join('.'));
+      // Many distributions share these two, and the rest of the name did not tell which.
+      if (own || name === 'google' || name === 'azure') continue;
+      const isFamiliar =
+        notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
+      if (!isFamiliar && !isProgram(code) && !named.has(name)) continue;
+      // A module that is found through sys.path lies somewhere near, and is not on PyPI.
+      const isNear =
+        !isFamiliar && (extendsPath || /^(?:scripts|src|lib|utils|config|common|core|app)$/i.test(top));
+      const role = isNear
+        ? 'mention'
+        : (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, endsOn })) || code.role;
+      notes.sightings.push({
+        kind: 'python',
+        name,
+        role,
+        at: locate(node.from),
+        example: code.example,
+        onlyImported: true,
+      });
+    }
+  }
+}
+
+/** Each module of an import, with the names that are taken from it. None where prose only starts like one. */
+function modulesOf({ children }: Node): [module: string, members: string[]][] {
+  if (children.some(({ type }) => type === '⚠')) return [];
+  const tokens = children
+    .filter(({ type, previous }) => type !== 'as' && previous?.type !== 'as')
+    .map(({ text }) => text);
+  const at = tokens.indexOf('import');
+  const names = tokens
+    .slice(at + 1)
+    .join('')
+    .split(',');
+  return at > 0 ? [[tokens.slice(1, at).join(''), names]] : names.map((name) => [name, []]);
+}
+
+/** Finds the skill's files that an import loads. Undefined for a module that is not the skill's own. */
+function ownModulesOf(
+  importer: string,
+  { files }: Notes,
+): (module: string, members: string[]) => string[] | undefined {
+  // A script that is named after the package that it wraps does not import itself.
+  const others = files.listed.filter((file) => file !== importer && file.endsWith('.py'));
+  const tops = new Set(others.flatMap((file) => file.slice(0, -3).split('/')));
+  return (module, members) => {
+    const stem = module.replace(/^\.+/, '').replaceAll('.', '/');
+    const [top = ''] = stem.split('/');
+    if (module.startsWith('.') || tops.has(top)) {
+      const ends = ['', '/__init__', ...members.map((member) => `/${member}`)].map((end) =>
+        posix.join('/', `${stem}${end}.py`),
+      );
+      return others.filter((file) => ends.some((end) => `/${file}`.endsWith(end)));
+    }
+    const sibling = posix.join(posix.dirname(importer), `${top}.py`);
+    return files.listed.length === 0 && sibling !== importer && files.exists(sibling) ? [sibling] : undefined;
+  };
+}

@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { readCommand } from '../code/read-command.ts';
+import { checksOf, type Check } from '../code/shell-checks.ts';
+import { argvOf, parseShell, valuesOf, variableIn, type ShellNode } from '../code/shell-tree.ts';
+import { readShellVariables } from '../code/shell-variables.ts';
+import {
+  isProgram,
+  isWeak,
+  locator,
+  readCode,
+  type Code,
+  type Language,
+  type Notes,
+  type Role,
+} from '../notes/notes.ts';
+import { decide, type Rules } from '../notes/rules.ts';
+import { isKnownCommand } from '../vocabulary/commands.ts';
+
+export const shell: Language = {
+  interpreters: ['bash', 'sh', 'zsh', 'dash', 'source', '.'],
+  extensions: ['.sh', '.bash'],
+  read,
+};
+
+const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
+// `ffmpeg`, `${PYTHON:-python3}` and `$(command -v jq)`.
+const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)[})]?$/;
+
+/** What stands in these is a mention. `before` and `after` are the operators around it in an `&&` or `||` list. */
+export const SIDE_PATH_RULES: Rules<
+  { node: ShellNode; check?: Check; before?: string; after?: string },
+  true
+> = {
+  'a branch on whether a command is there': ({ node, check }) => node.type === 'If' && check?.stops === false,
+  'a branch on the platform': ({ node: { syntax, children } }) =>
+    (syntax.type === 'If' || syntax.type === 'Case') &&
+    ASKS_PLATFORM.test(syntax.type === 'Case' ? syntax.word.text : (children[0]?.text ?? '')),
+  'what is tried after a failure': ({ before }) => before === '||',
+  'a failure that is excused': ({ node, after }) =>
+    after === '||' && /^(?:true|:)$/.test(node.parent?.children.at(-1)?.text ?? ''),
+};
+
+/** Reads shell text for its commands and variables. Nothing in it is run or expanded. */
+function read(code: Code, notes: Notes): void {
+  const tree = parseShell(code.role === 'runs' ? code.text : withoutPlaceholders(code.text));
+  const locate = locator(code);
+  const checks = checksOf(tree);
+  const values = valuesOf(tree);
+  // Commands that the text looks for and can do without.
+  const guarded = new Set<string>();
+  const weakened = (role: Role): Role => (isWeak(role) ? role : 'mention');
+
+  const noteCheck = ({ names, stops }: Check, node: ShellNode, role: Role): void => {
+    const at = locate(node.from);
+    for (const anyOf of names) {
+      const isDemand = stops && anyOf.length === 1;
+      if (stops && anyOf.length > 1)
+        notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
+      // An example that looks for a tool is a check before use, and says nothing of a way round.
+      const own = isDemand ? role : isProgram(code) ? 'guarded' : 'mention';
+      for (const name of anyOf) notes.sightings.push({ kind: 'command', name, role: own, at });
+      if (own === 'guarded') for (const name of anyOf) guarded.add(name);
+    }
+  };
+
+  const noteCommand = (node: ShellNode, role: Role): void => {
+    const { syntax } = node;
+    if (syntax.type !== 'Command' || !syntax.name) return;
+    const [written = '', ...args] = argvOf(node);
+    const name = written.startsWith('$') ? commandIn(written, values) : written;
+    // `--format json|csv` offers a choice, and pipes nothing.
+    const isChoice = !isProgram(code) && /\w\|/.test(tree.text.slice(node.from - 2, node.from));
+    if (isChoice && !isKnownCommand(name, notes.catalog)) return;
+    const own = guarded.has(name) ? weakened(role) : role;
+    const at = locate(syntax.name.pos);
+    const ran = readCommand(
+      [name, ...args],
+      { role: own, at, example: code.example, unmarked: code.unmarked },
+      notes,
+    );
+    const embedded = (text: string, from: number): Code => ({
+      ...code,
+      text,
+      line: locate(from).line,
+      role: own,
+    });
+    const language = notes.languages.get(ran ?? '');
+    const body = syntax.redirects.find((part) => part.type === 'HereDoc')?.body;
+    const inline = syntax.args[args.findIndex((arg) => /^-l?[ce]$/.test(arg)) + 1 || args.length];
+    if (language && inline?.type === 'Word') readCode(language, embedded(inline.value, inline.pos), notes);
+    else if (language && body && language !== shell) readCode(language, embedded(body.text, body.pos), notes);
+
+    const target = syntax.redirects.find(
+      (part) => part.type === 'Redirect' && /^>>?$/.test(part.operator) && !part.descriptor,
+    );
+    if (target?.type !== 'Redirect' || !target.target) return;
+    if (target.operator === '>') notes.created.add(posix.basename(target.target.value));
+    // What it writes to a file may be settings, as for a profile or a `.env`.
+    const settings = body?.text ?? (name === 'echo' && !isProgram(code) ? args.join(' ') : '');
+    if (settings.includes('='))
+      readShellVariables(parseShell(settings), embedded(settings, body?.pos ?? node.from), notes);
+  };
+
+  const visit = (node: ShellNode, outer: Role, before?: string, after?: string): void => {
+    const { syntax } = node;
+    if (syntax.type === 'HereDoc' && !isProgram(code)) return;
+    if (syntax.type === 'Function') notes.ownCommands.add(syntax.name.value);
+    const check = checks.get(node);
+    if (check) noteCheck(check, node, outer);
+    const role = decide(SIDE_PATH_RULES, { node, check, before, after }) ? weakened(outer) : outer;
+    noteCommand(node, role);
+    const operators = syntax.type === 'AndOr' ? syntax.operators : [];
+    for (const [index, child] of node.children.entries())
+      visit(child, role, operators[index - 1], operators[index]);
+  };
+  readShellVariables(tree, code, notes);
+  if (tree.nodes[0]) visit(tree.nodes[0], code.role);
+}
+
+/** The command that a word such as `$FF` stands for, where the script gives the variable one literal value. */
+function commandIn(word: string, values: Map<string, string[][]>): string {
+  const given = values.get(variableIn(word) ?? '')?.slice(0, 20) ?? [[word]];
+  const [name, ...others] = new Set(given.map((words) => COMMAND_VALUE.exec(words.join(' '))?.[1]));
+  return (others.length === 0 && name) || word;
+}
+
+/** `<file>`, `{{ name }}` and `[a | b]` would read as redirections and pipes. Offsets stay as they are. */
+function withoutPlaceholders(text: string): string {
+  return text.replace(
+    /(?<!<)<[A-Za-z][^<>\n]{0,60}(?<! )>|\{\{[^\n]{0,200}?\}\}\}?|\[[\w-][^[\]\n|]*\|[^[\]\n]*\]/g,
+    (found) => {
+      if (/^\{\{~?\s*(?:[#/!]|else\b)/.test(found)) return ' '.repeat(found.length);
+      return (/skill|base.?dir/i.test(found) ? '%SKILL' : '%').padEnd(found.length, '%');
+    },
+  );
+}
