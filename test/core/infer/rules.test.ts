@@ -179,7 +179,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'what an install line brings': [
     'command:deploy',
     'required',
-    setup('cargo install deploy') + sh('deploy a'),
+    setup('cargo install deploy') + sh('deploy site'),
   ],
   'a plain word or a stand-in': ['command:my-tool', 'nothing', sh('my-tool --all')],
   "a function, an agent's tool or a file": ['command:web_search', 'nothing', sh('web_search --query x')],
