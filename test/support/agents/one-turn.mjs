@@ -1,29 +1,23 @@
 // Runs inside a network namespace: a stub model server on loopback, then one turn of an agent against it.
-// Takes {port, turn, service?: {argv, ready}} as JSON, and prints {requests, output}.
+// Takes {port, turn, command?, service?: {argv, ready}} as JSON, and prints {requests, output}.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mockModel } from './mock-model.mjs';
 
-const { port, turn, service } = JSON.parse(process.argv[2]);
+const { port, turn, command, service } = JSON.parse(process.argv[2]);
+const model = mockModel(command);
 const requests = [];
 let output = '';
 
-// Only chat completions get an answer. An agent that speaks another protocol has sent its request, and is refused.
 async function answer(request, response) {
-  requests.push(await text(request));
-  if (!request.url.endsWith('/chat/completions')) {
-    response.writeHead(400, { 'content-type': 'application/json' });
-    response.end('{"error":{"type":"invalid_request_error","message":"This is a stub."}}');
-    return;
-  }
-  const chunk = (delta, finish_reason) =>
-    `data: ${JSON.stringify({ id: 'stub', object: 'chat.completion.chunk', model: 'stub', choices: [{ index: 0, delta, finish_reason }] })}\n\n`;
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  response.end(
-    `${chunk({ role: 'assistant', content: 'Stub reply.' }, null)}${chunk({}, 'stop')}data: [DONE]\n\n`,
-  );
+  const body = await text(request);
+  requests.push(body);
+  const events = model(request.url, body);
+  response.writeHead(events ? 200 : 400, { 'content-type': events ? 'text/event-stream' : 'application/json' });
+  response.end(events ?? '{"error":{"type":"invalid_request_error","message":"This is a stub."}}');
 }
 
 function start([file, ...args]) {
