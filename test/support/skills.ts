@@ -50,15 +50,23 @@ export async function discover(
   {
     env,
     config,
+    host,
     ...options
-  }: { env?: Record<string, string>; config?: Partial<Config>; cwd?: string; dirs?: string[] } = {},
+  }: {
+    env?: Record<string, string>;
+    config?: Partial<Config>;
+    host?: Partial<Host>;
+    cwd?: string;
+    dirs?: string[];
+    agent?: string;
+  } = {},
 ) {
   const session = home.session({ dirs: [], ...options });
   const settings = { ...DEFAULT_CONFIG, ...config };
   const found = await findSkills({
     session,
     config: settings,
-    host: hostOf(home, env),
+    host: { ...hostOf(home, env), ...host },
     catalog: loadCatalog(settings),
   });
   session.caches.save();
@@ -74,6 +82,7 @@ export async function discover(
   return {
     ...found,
     at,
+    here: found.agents,
     agents: each((skill) => Object.keys(skill.agents).join(' ')),
     standings: each((skill) => skill.standing.kind),
     warnings: each((skill) => skill.problems.map(({ message }) => english(message)).join('\n')),

@@ -57,7 +57,10 @@ export function statusTable(report: Report, home: string): string[] {
 export function skillText({ skill, row }: PickedSkill, report: Report, home: string): string[] {
   const agents = row.agents.map((agent) => {
     const { kind = 'active' } = skill.agents[agent] ?? {};
-    return AGENT_NAMES[agent] + (kind === 'active' ? '' : ` (${said(LOOKS[kind].word)})`);
+    return (
+      AGENT_NAMES[agent] +
+      (kind === 'active' ? '' : ` (${said(LOOKS[kind === 'refused' ? 'invalid' : kind].word)})`)
+    );
   });
   const namesakes = report.skills.filter((other) => other.name === row.name && other !== row);
   const parameters = skill.parameters.map(({ name, type, required }) =>

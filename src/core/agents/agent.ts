@@ -6,9 +6,10 @@ import { cursor } from './known/cursor.ts';
 import { gemini } from './known/gemini.ts';
 import { openclaw } from './known/openclaw.ts';
 import { opencode } from './known/opencode.ts';
+import { others } from './known/others.ts';
 import type { Agent } from './model/definition.ts';
 
-const KNOWN = { openclaw, claude, codex, gemini, cursor, opencode, copilot };
+const KNOWN = { openclaw, claude, codex, gemini, cursor, opencode, copilot, ...others };
 
 export type AgentId = keyof typeof KNOWN;
 

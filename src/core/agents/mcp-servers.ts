@@ -10,7 +10,7 @@ export { readMcpServers, type McpServer } from './formats/mcp-servers.ts';
 export function mcpSources(agent: AgentId, host: Host, project: string | undefined): McpSource[] {
   const inProject = (...files: string[]): string[] =>
     project ? files.map((file) => join(project, file)) : [];
-  return AGENTS[agent].mcp({ host, home: AGENTS[agent].home(host), project, inProject });
+  return AGENTS[agent].mcp?.({ host, home: AGENTS[agent].home(host), project, inProject }) ?? [];
 }
 
 /** A Claude plugin brings its servers along: PLUGIN/.mcp.json, for PLUGIN/skills/NAME. */

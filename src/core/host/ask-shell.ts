@@ -17,6 +17,8 @@ export interface ShellQuestion {
   env: Env;
   /** From the last answer on the same start-up files. */
   way?: ShellWay;
+  /** It is asked as a script would start it, and not as a terminal would. */
+  batch?: boolean;
   timeoutSeconds: number;
 }
 
@@ -58,7 +60,7 @@ export async function askShell(question: ShellQuestion): Promise<ShellAnswer> {
 
   const marker = `skillbar${Math.random().toString(36).slice(2)}`;
   let failure: Text = '';
-  for (const args of argumentLists(question, marker)) {
+  for (const args of argumentLists(question, marker).slice(question.batch ? -1 : 0)) {
     const { shell, timeoutSeconds } = question;
     const result = await probe({ argv: [shell, ...args], env: { ...env, ...QUIET }, timeoutSeconds });
     const all = withVariableNames(parseVariables(result.stdout, marker), question.os);

@@ -16,6 +16,8 @@ export interface Session {
   cwd?: string;
   /** When not empty, the only folders to scan. */
   dirs: string[];
+  /** The id of the agent whose verdicts alone are wanted. */
+  agent?: string;
   offline: boolean;
   /** Something will be run, so the login shell's variables are needed with their values, not from the cache. */
   willRun: boolean;
@@ -34,7 +36,9 @@ export interface ScanContext {
 }
 
 export type SessionOptions = Pick<Session, 'caller'> &
-  Partial<Pick<Session, 'env' | 'cwd' | 'dirs' | 'offline' | 'willRun' | 'host'>> & { fresh?: boolean };
+  Partial<Pick<Session, 'env' | 'cwd' | 'dirs' | 'agent' | 'offline' | 'willRun' | 'host'>> & {
+    fresh?: boolean;
+  };
 
 export function openSession({ fresh = false, ...options }: SessionOptions): Session {
   const env = options.env ?? processEnv();

@@ -75,10 +75,19 @@ export interface SkillDefinition {
 }
 
 export type Standing =
-  | { kind: 'active' }
+  /** `unlisted`: the agent loads it, and keeps it from its model until the user names it. */
+  | { kind: 'active'; unlisted?: true }
+  /** The agent does not load it. Never a skill's overall `standing`. */
+  | { kind: 'refused'; reason: Text; line?: number }
   | { kind: 'disabled'; reason: Text }
   /** `winner` is the path of the skill that takes the name. */
   | { kind: 'shadowed'; winner: string };
+
+/** A package of skills, hooks and servers that an agent has installed. */
+export interface Plugin {
+  name: string;
+  root: string;
+}
 
 /** A skill where it was found. */
 export interface Skill extends SkillDefinition {
@@ -94,4 +103,5 @@ export interface Skill extends SkillDefinition {
   bundled: boolean;
   /** The project whose folders hold it. */
   project?: string;
+  plugin?: Plugin;
 }

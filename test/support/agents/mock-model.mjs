@@ -14,10 +14,21 @@ const event = (data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON
 
 function chatCompletions(call) {
   const chunk = (delta, finish_reason) =>
-    event({ id: 'stub', object: 'chat.completion.chunk', model: 'stub', choices: [{ index: 0, delta, finish_reason }] });
+    event({
+      id: 'stub',
+      object: 'chat.completion.chunk',
+      model: 'stub',
+      choices: [{ index: 0, delta, finish_reason }],
+    });
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
-  const said = call ? { tool_calls: [{ index: 0, id: 'call1', type: 'function', function: called }] } : { content: REPLY };
-  return [chunk({ role: 'assistant', ...said }, null), chunk({}, call ? 'tool_calls' : 'stop'), 'data: [DONE]\n\n'];
+  const said = call
+    ? { tool_calls: [{ index: 0, id: 'call1', type: 'function', function: called }] }
+    : { content: REPLY };
+  return [
+    chunk({ role: 'assistant', ...said }, null),
+    chunk({}, call ? 'tool_calls' : 'stop'),
+    'data: [DONE]\n\n',
+  ];
 }
 
 function messages(call) {
@@ -33,7 +44,10 @@ function messages(call) {
       ];
   const id = call ? 'asking' : 'replying';
   return [
-    { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'stub', content: [], usage } },
+    {
+      type: 'message_start',
+      message: { id, type: 'message', role: 'assistant', model: 'stub', content: [], usage },
+    },
     { type: 'content_block_start', index: 0, content_block },
     { type: 'content_block_delta', index: 0, delta },
     { type: 'content_block_stop', index: 0 },
@@ -71,7 +85,9 @@ export function mockModel(command) {
   return (url, body) => {
     const speak = PROTOCOLS.find(([path]) => path.test(url))?.[1];
     if (!speak) return undefined;
-    const offered = (JSON.parse(body).tools ?? []).flatMap((tool) => tool.functionDeclarations ?? tool.function ?? tool);
+    const offered = (JSON.parse(body).tools ?? []).flatMap(
+      (tool) => tool.functionDeclarations ?? tool.function ?? tool,
+    );
     const name = hasAsked ? undefined : offered.find((tool) => Object.hasOwn(SHELLS, tool.name))?.name;
     if (name) hasAsked = true;
     return speak(name && { name, input: SHELLS[name](command) }).join('');

@@ -112,14 +112,18 @@ const ODD_PLACES = ['group/nested', 'a/b/c/deep', '.hidden', '.system/in-hidden'
 export function writeOddities(root: string, store: string) {
   const write = (path: string, name: string, content: (typeof ODD_FILES)[string] = PLAIN) => {
     mkdirSync(dirname(path), { recursive: true });
-    const bytes = typeof content === 'string' ? content.replace('NAME', name) : content(PLAIN.replace('NAME', name));
+    const bytes =
+      typeof content === 'string' ? content.replace('NAME', name) : content(PLAIN.replace('NAME', name));
     writeFileSync(path, bytes);
     return path;
   };
   for (const [name, content] of Object.entries(ODD_FILES)) write(join(root, name, 'SKILL.md'), name, content);
   for (const place of ODD_PLACES) write(join(root, place, 'SKILL.md'), /\w[\w-]*$/.exec(place)?.[0] ?? '');
   write(join(root, 'lower-case/skill.md'), 'lower-case');
-  symlinkSync(dirname(write(join(store, 'linked-folder/SKILL.md'), 'linked-folder')), join(root, 'linked-folder'));
+  symlinkSync(
+    dirname(write(join(store, 'linked-folder/SKILL.md'), 'linked-folder')),
+    join(root, 'linked-folder'),
+  );
   mkdirSync(join(root, 'linked-file'));
   symlinkSync(write(join(store, 'linked-file/SKILL.md'), 'linked-file'), join(root, 'linked-file/SKILL.md'));
 }

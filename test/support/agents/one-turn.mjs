@@ -16,7 +16,9 @@ async function answer(request, response) {
   const body = await text(request);
   requests.push(body);
   const events = model(request.url, body);
-  response.writeHead(events ? 200 : 400, { 'content-type': events ? 'text/event-stream' : 'application/json' });
+  response.writeHead(events ? 200 : 400, {
+    'content-type': events ? 'text/event-stream' : 'application/json',
+  });
   response.end(events ?? '{"error":{"type":"invalid_request_error","message":"This is a stub."}}');
 }
 

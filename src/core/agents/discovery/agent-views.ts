@@ -1,49 +1,68 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Problem } from '../../messages/errors.ts';
+import { findExecutable } from '../../host/find-executable.ts';
+import { loginPath } from '../../host/login-path.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
-import { AGENTS, AGENT_IDS, type AgentId } from '../agent.ts';
-import { readSettings } from '../formats/settings-file.ts';
+import type { SkillDefinition } from '../../skills/skill.ts';
+import { AGENT_IDS, AGENTS, type AgentId } from '../agent.ts';
+import type { Settings } from '../formats/settings-file.ts';
+import { environmentFrom, type Environment } from '../model/environment.ts';
 import type { Place, Project, View } from '../model/view.ts';
 
 export interface AgentView extends View {
   agent: AgentId;
-  /** The agent's own folder exists. */
+  /** The agent is on this machine, or the user asks about it. */
   present: boolean;
   /** It speaks for a project's skills alone: the user's own are not hidden by what happens in one project. */
   projectOnly: boolean;
+  environmentOf(skill?: SkillDefinition): Environment;
 }
 
-/** What each agent sees from the current project, and from each of `projects`. */
+/** What each agent sees from the current project, and from each of `projects`. Every agent has at least one view. */
 export async function agentViews(
-  { session, host }: ScanContext,
+  context: ScanContext,
   projects: string[],
-  problems: Problem[],
+  settings: Settings,
 ): Promise<AgentView[]> {
-  const read = new Map<string, unknown>();
-  const settings: Place['settings'] = (file, parse) => {
-    if (parse) return readSettings(file, problems, parse);
-    if (!read.has(file)) read.set(file, readSettings(file, problems));
-    return read.get(file);
-  };
+  const { session, host } = context;
   const places = [session.cwd, ...projects].map((dir) =>
     dir === undefined ? undefined : projectAt(dir, host.home),
   );
 
-  const views: AgentView[] = [];
-  for (const agent of AGENT_IDS) {
+  const viewsOf = async (agent: AgentId): Promise<AgentView[]> => {
+    const { name, command, ignoresProjects } = AGENTS[agent];
     const home = AGENTS[agent].home(host);
-    const present = existsSync(home);
-    for (const [index, project] of (AGENTS[agent].ignoresProjects ? [undefined] : places).entries()) {
-      const place = { host, home, project, settings, named: session.dirs, problems };
-      for (const view of await AGENTS[agent].views(place)) {
+    const isAsked = session.agent === agent;
+    const present =
+      isAsked || existsSync(home) || Boolean(command && findExecutable(command, host.path, host));
+    // No shell is started for an agent whose verdicts will not be given.
+    const isJudged = isAsked || (present && session.dirs.length === 0);
+    const shellPath: Place['loginPath'] = async (env) => (isJudged ? loginPath(context, env) : undefined);
+    const views: AgentView[] = [];
+    for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
+      for (const view of await AGENTS[agent].views({
+        host,
+        home,
+        project,
+        present,
+        settings,
+        named: session.dirs,
+        loginPath: shellPath,
+      })) {
         const roots = view.roots.filter((root) => present || !root.borrowed);
-        views.push({ ...view, agent, present, projectOnly: index > 0, roots });
+        const made = await view.environment?.();
+        let plain: Environment | undefined;
+        const environmentOf =
+          typeof made === 'function'
+            ? made
+            : (): Environment => made ?? (plain ??= environmentFrom(host, { label: name }));
+        views.push({ ...view, agent, present, projectOnly: index > 0, roots, environmentOf });
       }
     }
-  }
-  return views;
+    return views;
+  };
+  return (await Promise.all(AGENT_IDS.map(viewsOf))).flat();
 }
 
 /** The folders from here up to the repository's root; outside a repository, this one alone. Home is no project. */

@@ -39,7 +39,7 @@ export function agentWarnings(
 /** A warning for each quirk that one of these agents does not forgive. */
 export function quirkWarnings(quirks: readonly Quirk[], file: string, agents: readonly AgentId[]): Problem[] {
   return quirks.flatMap(({ kind, line }) => {
-    const sure = agents.filter((agent) => AGENTS[agent].refuses.includes(kind));
+    const sure = agents.filter((agent) => AGENTS[agent].refuses?.includes(kind));
     const some = sure.length > 0 ? sure : agents.filter((agent) => AGENTS[agent].doubts?.includes(kind));
     const params = { agents: namesOf(some), reason: msg(`agents.quirk.${kind}`) };
     const message = msg(sure.length > 0 ? 'agents.willRefuse' : 'agents.mayRefuse', params);

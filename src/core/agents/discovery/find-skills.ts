@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { msg } from '../../messages/message.ts';
+import type { AgentsHere } from '../agents-here.ts';
+import { openSettings } from '../formats/settings-file.ts';
 import { agentViews } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
@@ -9,12 +11,13 @@ import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext, Session } from '../../host/session.ts';
 import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
-import { isInside } from '../../files/disk.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { walkFolder, walkNamedPath, type Sighting, type Walk } from '../../skills/walk-folder.ts';
 
 interface FoundSkills {
+  agents: AgentsHere;
   skills: Skill[];
   problems: Problem[];
   /** The folders that were searched, whether or not they exist. */
@@ -40,9 +43,14 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     });
 
   const only = session.dirs.length > 0;
-  const own = only ? session.dirs : configured('skillDirs');
   const bundled = packageFile('skills');
-  const views = await agentViews(context, only ? [] : configured('projects'), problems);
+  // An author's own repository, which no agent reads.
+  const beside = session.cwd === undefined || session.agent ? undefined : join(session.cwd, 'skills');
+  const own = only
+    ? session.dirs
+    : [...configured('skillDirs'), ...(beside && realPathOf(beside) !== realPathOf(bundled) ? [beside] : [])];
+  const settings = openSettings();
+  const views = await agentViews(context, only ? [] : configured('projects'), settings);
   const roots = views.flatMap((view) => view.roots);
   const dirsOf = (some: Root[]): string[] => some.map(({ dir }) => dir);
   // Of two skills that are both in use under one name, a command takes the one that comes first here.
@@ -63,9 +71,15 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
   const placed = placeSkills({ loaded, sightingsIn, views, own, bundled, only, host });
 
-  problems.push(...[...walks.values()].flatMap((walk) => walk.problems), ...placed.problems);
+  problems.push(
+    ...settings.problems,
+    ...[...walks.values()].flatMap((walk) => walk.problems),
+    ...placed.problems,
+  );
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem.message), problem]));
-  return { skills: placed.skills, problems: [...distinct.values()], folders };
+  const present = [...new Set(views.filter((view) => view.present).map(({ agent }) => agent))];
+  const agents = { present, environmentOf: placed.environmentOf, files: [...settings.files] };
+  return { agents, skills: placed.skills, problems: [...distinct.values()], folders };
 }
 
 /** The `--dir` folders, which are known before the login shell has answered. */

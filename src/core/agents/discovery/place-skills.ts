@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { AgentId } from '../agent.ts';
+import type { AgentsHere } from '../agents-here.ts';
 import type { AgentView } from './agent-views.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Host } from '../../host/host.ts';
@@ -7,7 +8,7 @@ import { agentWarnings, limitSummaries } from './agent-warnings.ts';
 import type { LoadedSkill } from '../../skills/load/load-skills.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Skill, Standing } from '../../skills/skill.ts';
-import { ACTIVE, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
+import { ACTIVE, bestOf, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 
 interface Survey {
@@ -26,6 +27,7 @@ interface Survey {
 export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, host }: Survey): {
   skills: Skill[];
   problems: Problem[];
+  environmentOf: AgentsHere['environmentOf'];
 } {
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
@@ -70,12 +72,21 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
       bare,
       stamp,
+      plugin: placed.find(({ root }) => root.plugin)?.root.plugin,
       bundled: isInside(definition.path, bundledDir),
       project: placed.every(({ project }) => project !== undefined) ? placed[0]?.project : undefined,
     });
   });
   if (!only) shadowBundled(skills);
-  return { skills, problems: limitSummaries([...placements.values()].flat()) };
+  const usual = Object.fromEntries(views.toReversed().map((view) => [view.agent, view])) as Record<
+    AgentId,
+    AgentView
+  >;
+  const environmentOf: AgentsHere['environmentOf'] = (agent, skill) => {
+    const its = (skill && placements.get(skill.path))?.filter(({ view }) => view.agent === agent);
+    return (bestOf(its ?? [])?.view ?? usual[agent]).environmentOf(skill);
+  };
+  return { skills, problems: limitSummaries([...placements.values()].flat()), environmentOf };
 }
 
 /** By name: the first folder wins, and within one the skill whose own folder has that name. */

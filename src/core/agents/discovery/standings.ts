@@ -25,7 +25,7 @@ export interface Placement {
 }
 
 export const ACTIVE: Standing = { kind: 'active' };
-const RANKS = { active: 0, disabled: 1, shadowed: 2 };
+const RANKS = { active: 0, disabled: 1, shadowed: 2, refused: 3 };
 
 /** Applies an agent's reach, limits, precedence and settings to the skills in its folders. */
 export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[]): Placement[] {
@@ -45,10 +45,15 @@ export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[]
   return view.projectOnly ? rated.filter(({ root }) => root.project) : rated;
 }
 
-export function bestStanding(placed: Placement[]): Standing {
-  let best = placed[0]?.standing ?? ACTIVE;
-  for (const { standing } of placed) if (RANKS[standing.kind] < RANKS[best.kind]) best = standing;
+export function bestOf(placed: Placement[]): Placement | undefined {
+  let [best] = placed;
+  for (const other of placed)
+    if (best && RANKS[other.standing.kind] < RANKS[best.standing.kind]) best = other;
   return best;
+}
+
+export function bestStanding(placed: Placement[]): Standing {
+  return bestOf(placed)?.standing ?? ACTIVE;
 }
 
 interface Rated extends Placement {
@@ -64,7 +69,7 @@ function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
   const rated = ordered.map(({ sighting, skill: { definition, quirks, bytes } }): Rated => {
     const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);
-    const refused = quirks.some(({ kind }) => AGENTS[view.agent].refuses.includes(kind));
+    const refused = quirks.some(({ kind }) => AGENTS[view.agent].refuses?.includes(kind));
     const loads = !beyond && !crowded && definition.readable !== 'no' && !refused;
     if (loads) loaded++;
     const competes = !root.namespaced && !root.off && definition.readable !== 'no';

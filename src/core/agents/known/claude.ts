@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import type { Os } from '../../host/host.ts';
+import { splitPath } from '../../host/search-path.ts';
 import { msg } from '../../messages/message.ts';
-import { sessionStart } from '../model/hook.ts';
-import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
-import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
+import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
+import { pathsIn, strictJson } from '../formats/settings-file.ts';
+import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
+import { sessionStart } from '../model/hook.ts';
 import {
   pathNamedBy,
-  userPath,
   projectFiles,
   projectRoots,
+  userPath,
   type Place,
   type Root,
   type View,
@@ -25,10 +28,15 @@ const MANAGED: Record<Os, string> = {
   win32: 'Program Files/ClaudeCode',
 };
 
+// The marketplace of a plugin that lies in ~/.claude/skills.
+const AMONG_SKILLS = 'skills-dir';
+
 export const claude: Agent = {
   name: 'Claude Code',
   home: (host) => pathNamedBy('CLAUDE_CONFIG_DIR', host) ?? join(host.home, '.claude'),
+  command: 'claude',
   views: (place) => [claudeView(place)],
+  projectMarks: ['.claude', '.mcp.json'],
   refuses: [],
   doubts: USUAL_DOUBTS,
   variableFile: 'settings.json',
@@ -72,11 +80,14 @@ function claudeView(place: Place): View {
     join(managed, 'managed-settings.json'),
     ...projectFiles(place, '.claude/settings.local.json', '.claude/settings.json'),
     join(home, 'settings.json'),
-  ].filter((file) => settings(file) !== undefined);
-  const setting: Setting = (...path) => {
-    const file = files.find((other) => valueAt(settings(other), ...path) !== undefined);
-    return file === undefined ? undefined : { file, value: valueAt(settings(file), ...path) };
-  };
+  ]
+    .map((file) => ({ file, data: settings(file, strictJson) }))
+    .filter(({ data }) => data !== undefined);
+  const setting: Setting = (...path) =>
+    files
+      .map(({ file, data }) => ({ file, value: valueAt(data, ...path) }))
+      .find(({ value }) => value !== undefined);
+  const plugins = pluginRoots(place, setting);
 
   return {
     roots: [
@@ -84,7 +95,7 @@ function claudeView(place: Place): View {
       { dir: join(home, 'skills') },
       ...projectRoots(place, '.claude'),
       { dir: join(home, 'skills', 'synced') },
-      ...pluginRoots(place, setting),
+      ...plugins,
     ],
     depth: 1,
     nameOf: commandName,
@@ -94,6 +105,20 @@ function claudeView(place: Place): View {
       return !root.namespaced && override?.value === 'off'
         ? msg('agents.offBySetting', { setting: 'skillOverrides', file: override.file })
         : undefined;
+    },
+    environment(): Environment {
+      // A value replaces the shell's, and is taken as it is written: `$PATH` is not expanded.
+      const layers = [
+        host,
+        ...files.toReversed().map(({ file, data }) => ({ file, env: variablesOf(entriesAt(data, 'env')) })),
+      ];
+      const { env, sources } = joinLayers(layers, host);
+      const bins = plugins.flatMap(({ plugin, off }) => (plugin && !off ? join(plugin.root, 'bin') : []));
+      const own = sources.get('PATH') ? splitPath(env.PATH, host.os) : host.path;
+      const path = [...new Set([...own, ...bins.filter((bin) => existsSync(bin))])];
+      const restart = msg('agents.restartSession', { agent: claude.name });
+      const keyFile = { path: join(home, 'settings.json'), syntax: 'json', restart } as const;
+      return environmentFrom(host, { label: claude.name, path, keyFile }, layers);
     },
   };
 }
@@ -105,28 +130,42 @@ function commandName(skill: SkillDefinition, { steps }: Sighting): string {
   return (skill.format === 'single-file' ? undefined : steps.at(-1)) ?? skill.name;
 }
 
-/** The cache keeps old versions too: only those that installed_plugins.json names count. */
 function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] {
-  const plugins = userPath(host.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(home, 'plugins'), host);
-  return entriesAt(settings(join(plugins, 'installed_plugins.json')), 'plugins').flatMap(([id, installs]) =>
-    listAt(installs).flatMap((install) => {
-      const path = textAt(install, 'installPath');
-      if (path === undefined) return [];
-      const dir = userPath(path, host, plugins);
-      const manifest = settings(join(dir, '.claude-plugin', 'plugin.json'));
-      const chosen = setting('enabledPlugins', id);
-      const enabled = chosen ? chosen.value : valueAt(manifest, 'defaultEnabled');
-      const off = enabled === false ? msg('agents.pluginOff', { plugin: id, agent: claude.name }) : undefined;
-
-      // Plugins that share one repository are each a copy of it, and the marketplace says which skills are whose.
-      const listing = listAt(settings(join(dir, '.claude-plugin', 'marketplace.json')), 'plugins').find(
-        (entry) => textAt(entry, 'name') === id.split('@')[0],
-      );
-      const listed = textsAt(listing, 'skills');
-      const usual = existsSync(join(dir, 'SKILL.md')) && !existsSync(join(dir, 'skills')) ? '.' : 'skills';
-      const folders = [...(listed.length > 0 ? listed : [usual]), ...textsAt(manifest, 'skills')];
-      const project = textAt(install, 'projectPath');
-      return folders.map((folder) => ({ dir: resolve(dir, folder), project, off, namespaced: true }));
-    }),
+  const store = pathNamedBy('CLAUDE_CODE_PLUGIN_CACHE_DIR', host) ?? join(home, 'plugins');
+  const manifestOf = (root: string): string => join(root, '.claude-plugin', 'plugin.json');
+  // The cache keeps old versions too: only those that installed_plugins.json names count.
+  const installed = entriesAt(settings(join(store, 'installed_plugins.json')), 'plugins').flatMap(
+    ([id, installs]) =>
+      listAt(installs).flatMap((install) => {
+        const path = textAt(install, 'installPath');
+        return path ? { id, root: userPath(path, host, store), project: textAt(install, 'projectPath') } : [];
+      }),
   );
+  const amongSkills = pathsIn(join(home, 'skills'))
+    .filter((root) => existsSync(manifestOf(root)))
+    .map((root) => ({
+      id: `${textAt(settings(manifestOf(root)), 'name') ?? basename(root)}@${AMONG_SKILLS}`,
+      root,
+      project: undefined,
+    }));
+
+  return [...installed, ...amongSkills].flatMap(({ id, root, project }) => {
+    const [name = '', market] = id.split('@');
+    const manifest = settings(manifestOf(root));
+    // That of another project is switched on in that project's settings.
+    const byDefault =
+      (market === AMONG_SKILLS || project !== undefined) && valueAt(manifest, 'defaultEnabled') !== false;
+    const enabled = setting('enabledPlugins', id)?.value ?? byDefault;
+    const off = enabled === false ? msg('agents.pluginOff', { plugin: id, agent: claude.name }) : undefined;
+
+    // Plugins that share one repository are each a copy of it, and the marketplace says which skills are whose.
+    const listing = listAt(settings(join(root, '.claude-plugin', 'marketplace.json')), 'plugins').find(
+      (entry) => textAt(entry, 'name') === name,
+    );
+    const listed = textsAt(listing, 'skills');
+    const usual = existsSync(join(root, 'SKILL.md')) && !existsSync(join(root, 'skills')) ? '.' : 'skills';
+    const folders = [...(listed.length > 0 ? listed : [usual]), ...textsAt(manifest, 'skills')];
+    const shared = { project, off, namespaced: true, plugin: { name, root } };
+    return folders.map((folder) => ({ dir: resolve(root, folder), ...shared }));
+  });
 }

@@ -1,18 +1,41 @@
-import { join } from 'node:path';
-import { listAt, textAt, valueAt } from '../../files/data.ts';
-import { msg } from '../../messages/message.ts';
-import { sessionStart } from '../model/hook.ts';
-import type { Agent } from '../model/definition.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { splitPath } from '../../host/search-path.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import { realPath } from '../../skills/skill-files.ts';
-import { pathNamedBy, userPath, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
+import { dotenvy } from '../formats/env-files.ts';
+import { serversAt } from '../formats/mcp-servers.ts';
+import { pathsIn, readToml } from '../formats/settings-file.ts';
+import { matchesWildcard } from '../formats/wildcard.ts';
+import type { Agent } from '../model/definition.ts';
+import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
+import { sessionStart } from '../model/hook.ts';
+import {
+  pathNamedBy,
+  projectFiles,
+  projectRoots,
+  sharedRoot,
+  userPath,
+  type Place,
+  type Root,
+  type View,
+} from '../model/view.ts';
+
+interface Config {
+  file: string;
+  data: unknown;
+}
 
 const MAX_FOLDERS = 2000;
+const CORE_VARIABLES = /^(PATH|SHELL|TMPDIR|TEMP|TMP|HOME|LANG|LC_ALL|LC_CTYPE|LOGNAME|USER)$/i;
 
 export const codex: Agent = {
   name: 'Codex',
   home: (host) => pathNamedBy('CODEX_HOME', host) ?? join(host.home, '.codex'),
+  command: 'codex',
   views: async (place) => [await codexView(place)],
+  projectMarks: ['.agents', '.codex'],
   refuses: ['utf-16', 'not-utf-8', 'bom', 'preamble', 'odd-fence', 'tabs', 'no-front-matter', 'file-name'],
   doubts: ['loose-description', 'loose-yaml', 'repeated-key', 'no-description'],
   mcp: ({ home, inProject }) =>
@@ -30,9 +53,20 @@ export const codex: Agent = {
 
 /** Codex lists every skill of a name, so none is hidden. */
 async function codexView(place: Place): Promise<View> {
-  const { host, home } = place;
-  const file = join(home, 'config.toml');
-  const rules = listAt(await skillSettings(file, place), 'skills', 'config').map((rule) => {
+  const { host, home, project, settings } = place;
+  const read = async (file: string): Promise<Config> => ({ file, data: await readToml(settings, file) });
+  const user = await read(join(home, 'config.toml'));
+  const isTrusted = project?.dirs.some(
+    (dir) => textAt(user.data, 'projects', dir, 'trust_level') === 'trusted',
+  );
+  const others = isTrusted ? projectFiles(place, '.codex/config.toml') : [];
+  const configs = [
+    ...(await Promise.all(others.map(read))),
+    user,
+    await read(join(host.root, 'etc/codex/config.toml')),
+  ];
+
+  const rules = listAt(user.data, 'skills', 'config').map((rule) => {
     const path = textAt(rule, 'path');
     return {
       name: textAt(rule, 'name'),
@@ -45,21 +79,120 @@ async function codexView(place: Place): Promise<View> {
       ...projectRoots(place, '.agents', '.codex'),
       sharedRoot(host),
       { dir: join(home, 'skills') },
+      { dir: join(home, 'skills', '.system') },
       { dir: join(host.root, 'etc', 'codex', 'skills') },
+      ...pluginRoots(place, user),
     ],
     depth: 6,
     whyOff: ({ name, path, dir }) =>
       rules.findLast((rule) => rule.name === name || rule.path === path || rule.path === dir)?.off
-        ? msg('agents.offBySetting', { setting: 'skills.config', file })
+        ? msg('agents.offBySetting', { setting: 'skills.config', file: user.file })
         : undefined,
     // The root itself is the first.
     whyCrowdedOut: (seen) =>
       seen + 1 >= MAX_FOLDERS ? msg('agents.limitFolders', { most: MAX_FOLDERS }) : undefined,
+    environment: () => codexEnvironment(place, configs),
   };
 }
 
-// Most files say nothing of skills, and then the TOML parser is not loaded.
-async function skillSettings(file: string, { settings }: Place): Promise<unknown> {
-  if (!/^\s*\[*\s*skills\b/m.test(textAt(settings(file, String)) ?? '')) return undefined;
-  return settings(file, (await import('smol-toml')).parse);
+/** Of a plugin's cached versions, `local` counts, or else the highest. */
+function pluginRoots({ home, settings }: Place, config: Config): Root[] {
+  const order = (dir: string): string =>
+    basename(dir)
+      .replace(/^local$/, '~')
+      .replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  return pathsIn(join(home, 'plugins', 'cache')).flatMap((market) =>
+    pathsIn(market).flatMap((versions) => {
+      const [root] = pathsIn(versions).sort((a, b) => (order(a) < order(b) ? 1 : -1));
+      if (!root) return [];
+      const name = basename(versions);
+      const id = `${name}@${basename(market)}`;
+      const entry = valueAt(config.data, 'plugins', id);
+      const isOn = entry !== undefined && valueAt(entry, 'enabled') !== false;
+      const off = isOn ? undefined : msg('agents.pluginOff', { plugin: id, agent: codex.name });
+      const manifest =
+        settings(join(root, '.codex-plugin/plugin.json')) ??
+        settings(join(root, '.claude-plugin/plugin.json'));
+      const listed = textsAt(manifest, 'skills');
+      return (listed.length > 0 ? listed : ['skills']).map((folder) => ({
+        dir: resolve(root, folder),
+        off,
+        plugin: { name, root },
+      }));
+    }),
+  );
+}
+
+/** `configs` are in order of precedence. */
+async function codexEnvironment(
+  { host, home, settings, loginPath }: Place,
+  configs: Config[],
+): Promise<Environment> {
+  const setting = (...path: string[]): Config | undefined =>
+    configs
+      .map(({ file, data }) => ({ file, data: valueAt(data, ...path) }))
+      .find(({ data }) => data !== undefined);
+  const file = join(home, '.env');
+  const written = Object.entries(settings(file, dotenvy(codex.name, host.env)) ?? {});
+  const set = configs.toReversed().map((config) => ({
+    file: config.file,
+    env: variablesOf(entriesAt(config.data, 'shell_environment_policy', 'set')),
+  }));
+  const layers = [
+    host,
+    { file, env: Object.fromEntries(written.filter(([name]) => !/^CODEX_/i.test(name))) },
+    ...set,
+  ];
+
+  const lists = (patterns: unknown, name: string): boolean =>
+    textsAt(patterns).some((pattern) => matchesWildcard(name.toUpperCase(), pattern.toUpperCase()));
+  const filters: Record<string, (value: unknown, name: string) => boolean> = {
+    inherit: (value, name) => value === 'none' || (value === 'core' && !CORE_VARIABLES.test(name)),
+    ignore_default_excludes: (value, name) => value === false && /KEY|SECRET|TOKEN/i.test(name),
+    exclude: lists,
+    include_only: (value, name) => textsAt(value).length > 0 && !lists(value, name),
+  };
+  const inForce = Object.entries(filters).flatMap(([key, drops]) => {
+    const found = setting('shell_environment_policy', key);
+    return found ? { key, drops, ...found } : [];
+  });
+  const withheld = (name: string): Text | undefined => {
+    const isSet = set.some(({ env }) => Object.hasOwn(env, name));
+    const filter = inForce.find(
+      ({ key, drops, data }) => (!isSet || key === 'include_only') && drops(data, name),
+    );
+    return (
+      filter &&
+      msg('agents.stripsBySetting', {
+        agent: codex.name,
+        name,
+        setting: `shell_environment_policy.${filter.key}`,
+        file: filter.file,
+      })
+    );
+  };
+
+  const mode = setting('sandbox_mode')?.data;
+  const profile = textAt(setting('default_permissions')?.data);
+  const hasNetwork = profile
+    ? profile === ':danger-full-access' ||
+      setting('permissions', profile, 'network', 'enabled')?.data === true
+    : mode === 'danger-full-access' ||
+      (mode !== 'read-only' && setting('sandbox_workspace_write', 'network_access')?.data === true);
+
+  // Each command goes through a login shell that has read .bashrc, and Debian's /etc/profile drops the parent's PATH.
+  // zsh and fish read all that they do in a terminal, which the host's PATH already shows.
+  const { env, sources } = joinLayers(layers, host);
+  const rc = join(host.home, '.bashrc');
+  const asked = /\/(ba|da)?sh$/.test(host.shell ?? '')
+    ? await loginPath({ ...env, ...(existsSync(rc) && { BASH_ENV: rc }) })
+    : undefined;
+  const given = {
+    label: codex.name,
+    path: asked ?? (sources.get('PATH') ? splitPath(env.PATH, host.os) : host.path),
+    withheld,
+    noNetwork: hasNetwork ? undefined : msg('agents.noNetwork', { file: join(home, 'config.toml') }),
+    keyFile: { path: file, syntax: 'dotenvy', restart: msg('agents.restartSession', { agent: codex.name }) },
+  } as const;
+  return environmentFrom(host, given, layers);
 }

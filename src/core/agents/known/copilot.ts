@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { environmentFrom } from '../model/environment.ts';
 import { textsAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
@@ -15,10 +16,16 @@ import {
   type View,
 } from '../model/view.ts';
 
+// Its own credentials, and those of the providers that it can use.
+const STRIPPED =
+  /^(OPENAI_(API_KEY|BASE_URL)|(ANTHROPIC|AZURE_OPENAI|COPILOT_PROVIDER)_API_KEY|(COPILOT_GITHUB|GITHUB_PERSONAL_ACCESS)_TOKEN)$/;
+
 export const copilot: Agent = {
   name: 'Copilot',
   home: (host) => pathNamedBy('COPILOT_HOME', host) ?? join(host.home, '.copilot'),
+  command: 'copilot',
   views: (place) => [copilotView(place)],
+  projectMarks: ['.agents', '.claude', '.github/skills', '.github/mcp.json', '.mcp.json', '.vscode/mcp.json'],
   refuses: ['no-front-matter'],
   doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
   mcp: ({ home, inProject }) => [
@@ -63,11 +70,21 @@ function copilotView(place: Place): View {
       ...borrowed(projectRoots(place, '.claude')),
       { dir: join(home, 'skills') },
       sharedRoot(host),
-      ...plugins.map((plugin) => ({ dir: join(plugin, 'skills'), namespaced: true })),
+      ...plugins.map((root) => ({
+        dir: join(root, 'skills'),
+        namespaced: true,
+        plugin: { name: basename(root), root },
+      })),
       ...custom.filter((dir) => dir.trim() !== '').map((dir) => ({ dir: userPath(dir, host) })),
     ],
     depth: Infinity,
     nameOf: byName,
+    environment: () =>
+      environmentFrom(host, {
+        label: copilot.name,
+        withheld: (name) =>
+          STRIPPED.test(name) ? msg('agents.strips', { agent: copilot.name, name }) : undefined,
+      }),
     whyOff: ({ name }) => (disabled.includes(name) ? msg('agents.offInCopilot') : undefined),
   };
 }

@@ -6,7 +6,9 @@ import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../mo
 export const cursor: Agent = {
   name: 'Cursor',
   home: (host) => join(host.home, '.cursor'),
+  command: 'cursor-agent',
   views: (place) => [cursorView(place)],
+  projectMarks: ['.agents', '.cursor', '.claude', '.codex'],
   refuses: ['no-front-matter'],
   doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
   mcp: ({ home, inProject }) =>

@@ -1,12 +1,22 @@
-import { dirname, join } from 'node:path';
-import { textsAt, valueAt } from '../../files/data.ts';
-import type { Os } from '../../host/host.ts';
-import { msg } from '../../messages/message.ts';
-import { sessionStart } from '../model/hook.ts';
-import type { Agent } from '../model/definition.ts';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
+import type { Host, Os } from '../../host/host.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import { dotenv } from '../formats/env-files.ts';
 import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import { pathsIn } from '../formats/settings-file.ts';
-import { pathNamedBy, byName, projectFiles, projectRoots, type Place, type View } from '../model/view.ts';
+import { matchesWildcard } from '../formats/wildcard.ts';
+import type { Agent } from '../model/definition.ts';
+import { environmentFrom, type Environment } from '../model/environment.ts';
+import { sessionStart } from '../model/hook.ts';
+import { byName, pathNamedBy, projectRoots, type Place, type Root, type View } from '../model/view.ts';
+
+type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
+
+const REDACTED =
+  /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT|^((AZURE_)?CLIENT_ID|DB_URI|CONNECTION_STRING|AWS_DEFAULT_REGION|AZURE_TENANT_ID|SLACK_WEBHOOK_URL|TWILIO_ACCOUNT_SID|DATABASE_URL|GOOGLE_CLOUD_(PROJECT|ACCOUNT)|FIREBASE_PROJECT_ID)$/i;
 
 // What an administrator sets, from the system's root.
 const SYSTEM: Record<Os, string> = {
@@ -18,7 +28,9 @@ const SYSTEM: Record<Os, string> = {
 export const gemini: Agent = {
   name: 'Gemini CLI',
   home: (host) => join(pathNamedBy('GEMINI_CLI_HOME', host) ?? host.home, '.gemini'),
+  command: 'gemini',
   views: (place) => [geminiView(place)],
+  projectMarks: ['.agents', '.gemini', '.env'],
   refuses: [
     'utf-16',
     'bom',
@@ -33,8 +45,11 @@ export const gemini: Agent = {
   variableFile: '.env',
   mcp({ host, home, inProject }) {
     const extensions = pathsIn(join(home, 'extensions')).map((dir) => join(dir, 'gemini-extension.json'));
-    const system = pathNamedBy('GEMINI_CLI_SYSTEM_SETTINGS_PATH', host) ?? join(host.root, SYSTEM[host.os]);
-    const settings = [join(home, 'settings.json'), ...inProject('.gemini/settings.json'), system];
+    const settings = [
+      join(home, 'settings.json'),
+      ...inProject('.gemini/settings.json'),
+      systemSettings(host),
+    ];
     return [
       ...serversAt(['mcpServers'], ...settings, ...extensions),
       ...switchesAt(['mcp', 'excluded'], ...settings),
@@ -52,28 +67,136 @@ export const gemini: Agent = {
 };
 
 function geminiView(place: Place): View {
-  const { home, settings } = place;
-  const files = [...projectFiles(place, '.gemini/settings.json'), join(home, 'settings.json')];
-  const deciding = files.find((file) => valueAt(settings(file), 'skills', 'enabled') !== undefined);
-  const allOff = deciding !== undefined && valueAt(settings(deciding), 'skills', 'enabled') === false;
+  const { host, home, project, present, settings } = place;
+  const start = project?.dirs[0];
+  const user = join(home, 'settings.json');
+  const trust = start && present ? trustOf(start, place) : true;
+  const files = [
+    systemSettings(host),
+    ...(start && trust ? [join(start, '.gemini/settings.json')] : []),
+    user,
+  ];
+  const setting: Setting = (...path) =>
+    files
+      .map((file) => ({ file, value: valueAt(settings(file), ...path) }))
+      .find(({ value }) => value !== undefined);
+  const enabled = setting('skills', 'enabled');
   const disabledIn = new Map(
     files.flatMap((file) =>
       textsAt(settings(file), 'skills', 'disabled').map((name) => [name.toLowerCase(), file] as const),
     ),
   );
+  const whyUnread = (root: Root): Text | undefined => {
+    const params = { agent: gemini.name, dir: dirname(dirname(root.dir)) };
+    if (present && params.dir !== start) return msg('agents.notStartedThere', params);
+    return trust ? undefined : msg('agents.untrusted', params);
+  };
   return {
     roots: [
-      ...projectRoots(place, '.agents', '.gemini'),
+      ...projectRoots(place, '.agents', '.gemini').map((root) => ({ ...root, off: whyUnread(root) })),
       { dir: join(dirname(home), '.agents', 'skills') },
       { dir: join(home, 'skills') },
-      ...pathsIn(join(home, 'extensions')).map((extension) => ({ dir: join(extension, 'skills') })),
+      ...extensionRoots(place),
     ],
     depth: 1,
     nameOf: byName,
     whyOff({ name }) {
-      if (allOff) return msg('agents.offByFalse', { setting: 'skills.enabled', file: deciding });
+      if (enabled?.value === false)
+        return msg('agents.offByFalse', { setting: 'skills.enabled', file: enabled.file });
       const file = disabledIn.get(name.toLowerCase());
       return file && msg('agents.offByList', { setting: 'skills.disabled', file });
     },
+    // In a folder of which it has not been told, it asks before it runs anything.
+    environment: () => geminiEnvironment(place, setting, trust !== false),
   };
+}
+
+function systemSettings(host: Host): string {
+  return pathNamedBy('GEMINI_CLI_SYSTEM_SETTINGS_PATH', host) ?? join(host.root, SYSTEM[host.os]);
+}
+
+/** Undefined when the user has not said. The longest rule decides. */
+function trustOf(dir: string, { host, home, settings }: Place): boolean | undefined {
+  const forced = host.env.GEMINI_CLI_TRUST_WORKSPACE;
+  if (forced === 'true' || forced === 'false') return forced === 'true';
+  if (valueAt(settings(join(home, 'settings.json')), 'security', 'folderTrust', 'enabled') === false)
+    return true;
+  const [rule] = entriesAt(settings(join(home, 'trustedFolders.json')))
+    .filter(([path, level]) =>
+      isInside(realPathOf(dir), realPathOf(level === 'TRUST_PARENT' ? dirname(path) : path)),
+    )
+    .sort(([a], [b]) => b.length - a.length);
+  return rule && rule[1] !== 'DO_NOT_TRUST';
+}
+
+function extensionRoots({ host, home, project, settings }: Place): Root[] {
+  const store = join(home, 'extensions');
+  const here = `/${project?.dirs[0] ?? host.home}/`.replaceAll('\\', '/').replace(/^\/+/, '/');
+  return pathsIn(store).map((folder) => {
+    // One that was linked lies elsewhere.
+    const install = settings(join(folder, '.gemini-extension-install.json'));
+    const root = (textAt(install, 'type') === 'link' && textAt(install, 'source')) || folder;
+    const name = textAt(settings(join(root, 'gemini-extension.json')), 'name') ?? basename(root);
+    const rule = textsAt(settings(join(store, 'extension-enablement.json')), name, 'overrides').findLast(
+      (each) => matchesWildcard(here, each.replace(/^!/, '')),
+    );
+    const off = rule?.startsWith('!')
+      ? msg('agents.pluginOff', { plugin: name, agent: gemini.name })
+      : undefined;
+    return { dir: join(root, 'skills'), off, plugin: { name, root } };
+  });
+}
+
+function geminiEnvironment(
+  { host, home, project, settings }: Place,
+  setting: Setting,
+  isTrusted: boolean,
+): Environment {
+  const own = join(home, '.env');
+  const candidates: string[] = [];
+  const ignoresLocal = setting('advanced', 'ignoreLocalEnv')?.value === true;
+  for (let dir = project?.dirs[0] ?? host.home, last = ''; dir !== last; [last, dir] = [dir, dirname(dir)])
+    candidates.push(
+      join(dir, '.gemini', '.env'),
+      ...(ignoresLocal && dir !== host.home ? [] : [join(dir, '.env')]),
+    );
+  candidates.push(own, join(dirname(home), '.env'));
+  // It reads only the first that exists.
+  const file = candidates.find((each) => existsSync(each)) ?? own;
+  const hiddenBy = candidates.indexOf(file) < candidates.indexOf(own) ? file : undefined;
+  settings.files.add(own);
+  const layers = [{ file, env: (isTrusted && settings(file, dotenv)) || {} }, host];
+
+  const redaction = (key: string): ReturnType<Setting> =>
+    setting('security', 'environmentVariableRedaction', key);
+  const lists = (key: string, name: string): boolean =>
+    textsAt(redaction(key)?.value).some((other) => other.toUpperCase() === name.toUpperCase());
+  const redacts = redaction('enabled');
+  const withheld = (name: string): Text | undefined =>
+    redacts?.value === true &&
+    !/^(GEMINI_CLI|GIT_CONFIG)_/.test(name) &&
+    !lists('allowed', name) &&
+    (lists('blocked', name) || REDACTED.test(name))
+      ? msg('agents.stripsBySetting', {
+          agent: gemini.name,
+          name,
+          setting: 'security.environmentVariableRedaction',
+          file: redacts.file,
+        })
+      : undefined;
+
+  // On macOS `true` means Seatbelt, which has the machine's own tools.
+  const sandbox = setting('tools', 'sandbox')?.value;
+  const inContainer =
+    sandbox === true ? host.os !== 'darwin' : /^(docker|podman|runsc|lxc)$/.test(textAt(sandbox) ?? '');
+  const restart = msg('agents.restartSession', { agent: gemini.name });
+  const given = {
+    label: gemini.name,
+    withheld,
+    unseen: inContainer
+      ? msg('agents.elsewhere', { agent: gemini.name, setting: 'tools.sandbox' })
+      : undefined,
+    keyFile: { path: own, syntax: 'dotenv', restart, hiddenBy },
+  } as const;
+  return environmentFrom(host, given, layers);
 }

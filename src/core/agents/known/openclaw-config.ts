@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { entriesAt, isMapping, textAt, textsAt, valueAt } from '../../files/data.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Env, Host } from '../../host/host.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { pathNamedBy, userPath } from '../model/view.ts';
-import { readSettings } from '../formats/settings-file.ts';
+import { dotenv } from '../formats/env-files.ts';
+import { openSettings, type Settings } from '../formats/settings-file.ts';
 
 /** `data` and `env` hold secrets: never store, log or show them. */
 export interface OpenClawConfig {
@@ -25,9 +25,13 @@ const MAX_INCLUDE_DEPTH = 10;
 const ON_BY_DEFAULT = ['browser.enabled', 'browser.evaluateEnabled'];
 const REFERENCE = /\$(\$?)\{([A-Z_][A-Z0-9_]*)\}/g;
 
+export function openClawProfile({ env }: Host): string | undefined {
+  return /^(default)?$/i.test(env.OPENCLAW_PROFILE ?? '') ? undefined : env.OPENCLAW_PROFILE;
+}
+
 export function openClawHome(host: Host): string {
-  const profile = host.env.OPENCLAW_PROFILE ?? '';
-  const name = /^(default)?$/i.test(profile) ? '.openclaw' : `.openclaw-${profile}`;
+  const profile = openClawProfile(host);
+  const name = profile ? `.openclaw-${profile}` : '.openclaw';
   return (
     pathNamedBy('OPENCLAW_STATE_DIR', host) ?? join(pathNamedBy('OPENCLAW_HOME', host) ?? host.home, name)
   );
@@ -37,15 +41,15 @@ export function openClawConfigFile(host: Host): string {
   return pathNamedBy('OPENCLAW_CONFIG_PATH', host) ?? join(openClawHome(host), 'openclaw.json');
 }
 
-export function readOpenClawConfig(host: Host): OpenClawConfig {
+export function readOpenClawConfig(host: Host, settings: Settings = openSettings()): OpenClawConfig {
   const file = openClawConfigFile(host);
-  const problems: Problem[] = [];
-  const data = readIncluding(file, [], problems);
-  const dotenv = readSettings(join(openClawHome(host), '.env'), problems, parseEnv);
+  const before = settings.problems.length;
+  const data = readIncluding(file, [], settings);
+  const problems = settings.problems.slice(before);
   const env = {
     ...textsOf(valueAt(data, 'env')),
     ...textsOf(valueAt(data, 'env', 'vars')),
-    ...textsOf(dotenv),
+    ...settings(join(openClawHome(host), '.env'), dotenv),
   };
   return { file, data, env, host: { env: host.env, namedOnly: host.namedOnly }, problems };
 }
@@ -98,24 +102,24 @@ function writtenEnv(config: OpenClawConfig, skill: SkillIdentity): Env {
   };
 }
 
-function referencesOf(value: string): string[] {
+export function referencesOf(value: string): string[] {
   if (!value.includes('${')) return [];
   return [...value.matchAll(REFERENCE)].flatMap(([, escaped, name = '']) => (escaped ? [] : [name]));
 }
 
-function substitute(value: string, known: (name: string) => string | undefined): string {
+export function substitute(value: string, known: (name: string) => string | undefined): string {
   return value.replace(REFERENCE, (whole, escaped: string, name: string) =>
     escaped ? whole.slice(1) : (known(name) ?? whole),
   );
 }
 
-function textsOf(data: unknown): Env {
+export function textsOf(data: unknown): Env {
   return Object.fromEntries(
     entriesAt(data).filter((entry): entry is [string, string] => textAt(entry[1]) !== undefined),
   );
 }
 
-function readIncluding(file: string, parents: string[], problems: Problem[]): unknown {
+function readIncluding(file: string, parents: string[], settings: Settings): unknown {
   if (parents.includes(file) || parents.length > MAX_INCLUDE_DEPTH) return undefined;
   const expand = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(expand);
@@ -124,13 +128,13 @@ function readIncluding(file: string, parents: string[], problems: Problem[]): un
       key === '$include' ? [] : [[key, expand(inner)] as const],
     );
     const included = textsAt(value, '$include').map((path) =>
-      readIncluding(resolve(dirname(file), path), [...parents, file], problems),
+      readIncluding(resolve(dirname(file), path), [...parents, file], settings),
     );
     return own.length > 0 || included.length === 0
       ? [...included, Object.fromEntries(own)].reduce(merge)
       : included.reduce(merge);
   };
-  return expand(readSettings(file, problems));
+  return expand(settings(file));
 }
 
 function merge(base: unknown, over: unknown): unknown {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
@@ -46,11 +46,23 @@ export function pluginRoots(
     ...pathsIn(join(home, 'extensions')),
   ];
   const roots = [...added, ...shipped].flatMap((dir) => {
-    const manifest = settings(join(dir, 'openclaw.plugin.json'));
-    const id = textAt(manifest, 'id') ?? '';
-    const on = isEnabled(config, id, added.includes(dir) || valueAt(manifest, 'enabledByDefault') === true);
+    const own = settings(join(dir, 'openclaw.plugin.json'));
+    // It also takes the plugins of these agents as they are, and a bare folder of skills as one of Claude's.
+    const manifest =
+      own ??
+      ['codex', 'cursor', 'claude']
+        .map((agent) => settings(join(dir, `.${agent}-plugin/plugin.json`)))
+        .find(Boolean);
+    const slug = (textAt(manifest, 'name') ?? basename(dir)).toLowerCase().replace(/[^a-z0-9]+/g, '-');
+    const id = textAt(own, 'id') ?? slug;
+    const on = isEnabled(config, id, added.includes(dir) || valueAt(own, 'enabledByDefault') === true);
     const off = on ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
-    return textsAt(manifest, 'skills').map((folder) => ({ dir: resolve(dir, folder), off }));
+    const folders = [...(own ? [] : ['skills', 'commands']), ...textsAt(manifest, 'skills')];
+    return folders.map((folder) => ({
+      dir: resolve(dir, folder),
+      off,
+      plugin: own ? undefined : { name: id, root: dir },
+    }));
   });
 
   // A plugin that is installed in another way shows by the links that OpenClaw makes to its skills.

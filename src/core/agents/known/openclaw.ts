@@ -15,6 +15,7 @@ import {
   readOpenClawConfig,
   type OpenClawConfig,
 } from './openclaw-config.ts';
+import { openClawEnvironment, readGateway, type Gateway } from './openclaw-environment.ts';
 import { bundledSkillsDir, pluginRoots } from './openclaw-package.ts';
 import { pathNamedBy, byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
 
@@ -27,7 +28,9 @@ const DEFAULT_LIMITS = {
 export const openclaw: Agent = {
   name: 'OpenClaw',
   home: openClawHome,
+  command: 'openclaw',
   views: openClawViews,
+  projectMarks: ['config/mcporter.json'],
   ignoresProjects: true,
   refuses: [
     'utf-16',
@@ -60,9 +63,9 @@ export const openclaw: Agent = {
 
 /** One view for each of OpenClaw's agents, which has a workspace and perhaps an allowlist of its own. */
 function openClawViews(place: Place): View[] {
-  const { host, home, problems } = place;
-  const config = readOpenClawConfig(host);
-  problems.push(...config.problems);
+  const { host, home, settings } = place;
+  const config = readOpenClawConfig(host, settings);
+  let gateway: Promise<Gateway> | undefined;
   const pathOf = (written: string): string => openClawPath(config, written, host);
   const limit = (key: keyof typeof DEFAULT_LIMITS): number =>
     Number(valueAt(config.data, 'skills', 'limits', key) ?? DEFAULT_LIMITS[key]);
@@ -98,7 +101,7 @@ function openClawViews(place: Place): View[] {
     return bytes > maxBytes ? msg('agents.limitBytes', { most: maxBytes }) : undefined;
   };
 
-  return agentsOf(config, place).map(({ id, workspace, allowed }) => ({
+  return agentsOf(config, place).map(({ id, entry, workspace, allowed }) => ({
     roots: [
       { dir: join(workspace, 'skills') },
       { dir: join(workspace, '.agents', 'skills') },
@@ -114,6 +117,8 @@ function openClawViews(place: Place): View[] {
     lastWins: true,
     whyOff: (skill, root) => whyOff(config, skill, bundled.includes(root), allowed),
     whyUnreached,
+    environment: async () =>
+      openClawEnvironment(place, await (gateway ??= readGateway(place)), config, entry),
     whyCrowdedOut: (seen, loaded) =>
       seen >= maxSeen || loaded >= maxLoaded
         ? msg('agents.limitSkills', { most: Math.min(maxSeen, maxLoaded) })
@@ -124,7 +129,7 @@ function openClawViews(place: Place): View[] {
 function agentsOf(
   config: OpenClawConfig,
   { host, home }: Place,
-): { id: string; workspace: string; allowed?: string[] }[] {
+): { id: string; entry: unknown; workspace: string; allowed?: string[] }[] {
   const defaults = valueAt(config.data, 'agents', 'defaults');
   const listed = [
     ...entriesAt(config.data, 'agents', 'entries'),
@@ -146,7 +151,7 @@ function agentsOf(
           : join(home, `workspace-${id}`);
     const allowlist = valueAt(entry, 'skills') ?? valueAt(defaults, 'skills');
     const workspace = openClawPath(config, textAt(entry, 'workspace') ?? usual, host);
-    return { id, workspace, allowed: Array.isArray(allowlist) ? textsAt(allowlist) : undefined };
+    return { id, entry, workspace, allowed: Array.isArray(allowlist) ? textsAt(allowlist) : undefined };
   });
 }
 

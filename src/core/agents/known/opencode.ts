@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { entriesAt, textAt, textsAt } from '../../files/data.ts';
+import { matchesWildcard } from '../formats/wildcard.ts';
+import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
@@ -21,7 +22,9 @@ const FILES = ['opencode.jsonc', 'opencode.json'];
 export const opencode: Agent = {
   name: 'OpenCode',
   home: (host) => join(pathNamedBy('XDG_CONFIG_HOME', host) ?? join(host.home, '.config'), 'opencode'),
+  command: 'opencode',
   views: (place) => [openCodeView(place)],
+  projectMarks: ['.agents', '.claude', '.opencode', 'opencode.json', 'opencode.jsonc'],
   refuses: ['utf-16', 'preamble', 'tabs', 'repeated-key', 'no-front-matter', 'no-name', 'file-name'],
   doubts: ['odd-fence', 'loose-yaml'],
   mcp({ host, home, inProject }) {
@@ -83,7 +86,17 @@ function openCodeView(place: Place): View {
     const written: [string, unknown][] = forAll
       ? [['*', forAll]]
       : entriesAt(settings(file), 'permission', 'skill');
-    return written.map(([pattern, action]) => ({ file, pattern, action }));
+    // The older `tools` gives way to `permission` in the same file.
+    const tool = valueAt(settings(file), 'tools', 'skill');
+    return [
+      ...(tool === undefined ? [] : [{ file, setting: 'tools.skill', pattern: '*', denies: tool === false }]),
+      ...written.map(([pattern, action]) => ({
+        file,
+        setting: 'permission.skill',
+        pattern,
+        denies: action === 'deny',
+      })),
+    ];
   });
   return {
     roots: [
@@ -94,20 +107,8 @@ function openCodeView(place: Place): View {
     depth: Infinity,
     nameOf: byName,
     whyOff({ name }) {
-      const rule = rules.findLast(({ pattern }) => matches(name, pattern));
-      return rule?.action === 'deny'
-        ? msg('agents.offByRule', { setting: 'permission.skill', file: rule.file })
-        : undefined;
+      const rule = rules.findLast(({ pattern }) => matchesWildcard(name, pattern));
+      return rule?.denies ? msg('agents.offByRule', { setting: rule.setting, file: rule.file }) : undefined;
     },
   };
-}
-
-// A project's file is a stranger's, and a regular expression made from it could run for hours.
-function matches(name: string, pattern: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return name === pattern;
-  let at = name.startsWith(first) ? first.length : Infinity;
-  for (const part of rest) at = name.includes(part, at) ? name.indexOf(part, at) + part.length : Infinity;
-  return name.length - last.length >= at && name.endsWith(last);
 }

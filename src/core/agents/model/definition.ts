@@ -9,18 +9,22 @@ export interface Agent {
   name: string;
   /** The folder that holds its settings. */
   home(host: Host): string;
+  /** Its presence on the PATH shows that the agent is installed, as that folder does. */
+  command?: string;
   /** How it finds skills when it is started in one place. */
   views(place: Place): View[] | Promise<View[]>;
+  /** Whatever it reads in a project lies at or under one of these. */
+  projectMarks: string[];
   /** It has workspaces of its own, and takes no notice of projects. */
   ignoresProjects?: boolean;
   /** Known from its source or documentation. */
-  refuses: Quirk['kind'][];
+  refuses?: Quirk['kind'][];
   /** Likely, where the agent is closed. */
   doubts?: Quirk['kind'][];
   /** The file in its folder from which it sets variables for all its skills. */
   variableFile?: string;
   /** The files in which it finds its MCP servers. */
-  mcp(place: McpPlace): McpSource[];
+  mcp?(place: McpPlace): McpSource[];
   hook?: Hook;
 }
 

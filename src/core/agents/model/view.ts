@@ -1,9 +1,10 @@
 import { join, resolve } from 'node:path';
-import type { Problem } from '../../messages/errors.ts';
+import type { Settings } from '../formats/settings-file.ts';
+import type { Environment } from './environment.ts';
 import type { Text } from '../../messages/message.ts';
 import { expandHome } from '../../files/expand-home.ts';
-import type { Host } from '../../host/host.ts';
-import type { SkillDefinition } from '../../skills/skill.ts';
+import type { Env, Host } from '../../host/host.ts';
+import type { Plugin, SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 
 /** A folder in which an agent looks for skills. */
@@ -16,8 +17,9 @@ export interface Root {
   off?: Text;
   /** Its skills go by their plugin's name too, so they neither hide nor are hidden. */
   namespaced?: boolean;
-  /** It is another agent's folder, which counts only when this agent is on the machine. */
+  /** It counts only when this agent is on the machine, as another agent's folder does. */
   borrowed?: boolean;
+  plugin?: Plugin;
 }
 
 /** How an agent finds skills when it is started in one place. */
@@ -35,6 +37,8 @@ export interface View {
   whyUnreached?(sighting: Sighting, root: Root, bytes: number): Text | undefined;
   /** For a skill that comes after so many `seen` and so many `loaded` in its root. */
   whyCrowdedOut?(seen: number, loaded: number): Text | undefined;
+  /** What its commands get, which may differ by skill. Without it, just what its parent had. */
+  environment?(): Promise<Environment | ((skill?: SkillDefinition) => Environment)> | Environment;
 }
 
 export interface Project {
@@ -50,9 +54,11 @@ export interface Place {
   project?: Project;
   /** The `--dir` folders. */
   named: string[];
-  problems: Problem[];
-  /** Reads a settings file: JSON with comments, unless `parse` says otherwise. */
-  settings: (file: string, parse?: (text: string) => unknown) => unknown;
+  /** The agent is on this machine. */
+  present: boolean;
+  settings: Settings;
+  /** The PATH that a login shell which is not interactive makes of these variables. Undefined when it is not known. */
+  loginPath: (env: Env) => Promise<string[] | undefined>;
 }
 
 /** `FOLDER/skills` for each of these folders, at each level of the project, the nearest first. */

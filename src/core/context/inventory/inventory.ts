@@ -47,7 +47,15 @@ export function inventoryOf(scan: Scan, agent?: AgentId): Inventory {
     // A folder named with --dir belongs to no agent, and is meant for whichever asks.
     const isLoose = session.dirs.length > 0 && row.agents.length === 0;
     const standing = isLoose ? skill.standing : skill.agents[agent];
-    return standing ? [entryOf(skill, row, standing.kind === 'active' ? row.status : standing.kind)] : [];
+    return standing
+      ? [
+          entryOf(
+            skill,
+            row,
+            standing.kind === 'active' || standing.kind === 'refused' ? row.status : standing.kind,
+          ),
+        ]
+      : [];
   });
   const found = toolboxFor(scan).find('skillbar');
   const isOnPath = found !== undefined && host.path.includes(dirname(found));

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { makeHome } from '../../../support/home.ts';
 import { discover } from '../../../support/skills.ts';
 
+const TRUSTED = { GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+
 test('each folder belongs to the agents that read it', async () => {
   const home = makeHome();
   const expected = {
@@ -64,14 +66,14 @@ test.each([
   const home = makeHome();
   const folders = [`${personal}/skills`, `repo/${project}/skills`];
   for (const folder of folders) home.skill('x', {}, '', folder);
-  const found = await discover(home, { cwd: join(home.dir, 'repo') });
+  const found = await discover(home, { cwd: join(home.dir, 'repo'), env: TRUSTED });
   expect(folders.map((folder) => found.standings[`${folder}/x`])).toEqual(standings);
 });
 
 test("`projects` hide neither one another's skills nor the user's", async () => {
   const home = makeHome();
   for (const folder of ['.', 'a', 'b']) home.skill('x', {}, '', `${folder}/.gemini/skills`);
-  const { standings, at } = await discover(home, { config: { projects: ['~/a', '~/b'] } });
+  const { standings, at } = await discover(home, { config: { projects: ['~/a', '~/b'] }, env: TRUSTED });
   expect(Object.values(standings)).toEqual(['active', 'active', 'active']);
   expect(at['b/.gemini/skills/x']?.project).toBe(join(home.dir, 'b'));
 });
@@ -81,6 +83,11 @@ test.each([
   ['.codex', 'config.toml', '[[skills.config]]\npath = "~/.codex/skills/off-one/SKILL.md"\nenabled = false'],
   ['.gemini', 'settings.json', '{ /* mine */ "skills": {"disabled": ["Off-One"]}}'],
   ['.config/opencode', 'opencode.jsonc', '{"permission": {"skill": {"*": "allow", "off-*": "deny"}}}'],
+  [
+    '.config/opencode',
+    'opencode.json',
+    '{"tools": {"skill": false}, "permission": {"skill": {"on": "allow"}}}',
+  ],
   ['.copilot', 'settings.json', '{"disabledSkills": ["off-one"]}'],
 ])('%s/%s switches a skill off', async (folder, file, text) => {
   const home = makeHome();
@@ -110,7 +117,7 @@ test("only a Claude plugin's installed version counts", async () => {
     'mono@market': [at('mono/1')],
   };
   home.write('.claude/plugins/installed_plugins.json', JSON.stringify({ version: 2, plugins }));
-  home.write('.claude/settings.json', '{"enabledPlugins": {"off@market": false}}');
+  home.write('.claude/settings.json', '{"enabledPlugins": {"docs@market": true, "mono@market": true}}');
   expect((await discover(home)).standings).toEqual({
     '.claude/skills/pdf': 'active',
     [`${cache}/docs/2.0.0/skills/pdf`]: 'active',
@@ -141,4 +148,98 @@ test('damaged settings are reported without their text, and cost no skill', asyn
     false,
     { '.codex/skills/x': 'active' },
   ]);
+});
+
+test('an agent is here by its folder or its command, and only then reads the folders of others', async () => {
+  const home = makeHome();
+  home.tool('opencode');
+  home.write('.cline/state.json', '{}');
+  const folders = {
+    '.agents': 'cline',
+    '.codeium/windsurf': 'windsurf',
+    '.config/agents': 'amp',
+    'repo/.windsurf': 'windsurf',
+    '.claude': 'opencode',
+  };
+  for (const [index, folder] of [...Object.keys(folders), 'repo/.kiro'].entries())
+    home.skill(`s${index}`, {}, '', `${folder}/skills`);
+  const found = await discover(home, { cwd: join(home.dir, 'repo') });
+  expect(found.here.present).toEqual(['claude', 'opencode', 'cline', 'windsurf']);
+  expect(found.agents).toEqual(
+    Object.fromEntries(
+      Object.entries(folders).map(([folder, agent], index) => [
+        `${folder}/skills/s${index}`,
+        expect.stringContaining(agent),
+      ]),
+    ),
+  );
+  expect(found.agents['.agents/skills/s0']).not.toContain('warp');
+});
+
+test('of a Codex plugin, the highest version counts, and only when the config names it', async () => {
+  const home = makeHome();
+  const cache = '.codex/plugins/cache/market';
+  for (const folder of ['docs/1.9.0', 'docs/1.10.0', 'dev/local', 'dev/9.0.0', 'off/1', 'unnamed/1'])
+    home.skill('pdf', {}, '', `${cache}/${folder}/skills`);
+  home.write(
+    '.codex/config.toml',
+    '[plugins."docs@market"]\nenabled = true\n[plugins."dev@market"]\n[plugins."off@market"]\nenabled = false',
+  );
+  const { standings, at } = await discover(home);
+  expect(standings).toEqual({
+    [`${cache}/docs/1.10.0/skills/pdf`]: 'active',
+    [`${cache}/dev/local/skills/pdf`]: 'active',
+    [`${cache}/off/1/skills/pdf`]: 'disabled',
+    [`${cache}/unnamed/1/skills/pdf`]: 'disabled',
+  });
+  expect(at[`${cache}/dev/local/skills/pdf`]?.plugin).toEqual({
+    name: 'dev',
+    root: join(home.dir, cache, 'dev/local'),
+  });
+});
+
+test.each([
+  ['.claude/skills/kit', 'claude'],
+  ['.openclaw/extensions/kit', 'openclaw'],
+])("a plugin in Claude's format is found in %s", async (root, agent) => {
+  const home = makeHome();
+  home.write(`${root}/.claude-plugin/plugin.json`, '{"name": "kit"}');
+  home.skill('pdf', {}, '', `${root}/skills`);
+  const { at, warnings } = await discover(home);
+  expect(at[`${root}/skills/pdf`]).toMatchObject({
+    agents: { [agent]: { kind: 'active' } },
+    plugin: { name: 'kit', root: join(home.dir, root) },
+  });
+  expect(warnings[`${root}/skills/pdf`]).toBe('');
+});
+
+test.each([
+  [{}, 'repo', 'disabled'],
+  [{ repo: 'TRUST_FOLDER' }, 'repo', 'active'],
+  [{ other: 'TRUST_PARENT' }, 'repo', 'active'],
+  [{ '.': 'TRUST_FOLDER', repo: 'DO_NOT_TRUST' }, 'repo', 'disabled'],
+  [{ repo: 'TRUST_FOLDER' }, 'repo/app', 'disabled'],
+])(
+  "with the trusted folders %j, Gemini CLI started in %s has a project's skill %s",
+  async (rules, cwd, standing) => {
+    const home = makeHome();
+    home.skill('x', {}, '', 'repo/.gemini/skills');
+    mkdirSync(join(home.dir, 'repo/.git'));
+    const trusted = Object.entries(rules).map(([folder, level]) => [join(home.dir, folder), level]);
+    home.write('.gemini/trustedFolders.json', JSON.stringify(Object.fromEntries(trusted)));
+    expect((await discover(home, { cwd: join(home.dir, cwd) })).standings).toEqual({
+      'repo/.gemini/skills/x': standing,
+    });
+  },
+);
+
+test('a Gemini CLI extension is switched off by folder', async () => {
+  const home = makeHome();
+  for (const name of ['on', 'off']) home.skill(name, {}, '', `.gemini/extensions/${name}/skills`);
+  const rules = { on: { overrides: [`!${home.dir}/work/*`] }, off: { overrides: [`!${home.dir}/*`] } };
+  home.write('.gemini/extensions/extension-enablement.json', JSON.stringify(rules));
+  expect((await discover(home)).standings).toEqual({
+    '.gemini/extensions/on/skills/on': 'active',
+    '.gemini/extensions/off/skills/off': 'disabled',
+  });
 });

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { english } from '../../../../src/core/messages/speaker.ts';
 import { LIMITS } from '../../../../src/core/skills/limits.ts';
 import { loadSkills } from '../../../../src/core/skills/load/load-skills.ts';
 import { walkFolder } from '../../../../src/core/skills/walk-folder.ts';
@@ -75,7 +76,7 @@ test('linked copies are one skill with several agents, and loops end', async () 
   }
   const { agents, standings, problems } = await discover(home);
   expect([agents, standings]).toEqual([{ 'store/pdf': 'claude codex' }, { 'store/pdf': 'active' }]);
-  expect(problems.map(({ message }) => message)).toEqual(
+  expect(problems.map(({ message }) => english(message))).toEqual(
     Array(4).fill(expect.stringContaining('leads nowhere')),
   );
 });
@@ -156,7 +157,9 @@ test.each([
   for (const name of ['a', 'b', 'c', 'group/d']) home.skill(name);
   const { sightings, problems } = walkFolder(home.skills, { ...LIMITS, ...limit });
   expect(sightings).toHaveLength(count);
-  expect(problems).toMatchObject([{ code: 'WARN_SCAN_LIMIT', message: expect.stringContaining(message) }]);
+  expect(english(problems)).toMatchObject([
+    { code: 'WARN_SCAN_LIMIT', message: expect.stringContaining(message) },
+  ]);
 });
 
 test('the cache follows an edit, a new manifest and a lost entrypoint', async () => {
