@@ -82,7 +82,9 @@ function namesOf(need: Need): string[] {
 
 function lostNeeds(before: SkillDefinition, after: SkillDefinition): Need[] {
   const kept = new Map(after.needs.map((need) => [needKey(need), need]));
-  return before.needs.filter((need) => !isDeepStrictEqual(need, kept.get(needKey(need))));
+  return before.needs.filter(
+    (need) => !isDeepStrictEqual({ ...need, gate: true }, { ...kept.get(needKey(need)), gate: true }),
+  );
 }
 
 function checkReading(before: SkillDefinition, after: SkillDefinition, added: Need[]): void {

@@ -8,13 +8,17 @@ export interface Fenced {
   /** The offsets of the opening fence's line, and of the line after the closing fence's. */
   start: number;
   end: number;
+  /** No fence closes it. */
+  open: boolean;
 }
 
-export interface CodeBlock extends Pick<Fenced, 'language' | 'text'> {
+export interface CodeBlock extends Pick<Fenced, 'language' | 'text' | 'open'> {
   /** Where `text` starts in the Markdown that was given, from 1. */
   line: number;
   /** The nearest heading above, or empty. */
   heading: string;
+  /** A line in it would open a block with the same fence. */
+  holdsFence: boolean;
 }
 
 const MARKS = /```|~~~/g;
@@ -31,7 +35,9 @@ export function codeBlocks(markdown: string): CodeBlock[] {
     const above = markdown.slice(from, block.start).split('\n');
     for (const each of above) heading = HEADING.exec(each)?.[1]?.trim() ?? heading;
     line += above.length;
-    blocks.push({ language: block.language, text: block.text, line, heading });
+    const { language, text, open } = block;
+    const fence = /`{3,}|~{3,}/.exec(markdown.slice(block.start, block.end))?.[0];
+    blocks.push({ language, text, open, line, heading, holdsFence: text.includes(`\n${fence}`) });
     line += block.lines + 1;
   }
   return blocks;
@@ -56,6 +62,7 @@ export function nextFenced(markdown: string, from: number): Fenced | undefined {
       lines: last > stop ? lineAt(text, text.length) : 0,
       start,
       end: lineEnd(markdown, closing) + 1,
+      open: closing === markdown.length,
     };
   }
   return undefined;

@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** The largest public skill has 1 MB. */
   fileBytes: 8 * 1024 * 1024,
+  /** Of a single-file skill, and of any template: it is parsed as Handlebars and as shell, and cached whole. */
+  programBytes: 1024 * 1024,
   /** Of one front matter or manifest. Parsing takes time for each character. */
   yamlCharacters: 128 * 1024,
   yamlLines: 4000,

@@ -39,6 +39,10 @@ export const parameterSchema = z.strictObject({
   required: flag.optional(),
   default: scalar.optional(),
   enum: z.array(scalar).min(1).describe('The values that are allowed.').optional(),
+  forbid: z
+    .union([scalar, z.array(scalar)], or('skills.expectedNames'))
+    .describe('Values that are refused.')
+    .optional(),
   access: z.enum(['read', 'write']).describe('What the program may do at a `path`.').optional(),
   description: text.optional(),
 });

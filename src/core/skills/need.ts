@@ -14,6 +14,8 @@ interface NeedBase {
   /** A PEP 508 marker, such as `sys_platform == "win32"`. A scan drops the need where it is false. */
   marker?: string;
   evidence?: Evidence[];
+  /** OpenClaw checks it too, and hides the skill without it. */
+  gate?: boolean;
 }
 
 /** Something that a skill leans on. A `Dependency` in the report is a need together with what was found. */
@@ -25,7 +27,9 @@ export type Need = NeedBase &
     | { kind: 'package'; manager?: string }
     // `onlyImported`: only an import names it, and the package of that name may be another.
     | { kind: 'python'; installer?: 'pip' | 'uv'; onlyImported?: boolean }
-    | { kind: 'node' | 'env' | 'config' | 'skill' | 'file' | 'mcp' }
+    // `start` is how a script is started: by its own path, or as the argument of a shell or another interpreter.
+    | { kind: 'file'; start?: 'directly' | 'shell' | 'interpreter' }
+    | { kind: 'node' | 'env' | 'config' | 'skill' | 'mcp' }
   );
 
 export type NeedKind = Need['kind'];

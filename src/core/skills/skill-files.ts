@@ -1,5 +1,5 @@
 import { realpathSync, type Dirent } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { attempt, realPathOf } from '../files/disk.ts';
 import type { SkillDefinition } from './skill.ts';
 
@@ -10,6 +10,8 @@ export interface SkillFiles extends Pick<SkillDefinition, 'format' | 'path' | 'd
   fileName: string;
   /** The name of another manifest in the same folder. */
   secondManifest?: string;
+  /** Its agents/openai.yaml. */
+  codexFile?: string;
   /** `dir` holds nothing but a SKILL.md, so nothing else need be looked for there. */
   bare?: boolean;
 }
@@ -50,6 +52,9 @@ export function skillsAmong(dir: string, entries: Dirent[]): SkillFiles[] {
       markdown: markdown && path,
       manifest: manifest && pathOf(manifest),
       fileName: main.name,
+      codexFile: entries.some(({ name }) => name === 'agents')
+        ? realPath(join(dir, 'agents', 'openai.yaml'))
+        : undefined,
       bare: entries.length === 1 && main.name === 'SKILL.md' && main.isFile(),
       secondManifest: manifest && second && pathOf(second) !== pathOf(manifest) ? second.name : undefined,
     },

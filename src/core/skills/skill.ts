@@ -14,6 +14,8 @@ export interface Parameter {
   default?: ParameterValue;
   /** The choices of an `enum`. */
   values?: string[];
+  /** Values that are refused. */
+  forbid?: string[];
   /** What the sandbox lets the skill do at a `path`. */
   access?: 'read' | 'write';
 }
@@ -33,7 +35,8 @@ export type Program =
 
 /** A front-matter value that inference reads. */
 export interface Hint {
-  key: 'compatibility' | 'allowed-tools';
+  /** A `hooks` hint is one shell command, which the agent runs by itself. */
+  key: 'compatibility' | 'allowed-tools' | 'hooks';
   text: string;
   line: number;
 }
@@ -63,6 +66,8 @@ export interface SkillDefinition {
   always?: boolean;
   key?: string;
   primaryEnv?: string;
+  /** Its agents/openai.yaml keeps it from Codex's model until the user names it. */
+  explicitOnly?: boolean;
   needs: Need[];
   recipes: Recipe[];
   hints: Hint[];

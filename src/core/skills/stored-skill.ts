@@ -37,6 +37,7 @@ export function blankSkill({ format, path, dir, manifest }: SkillFiles, bodyLine
     always: undefined,
     key: undefined,
     primaryEnv: undefined,
+    explicitOnly: undefined,
     needs: [],
     recipes: [],
     hints: [],

@@ -194,6 +194,20 @@ test('prose for inference keeps its line', () => {
   ]);
 });
 
+test('only what OpenClaw itself checks is a gate', () => {
+  const gates = (yaml: string) =>
+    parse(skillText(yaml)).needs.flatMap(({ name, gate }) => (gate ? name : []));
+  const requires = '{requires: {bins: [jq], anyBins: [a, b], env: [KEY], pip: [rich]}}';
+  expect(gates(`metadata: {openclaw: ${requires}}\nbins: [gh]`)).toEqual(['jq', 'a|b', 'KEY']);
+  expect(gates(`metadata: {moltbot: ${requires}}`)).toEqual([]);
+});
+
+test("a skill's hooks are commands for inference", () => {
+  const hooks =
+    'hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: deno run x.ts\n        - {type: prompt, prompt: Done?}';
+  expect(parse(skillText(hooks)).hints).toEqual([{ key: 'hooks', text: 'deno run x.ts', line: 8 }]);
+});
+
 test('a manifest', () => {
   const text = `name: team-notes
 version: 1.10
@@ -304,6 +318,35 @@ examples:
   ])('the script of %j', (body, source) => {
     const { program } = parse(skillText('', body), 'single-file');
     expect(program?.kind === 'template' ? program.source : program).toBe(source);
+  });
+
+  test.each([
+    ['a heading', 'a\n\n## Notes\nrm it\n', 'a'],
+    ['a title', 'a\n\n# Notes\n\nrm it\n', 'a'],
+    ['a rule', 'a\n\nb\n\n---\nrm it\n', 'a\n\nb'],
+    ['a quotation', 'a \\\n > out\n\n> rm it\n', 'a \\\n > out'],
+    ['the end, past a comment', 'a\n\n# then\nb\n', 'a\n\n# then\nb'],
+    ['a heading, though a later block closes it', `a\n\n## Usage\nrm it\n${fence('b')}`, 'a'],
+    ['a heading, though a bare fence follows', `a\n\n## Output\nrm it\n${fence('b', '')}`, 'a'],
+  ])('a block that is left open ends at %s', (_, rest, source) => {
+    expect(parse(skillText('', `## Run\n\`\`\`bash\n${rest}`), 'single-file')).toMatchObject({
+      program: { source },
+      advice: [{ line: 7, message: expect.stringContaining('never closed') }],
+    });
+  });
+
+  test('a closed block keeps what looks like prose', () => {
+    const source = 'cat <<E\n\n## Report\n\n---\nE';
+    expect(parse(skillText('', fence(source)), 'single-file')).toMatchObject({
+      program: { source },
+      advice: [],
+    });
+  });
+
+  test.each(['forbid: [kube-system, 1.10]', 'forbidden: "kube-system, 1.10"'])('%s', (yaml) => {
+    expect(parse(skillText(`parameters: [{name: space, ${yaml}}]`)).parameters).toMatchObject([
+      { forbid: ['kube-system', '1.10'] },
+    ]);
   });
 
   test('two blocks that could each be the script are never guessed between', () => {

@@ -18,6 +18,7 @@ test.each([
   ['description：宽', '宽', ['loose-yaml']],
   ['description: x\nargument-hint: [a] [b]', 'x', ['loose-yaml']],
   ['description: x\ndescription: x', 'x', ['repeated-key']],
+  ['description: x\ndescription: y', 'y', ['repeated-key']],
   ['Description: x', 'x', ['no-description']],
 ])('%j is forgiven', (yaml, description, quirks) => {
   const skill = parse(`---\nname: demo\n${yaml}\nrequires:\n  bins: [jq]\n---\n`);
@@ -134,7 +135,7 @@ test.each<[string, Buffer, string, number]>([
 test('code blocks, in lists and inside longer fences', () => {
   expect(
     codeBlocks('# One\n1. Do:\n   ```Bash\n   # not a heading\n   ```\n````md\n```\nx\n```\n````\n'),
-  ).toEqual([
+  ).toMatchObject([
     { language: 'bash', text: '# not a heading', line: 4, heading: 'One' },
     { language: 'md', text: '```\nx\n```', line: 7, heading: 'One' },
   ]);

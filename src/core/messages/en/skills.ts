@@ -92,4 +92,7 @@ export const skills = {
   'skills.lintTotals': 'Skills: {skills} | Errors: {errors} | Warnings: {warnings}',
   'skills.lintFixed': '{totals} | Fixed: {fixed}',
   'skills.lintFixHint': 'Add --fix to declare the needs, or drop a wrong one with `skillbar dismiss SKILL NEED`.',
+  'skills.oddCharacter': 'Line {line} has {kind, select, noBreak {a no-break space} wide {a full-width space} invisible {a zero-width character} other {an unusual space}} ({code}), which changes what the YAML says. Retype it, or run `skillbar lint --fix`.',
+  'skills.openBlock': 'This block is never closed, so the program is taken to end on line {line}. Close it with a ``` line.',
+  'skills.longProgram': 'The program is longer than the limit of {limit} characters. Put it in a file, and name that as the `entrypoint`.',
 } as const;

@@ -94,4 +94,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.lintTotals': 'スキル：{skills} | エラー：{errors} | 警告：{warnings}',
   'skills.lintFixed': '{totals} | 修正：{fixed}',
   'skills.lintFixHint': '--fix を付けると依存を宣言します。誤ったものは `skillbar dismiss SKILL NEED` で外せます。',
+  'skills.oddCharacter': '{line} 行目に{kind, select, noBreak {ノーブレークスペース} wide {全角スペース} invisible {ゼロ幅文字} other {特殊な空白}}（{code}）があり、YAML の意味が変わっています。入力し直すか、`skillbar lint --fix` を実行してください。',
+  'skills.openBlock': 'このブロックは閉じられていないため、プログラムは {line} 行目までとみなします。``` の行で閉じてください。',
+  'skills.longProgram': 'プログラムが上限の {limit} 文字を超えています。別のファイルに移し、`entrypoint` に指定してください。',
 };

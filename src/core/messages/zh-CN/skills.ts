@@ -94,4 +94,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.lintTotals': '技能：{skills} | 错误：{errors} | 警告：{warnings}',
   'skills.lintFixed': '{totals} | 已修复：{fixed}',
   'skills.lintFixHint': '加上 --fix 可声明这些需求；推断有误的可用 `skillbar dismiss SKILL NEED` 去掉。',
+  'skills.oddCharacter': '第 {line} 行有一个{kind, select, noBreak {不换行空格} wide {全角空格} invisible {零宽字符} other {特殊空格}}（{code}），它改变了 YAML 的含义。请重新输入，或运行 `skillbar lint --fix`。',
+  'skills.openBlock': '这个代码块没有结束，因此程序被视为到第 {line} 行为止。请用一行 ``` 结束它。',
+  'skills.longProgram': '程序超过了 {limit} 个字符的上限。请把它放进单独的文件，并用 `entrypoint` 指明。',
 };

@@ -24,9 +24,14 @@ export function blocksOf(root: Field): Blocks {
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, field]) => asMappings(field));
   const [first] = vendors;
-  const isUnread = holders.length > 0 && !/^metadata\.(openclaw|clawdbot)$/.test(first?.path.join('.') ?? '');
-  if (first && isUnread && child(first, 'requires', 'os')) report(first, 'advice', 'skills.otherVendor');
+  if (first && holders.length > 0 && !isOpenClaws(first) && child(first, 'requires', 'os'))
+    report(first, 'advice', 'skills.otherVendor');
   return { vendors, general: [...holders, root] };
+}
+
+/** OpenClaw itself reads this block. */
+export function isOpenClaws({ path }: Field): boolean {
+  return /^metadata\.(openclaw|clawdbot)$/.test(path.join('.'));
 }
 
 /** Each place that states this key. Of the vendors' blocks, which repeat one another, only the first counts. */

@@ -2,47 +2,54 @@ import { posix } from 'node:path';
 import { detached } from '../../text/detached.ts';
 import { oneLine } from '../../text/plain-text.ts';
 
+import { hookCommands } from '../hooks.ts';
 import type { Hint, Program, SkillDefinition } from '../skill.ts';
 import type { MarkdownFile } from '../syntax/front-matter.ts';
 import { writtenText } from '../syntax/repair-yaml.ts';
+import { isExplicitOnly } from './codex.ts';
 import { child, entriesOf, itemsOf, lineOf, looseKey, report, textOf, textsOf, type Field } from './field.ts';
 import { readGates } from './gates.ts';
 import { readExamples, readParameters, readPermissions } from './parameters.ts';
-import { findTemplate } from './template.ts';
+import { findTemplate, type Template } from './template.ts';
 
 interface Sources {
   /** The top level of each file. The first wins, since it is the one that agents read. */
   roots: Field[];
   markdown?: MarkdownFile;
+  /** The top level of agents/openai.yaml. */
+  codex?: Field;
   singleFile: boolean;
 }
 
 const MAX_NAME = 200;
 
-/** What a skill's parsed files say. Faults go to each root's findings. `rivalLine` marks a second possible script. */
+/** What a skill's parsed files say. Faults go to each root's findings, or with the template's. */
 export function defineSkill({
   roots,
   markdown,
+  codex,
   singleFile,
-}: Sources): Partial<SkillDefinition> & { rivalLine?: number } {
+}: Sources): Partial<SkillDefinition> & Pick<Template, 'fault'> {
   const first = (...keys: string[]): Field | undefined =>
     roots.map((root) => child(root, ...keys)).find(Boolean);
   const entrypoint = first('entrypoint');
   const isProgram = singleFile || roots.flatMap(entriesOf).some(([key]) => looseKey(key) === 'parameters');
-  const template = markdown && isProgram && !entrypoint ? findTemplate(markdown.body, markdown.bodyLine) : {};
+  const template =
+    markdown && isProgram && !entrypoint ? findTemplate(markdown.body, markdown.bodyLine, singleFile) : {};
   const program = entrypoint ? readEntrypoint(entrypoint) : template.program;
 
   return {
     name: readName(first('name')),
     description: proseOf(first('description', 'summary')) ?? detached(firstParagraph(markdown?.body ?? '')),
-    ...readGates(roots),
+    ...readGates(roots, codex),
+    explicitOnly: isExplicitOnly(codex) || undefined,
     capabilities: [...new Set(roots.flatMap((root) => readCapabilities(child(root, 'capabilities'))))],
     examples: readExamples(first('examples')),
-    hints: roots.flatMap(readHints),
+    hints: [...roots.flatMap(readHints), ...readHooks(child(roots[0], 'hooks'))],
     program,
     parameters: readParameters(first('parameters')),
     permissions: readPermissions(first('permissions'), program ? 'unreadable' : 'advice'),
-    rivalLine: template.rivalLine,
+    fault: template.fault,
   };
 }
 
@@ -73,6 +80,15 @@ function readHints(root: Field): Hint[] {
     const text = Array.isArray(field?.value) ? textsOf(field).join(', ') : proseOf(field);
     return field && text ? [{ key, text, line: lineOf(field) }] : [];
   });
+}
+
+function readHooks(field: Field | undefined): Hint[] {
+  if (!field) return [];
+  return hookCommands(field.value).map(({ text, path }) => ({
+    key: 'hooks',
+    text,
+    line: lineOf({ ...field, path: [...field.path, ...path] }),
+  }));
 }
 
 function proseOf(field: Field | undefined): string | undefined {

@@ -1,6 +1,7 @@
 import { needKey, type Need } from '../need.ts';
 import type { SkillDefinition } from '../skill.ts';
-import { asMappings, blocksOf, statements, type Blocks } from './blocks.ts';
+import { asMappings, blocksOf, isOpenClaws, statements, type Blocks } from './blocks.ts';
+import { readCodexTools } from './codex.ts';
 import type { Declared } from './declare.ts';
 import { readAlternatives } from './dependencies.ts';
 import { child, entriesOf, isEmpty, looseKey, report, textOf, textsOf, type Field } from './field.ts';
@@ -31,7 +32,7 @@ const BARE_LISTS = [
 const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 
 /** What a skill's files ask of the machine, in whichever dialect. For a single value, the first file wins. */
-export function readGates(roots: Field[]): Gates {
+export function readGates(roots: Field[], codex?: Field): Gates {
   const files = roots.map(blocksOf);
   const stated = (...keys: string[]): Field[] => files.flatMap((blocks) => statements(blocks, ...keys));
   const vendors = files.flatMap((blocks) => blocks.vendors);
@@ -57,13 +58,15 @@ export function readGates(roots: Field[]): Gates {
     if (env && Array.isArray(env.value)) readKind('env', env, declared, true);
   }
 
+  readCodexTools(codex, declared);
+
   const within = (...keys: string[]): Field[] => requires.flatMap((field) => child(field, ...keys) ?? []);
   const platforms = [...stated('platforms', 'platform'), ...within('platforms', 'platform')].filter(
     namesSystems,
   );
   const firstStated = (fields: Field[]): Field | undefined => fields.find((field) => !isEmpty(field));
   return {
-    needs: mergeNeeds(declared.needs),
+    needs: markGates(mergeNeeds(declared.needs), vendors[0]),
     recipes: [
       ...declared.recipes,
       ...[...stated('install'), ...within('install')].flatMap((field) => readRecipes(field)),
@@ -89,6 +92,13 @@ function reportSlips({ vendors, general }: Blocks): void {
         report(field, 'uncheckable', 'skills.unreadKey');
     }
   }
+}
+
+function markGates(needs: Need[], vendor: Field | undefined): Need[] {
+  if (!vendor || !isOpenClaws(vendor)) return needs;
+  const listed = (key: string): string[] => textsOf(child(child(vendor, 'requires'), key));
+  const names = new Set([...['bins', 'env', 'config'].flatMap(listed), listed('anybins').join('|')]);
+  return needs.map((need) => (names.has(need.name) ? { ...need, gate: true } : need));
 }
 
 function mergeNeeds(needs: Need[]): Need[] {

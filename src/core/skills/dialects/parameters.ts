@@ -16,7 +16,7 @@ import {
 import { flagOf, readObject } from './read-object.ts';
 
 const LENIENCY = {
-  keys: { enum: ['values', 'choices', 'options'] },
+  keys: { enum: ['values', 'choices', 'options'], forbid: ['forbidden', 'deny'] },
   words: {
     str: 'string',
     text: 'string',
@@ -90,6 +90,7 @@ function readParameter(field: Field): Parameter | undefined {
   const description = entry.description === undefined ? undefined : String(entry.description).trim();
   const { name, required = false, access } = entry;
   const parameter: Parameter = { name, type, required, description, values, access };
+  if (entry.forbid !== undefined) parameter.forbid = textsOf(child(field, 'forbid', ...LENIENCY.keys.forbid));
   // An empty string is a default too.
   const written =
     entry.default ??

@@ -1,5 +1,14 @@
-import { codeBlocks, type CodeBlock } from '../code-blocks.ts';
+import { msg } from '../../messages/message.ts';
+import { codeBlocks, lineAt, type CodeBlock } from '../code-blocks.ts';
+import { LIMITS } from '../limits.ts';
 import type { Program } from '../skill.ts';
+
+import { FINDINGS, type Finding } from './field.ts';
+
+export interface Template {
+  program?: Program;
+  fault?: Finding;
+}
 
 const SHELL = /^(bash|sh|shell|zsh|dash|shell-script|shellscript)$/;
 const RUN_WORDS = '执行逻辑|執行邏輯|执行|執行|运行|実行ロジック|実行|execution logic|execution|execute|run';
@@ -13,8 +22,23 @@ const RUN_HEADINGS = [
 ];
 const MARKDOWN_LINE = /^(#{2,6} |[-*+] |\d+\. |> |\*\*|\|.*\|$|={3,}$)/m;
 
-/** The script in a skill's body; or, where several blocks could be it, the line of the second. */
-export function findTemplate(body: string, bodyLine: number): { program?: Program; rivalLine?: number } {
+// After a blank line: a heading, a rule or a quotation. `# Words` right above a command is its comment.
+const PROSE_RESUMES =
+  /\n[ \t]*\n {0,3}(?:#{2,6} |# (?!.*\n[ \t]*(?:[a-z_./~$"[({#]|[A-Z_\d]+=))|([-*_])(?: ?\1){2,}[ \t]*$|>)|^ {0,3}```/m;
+
+/** The script in a skill's body. */
+export function findTemplate(body: string, bodyLine: number, singleFile: boolean): Template {
+  // A folder's SKILL.md still serves its agent as instructions.
+  const unusable = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
+  if (body.length > LIMITS.programBytes)
+    return {
+      fault: {
+        ...FINDINGS.unreadable,
+        code: 'ERR_SKILL_LIMIT',
+        message: msg('skills.longProgram', { limit: LIMITS.programBytes }),
+        line: bodyLine,
+      },
+    };
   const blocks = codeBlocks(body);
   if (blocks.length === 0) return { program: bareScript(body, bodyLine) };
 
@@ -27,10 +51,19 @@ export function findTemplate(body: string, bodyLine: number): { program?: Progra
     shells,
   ];
   const [block, rival] = choices.find((choice) => choice.length > 0) ?? [];
-  if (rival) return { rivalLine: bodyLine + rival.line - 2 };
+  if (rival)
+    return { fault: { ...unusable, message: msg('skills.rivalScript'), line: bodyLine + rival.line - 2 } };
   if (!block?.text.trim()) return {};
+
   const line = bodyLine + block.line - 1;
-  return { program: { kind: 'template', source: block.text, language: block.language || 'bash', line } };
+  const program = { kind: 'template', source: block.text, language: block.language || 'bash', line } as const;
+  // The fence that seems to close it may be a later block's, which leaves a fence over: inside it, or at the end.
+  const last = blocks.at(-1);
+  if (!block.open && !block.holdsFence && !(last?.open && !last.language)) return { program };
+  const source = block.text.slice(0, PROSE_RESUMES.exec(block.text)?.index).trimEnd();
+  if (!block.open && source === block.text.trimEnd()) return { program };
+  const message = msg('skills.openBlock', { line: line + lineAt(source, source.length) - 1 });
+  return { program: { ...program, source }, fault: { ...FINDINGS.advice, message, line: line - 1 } };
 }
 
 function bareScript(body: string, bodyLine: number): Program | undefined {

@@ -9,7 +9,7 @@ import { inFolder, type SkillFiles } from '../skill-files.ts';
 import type { Skill } from '../skill.ts';
 import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
-export type LoadedSkill = Omit<ParsedSkill, 'advice'> &
+export type LoadedSkill = Omit<ParsedSkill, 'advice' | 'main'> &
   Pick<Skill, 'bare' | 'stamp'> & { /** Of its main file. */ bytes: number };
 
 /** Each skill by its path, parsed only if its files changed. One that vanished since it was seen is left out. */
@@ -24,9 +24,9 @@ export async function loadSkills(
   for (const files of all) {
     if (loaded.has(files.path)) continue;
     const found = inFolder(files.dir, files.fileName);
-    const manifest = files.manifest === undefined ? '' : fileIdentity(files.manifest);
+    const others = [files.manifest, files.codexFile].map((file) => file && fileIdentity(file)).join();
     const main = fileIdentity(files.path);
-    const stamp = `${main} ${manifest}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
+    const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
     let stored = cache.get(files.path, stamp);
     if (!stored) {
       await breathe();

@@ -13,7 +13,8 @@ import type { SkillFiles } from '../skill-files.ts';
 import type { SkillDefinition } from '../skill.ts';
 import { blankSkill } from '../stored-skill.ts';
 import { splitFrontMatter, type MarkdownFile } from '../syntax/front-matter.ts';
-import { readYaml } from '../syntax/read-yaml.ts';
+import { describeOdd } from '../syntax/odd-characters.ts';
+import { readYaml, type YamlFile } from '../syntax/read-yaml.ts';
 import { SyntaxFault } from '../syntax/syntax-fault.ts';
 
 export interface ParsedSkill {
@@ -22,6 +23,8 @@ export interface ParsedSkill {
   quirks: Quirk[];
   /** For authors only. */
   advice: Problem[];
+  /** The Markdown file, for the rules of agents' own loaders. `plain` is its YAML if that needed no repair, with a blank line for each above it. */
+  main?: { decoded: DecodedText; plain?: Pick<YamlFile, 'source' | 'data'> };
 }
 
 type Head = Pick<MarkdownFile, 'yaml'>;
@@ -37,10 +40,11 @@ const NOT_UTF8 = msg('skills.notUtf8');
 /** Never throws: a skill that cannot be read comes back with `readable: 'no'` and the cause. */
 export function parseSkill(
   files: SkillFiles,
-  read: (path: string) => DecodedText = (path) => readText(path, LIMITS.fileBytes),
+  read: (path: string) => DecodedText = (path) =>
+    readText(path, files.format === 'single-file' ? LIMITS.programBytes : LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
-  const roots: Field[] = [];
+  let decoded: DecodedText | undefined;
   const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
     try {
       return file === undefined ? undefined : step(file);
@@ -49,26 +53,33 @@ export function parseSkill(
       return undefined;
     }
   };
-  const open = <Parts extends Head>(path: string | undefined, split: Split<Parts>): Parts | undefined =>
+  const open = <Parts extends Head>(
+    path: string | undefined,
+    split: Split<Parts>,
+  ): (Parts & { root?: Field }) | undefined =>
     guarded(path, (file) => {
-      const parts = readParts(read(file), split, (line) =>
-        findings.push({ ...FINDINGS.unreadable, code: 'ERR_SKILL_ENCODING', message: NOT_UTF8, file, line }),
-      );
+      const note = (code: string, message: Text, line: number): number =>
+        findings.push({ ...FINDINGS.unreadable, code, message, file, line });
+      const content = read(file);
+      if (file === files.markdown) decoded = content;
+      const parts = readParts(content, split, (line) => note('ERR_SKILL_ENCODING', NOT_UTF8, line));
       const { yaml } = parts;
-      if (yaml) roots.push({ value: yaml.data, path: [], source: { file, yaml, findings } });
-      return parts;
+      const [odd] = yaml?.odd ?? [];
+      if (odd) note('ERR_SKILL_CHARACTER', describeOdd(odd), odd.line);
+      return { ...parts, root: yaml && { value: yaml.data, path: [], source: { file, yaml, findings } } };
     });
-  const markdown = open(files.markdown, (decoded) => readMarkdown(decoded, files));
-  open(files.manifest, ({ text }) => ({ yaml: readYaml(text.replace(/^```\w*$/gm, '')) }));
+  const markdown = open(files.markdown, (content) => readMarkdown(content, files));
+  const manifest = open(files.manifest, readManifest);
+  const before = findings.length;
+  const codex = open(files.codexFile, readManifest)?.root;
+  // Codex loads the skill without that file.
+  for (const finding of findings.slice(before)) finding.effect = 'partly';
 
   const singleFile = files.format === 'single-file';
-  const { rivalLine, ...said } =
-    guarded(files.path, () => defineSkill({ roots, markdown, singleFile })) ?? {};
-  if (rivalLine) {
-    // A folder's SKILL.md still serves its agent as instructions.
-    const finding = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
-    findings.push({ ...finding, message: msg('skills.rivalScript'), file: files.path, line: rivalLine });
-  }
+  const roots = [markdown?.root, manifest?.root].filter((root) => root !== undefined);
+  const { fault, ...said } =
+    guarded(files.path, () => defineSkill({ roots, markdown, codex, singleFile })) ?? {};
+  if (fault) findings.push({ ...fault, file: files.path });
   if (files.secondManifest) {
     const message = msg('skills.secondManifest', { file: files.secondManifest });
     findings.push({ ...FINDINGS.ambiguous, effect: 'partly', message, file: files.manifest, line: 1 });
@@ -83,7 +94,8 @@ export function parseSkill(
     problems: problems(false),
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
-  return { definition, quirks: markdown?.quirks ?? [], advice: problems(true) };
+  const main = decoded && { decoded, plain: markdown?.yaml?.asWritten ? markdown.yaml : undefined };
+  return { definition, quirks: markdown?.quirks ?? [], advice: problems(true), main };
 }
 
 /** A file with bytes that are not text is still read, as long as its YAML is there and has lost no words. */
@@ -104,6 +116,10 @@ function readParts<Parts extends Head>(
     throw new SyntaxFault(NOT_UTF8, line, 'ERR_SKILL_ENCODING');
   onLoss(line);
   return parts;
+}
+
+function readManifest({ text }: DecodedText): Head {
+  return { yaml: readYaml(text.replace(/^```\w*$/gm, '')) };
 }
 
 function readMarkdown({ text, clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {

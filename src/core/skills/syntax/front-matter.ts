@@ -3,6 +3,7 @@ import { msg } from '../../messages/message.ts';
 import { detached } from '../../text/detached.ts';
 import { lineAt } from '../code-blocks.ts';
 import type { Quirk } from '../quirks.ts';
+import { asItLooks, INVISIBLE, ODD_SPACE, oddOn } from './odd-characters.ts';
 import { checkYamlSize, readYaml, type YamlFile } from './read-yaml.ts';
 import { SyntaxFault } from './syntax-fault.ts';
 
@@ -16,7 +17,8 @@ export interface MarkdownFile {
 
 const OPENING = /^\s*-{3,}\s*(?:ya?ml\s*)?$/i;
 const FOREIGN_OPENING = /^(?:---[ \t]*[a-z]+|\+\+\+)\s*$/i;
-const CLOSING = /^(?:---.*|\.\.\.[ \t]*)$/m;
+const BLANK = `[${ODD_SPACE}${INVISIBLE}]`;
+const CLOSING = new RegExp(String.raw`^(?:${BLANK}*---.*|\.\.\.[ \t]*)$`, 'm');
 const INDENTED_CLOSING = /^[ \t]*---[ \t]*$/m;
 const KNOWN_KEY = /^\s*["']?(name|description|metadata|requires|dependencies|parameters)["']?\s*[:：]/;
 const MAX_PREAMBLE_LINES = 30;
@@ -24,11 +26,11 @@ const MAX_PREAMBLE_LINES = 30;
 /** Splits a Markdown text, whose lines end in `\n`, at its front matter. Throws a SyntaxFault. */
 export function splitFrontMatter(text: string): MarkdownFile {
   const head = text.split('\n', text.startsWith('---\n') ? 1 : MAX_PREAMBLE_LINES * 2);
-  const above = linesAbove(head);
+  const above = linesAbove(head.map(asItLooks));
   if (above === undefined) return { quirks: [{ kind: 'no-front-matter', line: 1 }], body: text, bodyLine: 1 };
 
   const rest = text.slice(head.slice(0, above).reduce((length, line) => length + line.length + 1, 0));
-  const closing = (/^\s/.test(head[above - 1] ?? '') ? INDENTED_CLOSING : CLOSING).exec(rest);
+  const closing = (/^[ \t]/.test(head[above - 1] ?? '') ? INDENTED_CLOSING : CLOSING).exec(rest);
   // gray-matter would take the whole body for the front matter.
   if (!closing) throw new SyntaxFault(msg('skills.neverClosed'), above || 1);
   // Blank lines stand for those above, so that every line has the file's own number.
@@ -36,6 +38,8 @@ export function splitFrontMatter(text: string): MarkdownFile {
   const yaml = readMatter(source);
 
   const closingLine = lineAt(source, source.length);
+  const fences = head.slice(0, above).flatMap((line, at) => (/\p{L}/u.test(line) ? [] : oddOn(line, at + 1)));
+  yaml.odd = [...fences, ...yaml.odd, ...oddOn(closing[0], closingLine)];
   const quirks = [...fenceQuirks(head[above - 1], above), ...yaml.quirks];
   if (closing[0].trim() !== '---') quirks.push({ kind: 'odd-fence', line: closingLine });
   return { yaml, quirks, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };

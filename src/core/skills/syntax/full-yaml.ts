@@ -96,7 +96,8 @@ function convertMapping(node: YAMLMap, conversion: Conversion, depth: number, al
     }
     if (entries.has(key)) {
       const line = conversion.lineAt(pair.key);
-      if (!isDeepStrictEqual(entries.get(key), value))
+      // Some agents load a second description, and take it.
+      if (key !== 'description' && !isDeepStrictEqual(entries.get(key), value))
         throw new SyntaxFault(msg('skills.keyTwice', { key: oneLine(key, 60) }), line, 'ERR_SKILL_AMBIGUOUS');
       conversion.repeatedKey ??= line;
     }

@@ -4,6 +4,7 @@ import { lineAt } from '../code-blocks.ts';
 import { LIMITS } from '../limits.ts';
 import type { Quirk } from '../quirks.ts';
 import { fullYaml, type FullYaml } from './full-yaml.ts';
+import { withoutOddCharacters, type OddCharacter } from './odd-characters.ts';
 import { repairLine, withJsonMetadata, withoutTabs } from './repair-yaml.ts';
 
 import { SyntaxFault } from './syntax-fault.ts';
@@ -13,6 +14,9 @@ export interface YamlFile extends Pick<FullYaml, 'lineOf'> {
   quirks: Quirk[];
   /** The text that was read, repairs included. */
   source: string;
+  odd: OddCharacter[];
+  /** It needed no repair. */
+  asWritten?: boolean;
 }
 
 // Each repair parses the text again, so a long text gets fewer.
@@ -28,6 +32,15 @@ export function checkYamlSize(source: string): void {
 /** A YAML mapping, with the everyday slips forgiven. Throws a SyntaxFault. */
 export function readYaml(written: string): YamlFile {
   checkYamlSize(written);
+  const { source, odd } = withoutOddCharacters(written, (text) => {
+    const { data, quirks } = parseForgiving(text);
+    return [data, quirks];
+  });
+  const yaml = parseForgiving(source);
+  return { ...yaml, odd, asWritten: yaml.source === written && yaml.quirks.length === 0 };
+}
+
+function parseForgiving(written: string): YamlFile {
   const conflict = written.search(/^<{7} /m);
   if (conflict !== -1) throw new SyntaxFault(msg('skills.mergeConflict'), lineAt(written, conflict));
 
@@ -69,7 +82,7 @@ function attempt(source: string, quirks: Quirk[]): YamlFile | SyntaxFault {
     const { data, repeatedKey, lineOf } = fullYaml(source);
     if (data !== null && !isMapping(data)) throw new SyntaxFault(msg('skills.noMapping'), firstLine(source));
     const repeated: Quirk[] = repeatedKey ? [{ kind: 'repeated-key', line: repeatedKey }] : [];
-    return { data: data ?? {}, lineOf, source, quirks: [...quirks, ...repeated] };
+    return { data: data ?? {}, lineOf, source, odd: [], quirks: [...quirks, ...repeated] };
   } catch (error) {
     if (error instanceof SyntaxFault && error.code === 'ERR_SKILL_SYNTAX') return error;
     throw error;

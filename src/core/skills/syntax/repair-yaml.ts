@@ -57,8 +57,8 @@ export function repairLine(source: string, line: number): Repair | undefined {
   });
 
   const spaced = written
-    .replace(/^[ \u00a0\u3000]+/, (margin) => margin.replaceAll('\u3000', '  ').replaceAll('\u00a0', ' '))
-    .replace(/^( *[A-Za-z_][\w-]*)(?:：|:\u00a0|:(?=[^\s/]))/, '$1: ');
+
+    .replace(/^( *[A-Za-z_][\w-]*)(?:：|:(?=[^\s/]))/, '$1: ');
   if (spaced !== written) return loose(spaced);
 
   const start = lines.slice(0, line).findLastIndex((other) => TOP_KEY.test(other));
