@@ -27,13 +27,13 @@ const STYLES = Object.entries({
   'JSON5 on several lines':
     'metadata:\n  {\n    openclaw: {\n      requires: { bins: [\'sh\'«, "zorbix"»,], },\n    },\n  }\n',
   'flow YAML': 'metadata:«\n » {openclaw: {emoji: x«, "requires": { "bins": ["zorbix"] }»}}\n',
-  'quoted JSON': `metadata: '{"openclaw":{"requires":{« "bins": ["zorbix"] »}}}'\n`,
-  'escaped JSON': 'metadata: "{\\"openclaw\\":{« \\"requires\\": { \\"bins\\": [\\"zorbix\\"] } »}}"\n',
+  'quoted JSON5': `metadata: '{openclaw: {"requires":{« "bins": ["zorbix"] »}}}'\n`,
+  'escaped JSON5': 'metadata: "{openclaw: {« \\"requires\\": { \\"bins\\": [\\"zorbix\\"] } »}}"\n',
   'JSON in a block scalar': 'metadata: |\n  {"openclaw": {"requires": {"bins": ["sh"«, "zorbix"»]}}}\n',
   clawdbot: 'metadata: {"clawdbot":{"requires":{"bins":["sh"«, "zorbix"»]}}}\n',
   'a name that OpenClaw no longer reads':
     'metadata: {"moltbot":{"requires":{"bins":["sh"]}}«, "openclaw": { "requires": { "bins": ["sh", "zorbix"] } }»}\n',
-  'a fault elsewhere': `summary: Use when: clips\n«${BLOCK}»`,
+  'a fault elsewhere': `summary: «"»Use when: clips«"»\n«${BLOCK}»`,
 });
 const before = (marked: string) => marked.replace(/«[^»]*»/g, '');
 const after = (marked: string) => marked.replace(/[«»]/g, '');
@@ -96,6 +96,17 @@ test('--fix never edits a file that is not UTF-8', async () => {
   const { report, bytes } = await fixed(latin1);
   expect(bytes).toEqual(latin1);
   expect(report.problems.map(({ code }) => code)).toContain('ERR_FIX_REFUSED');
+});
+
+test('lint says what --fix would mend, and --fix says what it did', async () => {
+  const home = makeHome();
+  home.write('skills/clip/SKILL.md', '---\nname: clip\ndescription: Use when: asked\n---\n');
+  expect((await home.cli(['lint', 'skills'])).stdout).toMatch(
+    /WARN_AGENT_REFUSES.*Copilot[^]*Add --fix to mend quoting/,
+  );
+  expect((await home.cli(['lint', 'skills', '--fix'])).stdout).toBe(
+    'skills/clip/SKILL.md: mended quoting\nSkills: 1 | Errors: 0 | Warnings: 0 | Fixed: 1\n',
+  );
 });
 
 test('--fix leaves out mentions and what was dismissed, and writes what was confirmed', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadCatalog } from '../catalog/load-catalog.ts';
 import type { Problem } from '../messages/errors.ts';
@@ -10,6 +11,8 @@ import { readConfig, skillSettings } from '../store/config.ts';
 import { withDecisions } from '../infer/decisions.ts';
 import { describeNeed } from './describe-need.ts';
 import { inferSkill } from '../infer/infer-skill.ts';
+import { mendSkill } from './mend-skill.ts';
+import type { MendKind } from './mends.ts';
 import { declareNeeds } from './declare-needs.ts';
 
 export interface LintReport {
@@ -20,10 +23,19 @@ export interface LintReport {
   problems: Problem[];
   /** Each skill that has findings, mentions included. */
   inferred: { skill: string; path: string; needs: Need[] }[];
-  fixed: { skill: string; file: string; needs: Pick<Need, 'kind' | 'name'>[] }[];
+  fixed: Fix[];
+  /** The slips that `--fix` would mend. */
+  mendable: MendKind[];
 }
 
-/** Checks the skills at or under `path` as their author would, and with `fix` declares what they require. */
+interface Fix {
+  skill: string;
+  file: string;
+  needs: Pick<Need, 'kind' | 'name'>[];
+  mended: MendKind[];
+}
+
+/** Checks the skills at or under `path` as their author would, and with `fix` mends them and declares their needs. */
 export async function lintPath(path: string, session: Session, { fix = false } = {}): Promise<LintReport> {
   const { config } = await readConfig(session.places);
   const catalog = loadCatalog(config);
@@ -34,19 +46,36 @@ export async function lintPath(path: string, session: Session, { fix = false } =
   };
 
   let found = await lintSkills(path);
-  const fixed: LintReport['fixed'] = [];
+  const fixed = new Map<string, Fix>();
+  const fixOf = ({ name }: SkillDefinition, file: string): Fix => {
+    const entry = fixed.get(file) ?? { skill: name, file, needs: [], mended: [] };
+    fixed.set(file, entry);
+    return entry;
+  };
   const refusals: Problem[] = [];
+  const mendable = new Set<MendKind>();
+  for (const skill of found.skills) {
+    for (const outcome of await mendSkill(skill, fix)) {
+      if ('code' in outcome) refusals.push(outcome);
+      else if (fix) fixOf(skill, outcome.file).mended = outcome.kinds;
+      else for (const kind of outcome.kinds) mendable.add(kind);
+    }
+  }
+  if (fixed.size > 0) found = await lintSkills(path);
   for (const skill of fix ? found.skills : []) {
     const outcome = await declareNeeds(skill, findingsOf(skill).needs);
-    const needs = Array.isArray(outcome) ? outcome.map(({ kind, name }) => ({ kind, name })) : [];
-    if (needs.length > 0) fixed.push({ skill: skill.name, file: skill.path, needs });
     if (!Array.isArray(outcome)) refusals.push(outcome);
+    else if (outcome.length > 0)
+      fixOf(skill, skill.path).needs = outcome.map(({ kind, name }) => ({ kind, name }));
   }
-  if (fixed.length > 0) found = await lintSkills(path);
+  if ([...fixed.values()].some(({ needs }) => needs.length > 0)) found = await lintSkills(path);
 
   const findings = found.skills.map((skill) => ({ skill, ...findingsOf(skill) }));
   const undeclared = findings.flatMap(({ skill, needs }) =>
-    needs.filter(({ required }) => required).map((need) => warningOf(need, skill)),
+    // A script that is there is no need to declare.
+    needs
+      .filter((need) => need.required && !(need.kind === 'file' && existsSync(join(skill.dir, need.name))))
+      .map((need) => warningOf(need, skill)),
   );
   const problems = [
     ...found.problems,
@@ -63,7 +92,8 @@ export async function lintPath(path: string, session: Session, { fix = false } =
     inferred: findings
       .filter(({ needs }) => needs.length > 0)
       .map(({ skill, needs }) => ({ skill: skill.name, path: skill.path, needs })),
-    fixed,
+    fixed: [...fixed.values()],
+    mendable: [...mendable],
   };
 }
 

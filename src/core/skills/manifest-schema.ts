@@ -33,8 +33,11 @@ export const dependencySchema = z
   })
   .partial();
 
+const word = z.string().regex(/^[^\s\d{}"'=.$`-][^\s{}"'=.$`]*$/, or('skills.expectedWord'));
+
 export const parameterSchema = z.strictObject({
-  name: z.string().regex(/^[^\s\d{}"'=.$`-][^\s{}"'=.$`]*$/, or('skills.expectedWord')),
+  name: word,
+  aliases: z.array(word).describe('Other names for its flag.').optional(),
   type: z.enum(['string', 'number', 'boolean', 'path', 'enum']).optional(),
   required: flag.optional(),
   default: scalar.optional(),

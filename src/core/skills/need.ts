@@ -20,8 +20,9 @@ interface NeedBase {
 
 /** Something that a skill leans on. A `Dependency` in the report is a need together with what was found. */
 export type Need = NeedBase &
+  // `cli` marks the tool that the skill is a manual for, which `invoke` may run.
   (
-    | { kind: 'command'; verification?: { command: string; network: boolean } }
+    | { kind: 'command'; cli?: boolean; verification?: { command: string; network: boolean } }
     | { kind: 'any-command'; anyOf: string[] }
     // With no `manager` it comes from a bare list, and may as well be a command or a Python package.
     | { kind: 'package'; manager?: string }

@@ -1,7 +1,7 @@
-import { MANAGERS, type Manager } from '../catalog/managers/list.ts';
+import type { Manager } from '../catalog/managers/list.ts';
 import type { Os } from '../host/host.ts';
 
-export { MANAGERS, type Manager };
+export type { Manager };
 
 /** A way to install something, as a skill wrote it. Nothing in it has been validated. */
 export type Recipe = {

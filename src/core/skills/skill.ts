@@ -14,6 +14,8 @@ export interface Parameter {
   default?: ParameterValue;
   /** The choices of an `enum`. */
   values?: string[];
+  /** Other names for its flag. */
+  aliases?: string[];
   /** Values that are refused. */
   forbid?: string[];
   /** What the sandbox lets the skill do at a `path`. */

@@ -109,6 +109,7 @@ describe('requirements', () => {
     ['entrypoint: ../../evil.sh', 4, "inside the skill's folder"],
     ['parameters:\n  - {name: n, type: number, default: many}', 5, 'expected a number'],
     ['parameters:\n  - {name: n}\n  - {name: n}', 6, 'declared twice'],
+    ['parameters:\n  - {name: n}\n  - {name: m, aliases: n}', 6, '`n` is declared twice'],
   ])('%s is read only partly', (yaml, line, message) => {
     expect(parse(skillText(yaml))).toMatchObject({
       readable: 'partly',
@@ -206,6 +207,16 @@ test("a skill's hooks are commands for inference", () => {
   const hooks =
     'hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: deno run x.ts\n        - {type: prompt, prompt: Done?}';
   expect(parse(skillText(hooks)).hints).toEqual([{ key: 'hooks', text: 'deno run x.ts', line: 8 }]);
+});
+
+test('a `cli` dependency is marked, and so is a command of a manifest that has no type', () => {
+  const yaml = 'dependencies: [{command: a, type: cli}, {command: b}, {command: c, type: system}]';
+  expect(parse(yaml, 'manifest').needs).toMatchObject([
+    { cli: true },
+    { cli: true },
+    expect.not.objectContaining({ cli: true }),
+  ]);
+  expect(parse(skillText(yaml)).needs.filter((need) => 'cli' in need)).toMatchObject([{ name: 'a' }]);
 });
 
 test('a manifest', () => {

@@ -87,7 +87,7 @@ export const skills = {
   'skills.meaningChanged': 'the edit would change what the skill declares already',
   'skills.lintHelp': "find a skill's faults, and the needs that it does not declare",
   'skills.lintPathHelp': "a skill's file or folder, or a folder of skills",
-  'skills.lintFixHelp': 'write the undeclared needs into the front matter',
+  'skills.lintFixHelp': 'write the undeclared needs into the front matter, and mend its slips',
   'skills.declared': 'declared',
   'skills.lintTotals': 'Skills: {skills} | Errors: {errors} | Warnings: {warnings}',
   'skills.lintFixed': '{totals} | Fixed: {fixed}',
@@ -95,4 +95,7 @@ export const skills = {
   'skills.oddCharacter': 'Line {line} has {kind, select, noBreak {a no-break space} wide {a full-width space} invisible {a zero-width character} other {an unusual space}} ({code}), which changes what the YAML says. Retype it, or run `skillbar lint --fix`.',
   'skills.openBlock': 'This block is never closed, so the program is taken to end on line {line}. Close it with a ``` line.',
   'skills.longProgram': 'The program is longer than the limit of {limit} characters. Put it in a file, and name that as the `entrypoint`.',
+  'skills.mended': 'mended',
+  'skills.mend': '{kind, select, characters {odd spaces} fences {the --- lines} tabs {tabs} quotes {quoting} repeats {a repeated key} case {a key in capitals} name {the missing name} other {metadata in a string}}',
+  'skills.lintMendHint': 'Add --fix to mend {mends}.',
 } as const;

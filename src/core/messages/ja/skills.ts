@@ -89,7 +89,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.meaningChanged': '編集するとスキルの既存の宣言が変わってしまいます',
   'skills.lintHelp': 'スキルの問題と、宣言されていない依存を見つける',
   'skills.lintPathHelp': 'スキルのファイルかフォルダ、またはスキルの入ったフォルダ',
-  'skills.lintFixHelp': '宣言されていない依存をフロントマターに書き込む',
+  'skills.lintFixHelp': '宣言されていない依存をフロントマターに書き込み、書き損じを直す',
   'skills.declared': '宣言しました',
   'skills.lintTotals': 'スキル：{skills} | エラー：{errors} | 警告：{warnings}',
   'skills.lintFixed': '{totals} | 修正：{fixed}',
@@ -97,4 +97,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.oddCharacter': '{line} 行目に{kind, select, noBreak {ノーブレークスペース} wide {全角スペース} invisible {ゼロ幅文字} other {特殊な空白}}（{code}）があり、YAML の意味が変わっています。入力し直すか、`skillbar lint --fix` を実行してください。',
   'skills.openBlock': 'このブロックは閉じられていないため、プログラムは {line} 行目までとみなします。``` の行で閉じてください。',
   'skills.longProgram': 'プログラムが上限の {limit} 文字を超えています。別のファイルに移し、`entrypoint` に指定してください。',
+  'skills.mended': '修正しました',
+  'skills.mend': '{kind, select, characters {特殊な空白} fences {--- の行} tabs {タブ} quotes {引用符} repeats {重複したキー} case {大文字のキー} name {欠けていた name} other {文字列で書かれた metadata}}',
+  'skills.lintMendHint': '--fix を付けると{mends}を修正します。',
 };

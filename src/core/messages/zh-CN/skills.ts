@@ -89,7 +89,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.meaningChanged': '这次编辑会改变技能已有的声明',
   'skills.lintHelp': '找出技能的问题，以及它没有声明的需求',
   'skills.lintPathHelp': '技能的文件或文件夹，或存放技能的文件夹',
-  'skills.lintFixHelp': '把未声明的需求写入 front matter',
+  'skills.lintFixHelp': '把未声明的需求写入 front matter，并修正其中的笔误',
   'skills.declared': '已声明',
   'skills.lintTotals': '技能：{skills} | 错误：{errors} | 警告：{warnings}',
   'skills.lintFixed': '{totals} | 已修复：{fixed}',
@@ -97,4 +97,7 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.oddCharacter': '第 {line} 行有一个{kind, select, noBreak {不换行空格} wide {全角空格} invisible {零宽字符} other {特殊空格}}（{code}），它改变了 YAML 的含义。请重新输入，或运行 `skillbar lint --fix`。',
   'skills.openBlock': '这个代码块没有结束，因此程序被视为到第 {line} 行为止。请用一行 ``` 结束它。',
   'skills.longProgram': '程序超过了 {limit} 个字符的上限。请把它放进单独的文件，并用 `entrypoint` 指明。',
+  'skills.mended': '已修正',
+  'skills.mend': '{kind, select, characters {特殊空格} fences {--- 行} tabs {制表符} quotes {引号} repeats {重复的键} case {大写的键} name {缺少的 name} other {写成字符串的 metadata}}',
+  'skills.lintMendHint': '加上 --fix 可修正{mends}。',
 };

@@ -61,7 +61,7 @@ function kindOf(field: Field, entry: Entry, list: ListKind): ListKind {
 function addDetails(
   need: Need,
   field: Field,
-  { installer, manager, verification, network = false }: Entry,
+  { type, installer, manager, verification, network = false }: Entry,
 ): void {
   for (const [key, sign] of BOUNDS) {
     const bound = child(field, key);
@@ -69,6 +69,9 @@ function addDetails(
     if (bound && written) narrow(need, bound, /^v?\d/.test(written) ? sign + written : written);
   }
   if (need.kind === 'python') need.installer = installer ?? (manager === 'uv' ? 'uv' : undefined);
+  const isManifest = /\.ya?ml$/i.test(field.source.file);
+  if (need.kind === 'command' && (type === 'cli' || (!type && isManifest && child(field, 'command'))))
+    need.cli = true;
   if (!verification) return;
   if (need.kind === 'command') need.verification = { command: verification.trim(), network };
   else report(field, 'uncheckable', 'skills.strayVerification');

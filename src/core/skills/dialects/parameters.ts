@@ -39,16 +39,20 @@ export function readParameters(field: Field | undefined): Parameter[] {
     ? entriesOf(properties ?? field).map(([name, inner]) => withName(name, inner))
     : itemsOf(field).map((item) => (isMapping(item.value) ? item : { ...item, value: { name: item.value } }));
 
-  const parameters = new Map<string, Parameter>();
+  const parameters: Parameter[] = [];
+  const taken = new Set<string>();
   for (const entry of entries) {
     const parameter = readParameter(entry);
     if (!parameter) continue;
     const { name } = parameter;
     parameter.required ||= required.includes(name);
-    if (parameters.has(name)) report(entry, 'unreadable', 'skills.parameterTwice', { name: quoted(name) });
-    else parameters.set(name, parameter);
+    const flags = [name, ...(parameter.aliases ?? [])];
+    const twice = flags.find((flag) => taken.has(flag));
+    if (twice) report(entry, 'unreadable', 'skills.parameterTwice', { name: quoted(twice) });
+    else parameters.push(parameter);
+    for (const flag of flags) taken.add(flag);
   }
-  return [...parameters.values()];
+  return parameters;
 }
 
 export function readExamples(field: Field | undefined): Example[] {
@@ -88,8 +92,8 @@ function readParameter(field: Field): Parameter | undefined {
   if (type === 'enum' && !values) report(field, 'unreadable', 'skills.emptyEnum');
 
   const description = entry.description === undefined ? undefined : String(entry.description).trim();
-  const { name, required = false, access } = entry;
-  const parameter: Parameter = { name, type, required, description, values, access };
+  const { name, required = false, access, aliases } = entry;
+  const parameter: Parameter = { name, type, required, description, values, access, aliases };
   if (entry.forbid !== undefined) parameter.forbid = textsOf(child(field, 'forbid', ...LENIENCY.keys.forbid));
   // An empty string is a default too.
   const written =

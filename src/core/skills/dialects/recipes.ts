@@ -1,27 +1,13 @@
+import { managerNamed } from '../../catalog/managers/list.ts';
 import type { Os } from '../../host/host.ts';
 import { shellWords } from '../../text/shell-words.ts';
-import { MANAGERS, type Manager, type Recipe } from '../recipe.ts';
+import type { Recipe } from '../recipe.ts';
 import { isMapping } from '../../files/data.ts';
 import { child, entriesOf, itemsOf, report, textOf, textsOf, type Field } from './field.ts';
 import { readSystems, systemsNamed } from './platforms.ts';
 import { flagOf } from './read-object.ts';
 
 type Scope = Pick<Recipe, 'provides' | 'os' | 'origin'>;
-
-const MANAGER_NAMES = new Map<string, Manager>([
-  ...MANAGERS.map((manager) => [manager, manager] as const),
-  ...Object.entries<Manager>({
-    node: 'npm',
-    python: 'pip',
-    pip3: 'pip',
-    homebrew: 'brew',
-    cask: 'brew',
-    'brew-cask': 'brew',
-    'apt-get': 'apt',
-    yum: 'dnf',
-    chocolatey: 'choco',
-  }),
-]);
 
 /** Reads `install`: OpenClaw's list of installers, a command, or a command for each system or manager. */
 export function readRecipes(field: Field | undefined, provides: string[] = []): Recipe[] {
@@ -47,7 +33,7 @@ function fromInstaller(item: Field, outer: Scope): Recipe[] {
   };
   if (systems.length > 0 && scope.os.length === 0) return [];
   const kind = (text('kind', 'type', 'id') ?? (text('formula') ? 'brew' : '')).toLowerCase();
-  const manager = MANAGER_NAMES.get(kind);
+  const manager = managerNamed(kind);
   const caskName = flagOf(text('cask')) === undefined ? child(item, 'cask') : undefined;
   const names = textsOf(
     caskName ?? child(item, 'formula', 'module', 'crate', 'package', 'packages', 'pkg', 'name'),
@@ -76,7 +62,7 @@ function fromInstaller(item: Field, outer: Scope): Recipe[] {
 }
 
 function fromKeyed(key: string, field: Field, outer: Scope): Recipe[] {
-  const manager = MANAGER_NAMES.get(key.toLowerCase());
+  const manager = managerNamed(key.toLowerCase());
   const systems =
     systemsNamed(key) ?? (/^(arch|alpine|rhel|centos|(open)?suse)$/i.test(key) ? ['linux'] : undefined);
   const scope = { ...outer, os: asOs(systems ?? []) };

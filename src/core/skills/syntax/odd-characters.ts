@@ -29,7 +29,7 @@ export function oddOn(text: string, line: number): OddCharacter[] {
 /** YAML as it looks, on the lines where that gives other keys, names or nesting. In prose they are left alone. */
 export function withoutOddCharacters(
   source: string,
-  parse: (source: string) => unknown,
+  parse: (source: string) => { data: unknown; quirks: unknown[] },
 ): { source: string; odd: OddCharacter[] } {
   if (source.search(ODD) === -1) return { source, odd: [] };
   const lines = source.split('\n');
@@ -38,15 +38,21 @@ export function withoutOddCharacters(
     const chosen = new Set(some.map(({ line }) => line - 1));
     return lines.map((text, at) => (chosen.has(at) ? asItLooks(text) : text)).join('\n');
   };
-  const shape = (some: OddCharacter[]): string | undefined =>
-    attempt(() => JSON.stringify(parse(mended(some)), withoutProse));
+  const read = (some: OddCharacter[]): { shape: string; repairs: number } | undefined => {
+    const parsed = attempt(() => parse(mended(some)));
+    return parsed && { shape: JSON.stringify(parsed.data, withoutProse), repairs: parsed.quirks.length };
+  };
+  const meant = read(all);
+  const isEnough = (some: OddCharacter[]): boolean => {
+    const reading = read(some);
+    return !meant || (reading?.shape === meant.shape && reading.repairs <= meant.repairs);
+  };
 
-  const meant = shape(all);
-  if (meant === undefined || meant === shape([])) return { source, odd: [] };
+  if (isEnough([])) return { source, odd: [] };
   let odd = all;
   for (const tried of all.slice(0, MAX_TRIED)) {
     const others = odd.filter((other) => other !== tried);
-    if (shape(others) === meant) odd = others;
+    if (isEnough(others)) odd = others;
   }
   return { source: mended(odd), odd };
 }

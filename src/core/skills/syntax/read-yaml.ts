@@ -32,10 +32,7 @@ export function checkYamlSize(source: string): void {
 /** A YAML mapping, with the everyday slips forgiven. Throws a SyntaxFault. */
 export function readYaml(written: string): YamlFile {
   checkYamlSize(written);
-  const { source, odd } = withoutOddCharacters(written, (text) => {
-    const { data, quirks } = parseForgiving(text);
-    return [data, quirks];
-  });
+  const { source, odd } = withoutOddCharacters(written, parseForgiving);
   const yaml = parseForgiving(source);
   return { ...yaml, odd, asWritten: yaml.source === written && yaml.quirks.length === 0 };
 }
