@@ -1,8 +1,6 @@
 import type { Manager } from '../catalog/managers/list.ts';
 import type { Os } from '../host/host.ts';
 
-export type { Manager };
-
 /** A way to install something, as a skill wrote it. Nothing in it has been validated. */
 export type Recipe = {
   /** The names of the needs that it meets; empty when the skill does not say. */

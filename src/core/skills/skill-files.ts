@@ -10,6 +10,8 @@ export interface SkillFiles extends Pick<SkillDefinition, 'format' | 'path' | 'd
   fileName: string;
   /** The name of another manifest in the same folder. */
   secondManifest?: string;
+  /** A plugin's commands/NAME.md: one file of instructions, and no program. */
+  command?: boolean;
   /** Its agents/openai.yaml. */
   codexFile?: string;
   /** `dir` holds nothing but a SKILL.md, so nothing else need be looked for there. */

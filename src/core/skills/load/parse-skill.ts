@@ -41,7 +41,7 @@ const NOT_UTF8 = msg('skills.notUtf8');
 export function parseSkill(
   files: SkillFiles,
   read: (path: string) => DecodedText = (path) =>
-    readText(path, files.format === 'single-file' ? LIMITS.programBytes : LIMITS.fileBytes),
+    readText(path, isProgramFile(files) ? LIMITS.programBytes : LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
   let decoded: DecodedText | undefined;
@@ -75,7 +75,7 @@ export function parseSkill(
   // Codex loads the skill without that file.
   for (const finding of findings.slice(before)) finding.effect = 'partly';
 
-  const singleFile = files.format === 'single-file';
+  const singleFile = isProgramFile(files);
   const roots = [markdown?.root, manifest?.root].filter((root) => root !== undefined);
   const { fault, ...said } =
     guarded(files.path, () => defineSkill({ roots, markdown, codex, singleFile })) ?? {};
@@ -90,7 +90,10 @@ export function parseSkill(
     findings.flatMap(({ effect, ...problem }) => ((effect === 'lint-only') === forAuthors ? [problem] : []));
   const definition = Object.assign(blankSkill(files, markdown?.bodyLine), said, {
     name:
-      said.name ?? oneLine(singleFile ? files.fileName.replace(/\.skill\.md$/i, '') : basename(files.dir)),
+      said.name ??
+      oneLine(
+        files.format === 'single-file' ? files.fileName.replace(/(\.skill)?\.md$/i, '') : basename(files.dir),
+      ),
     problems: problems(false),
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
@@ -116,6 +119,10 @@ function readParts<Parts extends Head>(
     throw new SyntaxFault(NOT_UTF8, line, 'ERR_SKILL_ENCODING');
   onLoss(line);
   return parts;
+}
+
+function isProgramFile({ format, command }: SkillFiles): boolean {
+  return format === 'single-file' && !command;
 }
 
 function readManifest({ text }: DecodedText): Head {
