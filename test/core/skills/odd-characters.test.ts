@@ -11,6 +11,7 @@ test.each([
   ['a colon', skillText('requires:\n  bins:\u00a0[jq]'), 5, 'U+00A0'],
   ['braces', skillText('metadata: {openclaw: {\u00a0requires: {bins: [jq]}}}'), 4, 'U+00A0'],
   ['a key', skillText('requi\u200bres: {bins: [jq]}'), 4, 'a zero-width character (U+200B)'],
+  ["a terminal's colours", skillText('\x1b[32mbins\x1b[0m: [jq]'), 4, 'U+001B'],
   ['a name', skillText('bins: [jq\u200d]'), 4, 'U+200D'],
   ['a line below harmless prose', skillText('summary: a\u00a0b c\nrequires:\n\u00a0bins: [jq]'), 6, 'U+00A0'],
   ['the opening fence', `\u200b${PLAIN}`, 1, 'U+200B'],

@@ -88,6 +88,11 @@ export function child(field: Field | undefined, ...keys: string[]): Field | unde
   return undefined;
 }
 
+/** The loose keys that have a value. */
+export function keysOf(field: Field): string[] {
+  return [...indexOf(field).keys()];
+}
+
 type Index = Map<string, [Field, ...Field[]]>;
 
 const indexes = new WeakMap<Field, Index>();

@@ -4,7 +4,7 @@ import { asMappings, blocksOf, isOpenClaws, statements, type Blocks } from './bl
 import { readCodexTools } from './codex.ts';
 import type { Declared } from './declare.ts';
 import { readAlternatives } from './dependencies.ts';
-import { child, entriesOf, isEmpty, looseKey, report, textOf, textsOf, type Field } from './field.ts';
+import { child, entriesOf, isEmpty, keysOf, looseKey, report, textOf, textsOf, type Field } from './field.ts';
 import { namesSystems, readArchitectures, readSystems } from './platforms.ts';
 import { flagOf, meantKey } from './read-object.ts';
 import { readRecipes } from './recipes.ts';
@@ -34,7 +34,10 @@ const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 /** What a skill's files ask of the machine, in whichever dialect. For a single value, the first file wins. */
 export function readGates(roots: Field[], codex?: Field): Gates {
   const files = roots.map(blocksOf);
-  const stated = (...keys: string[]): Field[] => files.flatMap((blocks) => statements(blocks, ...keys));
+  // Most skills state nothing, and this finds that out at once.
+  const written = new Set(files.flatMap((blocks) => [...blocks.vendors, ...blocks.general].flatMap(keysOf)));
+  const stated = (...keys: string[]): Field[] =>
+    keys.some((key) => written.has(key)) ? files.flatMap((blocks) => statements(blocks, ...keys)) : [];
   const vendors = files.flatMap((blocks) => blocks.vendors);
   const text = (key: string): string | undefined => stated(key).map(textOf).find(Boolean);
   const about = { homepage: text('homepage'), version: text('version'), author: text('author') };

@@ -10,7 +10,10 @@ export interface OddCharacter {
 export const ODD_SPACE = String.raw`\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000`;
 export const INVISIBLE = String.raw`\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff`;
 // A joiner between two letters or emoji belongs to them.
-const ODD = new RegExp(String.raw`(?!(?<=[^\s -~])[\u200c\u200d][^\s -~])[${ODD_SPACE}${INVISIBLE}]`, 'g');
+const JOINING = String.raw`(?<=[^\s -~])[\u200c\u200d][^\s -~]`;
+// What is copied from a terminal may bring its colours along.
+const COLOUR = String.raw`\x1b\[[\d;]*m`;
+const ODD = new RegExp(`${COLOUR}|(?!${JOINING})[${ODD_SPACE}${INVISIBLE}]`, 'g');
 // Each line is tried with a parse of its own. Those past this many are taken to matter.
 const MAX_TRIED = 12;
 
