@@ -15,7 +15,7 @@ test.each([
   ['description: [TODO: say what]', '[TODO: say what]', []],
   ['description: Ends with:', 'Ends with:', ['loose-description']],
   ['description: "A demo\nand more"', 'A demo and more', ['loose-description']],
-['description:tight', 'tight', ['loose-yaml']],
+  ['description:tight', 'tight', ['loose-yaml']],
   ['description：宽', '宽', ['loose-yaml']],
   ['description: x\nargument-hint: [a] [b]', 'x', ['loose-yaml']],
   ['description: x\ndescription: x', 'x', ['repeated-key']],

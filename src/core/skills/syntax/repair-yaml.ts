@@ -66,8 +66,11 @@ export function repairLine(source: string, line: number): Repair | undefined {
     const { key, text, end } = entryAt(lines, start);
     const rest = lines.slice(start + 1, end);
     // Between quotation marks, a line need not be indented.
- const isQuoted = /^(["']).*\1$/s.test(text);
- if (isText(text) && rest.every((other) => (isQuoted || /^(\s|#|$)/.test(other)) &&  !STRUCTURED.test(other))) {
+    const isQuoted = /^(["']).*\1$/s.test(text);
+    if (
+      isText(text) &&
+      rest.every((other) => (isQuoted || /^(\s|#|$)/.test(other)) && !STRUCTURED.test(other))
+    ) {
       return {
         source: replaced(lines, start, end, `${key}: ${JSON.stringify(asText(text))}`),
         quirk: { kind: PROSE.test(key) ? 'loose-description' : 'loose-yaml', line: start + 1 },
