@@ -19,7 +19,7 @@ interface Reading {
 type Change = [at: number, ...lines: string[]];
 
 interface Mend {
-  changes(reading: Reading): Change[];
+  changes: (reading: Reading) => Change[];
   /** The keys whose values it may change. Without them it changes only how the file is written. */
   keys?: RegExp;
 }
