@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
+import { causeOf } from '../messages/errors.ts';
 import { msg, type Text } from '../messages/message.ts';
 import { packageFile } from '../files/package-files.ts';
 import { probe, type ProbeResult } from '../process/probe.ts';
 import { attempt } from '../files/disk.ts';
 import type { Env, Os } from './host.ts';
-import { isLocationVariable, withVariableNames } from './variables.ts';
+import { registryVariables } from './registry.ts';
+import { isLocationVariable } from './variables.ts';
 
 /** How a shell can be asked, given its start-up files: `direct` when shell-env fails on them or misreads them. */
 export type ShellWay = 'shell-env' | 'direct';
@@ -50,8 +52,13 @@ export async function askShell(question: ShellQuestion): Promise<ShellAnswer> {
       ),
     );
 
-  const asksShellEnv = question.way !== 'direct' && question.os !== 'win32';
-  const given = changed((asksShellEnv && (await throughShellEnv(question.shell, env))) || {});
+  if (question.os === 'win32')
+    return registryVariables(env).then(
+      (all) => ({ way: 'direct', variables: changed(all) }),
+      (error: unknown) => ({ way: 'direct', failure: causeOf(error) }),
+    );
+
+  const given = changed((question.way !== 'direct' && (await throughShellEnv(question.shell, env))) || {});
   // Any variable but a location may be cut short, or be a line of another. So a shell that sets others is asked
   // directly too, once for each state of its start-up files, and again when a name looks like such a line.
   const isSure = (name: string): boolean =>
@@ -63,7 +70,7 @@ export async function askShell(question: ShellQuestion): Promise<ShellAnswer> {
   for (const args of argumentLists(question, marker).slice(question.batch ? -1 : 0)) {
     const { shell, timeoutSeconds } = question;
     const result = await probe({ argv: [shell, ...args], env: { ...env, ...QUIET }, timeoutSeconds });
-    const all = withVariableNames(parseVariables(result.stdout, marker), question.os);
+    const all = parseVariables(result.stdout, marker);
     if (all.PATH) {
       const isCut = Object.values(all).some((value) => value.includes('\n'));
       return { way: given.PATH && !isCut ? 'shell-env' : 'direct', variables: changed(all) };
@@ -83,8 +90,7 @@ async function throughShellEnv(shell: string, env: Env): Promise<Env | undefined
   return attempt(() => JSON.parse(stdout) as Env);
 }
 
-function argumentLists({ shell, os }: ShellQuestion, marker: string): string[][] {
-  if (os === 'win32') return [['-NoProfile', '-NonInteractive', '-Command', registryScript(marker)]];
+function argumentLists({ shell }: ShellQuestion, marker: string): string[][] {
   // Every shell can start sh with one quoted argument, whatever its own syntax.
   const command = `/bin/sh -c 'printf ${marker}; /usr/bin/env -0; printf ${marker}'`;
   // csh takes -l only as its sole flag.
@@ -94,17 +100,6 @@ function argumentLists({ shell, os }: ShellQuestion, marker: string): string[][]
     ['-i', '-l', '-c', command],
     ['-l', '-c', command],
   ];
-}
-
-// Windows has no login shell: a new terminal takes its variables from the registry, where installers write them.
-function registryScript(marker: string): string {
-  return [
-    '[Console]::OutputEncoding = [Text.Encoding]::UTF8',
-    `$all = @{}; foreach ($scope in 'Machine', 'User') { foreach ($v in [Environment]::GetEnvironmentVariables($scope).GetEnumerator()) { $all[$v.Key] = $v.Value } }`,
-    `$all['Path'] = [Environment]::GetEnvironmentVariable('Path', 'Machine') + ';' + [Environment]::GetEnvironmentVariable('Path', 'User')`,
-    `$all.Remove('USERNAME')`,
-    `[Console]::Write('${marker}' + (($all.Keys | ForEach-Object { $_ + '=' + $all[$_] }) -join [char]0) + '${marker}')`,
-  ].join('; ');
 }
 
 function parseVariables(output: string, marker: string): Env {

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { attempt, statOf } from '../files/disk.ts';
 import type { Host } from './host.ts';
 
-type Where = Pick<Host, 'os' | 'env'>;
+interface Where extends Pick<Host, 'os' | 'env'> {
+  /** Git Bash knows nothing of PATHEXT: it starts a script by its whole name, and adds no ending but a program's. */
+  inGitBash?: boolean;
+}
+
+// It starts a shell on another machine, which has none of these tools and paths.
+const WSL_LAUNCHER = /[\\/](?:System32|WindowsApps)[\\/]bash\.exe$/i;
 
 /** False when a folder is known not to hold a name, which saves a look at the disk. */
 export type MayHold = (folder: string, name: string) => boolean;
@@ -28,12 +34,14 @@ export function filesNamed(command: string, folder: string, host: Where, mayHold
   return fileNames(command, host)
     .filter((name) => mayHold?.(folder, name) !== false)
     .map((name) => join(folder, name))
+    .filter((file) => !WSL_LAUNCHER.test(file))
     .filter((file) => attempt(() => lstatSync(file, { throwIfNoEntry: false }))?.isDirectory() === false);
 }
 
 /** The command itself, or on Windows the command with each of PATHEXT's endings. */
-export function fileNames(command: string, { os, env }: Where): string[] {
+export function fileNames(command: string, { os, env, inGitBash }: Where): string[] {
   if (os !== 'win32') return [command];
+  if (inGitBash) return [command, `${command}.exe`, `${command}.com`];
   const endings = (env.PATHEXT || '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';').filter(Boolean);
   const hasEnding = endings.some((ending) => command.toLowerCase().endsWith(ending));
   return hasEnding ? [command] : endings.map((ending) => command + ending);

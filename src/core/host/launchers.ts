@@ -1,9 +1,9 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, win32 } from 'node:path';
 import type { Places } from '../store/places.ts';
-import { shellWord } from '../text/shell-words.ts';
+import { shellWords } from '../text/shell-words.ts';
 import { textOf } from '../files/disk.ts';
-import type { Host } from './host.ts';
+import type { Env, Host, Os } from './host.ts';
 import { shortHash } from '../text/short-hash.ts';
 
 /**
@@ -19,14 +19,13 @@ export function launcherFolders(
   if (tools.length === 0) return [];
   const folder = join(places.cache, 'launchers', shortHash(JSON.stringify(tools)).toString(36));
   try {
-    for (const [command, target] of tools) {
-      const [file, script] =
-        os === 'win32'
-          ? [join(folder, `${command}.cmd`), `@"${target}" %*\r\n`]
-          : [join(folder, command), `#!/bin/sh\nexec ${shellWord(target)} "$@"\n`];
-      if (textOf(file) === script) continue;
+    const files = tools.flatMap(([command, target]) =>
+      launcherFiles(join(folder, command), { argv: [target] }, os),
+    );
+    for (const { file, text } of files) {
+      if (textOf(file) === text) continue;
       mkdirSync(folder, { recursive: true });
-      writeFileSync(`${file}.${process.pid}`, script, { mode: 0o755 });
+      writeFileSync(`${file}.${process.pid}`, text, { mode: 0o755 });
       renameSync(`${file}.${process.pid}`, file);
     }
     return [folder];
@@ -34,4 +33,54 @@ export function launcherFolders(
     // With a read-only cache, a tool that has its command's name can still be reached.
     return tools.map(([, target]) => dirname(target));
   }
+}
+
+interface Launched {
+  argv: readonly string[];
+  env?: Env;
+  /** A comment by which the files can be known again. */
+  mark?: string;
+}
+
+/** The files that make `path` a command. On Windows they are a batch file and, for Git Bash, a script beside it. */
+export function launcherFiles(path: string, launched: Launched, os: Os): { file: string; text: string }[] {
+  const { argv, env = {}, mark } = launched;
+  const script = [
+    '#!/bin/sh',
+    ...(mark ? [`# ${mark}`] : []),
+    ...Object.entries(env).map(([name, value]) => `export ${name}=${shellWords([value])}`),
+    `exec ${shellWords(argv)} "$@"\n`,
+  ].join('\n');
+  const batch = os === 'win32' ? [{ file: `${path}.cmd`, text: batchText(path, launched) }] : [];
+  return [...batch, { file: path, text: script }];
+}
+
+/**
+ * cmd.exe reads a batch file in the console's code page, not as UTF-8. A path from the launcher's own folder leaves
+ * out the user's name. Only where that is not enough is the code page changed, which may clear the screen.
+ */
+function batchText(path: string, { argv, env = {}, mark }: Launched): string {
+  const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+  const escaped = (text: string): string => text.replaceAll('%', '%%');
+  const words = argv.map((word) => {
+    const near = win32.relative(win32.dirname(path), word);
+    return isAscii(word) || win32.isAbsolute(near) ? `"${escaped(word)}"` : `"%~dp0${escaped(near)}"`;
+  });
+  const command = `${words.join(' ')} %*`;
+  const chcp = '%SystemRoot%\\System32\\chcp.com';
+  const lines = [
+    ...(mark ? [`rem ${mark}`] : []),
+    'setlocal',
+    ...Object.entries(env).map(([name, value]) => `set "${name}=${escaped(value)}"`),
+    ...(isAscii(command)
+      ? [command]
+      : [
+          // chcp would swallow the caller's input.
+          `for /f "tokens=2 delims=:." %%p in ('${chcp} ^<nul') do set SKILLBAR_CODE_PAGE=%%p`,
+          `${chcp} 65001 <nul >nul`,
+          // A line is read whole before any of it runs.
+          `${chcp} %SKILLBAR_CODE_PAGE% <nul >nul & ${command}`,
+        ]),
+  ];
+  return ['@echo off', ...lines, ''].join('\r\n');
 }

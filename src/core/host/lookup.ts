@@ -3,6 +3,7 @@ import type { ScanContext } from './session.ts';
 import { skillSettings } from '../store/config.ts';
 import { statOf } from '../files/disk.ts';
 import { expandHome } from '../files/expand-home.ts';
+import { gitBash } from './git-bash.ts';
 import type { Env, Host } from './host.ts';
 import { joinPath, separatorOf, splitPath } from './search-path.ts';
 import { homebrewPrefixes } from './usual-folders.ts';
@@ -23,7 +24,7 @@ export interface Lookup {
   named: ReadonlyMap<string, string>;
   /** The skill's own `path` setting. */
   own: string[];
-  /** `own`, the PATH as the config's `env` leaves it, then Homebrew's prefixes. */
+  /** `own`, the PATH as the config's `env` leaves it, then Homebrew's prefixes or Git Bash's folders. */
   folders: string[];
   /** The config's `env`, filled in. */
   configured: Env;
@@ -37,6 +38,8 @@ export function lookupFor(context: ScanContext, skill?: Pick<SkillFacts, 'name'>
   const fullPath = (path: string): string => resolve(dirname(session.places.configFile), fillIn(path, host));
   const own = ((skill && skillSettings(config, skill.name).path) ?? []).map(fullPath);
   const homebrew = homebrewPrefixes(host).flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'sbin')]);
+  const git = gitBash(host);
+  const fallbacks = git ? [dirname(git.bash), ...git.folders] : homebrew;
   const path = configured.PATH ?? joinPath(host.path, host.os);
   return {
     named: new Map(
@@ -46,7 +49,7 @@ export function lookupFor(context: ScanContext, skill?: Pick<SkillFacts, 'name'>
       }),
     ),
     own,
-    folders: [...new Set([...own, ...splitPath(path, host.os), ...homebrew])],
+    folders: [...new Set([...own, ...splitPath(path, host.os), ...fallbacks])],
     configured,
   };
 }

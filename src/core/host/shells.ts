@@ -1,11 +1,12 @@
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
+import { systemProgram } from '../process/system.ts';
 import { attempt, entriesOf, statOf } from '../files/disk.ts';
 import type { Env, Host } from './host.ts';
 
-/** `$SHELL`, else the account's. Undefined for an account that may not log in. */
+/** `$SHELL`, else the account's. Undefined for an account that may not log in. On Windows it is reg.exe. */
 export function findLoginShell(env: Env, { os }: Pick<Host, 'os'>): string | undefined {
-  if (os === 'win32') return windowsPowerShell(env);
+  if (os === 'win32') return [systemProgram('reg.exe', env)].find(statOf);
   const isFile = (path: string | null | undefined): path is string =>
     Boolean(path?.startsWith('/') && statOf(path)?.isFile());
   const shell = isFile(env.SHELL) ? env.SHELL : attempt(() => userInfo().shell);
@@ -13,14 +14,7 @@ export function findLoginShell(env: Env, { os }: Pick<Host, 'os'>): string | und
 }
 
 export function windowsPowerShell(env: Env): string | undefined {
-  const path = join(
-    env.SYSTEMROOT ?? 'C:\\Windows',
-    'System32',
-    'WindowsPowerShell',
-    'v1.0',
-    'powershell.exe',
-  );
-  return statOf(path) && path;
+  return [systemProgram('WindowsPowerShell/v1.0/powershell.exe', env)].find(statOf);
 }
 
 /** The files that decide what a login shell sets, whether or not they exist. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { attempt } from '../files/disk.ts';
 import { askSystem } from './start.ts';
+import { systemProgram } from './system.ts';
 
 interface ProcessRow {
   pid: number;
@@ -28,7 +29,8 @@ export function processTree(pid: number, mark?: string): number[] {
 /** Signals each process and its group. A group alone would miss children that a shell's job control moved out. */
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
   for (const pid of pids.filter(isEndable)) {
-    if (process.platform === 'win32') askSystem('taskkill', '/pid', String(pid), '/t', '/f');
+    if (process.platform === 'win32')
+      askSystem(systemProgram('taskkill.exe', process.env), '/pid', String(pid), '/t', '/f');
     // It may have ended, lead no group, or belong to root.
     else for (const target of [-pid, pid]) attempt(() => process.kill(target, signal));
   }

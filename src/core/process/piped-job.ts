@@ -40,7 +40,8 @@ export function startJob(
   const { pid } = child;
   const drain = async (): Promise<void> => {
     const ends = await Promise.all([...new Set([stdout, stderr])].map(async (tap) => tap?.close()));
-    if (disposable && pid && ends.includes('held')) killTree(pid);
+    // Windows finds a tree only through its living root.
+    if (disposable && pid && ends.includes('held') && process.platform !== 'win32') killTree(pid);
   };
   if (pid === undefined)
     return { cancel: () => undefined, exit: exited.then((code) => ({ code })).finally(drain) };

@@ -2,6 +2,7 @@ import { spawn } from '@lydell/node-pty';
 import { attempt } from '../files/disk.ts';
 import type { Job, Launch } from './job.ts';
 import { onAllOutput } from './pty-output.ts';
+import { ptyCommand, releasePty } from './pty-windows.ts';
 import { newMark, supervise } from './supervise.ts';
 
 // A pty hands over a few bytes at a time; a message for each would swamp the window.
@@ -14,9 +15,8 @@ export function startPtyJob(
   onOutput: (text: string) => void,
   size: { columns: number; rows: number } = { columns: 80, rows: 24 },
 ): Job {
-  const [file, ...args] = launch.argv;
   const mark = newMark();
-  const pty = spawn(file, args, {
+  const pty = spawn(...ptyCommand(launch), {
     name: 'xterm-256color',
     cwd: launch.cwd,
     env: { ...launch.env, [mark]: '1' },
@@ -42,6 +42,7 @@ export function startPtyJob(
   const exited = new Promise<number>((resolve) => {
     pty.onExit(({ exitCode, signal }) => {
       running = false;
+      releasePty(pty);
       // A killed pty reports exit code 0 beside its signal.
       resolve(signal ? 128 + signal : exitCode);
     });

@@ -29,7 +29,8 @@ export function supervise(
 
   const endTree = async (interrupted: boolean): Promise<void> => {
     const tree = processTree(pid, mark);
-    if (disposable) return signalAll(tree, 'SIGKILL');
+    // Windows has no gentler signal, and soon gives an ended process's pid to another.
+    if (disposable || process.platform === 'win32') return signalAll(tree, 'SIGKILL');
     if (!interrupted) signalAll(tree, 'SIGTERM');
     await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
     signalAll([...new Set([...tree, ...processTree(pid, mark)])], 'SIGKILL');

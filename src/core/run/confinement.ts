@@ -53,6 +53,7 @@ export function confinementOf(
       // The home folder keeps its place, so that a granted ~/.kube is found, and caches go elsewhere.
       XDG_CACHE_HOME: join(scratch.tmp, 'cache'),
       npm_config_cache: join(scratch.tmp, 'cache/npm'),
+      ...(scan.host.os === 'darwin' && { xcrun_db: join(scratch.tmp, 'xcrun_db') }),
       TMPPREFIX: join(scratch.tmp, 'zsh'),
       ...Object.fromEntries(Object.entries(tools.env).filter(([name]) => isPassed(name))),
       HOME: home,

@@ -27,7 +27,12 @@ export interface Access {
 const PACKAGE_PATHS: Partial<Record<Need['kind'], string>> = { python: 'PYTHONPATH', node: 'NODE_PATH' };
 
 /** What every run of the skill may reach: its own permissions and variables, and those of the tools that it declares. */
-export function standingAccess({ catalog }: ScanContext, skill: Skill, env: Env, origin: Origin): Access[] {
+export function standingAccess(
+  { catalog, host }: ScanContext,
+  skill: Skill,
+  env: Env,
+  origin: Origin,
+): Access[] {
   const variables = skill.needs
     .filter((need) => need.kind === 'env' && need.origin === 'declared')
     .map(({ name }) => name);
@@ -44,11 +49,10 @@ export function standingAccess({ catalog }: ScanContext, skill: Skill, env: Env,
       const named = (permissions.env ?? [])
         .flatMap((name) => env[name]?.split(delimiter) ?? [])
         .filter((path) => isAbsolute(path) && statOf(path));
-      return accessOf(
-        { ...permissions, read: [...(permissions.read ?? []), ...named] },
-        { from: 'tool', by },
-        origin,
+      const read = (permissions.read ?? []).filter(
+        (path) => host.os === 'darwin' || !path.startsWith('~/Library/'),
       );
+      return accessOf({ ...permissions, read: [...read, ...named] }, { from: 'tool', by }, origin);
     }),
   ];
   return all.filter(

@@ -57,11 +57,20 @@ export function templateInvocation(
   }
 
   // With a socket for stdin bash reads ~/.bashrc, and zsh always reads ~/.zshenv.
-  const quiet = { bash: ['--norc'], zsh: ['-f'] }[basename(shell[0])] ?? [];
+  const quiet = { bash: ['--norc'], zsh: ['-f'] }[basename(shell[0], '.exe')] ?? [];
+  const shown = args.length > 0 ? `set -- ${shellWords(args)}\n${script.shown}` : script.shown;
+  // Git Bash reads its command line by rules of its own, which halve backslashes and expand wildcards.
+  const isGitBash = shell[0].endsWith('.exe');
+  const words = isGitBash
+    ? ['eval "$SKILLBAR_SCRIPT"', oneLine(skill.name)]
+    : [script.text, oneLine(skill.name), ...args];
   return {
-    argv: [shell[0], ...quiet, ...shell.slice(1), '-c', '--', script.text, oneLine(skill.name), ...args],
-    env: script.env,
-    shown: args.length > 0 ? `set -- ${shellWords(args)}\n${script.shown}` : script.shown,
+    argv: [shell[0], ...quiet, ...shell.slice(1), '-c', '--', ...words],
+    env: {
+      ...script.env,
+      ...(isGitBash && { SKILLBAR_SCRIPT: `set -- ${shellWords(args)}; ${script.text}` }),
+    },
+    shown,
     source: template.source,
     slots: script.slots,
     warnings: distinct(executed.map(({ message }) => message)).map((message) => ({

@@ -180,10 +180,11 @@ describe('other systems', () => {
   });
 
   // The profile's text is checked here. What macOS makes of it is not.
-  async function seatbeltProfile(permissions: object) {
+  async function seatbeltProfile(permissions: object, rest = {}) {
     const home = makeRunHome();
     home.tool('sandbox-exec', 'while [ "$1" != -- ]; do shift; done; shift; exec "$@"', 'root/usr/bin');
-    home.template('sample', 'true', { permissions });
+    home.tool('gh', 'echo gh version 2.60.0');
+    home.template('sample', 'true', { permissions, ...rest });
     const run = await prepare(home, { sandbox: true }, { os: 'darwin', root: join(home.dir, 'root') });
     const open = await run.open();
     onTestFinished(() => void open.cleanUp());
@@ -195,7 +196,7 @@ describe('other systems', () => {
         .slice(name.length + 1)
         .replace(home.dir, '~'),
     );
-    return { profile, filled };
+    return { profile, filled, env: open.launch.env };
   }
 
   test('macOS gets a profile that denies by default', async () => {
@@ -204,8 +205,21 @@ describe('other systems', () => {
     expect(profile.split('(').length).toBe(profile.split(')').length);
     expect(profile).not.toContain('network');
     expect(filled.split('\n').filter((line) => line.includes('~'))).toEqual([
-      '(deny file-read-data (subpath ~))',
+      '(deny file-read-data (with errno ENOENT) (subpath ~))',
     ]);
+  });
+
+  test("Apple's developer tools get their settings, and a cache of the run's own", async () => {
+    const { profile, env } = await seatbeltProfile({});
+    expect(profile).toContain('com.apple.dt.Xcode.plist');
+    expect(env.xcrun_db).toBe(join(env.TMPDIR, 'xcrun_db'));
+  });
+
+  test('the Keychain is open only to a skill that declares a tool which needs it', async () => {
+    expect((await seatbeltProfile({ network: true })).profile).not.toContain('SecurityServer');
+    const { filled } = await seatbeltProfile({}, { dependencies: [{ command: 'gh' }] });
+    expect(filled).toContain('com.apple.SecurityServer');
+    expect(filled).toContain('(subpath ~/Library/Keychains)');
   });
 
   test('permissions widen it, and a path cannot add a rule', async () => {

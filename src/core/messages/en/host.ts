@@ -11,4 +11,6 @@ export const host = {
   'host.shell.timedOut': '{shell} timed out: it did not finish starting within {seconds} seconds',
   'host.shell.notStarted': '{shell} could not be started ({code})',
   'host.shell.ended': '{shell} ended with code {code} before it told its PATH',
+  'host.registry.failed': 'reg.exe ended with code {code}: {output}',
+  'host.registry.byHand': 'A policy may forbid it. Use "Edit environment variables for your account" in Settings.',
 } as const;

@@ -13,4 +13,6 @@ export const host: Record<keyof typeof english, string> = {
   'host.shell.timedOut': '{shell} の起動が {seconds} 秒以内に終わりませんでした',
   'host.shell.notStarted': '{shell} を起動できませんでした（{code}）',
   'host.shell.ended': '{shell} が PATH を返す前に終了コード {code} で終了しました',
+  'host.registry.failed': 'reg.exe が終了コード {code} で終了しました：{output}',
+  'host.registry.byHand': 'ポリシーで禁止されている可能性があります。設定の「環境変数を編集」を使ってください。',
 };

@@ -13,4 +13,6 @@ export const host: Record<keyof typeof english, string> = {
   'host.shell.timedOut': '{shell} 超时，未能在 {seconds} 秒内完成启动',
   'host.shell.notStarted': '{shell} 无法启动（{code}）',
   'host.shell.ended': '{shell} 在报告 PATH 之前就以退出码 {code} 结束',
+  'host.registry.failed': 'reg.exe 以退出码 {code} 结束：{output}',
+  'host.registry.byHand': '可能被策略禁止。请使用“设置”中的“编辑账户的环境变量”。',
 };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { firstAbsent, realPath } from './paths.ts';
 import type { Policy, Sandbox } from './policy.ts';
 
@@ -9,6 +10,8 @@ const SYSTEM = [
   '/Applications',
   '/nix/store',
   '/private/etc',
+  // /usr/bin/python3 and git ask Xcode, which keeps its accepted licence here.
+  '/Library/Preferences/com.apple.dt.Xcode.plist',
   // Not all of /System: the users' own volume is mounted within it.
   '/System/Library',
   '/System/Cryptexes',
@@ -37,14 +40,21 @@ const BASE = String.raw`(version 1)
 (allow file-read* file-write* (regex #"^/private/(var/)?tmp/sh-thd[^/]*$"))`;
 
 const NETWORK = `(allow system-socket)
-(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))
+(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder") (control-name "com.apple.netsrc"))
 (allow network-bind network-inbound (local ip "*:*"))
 (allow file-read* (literal "/private/var/run/resolv.conf"))
 (allow mach-lookup
   (global-name "com.apple.SystemConfiguration.DNSConfiguration")
   (global-name "com.apple.SystemConfiguration.configd")
+  (global-name "com.apple.dnssd.service")
   (global-name "com.apple.networkd")
+  (global-name "com.apple.ocspd")
   (global-name "com.apple.trustd.agent"))`;
+
+const KEYCHAIN = `(allow mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.securityd.xpc"))
+(allow file-read* (subpath "/Library/Keychains") (subpath "/private/var/db/mds"))
+(allow file-read* file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/C/mds(/|$)"))
+(allow ipc-posix-shm (ipc-posix-name "com.apple.AppleDatabaseChanged"))`;
 
 /** macOS's sandbox-exec. A path is handed over as a parameter, so that no name can add to the profile. */
 export function seatbelt(file: string): Sandbox {
@@ -67,13 +77,16 @@ function profileOf(policy: Policy, named: (path: string) => string): string {
   return [
     BASE,
     `(allow file-read* ${SYSTEM.map((path) => `(subpath "${path}")`).join(' ')})`,
-    ...(home === '/' ? [] : [`(deny file-read-data (subpath ${named(home)}))`]),
+    // As on Linux, a hidden file is absent: git and others take EPERM on their settings for fatal.
+    ...(home === '/' ? [] : [`(deny file-read-data (with errno ENOENT) (subpath ${named(home)}))`]),
     // A shell cannot tell where it is without reading that folder's list.
     `(allow file-read-data (literal ${named(cwd)}))`,
     // A rule for one operation outranks a wildcard's, so the one that was denied above is named again.
     ...[...tools, ...read].map((path) => `(allow file-read* file-read-data (subpath ${named(path)}))`),
     ...writable.map((path) => `(allow file-read* file-read-data file-write* (subpath ${named(path)}))`),
     ...(network ? [NETWORK] : []),
+    // Its files alone are of no use: a daemon answers for them.
+    ...(read.includes(join(home, 'Library/Keychains')) ? [KEYCHAIN] : []),
     ...sockets.map((path) => `(allow network-outbound (literal ${named(path)}))`),
   ].join('\n');
 }
