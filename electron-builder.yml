@@ -12,12 +12,16 @@ files:
   - resources
   - skills
   - '!resources/packaging'
-# Other programs open these: the CLI under Node mode, agents, and the pty's helper.
+  - '!node_modules'
+# Other programs open these: the CLI under Node mode, and agents.
 asarUnpack:
   - out/cli/**
   - resources/**
   - skills/**
-  - '**/@lydell/**'
+# node-pty rewrites `app.asar` in its own path to find its macOS helper, so it lies where no path has that in it.
+# Both the app and the CLI find it there, by looking upwards.
+extraResources:
+  - { from: node_modules/@lydell, to: node_modules/@lydell }
 # The pty is prebuilt on Node-API, so it fits every Electron as it is.
 npmRebuild: false
 
@@ -32,7 +36,9 @@ electronFuses:
   resetAdHocDarwinSignature: true
 
 mac:
-  target: dmg
+  # Updates come as the zip.
+  target: [dmg, zip]
+  minimumSystemVersion: '13.0'
   category: public.app-category.developer-tools
   hardenedRuntime: true
   entitlements: resources/packaging/entitlements.mac.plist
@@ -46,12 +52,13 @@ nsis:
   oneClick: true
   perMachine: false
 
+# scripts/deb.mjs makes the deb.
 linux:
-  target: [AppImage, deb]
+  target: AppImage
   # `skillbar` is the CLI's name.
   executableName: skillbar-app
   category: Development
-  maintainer: The Skillbar developers
   synopsis: Checks and repairs the skills of AI agents
-deb:
-  recommends: [bubblewrap]
+appImage:
+  # With no version in its name an update keeps the file's path, which the login item holds.
+  artifactName: ${name}-${os}-${arch}.${ext}

@@ -14,9 +14,17 @@ export function buildConstants(): Record<string, string> {
       hash.update(readFileSync(join(root, folder, file)));
     }
   }
-  const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string };
+  const json = (file: string) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+  const checksums = Object.entries(json('node_modules/electron/checksums.json')).filter(([name]) =>
+    /^electron-v[\d.]+-(linux|darwin|win32)-\w+\.zip$/.test(name),
+  );
+  const electron = {
+    version: json('node_modules/electron/package.json').version,
+    checksums: Object.fromEntries(checksums),
+  };
   return {
     __BUILD_ID__: JSON.stringify(hash.digest('hex').slice(0, 16)),
-    __VERSION__: JSON.stringify(version),
+    __VERSION__: JSON.stringify(json('package.json').version),
+    __ELECTRON__: JSON.stringify(electron),
   };
 }

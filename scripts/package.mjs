@@ -4,17 +4,22 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { ROOT } from './electron-runtime.mjs';
 
-const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-const runtime = dist
-  ? [
-      `-c.electronDist=${dist}`,
-      `-c.electronVersion=${readFileSync(join(dist, 'version'), 'utf8').trim().replace(/^v/, '')}`,
-    ]
-  : [];
+const { ELECTRON_OVERRIDE_DIST_PATH: dist, SKILLBAR_UPDATE_URL: feed } = process.env;
+const runtime = dist && {
+  electronDist: dist,
+  electronVersion: readFileSync(join(dist, 'version'), 'utf8').trim().replace(/^v/, ''),
+};
+// Each architecture is built by itself, so each has a channel, or one's feed would replace the other's.
+const updates = feed && {
+  'publish.provider': 'generic',
+  'publish.url': feed,
+  'publish.channel': `latest-${process.arch}`,
+};
+const settings = Object.entries({ ...runtime, ...updates }).map(([name, value]) => `-c.${name}=${value}`);
 
 const { exitCode } = await execa(
   'electron-builder',
-  ['--publish=never', ...runtime, ...process.argv.slice(2)],
+  ['--publish=never', ...settings, ...process.argv.slice(2)],
   {
     cwd: ROOT,
     preferLocal: true,

@@ -3,7 +3,6 @@ name: Build
 on:
   push:
     branches: [main]
-    tags: ['v*']
   pull_request:
 
 permissions:
@@ -46,26 +45,3 @@ jobs:
         run: |
           npx vitest run test/main test/shared test/core/catalog/schema test/core/catalog/shipped-data
           node out/cli/skillbar.cjs health
-
-      # An empty CSC_LINK is an error, so only the secrets that exist are passed on.
-      - name: Package
-        run: |
-          for name in CSC_LINK CSC_KEY_PASSWORD APPLE_ID APPLE_APP_SPECIFIC_PASSWORD APPLE_TEAM_ID; do
-            if [ -z "${!name}" ]; then unset "$name"; fi
-          done
-          npm run dist
-        env:
-          CSC_LINK: ${{ secrets[format('{0}_CSC_LINK', runner.os)] }}
-          CSC_KEY_PASSWORD: ${{ secrets[format('{0}_CSC_KEY_PASSWORD', runner.os)] }}
-          APPLE_ID: ${{ secrets.APPLE_ID }}
-          APPLE_APP_SPECIFIC_PASSWORD: ${{ secrets.APPLE_APP_SPECIFIC_PASSWORD }}
-          APPLE_TEAM_ID: ${{ secrets.APPLE_TEAM_ID }}
-      - uses: actions/upload-artifact@v4
-        with:
-          name: skillbar-${{ runner.os }}
-          if-no-files-found: error
-          path: |
-            dist/*.dmg
-            dist/*.exe
-            dist/*.AppImage
-            dist/*.deb

@@ -6,7 +6,7 @@ import { needs } from '../support/needs.ts';
 
 test.for([
   ['there is no display', {}],
-  ['there is no Electron runtime', { DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: '/nowhere' }],
+  ['There is no Electron runtime', { DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: '/nowhere' }],
 ] as const)('npm start says that %s, and prints the health report', async ([cause, env], context) => {
   needs(context, process.platform === 'linux', 'Linux, where a display can be absent');
   const home = makeHome();

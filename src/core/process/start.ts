@@ -12,6 +12,8 @@ export interface Wiring {
   attached?: boolean;
   /** It may go on after this process has ended. */
   outlives?: boolean;
+  /** On Windows any other program's first window is kept hidden, along with its console. */
+  hasWindows?: boolean;
   stdout: Output;
   stderr: Output;
 }
@@ -33,7 +35,7 @@ export class StartError extends SkillbarError {
  */
 export function startProgram(
   launch: Launch,
-  { attached, outlives, stdout, stderr }: Wiring,
+  { attached, outlives, hasWindows, stdout, stderr }: Wiring,
 ): { child: ChildProcess; exited: Promise<number> } {
   const [file, ...args] = launch.argv;
   const started = execa(file, args, {
@@ -43,7 +45,7 @@ export function startProgram(
     stdio: [attached ? 'inherit' : 'ignore', stdout, stderr] as Options['stdio'],
     // A session of its own has no /dev/tty to prompt on, and is one group to kill.
     detached: outlives || (!attached && process.platform !== 'win32'),
-    windowsHide: !attached,
+    windowsHide: !attached && !hasWindows,
     buffer: false,
     reject: false,
     cleanup: false,

@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { electronFor } from '../../src/cli/app/electron-runtime.ts';
+import { killTree } from '../../src/core/process/kill-tree.ts';
+import { sha256, zip } from '../support/archives.ts';
+import { makeHome, ROOT } from '../support/home.ts';
+import { isAlive } from '../support/is-alive.ts';
+import { needs } from '../support/needs.ts';
+
+const ZIP = zip([{ path: 'electron', text: 'the runtime' }]);
+
+async function mirror() {
+  const asked: string[] = [];
+  const server = createServer(({ url = '' }, response) => void (asked.push(url), response.end(ZIP)));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  return { asked, ELECTRON_MIRROR: `http://127.0.0.1:${(server.address() as { port: number }).port}` };
+}
+
+function withRuntime(context, script: string) {
+  needs(context, process.platform === 'linux', 'Linux');
+  const home = makeHome();
+  home.tool('electron', script, 'runtime');
+  const env = {
+    DISPLAY: ':none',
+    ELECTRON_OVERRIDE_DIST_PATH: join(home.dir, 'runtime'),
+    ELECTRON_RUN_AS_NODE: '1',
+  };
+  return { ...home, app: (...args: string[]) => home.cli(['app', ...args], { env }) };
+}
+
+test('Electron is downloaded once, and takes the place of an older one', async () => {
+  const [home, { asked, ELECTRON_MIRROR }] = [makeHome(), await mirror()];
+  home.write('.skillbar/data/electron/1.0.0/electron', '');
+  const session = home.session({ env: { ...home.env, ELECTRON_MIRROR }, host: { os: 'linux' } });
+  const name = `electron-v2.0.0-linux-${process.arch}.zip`;
+  const release = { version: '2.0.0', checksums: { [name]: sha256(ZIP) } };
+  const file = await electronFor(session, release);
+  expect(home.read(file)).toBe('the runtime');
+  expect(await electronFor(session, release)).toBe(file);
+  expect(asked).toEqual([`/v2.0.0/${name}`]);
+  expect(readdirSync(join(home.dir, '.skillbar/data/electron'))).toEqual(['2.0.0']);
+});
+
+test("an archive that is not Electron's own is refused, and --offline asks for none", async () => {
+  const [home, { asked, ELECTRON_MIRROR }] = [makeHome(), await mirror()];
+  const env = { DISPLAY: ':none', ELECTRON_MIRROR };
+  expect((await home.cli(['app', '--offline'], { env })).stderr).toContain('--offline');
+  expect(asked).toEqual([]);
+
+  const { exitCode, stderr } = await home.cli(['app'], { env });
+  const checksums = JSON.parse(readFileSync(join(ROOT, 'node_modules/electron/checksums.json'), 'utf8'));
+  expect(exitCode).toBe(1);
+  expect(stderr).toContain('ERR_NO_ELECTRON');
+  expect(stderr).toContain(checksums[asked[0].split('/')[2]]);
+  expect(readdirSync(join(home.dir, '.skillbar/data/electron'))).toEqual([]);
+});
+
+test('the app outlives the command, and is not run as Node', async (context) => {
+  const home = withRuntime(context, 'echo "$1 [$ELECTRON_RUN_AS_NODE]"; exec sleep 300');
+  const { pid, log } = JSON.parse((await home.app('--json')).stdout);
+  onTestFinished(() => killTree(pid));
+  expect(isAlive(String(pid))).toBe(true);
+  expect(home.read(log)).toBe(`${ROOT} []\n`);
+});
+
+test('an Electron that ends at once is a failure, with its cause', async (context) => {
+  const home = withRuntime(context, 'echo "error while loading shared libraries: libnss3.so" >&2; exit 127');
+  expect(await home.app()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/ERR_START_FAILED: .*libnss3\.so\n.*app-start\.log/),
+  });
+});
