@@ -1,15 +1,22 @@
 import { fstatSync, openSync } from 'node:fs';
-import { ReadStream } from 'node:tty';
+import { isatty, ReadStream, WriteStream } from 'node:tty';
 import { attempt } from '../../core/files/disk.ts';
 
 /**
- * The packaged CLI is a windowed program run as Node. Windows gives it no console input, and Electron takes up only
- * the console's output. So where the output is a console and no input was redirected, its input is opened here.
+ * The packaged CLI is a windowed program run as Node, to which Windows gives no console input. So unless its input
+ * is redirected, or nobody would see the question, the console is opened by name.
  */
 export function openConsoleInput(): void {
-  const given = attempt(() => fstatSync(0));
-  if (!process.stderr.isTTY || given?.isFIFO() || given?.isFile() || process.stdin.isTTY) return;
-  // For writing too, or its mode could not be changed to hide a key as it is typed.
-  const input = attempt(() => new ReadStream(openSync('\\\\.\\CONIN$', 'r+')));
-  if (input) Object.defineProperty(process, 'stdin', { value: input });
+  const isSeen = isatty(2) || !(isRedirected(1) || isRedirected(2));
+  if (isatty(0) || isRedirected(0) || !isSeen) return;
+  // Each for reading and writing, without which Node takes it for no terminal.
+  attempt(() => {
+    Object.defineProperty(process, 'stdin', { value: new ReadStream(openSync('\\\\.\\CONIN$', 'r+')) });
+    if (!isatty(2))
+      Object.defineProperty(process, 'stderr', { value: new WriteStream(openSync('\\\\.\\CONOUT$', 'r+')) });
+  });
+}
+
+function isRedirected(descriptor: number): boolean {
+  return attempt(() => fstatSync(descriptor).isCharacterDevice()) === false;
 }

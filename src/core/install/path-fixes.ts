@@ -2,14 +2,13 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'nod
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { expandHome } from '../files/expand-home.ts';
+import type { Env } from '../host/host.ts';
+import { editUserPath } from '../host/registry.ts';
 import type { ScanContext } from '../host/session.ts';
-import { toolboxFor } from '../host/toolbox.ts';
 import { causeOf, codeOf, SkillbarError } from '../messages/errors.ts';
 import { commaList, msg } from '../messages/message.ts';
-import { probe } from '../process/probe.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
-import { quoted } from './describe-task.ts';
 import { failure } from './failure.ts';
 import type { PathTask } from './plan.ts';
 
@@ -34,8 +33,6 @@ const PATH_FIXES: StateFile<{ fixes: PathFix[] }> = {
       ),
     }),
 };
-
-const POWERSHELL_TIMEOUT_SECONDS = 30;
 
 export async function listPathFixes(places: Places): Promise<PathFix[]> {
   return (await readState(places, PATH_FIXES)).fixes;
@@ -65,7 +62,7 @@ export async function applyPathFix(
     if (profile) {
       mkdirSync(dirname(profile), { recursive: true });
       appendFileSync(profile, `${before === 'unterminated' ? '\n' : ''}${line}\n`);
-    } else await powerShell(context, line);
+    } else await editUserPath(context.host.env, (entries) => [folder, ...entries]);
   } catch (error) {
     await record([]);
     throw error;
@@ -91,7 +88,7 @@ export async function undoPathFix(context: ScanContext, folder?: string): Promis
   }
   for (const fix of chosen) {
     try {
-      await (fix.profile ? removeLine(fix, fix.profile) : powerShell(context, windowsUndo(fix.folder)));
+      await (fix.profile ? removeLine(fix, fix.profile) : removeEntry(fix, context.host.env));
     } catch (error) {
       const cause = msg('install.notChanged', {
         file: fix.profile ?? msg('install.yourPath'),
@@ -142,19 +139,7 @@ function linesOf(text: string): string[] {
   return text.split(/\r?\n/);
 }
 
-function windowsUndo(folder: string): string {
-  return `[Environment]::SetEnvironmentVariable('Path', (([Environment]::GetEnvironmentVariable('Path', 'User') -split ';') -ne ${quoted(folder)}) -join ';', 'User')`;
-}
-
-async function powerShell(context: ScanContext, script: string): Promise<void> {
-  const toolbox = toolboxFor(context);
-  const file = toolbox.find('powershell');
-  if (!file) throw failure(msg('install.noPowerShell'));
-  const argv: [string, ...string[]] = [file, '-NoProfile', '-NonInteractive', '-Command', script];
-  const { code, stderr } = await probe({
-    argv,
-    env: toolbox.env,
-    timeoutSeconds: POWERSHELL_TIMEOUT_SECONDS,
-  });
-  if (code !== 0) throw failure(msg('install.powerShellFailed', { code: `${code}`, output: stderr.trim() }));
+// The first alone: a later one was there before.
+function removeEntry({ folder }: PathFix, env: Env): Promise<void> {
+  return editUserPath(env, (entries) => entries.filter((_entry, at) => at !== entries.indexOf(folder)));
 }

@@ -28,11 +28,11 @@ export function processTree(pid: number, mark?: string): number[] {
 
 /** Signals each process and its group. A group alone would miss children that a shell's job control moved out. */
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
+  const isWindows = process.platform === 'win32';
   for (const pid of pids.filter(isEndable)) {
-    if (process.platform === 'win32')
-      askSystem(systemProgram('taskkill.exe', process.env), '/pid', String(pid), '/t', '/f');
+    if (isWindows) askSystem(systemProgram('taskkill.exe', process.env), '/pid', String(pid), '/t', '/f');
     // It may have ended, lead no group, or belong to root.
-    else for (const target of [-pid, pid]) attempt(() => process.kill(target, signal));
+    for (const target of isWindows ? [pid] : [-pid, pid]) attempt(() => process.kill(target, signal));
   }
 }
 

@@ -46,16 +46,17 @@ describe('Windows', () => {
 
   test('reads PATH from the registry again after an install', async () => {
     const machine = windows('bin');
-    // Stands in for PowerShell: prints the registry's Path between the markers of the script that it is given.
-    const script = `m=\${4##*+ \\'}; m=\${m%%\\'*}; read path < '${machine.dir}/registry'; printf '%sPath=%s%s' "$m" "$path" "$m"`;
-    machine.tool('powershell.exe', script, 'Windows/System32/WindowsPowerShell/v1.0');
-    machine.write('registry', machine.bin);
+    // Stands in for `reg export KEY FILE`.
+    machine.tool('reg.exe', `/bin/cp '${machine.dir}/registry' "$3"`, 'Windows/System32');
+    const register = (path) =>
+      machine.write('registry', Buffer.from(`\ufeff"Path"="${path}"\r\n`, 'utf16le'));
+    register(machine.bin);
     machine.skill('s', requires({ bins: ['widget'] }));
     const session = machine.session({ caller: 'app', host });
     expect(statuses((await scan(session)).report)).toEqual({ s: 'unavailable' });
 
     machine.write('Program Files/Widget/widget.exe', 'MZ');
-    machine.write('registry', `${machine.bin};${machine.dir}/Program Files/Widget/`);
+    register(`${machine.bin};${machine.dir}/Program Files/Widget/`);
     session.caches.expire();
     expect(statuses((await scan(session)).report)).toEqual({ s: 'ready' });
   });

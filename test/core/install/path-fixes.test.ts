@@ -66,7 +66,7 @@ test('undoing keeps what the user wrote since', async () => {
 test('Windows gets the user’s Path variable, and a shell that is not known gets no line', async () => {
   const { context } = await setUp({});
   expect(pathWay({ ...context.host, os: 'win32' }, "C:\\O'Neil\\bin")).toMatchObject({
-    task: { line: expect.stringContaining("SetEnvironmentVariable('Path', 'C:\\O''Neil\\bin;' + ") },
+    task: { line: expect.stringMatching(/Path \('C:\\O''Neil\\bin;' \+ .*DoNotExpandEnvironmentNames/) },
   });
   expect(pathWay({ ...context.host, shell: '/usr/bin/nu' }, '/x')).toHaveProperty('refused');
 });

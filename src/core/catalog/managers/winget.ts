@@ -13,7 +13,8 @@ export const winget: ManagerRules = {
   reinstall: `install ${PACKAGE} --force`,
   owns: /\/WinGet\//i,
   listing: {
-    argv: ['winget', 'list', '--disable-interactivity'],
+    // Without a source it also opens the Store's, and fails until the user has accepted that one's terms.
+    argv: ['winget', 'list', '--source', 'winget', '--accept-source-agreements', '--disable-interactivity'],
     line: /\s([\w+-]+\.[\w.+-]*[a-z][\w.+-]*) +(\d\S*)/gi,
     database: [],
   },

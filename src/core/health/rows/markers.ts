@@ -4,6 +4,7 @@ import { pythonFor } from '../../host/python-environment.ts';
 import { readVenvConfig, venvSites } from '../../host/site-packages.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { withWindowsShell } from './windows-shell.ts';
 
 type Facts = Record<string, string | undefined>;
 
@@ -11,9 +12,10 @@ const TOKEN = /"[^"]*"|'[^']*'|[<>=!~]=*|[()]|not\s+in\b|[\w.]+/g;
 // A marker on the version nearly always asks for a backport, which a current Python does without.
 const CURRENT_PYTHON = '3.99';
 
-/** The skills without the needs whose PEP 508 marker rules out this machine. Nothing is started. */
+/** The skills with this machine's needs: none whose PEP 508 marker rules it out. Nothing is started. */
 export function withoutForeignNeeds(skills: Skill[], context: ScanContext): Skill[] {
-  return skills.map((skill) => {
+  return skills.map((written) => {
+    const skill = withWindowsShell(written, context.host);
     if (!skill.needs.some(({ marker }) => marker)) return skill;
     const facts = factsOf(context.host, pythonVersion(context, skill) ?? CURRENT_PYTHON);
     return { ...skill, needs: skill.needs.filter(({ marker }) => !marker || holds(marker, facts)) };

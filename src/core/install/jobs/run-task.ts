@@ -7,7 +7,6 @@ import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
 import { msg } from '../../messages/message.ts';
 import type { Exit, Job, Launch } from '../../process/job.ts';
 import { startJob } from '../../process/piped-job.ts';
-import { quoted } from '../describe-task.ts';
 import { failure } from '../failure.ts';
 import { linkCommand } from '../link-command.ts';
 import { applyPathFix } from '../path-fixes.ts';
@@ -94,16 +93,10 @@ async function runProgram(
 
 function launchOf(context: ScanContext, task: ProgramTask, empty: string): Launch {
   const toolbox = toolboxFor(context);
-  const powerShell = (script: string): Launch['argv'] => [
-    locate(toolbox, 'powershell'),
-    '-NoProfile',
-    '-Command',
-    script,
-  ];
   const isWindows = context.host.os === 'win32';
   if (task.kind === 'shell') {
     const argv: Launch['argv'] = isWindows
-      ? powerShell(task.text)
+      ? [locate(toolbox, 'powershell'), '-NoProfile', '-Command', task.text]
       : [toolbox.find('bash') ?? '/bin/sh', '-c', task.text];
     return { argv, env: toolbox.env, cwd: task.cwd };
   }
@@ -117,15 +110,7 @@ function launchOf(context: ScanContext, task: ProgramTask, empty: string): Launc
   const path: Record<string, string> = pathFirst
     ? { PATH: [pathFirst, ...toolbox.path].join(delimiter) }
     : {};
-  // npm and scoop are batch files there. PowerShell hands cmd.exe each word with its double quotes.
-  const isBatch = isWindows && /\.(cmd|bat)$/i.test(file);
-  const batch = (): string =>
-    `& ${quoted(file)} ${args.map((word) => quoted(/[<>|^&]/.test(word) ? `"${word}"` : word)).join(' ')}; exit $LASTEXITCODE`;
-  return {
-    argv: isBatch ? powerShell(batch()) : [file, ...args],
-    env: { ...toolbox.env, ...task.env, ...path },
-    cwd: empty,
-  };
+  return { argv: [file, ...args], env: { ...toolbox.env, ...task.env, ...path }, cwd: empty };
 }
 
 function locate(toolbox: Toolbox, program: string): string {

@@ -103,7 +103,9 @@ function rulesOf(host: Host): ShellRules | undefined {
 
 function pathTask(host: Host, folder: string): PathTask | undefined {
   if (host.os === 'win32') {
-    const line = `[Environment]::SetEnvironmentVariable('Path', ${quoted(`${folder};`)} + [Environment]::GetEnvironmentVariable('Path', 'User'), 'User')`;
+    // As it is stored: the expanded value would freeze each %NAME% in it.
+    const stored = "(Get-Item HKCU:\\Environment).GetValue('Path', '', 'DoNotExpandEnvironmentNames')";
+    const line = `Set-ItemProperty HKCU:\\Environment Path (${quoted(`${folder};`)} + ${stored}) -Type ExpandString`;
     return folder.includes(';') ? undefined : { kind: 'path', folder, line };
   }
   const rules = rulesOf(host);

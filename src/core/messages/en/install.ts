@@ -83,8 +83,6 @@ export const install = {
   'install.yourPath': 'your PATH',
   'install.takeOutByHand': 'Take {folder} out of it by hand.',
   'install.cannotRead': 'Cannot read {file} ({code}).',
-  'install.noPowerShell': 'PowerShell is not on the PATH.',
-  'install.powerShellFailed': 'PowerShell exited with {code}: {output}',
   'install.downloadVersion': 'the download that Skillbar knows is {version}, not {wanted}',
   'install.downloadLibrary': 'the download needs the library {library}, which is not installed',
   'install.downloadArch': 'the download is not for {arch}',

@@ -85,8 +85,6 @@ export const install: Record<keyof typeof english, string> = {
   'install.yourPath': 'PATH',
   'install.takeOutByHand': '{folder} を手動で取り除いてください。',
   'install.cannotRead': '{file} を読み取れません（{code}）。',
-  'install.noPowerShell': 'PowerShell が PATH にありません。',
-  'install.powerShellFailed': 'PowerShell が終了コード {code} で終了しました：{output}',
   'install.downloadVersion': 'Skillbar が知っているダウンロードは {version} で、{wanted} ではありません',
   'install.downloadLibrary': 'ダウンロード版に必要なライブラリ {library} がインストールされていません',
   'install.downloadArch': 'ダウンロード版は {arch} 用ではありません',

@@ -85,8 +85,6 @@ export const install: Record<keyof typeof english, string> = {
   'install.yourPath': '你的 PATH',
   'install.takeOutByHand': '请手动从中去掉 {folder}。',
   'install.cannotRead': '无法读取 {file}（{code}）。',
-  'install.noPowerShell': 'PowerShell 不在 PATH 中。',
-  'install.powerShellFailed': 'PowerShell 以退出码 {code} 结束：{output}',
   'install.downloadVersion': 'Skillbar 已知的下载版本是 {version}，不是 {wanted}',
   'install.downloadLibrary': '下载的程序需要库 {library}，但未安装',
   'install.downloadArch': '下载的程序不适用于 {arch}',

@@ -1,9 +1,10 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { msg } from '../../../core/messages/message.ts';
-import { selfCommand, shellLine, type SelfCommand } from '../../../core/context/self-command.ts';
+import { selfCommand, type SelfCommand } from '../../../core/context/self-command.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import type { Host } from '../../../core/host/host.ts';
+import { launcherFiles } from '../../../core/host/launchers.ts';
 import type { CliLink } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
@@ -16,41 +17,38 @@ export function cliLinkHandlers(monitor: Monitor): Pick<EngineApi, 'cli:read' | 
     'cli:read': async () => linkOf((await monitor.latest()).host),
     'cli:link': async ({ installed }) => {
       const { host, session } = await monitor.latest();
-      const link = linkOf(host);
-      if (installed) write(link, selfCommand(session.env), host);
-      else if (link.installed) rmSync(link.file);
+      const self = selfCommand(session.env);
+      const files = launcherFiles(commandPath(host), { ...self, mark: MARK }, host.os);
+      if (installed) write(files, self);
+      else for (const { file } of files) if (isOurs(file)) rmSync(file);
       return linkOf(host);
     },
   };
 }
 
-function linkOf({ os, home, path }: Host): CliLink {
+function commandPath({ os, home }: Host): string {
   // Windows puts this folder on every user's PATH.
-  const file =
-    os === 'win32'
-      ? join(home, 'AppData/Local/Microsoft/WindowsApps/skillbar.cmd')
-      : join(home, '.local/bin/skillbar');
-  const isFile = lstatSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
-  return {
-    file,
-    installed: isFile && readFileSync(file, 'utf8').includes(MARK),
-    onPath: path.includes(dirname(file)),
-  };
+  return join(home, os === 'win32' ? 'AppData/Local/Microsoft/WindowsApps' : '.local/bin', 'skillbar');
 }
 
-function write({ file, installed }: CliLink, self: SelfCommand, { os }: Host): void {
-  if (self.temporary)
-    throw new SkillbarError('ERR_TEMPORARY_LOCATION', msg('window.noLastingPath'), self.temporary);
-  if (!installed && lstatSync(file, { throwIfNoEntry: false })) {
-    throw new SkillbarError('ERR_FILE_EXISTS', msg('window.notOurFile', { file }), msg('window.moveAway'));
+function linkOf(host: Host): CliLink {
+  const file = commandPath(host) + (host.os === 'win32' ? '.cmd' : '');
+  return { file, installed: isOurs(file), onPath: host.path.includes(dirname(file)) };
+}
+
+function isOurs(file: string): boolean {
+  return (
+    lstatSync(file, { throwIfNoEntry: false })?.isFile() === true && readFileSync(file, 'utf8').includes(MARK)
+  );
+}
+
+function write(files: { file: string; text: string }[], { temporary }: SelfCommand): void {
+  if (temporary) throw new SkillbarError('ERR_TEMPORARY_LOCATION', msg('window.noLastingPath'), temporary);
+  for (const { file } of files)
+    if (!isOurs(file) && lstatSync(file, { throwIfNoEntry: false }))
+      throw new SkillbarError('ERR_FILE_EXISTS', msg('window.notOurFile', { file }), msg('window.moveAway'));
+  for (const { file, text } of files) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode: 0o755 });
   }
-  const batchWords = self.argv.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ');
-  const lines =
-    os === 'win32'
-      ? ['@echo off', `rem ${MARK}`, 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${batchWords} %*`, ''].join(
-          '\r\n',
-        )
-      : ['#!/bin/sh', `# ${MARK}`, `exec ${shellLine(self, os)} "$@"`, ''].join('\n');
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, lines, { mode: 0o755 });
 }
