@@ -1,10 +1,13 @@
 import { cpSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { killTree } from '../../src/core/process/kill-tree.ts';
+import { appEnv, needsElectron } from '../support/app.ts';
 import { makeHome, requires, ROOT } from '../support/home.ts';
 import { needs } from '../support/needs.ts';
+import { needsDesktop, trayShows } from './desktop.ts';
 
 const SLOW = { timeout: 600_000 };
 
@@ -38,6 +41,21 @@ const WORKS = {
   homepage: expect.stringContaining('blogwatcher'),
 };
 
+/** `skillbar app` returns, and leaves an icon in the tray. */
+async function showsTray(context, home: ReturnType<typeof makeHome>, command: string) {
+  const env = appEnv(home, {
+    PATH: home.env.PATH,
+    ELECTRON_OVERRIDE_DIST_PATH: dirname(needsElectron(context)),
+  });
+  await needsDesktop(context);
+  await expect.poll(trayShows).toBe('no icon');
+  const { pid } = JSON.parse(
+    (await execa(command, ['app', '--json'], { env, extendEnv: false, cwd: home.dir })).stdout,
+  );
+  onTestFinished(() => killTree(pid));
+  await expect.poll(trayShows).toMatch(/^(well|\d)$/);
+}
+
 /** The checkout's files as a new repository, so that nothing is built in place while other tests use it. */
 async function copyRepository(to: string) {
   const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
@@ -64,6 +82,8 @@ test('npm pack, then npm install -g', SLOW, async (context) => {
     { cwd: home.dir },
   );
   expect(await tryOut(home, join(home.dir, 'global/bin/skillbar'))).toEqual(WORKS);
+  expect(readdirSync(join(home.dir, 'global/lib/node_modules/skillbar/node_modules'))).toEqual(['@lydell']);
+  await showsTray(context, home, join(home.dir, 'global/bin/skillbar'));
 });
 
 test('a global install from a git URL asks for --install-links, and then works', SLOW, async (context) => {
@@ -74,6 +94,8 @@ test('a global install from a git URL asks for --install-links, and then works',
   await expect(execa('npm', args, { cwd: home.dir })).rejects.toThrow('Install again with --install-links');
   await execa('npm', [...args, '--install-links'], { cwd: home.dir });
   expect(await tryOut(home, join(home.dir, 'global/bin/skillbar'))).toEqual(WORKS);
+  expect(readdirSync(join(home.dir, 'global/lib/node_modules/skillbar/node_modules'))).toEqual(['@lydell']);
+  await showsTray(context, home, join(home.dir, 'global/bin/skillbar'));
 });
 
 test('npm install from a git URL', SLOW, async (context) => {
