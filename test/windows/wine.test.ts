@@ -124,6 +124,14 @@ test('invoke runs a Node skill only with --no-sandbox, with its values and its t
   expect(await invoke('--no-sandbox')).toMatchObject({ exitCode: 3, stdout: `${text} from memo` });
 });
 
+test('a batch file can be an entrypoint', async (context) => {
+  const windows = await needsWindows(context);
+  const dir = windows.skill('batch', { entrypoint: 'main.cmd' });
+  windows.write('batch/batch/main.cmd', prints('got %1'));
+  const { stdout } = await windows.cli(['invoke', 'batch', '--yes', '--no-sandbox', ...dir, '--', 'a&b']);
+  expect(stdout.trim()).toBe('got "a&b"');
+});
+
 test('a run that hangs is ended at its time limit', async (context) => {
   const windows = await needsWindows(context);
   const dir = windows.skill('hang', { entrypoint: 'main.cjs' });

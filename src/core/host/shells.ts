@@ -36,7 +36,10 @@ export function startUpFiles(shell: string, env: Env, { home, root }: Pick<Host,
       ...withEntries(join(config, 'fish/conf.d')),
       join(etc, 'fish/config.fish'),
     ],
-    nu: () => under(join(config, 'nushell'), 'env.nu', 'config.nu', 'login.nu'),
+    nu: () =>
+      [config, join(home, 'Library/Application Support')].flatMap((dir) =>
+        under(join(dir, 'nushell'), 'env.nu', 'config.nu', 'login.nu'),
+      ),
     tcsh: () => under(home, '.tcshrc', '.cshrc', '.login'),
     csh: () => under(home, '.cshrc', '.login'),
   };

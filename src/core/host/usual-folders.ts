@@ -26,7 +26,10 @@ const INSTALL_FOLDERS: Record<Os, string[]> = {
   win32: [
     ...['.local', 'go', '.cargo', '.bun', '.deno'].map((folder) => `~/${folder}/bin`),
     '~/scoop/shims',
+    '~/.dotnet/tools',
     '~/AppData/Roaming/npm',
+    '~/AppData/Local/pnpm',
+    '~/AppData/Local/Volta/bin',
     '~/AppData/Roaming/Python/*/Scripts',
     '~/AppData/Local/Programs/Python/*',
     '~/AppData/Local/Programs/Python/*/Scripts',
@@ -45,6 +48,10 @@ export function installFolders(host: Host): string[] {
     ...[...PREFIX_VARIABLES.flatMap(named), ...splitPath(npmrcPrefix(host.home), host.os)].map((prefix) =>
       join(prefix, 'bin'),
     ),
+    // On Windows npm puts commands in the prefix itself.
+    ...(host.os === 'win32'
+      ? [...named('NPM_CONFIG_PREFIX'), ...splitPath(npmrcPrefix(host.home), host.os)]
+      : []),
     ...INSTALL_FOLDERS[host.os].flatMap((pattern) => expandFolders(pattern, host)),
   ];
 }

@@ -51,8 +51,9 @@ export async function findStart(
   const source = textHead(file);
   const interpreter = interpreterOf(file, source);
   if (interpreter) return { argv: [...(await locate(interpreter, !shebangOf(source))), file], source };
+  const isBatch = context.host.os === 'win32' && /\.(?:cmd|bat)$/i.test(file);
   if (isExecutable(file, context.host))
-    return { argv: source ? [...(await locate(['sh'], false)), file] : [file], source };
+    return { argv: source && !isBatch ? [...(await locate(['sh'], false)), file] : [file], source };
   throw entrypointError(
     skill,
     msg('run.start.unknownKind', { file: oneLine(file) }),
