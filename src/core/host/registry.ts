@@ -97,10 +97,10 @@ async function reg(env: Env, ...args: string[]): Promise<void> {
 }
 
 // A key may hold secrets, so its file lasts no longer than the one call.
-async function withFile<Result>(use: (file: string) => Promise<Result>): Promise<Result> {
+async function withFile<Result>(action: (file: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'skillbar-registry-'));
   try {
-    return await use(join(folder, 'key.reg'));
+    return await action(join(folder, 'key.reg'));
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
