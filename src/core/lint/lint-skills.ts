@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { AGENT_IDS } from '../agents/agent.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { msg, type Text } from '../messages/message.ts';
 import { templateProblems } from '../run/template-problems.ts';
-import { quirkWarnings } from '../agents/discovery/agent-warnings.ts';
+import { refusalsOn, refusalWarnings } from '../agents/discovery/reception.ts';
+import { receptionOf } from '../agents/discovery/refusals.ts';
 import { addEntrypoint } from '../skills/entrypoint.ts';
 import { parseSkill } from '../skills/load/parse-skill.ts';
 import { readText } from '../files/read-text.ts';
@@ -25,13 +25,14 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
   const { problems } = walk;
   const owners = new Map<string, string>();
   for (const files of new Map(walk.sightings.map((seen) => [seen.files.path, seen.files])).values()) {
-    const { definition, quirks, advice } = parseSkill(files);
+    const parsed = parseSkill(files);
+    const { definition, advice } = parsed;
     const skill = addEntrypoint(definition, 'error');
     skills.push(skill);
     problems.push(...skill.problems);
     if (skill.readable === 'no') continue;
     problems.push(...templateProblems(skill));
-    if (skill.format === 'folder') problems.push(...quirkWarnings(quirks, skill.path, AGENT_IDS));
+    problems.push(...refusalWarnings(refusalsOn('linux', files, receptionOf(parsed, files)), skill.path));
     problems.push(...advice, ...conventionProblems(skill, owners.get(skill.name)));
     if (!owners.has(skill.name)) owners.set(skill.name, skill.path);
   }

@@ -11,6 +11,7 @@ import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext, Session } from '../../host/session.ts';
 import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
+import type { Reception } from './reception.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import type { Skill } from '../../skills/skill.ts';
@@ -26,7 +27,7 @@ interface FoundSkills {
 
 interface Contents {
   walks: Map<string, Walk>;
-  loaded: Map<string, LoadedSkill>;
+  loaded: Map<string, LoadedSkill<Reception>>;
 }
 
 /** Every skill on disk, once, with what each agent makes of it. `named` is from `readNamed`, if that has been called. */
@@ -69,7 +70,7 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     : readFolders(folders, walkFolder, session));
   const sightingsIn = (dir: string): Sighting[] =>
     walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
-  const placed = placeSkills({ loaded, sightingsIn, views, own, bundled, only, host });
+  const placed = placeSkills({ loaded, folders, sightingsIn, views, own, bundled, only, asked: session.agent, os: host.os });
 
   problems.push(
     ...settings.problems,
@@ -94,7 +95,7 @@ async function readFolders(
 ): Promise<Contents> {
   const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
   const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
-  return { walks, loaded: await loadSkills(all, caches) };
+  return { walks, loaded: await loadSkills(all, caches, async () => (await import('./refusals.ts')).receptionOf) };
 }
 
 /** Those of the skills already found that lie under a folder, which is not itself searched. */

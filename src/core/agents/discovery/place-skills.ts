@@ -1,18 +1,20 @@
 import { basename } from 'node:path';
-import type { AgentId } from '../agent.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
+import type { Os } from '../../host/host.ts';
+import type { Problem } from '../../messages/errors.ts';
+import type { Skill, Standing } from '../../skills/skill.ts';
+import type { Sighting } from '../../skills/walk-folder.ts';
+import { AGENT_IDS, type AgentId } from '../agent.ts';
 import type { AgentsHere } from '../agents-here.ts';
 import type { AgentView } from './agent-views.ts';
-import type { Problem } from '../../messages/errors.ts';
-import type { Host } from '../../host/host.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
-import type { LoadedSkill } from '../../skills/load/load-skills.ts';
-import { isInside, realPathOf } from '../../files/disk.ts';
-import type { Skill, Standing } from '../../skills/skill.ts';
-import { ACTIVE, bestOf, bestStanding, standingsIn, type Entry, type Placement } from './standings.ts';
-import type { Sighting } from '../../skills/walk-folder.ts';
+import { refusalsOn } from './reception.ts';
+import { ACTIVE, bestOf, standingByContent, standingsIn, type Entry, type Placement } from './standings.ts';
 
 interface Survey {
-  loaded: Map<string, LoadedSkill>;
+  loaded: Map<string, Entry['skill']>;
+  /** Every folder that was searched. */
+  folders: string[];
   sightingsIn: (dir: string) => Sighting[];
   views: AgentView[];
   /** `--dir` or `skillDirs`, the first winning a name. */
@@ -20,15 +22,18 @@ interface Survey {
   bundled: string;
   /** `own` is all that was searched. */
   only: boolean;
-  host: Host;
+  /** The agent whose verdicts alone are wanted. */
+  asked?: string;
+  os: Os;
+}
+
+interface Placed extends Pick<AgentsHere, 'environmentOf'> {
+  skills: Skill[];
+  problems: Problem[];
 }
 
 /** Joins what each skill says with where it lies: its agents, its standing, and what they will make of it. */
-export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, host }: Survey): {
-  skills: Skill[];
-  problems: Problem[];
-  environmentOf: AgentsHere['environmentOf'];
-} {
+export function placeSkills({ loaded, folders, sightingsIn, views, own, bundled, only, asked, os }: Survey): Placed {
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
     const entries =
@@ -42,39 +47,44 @@ export function placeSkills({ loaded, sightingsIn, views, own, bundled, only, ho
 
   const placements = new Map<string, Placement[]>();
   for (const view of views) {
-    for (const placement of standingsIn(view, entriesIn)) {
+    for (const placement of standingsIn(view, entriesIn, os)) {
       const others = placements.get(placement.path);
       if (others) others.push(placement);
       else placements.set(placement.path, [placement]);
     }
   }
-  const ownWinners = winnersAmong(own.map(entriesIn));
-  const isOwn = only
-    ? loaded
-    : new Set(own.flatMap((dir) => sightingsIn(dir).map(({ files }) => files.path)));
+  const ownEntries = own.map(entriesIn);
+  const ownWinners = winnersAmong(ownEntries);
+  const isOwn = new Set(ownEntries.flat().map(({ skill }) => skill));
+  const guest = only ? AGENT_IDS.find((agent) => agent === asked) : undefined;
   const bundledDir = realPathOf(bundled);
 
-  const skills = [...loaded.values()].map(({ definition, quirks, bare, stamp }): Skill => {
+  const firstSeen = new Map<Entry['skill'], Entry>();
+  for (const entry of folders.flatMap(entriesIn)) if (!firstSeen.has(entry.skill)) firstSeen.set(entry.skill, entry);
+  const skills = [...firstSeen.values()].map((entry): Skill => {
+    const { definition, extra, bare, stamp } = entry.skill;
     const placed = placements.get(definition.path) ?? [];
-    const rival =
-      isOwn.has(definition.path) && definition.readable !== 'no'
-        ? ownWinners.get(definition.name)
-        : undefined;
-    const ownStanding: Standing =
-      rival && rival !== definition.path ? { kind: 'shadowed', winner: rival } : ACTIVE;
+    const rival = isOwn.has(entry.skill) && definition.readable !== 'no' ? ownWinners.get(definition.name) : undefined;
+    const ownStanding: Standing = rival && rival !== definition.path ? { kind: 'shadowed', winner: rival } : ACTIVE;
     const agreed = placed.length > 0 ? overallStanding(placed) : ownStanding;
+    const agents = standingsByAgent(placed);
+    // With `--dir`, the question is what that agent would make of these skills.
+    if (guest && !agents[guest]) {
+      const standing = standingByContent(guest, entry, os);
+      agents[guest] = standing.kind === 'active' && ownStanding !== ACTIVE ? ownStanding : standing;
+    }
     const heeded = placed.filter(({ view }) => view.present);
-    const warnings = agentWarnings(definition, quirks, heeded.length > 0 ? heeded : placed, host);
+    const warnings = agentWarnings(definition, refusalsOn(os, entry.sighting.files, extra), heeded.length > 0 ? heeded : placed);
     // The definition was made for this scan, so it need not be copied.
     return Object.assign(definition, {
       problems: definition.problems.concat(warnings),
-      agents: standingsByAgent(placed),
+      agents,
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
       bare,
       stamp,
       plugin: placed.find(({ root }) => root.plugin)?.root.plugin,
       bundled: isInside(definition.path, bundledDir),
-      project: placed.every(({ project }) => project !== undefined) ? placed[0]?.project : undefined,
+      project: placed.every(({ root }) => root.project !== undefined) ? placed[0]?.root.project : undefined,
     });
   });
   if (!only) shadowBundled(skills);
@@ -110,17 +120,16 @@ function isEponymous({ sighting, skill: { definition } }: Entry): boolean {
 }
 
 function standingsByAgent(placed: Placement[]): Skill['agents'] {
-  const agents: Partial<Record<AgentId, Standing>> = {};
-  for (const { view } of placed)
-    agents[view.agent] ??= bestStanding(placed.filter((other) => other.view.agent === view.agent));
+  const agents: Skill['agents'] = {};
+  for (const { view } of placed) agents[view.agent] ??= bestOf(placed.filter((other) => other.view.agent === view.agent))?.standing;
   return agents;
 }
 
 // An agent that is not on this machine does not outvote one in which the user switched the skill off.
 function overallStanding(placed: Placement[]): Standing {
-  const present = placed.filter(({ view }) => view.present);
-  const standing = bestStanding(present);
-  return present.length > 0 && standing.kind === 'disabled' ? standing : bestStanding(placed);
+  const here = bestOf(placed.filter(({ view }) => view.present))?.standing;
+  const best = here?.kind === 'disabled' ? here : bestOf(placed)?.standing;
+  return best?.kind === 'disabled' || best?.kind === 'shadowed' ? best : ACTIVE;
 }
 
 /** A skill of the user's takes the name from one that ships with Skillbar. */

@@ -1,14 +1,17 @@
-import type { AgentView } from './agent-views.ts';
-import type { Root } from '../model/view.ts';
-import type { LoadedSkill } from '../../skills/load/load-skills.ts';
+import type { Os } from '../../host/host.ts';
 import { msg, type Text } from '../../messages/message.ts';
-import { AGENTS } from '../agent.ts';
+import type { LoadedSkill } from '../../skills/load/load-skills.ts';
+import { inFolder } from '../../skills/skill-files.ts';
 import type { Standing } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
+import { AGENTS, type AgentId } from '../agent.ts';
+import type { Root } from '../model/view.ts';
+import type { AgentView } from './agent-views.ts';
+import { refusalsOn, type Reception } from './reception.ts';
 
 export interface Entry {
   sighting: Sighting;
-  skill: LoadedSkill;
+  skill: LoadedSkill<Reception>;
 }
 
 /** What one agent, in one project or workspace, makes of a skill. */
@@ -16,8 +19,9 @@ export interface Placement {
   path: string;
   view: AgentView;
   root: Root;
-  project?: string;
   standing: Standing;
+  /** The name for which it competes. */
+  name?: string;
   /** Why the agent never loads it where it lies, and what would help, as it is said of so many agents. */
   unreached?: (agents: number) => Text;
   /** That is because its folder holds too many skills. */
@@ -27,66 +31,63 @@ export interface Placement {
 export const ACTIVE: Standing = { kind: 'active' };
 const RANKS = { active: 0, disabled: 1, shadowed: 2, refused: 3 };
 
-/** Applies an agent's reach, limits, precedence and settings to the skills in its folders. */
-export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[]): Placement[] {
+/** Applies an agent's reach, limits, loader, precedence and settings to the skills in its folders. */
+export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[], os: Os): Placement[] {
   const found = view.roots.map((root) => ({ root, entries: entriesIn(root.dir) }));
   if (view.projectOnly && !found.some(({ root, entries }) => root.project && entries.length > 0)) return [];
-  const rated = ([] as Rated[]).concat(...found.map(({ root, entries }) => rate(view, root, entries)));
+  const placed = ([] as Placement[]).concat(...found.map(({ root, entries }) => place(view, root, entries, os)));
 
-  // A skill that the agent does not load takes a name only from its like.
   const winners = new Map<string, string>();
-  for (const { name, path } of rated.filter(({ loads }) => loads).concat(rated)) {
-    if (name !== undefined && !winners.has(name)) winners.set(name, path);
+  for (const placement of placed) {
+    const { name, path } = placement;
+    if (name === undefined) continue;
+    const winner = winners.get(name);
+    if (winner === undefined) winners.set(name, path);
+    else if (winner !== path) placement.standing = { kind: 'shadowed', winner };
   }
-  for (const placement of rated) {
-    const winner = placement.name === undefined ? undefined : winners.get(placement.name);
-    if (winner !== undefined && winner !== placement.path) placement.standing = { kind: 'shadowed', winner };
-  }
-  return view.projectOnly ? rated.filter(({ root }) => root.project) : rated;
+  return view.projectOnly ? placed.filter(({ root }) => root.project) : placed;
+}
+
+/** By the skill's own file, wherever it lies. */
+export function standingByContent(agent: AgentId, { sighting, skill }: Entry, os: Os): Standing {
+  if (!isForAgents(sighting)) return { kind: 'refused', reason: msg('agents.limitFormat', { agents: 1 }) };
+  const refusal = refusalsOn(os, sighting.files, skill.extra).find(({ agents }) => agents.includes(agent));
+  if (refusal) return { kind: 'refused', reason: refusal.reason, line: refusal.line };
+  const { unlists } = AGENTS[agent];
+  const isMarked = unlists === 'disable-model-invocation' ? skill.extra?.isManual : skill.definition.explicitOnly;
+  return unlists && isMarked ? { kind: 'active', unlisted: true } : ACTIVE;
 }
 
 export function bestOf(placed: Placement[]): Placement | undefined {
   let [best] = placed;
-  for (const other of placed)
-    if (best && RANKS[other.standing.kind] < RANKS[best.standing.kind]) best = other;
+  for (const other of placed) if (best && RANKS[other.standing.kind] < RANKS[best.standing.kind]) best = other;
   return best;
 }
 
-export function bestStanding(placed: Placement[]): Standing {
-  return bestOf(placed)?.standing ?? ACTIVE;
-}
-
-interface Rated extends Placement {
-  /** The name for which it competes. */
-  name?: string;
-  loads: boolean;
-}
-
-function rate(view: AgentView, root: Root, entries: Entry[]): Rated[] {
+function place(view: AgentView, root: Root, entries: Entry[], os: Os): Placement[] {
   const ordered = view.orderKey ? sortedBy(view.orderKey, entries) : entries;
   let seen = 0;
   let loaded = 0;
-  const rated = ordered.map(({ sighting, skill: { definition, quirks, bytes } }): Rated => {
+  const placed = ordered.map((entry): Placement => {
+    const { sighting, skill: { definition, bytes } } = entry;
     const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);
-    const refused = quirks.some(({ kind }) => AGENTS[view.agent].refuses?.includes(kind));
-    const loads = !beyond && !crowded && definition.readable !== 'no' && !refused;
+    const unreached = beyond ?? (crowded ? (): Text => crowded : undefined);
+    const own: Standing = unreached ? { kind: 'refused', reason: unreached(1) } : standingByContent(view.agent, entry, os);
+    const loads = own.kind === 'active' && definition.readable !== 'no';
     if (loads) loaded++;
-    const competes = !root.namespaced && !root.off && definition.readable !== 'no';
     const off = root.off ?? view.whyOff?.(definition, root, sighting);
     return {
       path: definition.path,
       view,
       root,
-      project: root.project,
-      standing: off ? { kind: 'disabled', reason: off } : ACTIVE,
-      name: competes ? view.nameOf?.(definition, sighting) : undefined,
-      unreached: beyond ?? (crowded ? () => crowded : undefined),
+      standing: off ? { kind: 'disabled', reason: off } : own,
+      name: loads && !root.namespaced && !root.off ? view.nameOf?.(definition, sighting) : undefined,
+      unreached,
       crowdedOut: crowded !== undefined,
-      loads,
     };
   });
-  return view.lastWins ? rated.reverse() : rated;
+  return view.lastWins ? placed.reverse() : placed;
 }
 
 function sortedBy(keyOf: (sighting: Sighting) => string, entries: Entry[]): Entry[] {
@@ -96,16 +97,19 @@ function sortedBy(keyOf: (sighting: Sighting) => string, entries: Entry[]): Entr
     .map(({ entry }) => entry);
 }
 
-function whyUnreached(
-  view: AgentView,
-  root: Root,
-  sighting: Sighting,
-  bytes: number,
-): Placement['unreached'] {
-  const depth = root.depth ?? view.depth;
-  if (sighting.files.format !== 'folder') return (agents) => msg('agents.limitFormat', { agents });
-  if (sighting.steps.length > depth)
-    return (agents) => msg('agents.limitDepth', { agents, depth, dir: root.dir });
-  const reason = view.whyUnreached?.(sighting, root, bytes);
+function isForAgents({ files }: Sighting): boolean {
+  return files.format === 'folder';
+}
+
+function whyUnreached(view: AgentView, root: Root, sighting: Sighting, bytes: number): Placement['unreached'] {
+  const { files, steps, nested } = sighting;
+  const { depth = view.depth, skips = view.skips ?? [] } = root;
+  if (!isForAgents(sighting)) return (agents) => msg('agents.limitFormat', { agents });
+  if (steps.length > depth) return (agents) => msg('agents.limitDepth', { agents, depth, dir: root.dir });
+  const reason =
+    (nested && steps.length > 0 && skips.includes('nested') && msg('agents.limitNested')) ||
+    (skips.includes('hidden') && steps.some((step) => step.startsWith('.')) && msg('agents.limitHidden')) ||
+    (skips.includes('linked-file') && !files.bare && files.path !== inFolder(files.dir, files.fileName) && msg('agents.limitLink')) ||
+    view.whyUnreached?.(sighting, root, bytes);
   return reason ? () => reason : undefined;
 }

@@ -8,7 +8,8 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import { pathsIn, strictJson } from '../formats/settings-file.ts';
-import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import type { Agent } from '../model/definition.ts';
+import type { Loader } from '../model/loader.ts';
 import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
 import {
@@ -31,14 +32,17 @@ const MANAGED: Record<Os, string> = {
 // The marketplace of a plugin that lies in ~/.claude/skills.
 const AMONG_SKILLS = 'skills-dir';
 
+// It takes any file, with front matter or without.
+const loader: Loader = { marks: ['utf-8', 'utf-16le', 'utf-16be'], fence: /^/, faultIn: () => undefined };
+
 export const claude: Agent = {
   name: 'Claude Code',
   home: (host) => pathNamedBy('CLAUDE_CONFIG_DIR', host) ?? join(host.home, '.claude'),
   command: 'claude',
   views: (place) => [claudeView(place)],
   projectMarks: ['.claude', '.mcp.json'],
-  refuses: [],
-  doubts: USUAL_DOUBTS,
+  loader,
+  unlists: 'disable-model-invocation',
   variableFile: 'settings.json',
   mcp({ host, home, project, inProject }) {
     const managed = join(host.root, MANAGED[host.os], 'managed-mcp.json');

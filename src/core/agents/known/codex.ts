@@ -9,6 +9,7 @@ import { serversAt } from '../formats/mcp-servers.ts';
 import { pathsIn, readToml } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import type { Field, Loader, Read } from '../model/loader.ts';
 import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
 import {
@@ -30,14 +31,35 @@ interface Config {
 const MAX_FOLDERS = 2000;
 const CORE_VARIABLES = /^(PATH|SHELL|TMPDIR|TEMP|TMP|HOME|LANG|LC_ALL|LC_CTYPE|LOGNAME|USER)$/i;
 
+const SCALAR: Field = { kinds: ['text', 'number', 'boolean', 'null'] };
+const FIELDS: Record<string, Field> = {
+  name: { ...SCALAR, most: 64 },
+  description: { ...SCALAR, required: 'filled' },
+  metadata: { kinds: ['mapping', 'null'] },
+  'metadata.short-description': SCALAR,
+};
+
+const loader: Loader = {
+  marks: [],
+  needsCleanBytes: true,
+  fence: /^[^\S\n]*---[^\S\n]*\n([^]*?)\n[^\S\n]*---[^\S\n]*(?:\n|$)/,
+  faultIn(source, read) {
+    // Only a key that it reads may not repeat.
+    const repeats = Object.keys(FIELDS).some((key) => `\n${source}`.split(`\n${key}:`).length > 2);
+    const parser = repeats ? 'libyaml' : 'libyaml-lax';
+    const fault = read(source, parser, FIELDS);
+    return fault && read(withQuotes(source, read), parser, FIELDS) && fault;
+  },
+};
+
 export const codex: Agent = {
   name: 'Codex',
   home: (host) => pathNamedBy('CODEX_HOME', host) ?? join(host.home, '.codex'),
   command: 'codex',
   views: async (place) => [await codexView(place)],
   projectMarks: ['.agents', '.codex'],
-  refuses: ['utf-16', 'not-utf-8', 'bom', 'preamble', 'odd-fence', 'tabs', 'no-front-matter', 'file-name'],
-  doubts: ['loose-description', 'loose-yaml', 'repeated-key', 'no-description'],
+  loader,
+  unlists: 'allow_implicit_invocation',
   mcp: ({ home, inProject }) =>
     serversAt(['mcp_servers'], join(home, 'config.toml'), ...inProject('.codex/config.toml')),
   hook: {
@@ -84,6 +106,7 @@ async function codexView(place: Place): Promise<View> {
       ...pluginRoots(place, user),
     ],
     depth: 6,
+    skips: ['hidden', 'linked-file'],
     whyOff: ({ name, path, dir }) =>
       rules.findLast((rule) => rule.name === name || rule.path === path || rule.path === dir)?.off
         ? msg('agents.offBySetting', { setting: 'skills.config', file: user.file })
@@ -195,4 +218,19 @@ async function codexEnvironment(
     keyFile: { path: file, syntax: 'dotenvy', restart: msg('agents.restartSession', { agent: codex.name }) },
   } as const;
   return environmentFrom(host, given, layers);
+}
+
+/** Its second try quotes every one-line value with a colon in it, and so spoils a `metadata` that is JSON on one line. */
+function withQuotes(source: string, read: Read): string {
+  let blockMargin = Infinity;
+  const quoted = source.split('\n').map((line) => {
+    const margin = line.search(/[^ ]/);
+    if (line.trim() === '' || margin > blockMargin) return line;
+    const [, key, rest = ''] = /^([^:]+):\s(.*)$/.exec(line) ?? [];
+    const value = rest.replace(/(^|\s)#.*/, '').trim();
+    blockMargin = /^[|>]/.test(value) ? margin : Infinity;
+    const isLoose = /:\s/.test(value) ? !/^["'|>]/.test(value) : /^[[{@`]/.test(value) && read(`a: ${value}`, 'libyaml');
+    return isLoose ? `${key}: '${value.replaceAll("'", "''")}'` : line;
+  });
+  return quoted.join('\n');
 }

@@ -2,7 +2,8 @@ import { basename, join } from 'node:path';
 import { environmentFrom } from '../model/environment.ts';
 import { textsAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
-import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import type { Agent } from '../model/definition.ts';
+import type { Field, Loader } from '../model/loader.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import {
@@ -20,14 +21,29 @@ import {
 const STRIPPED =
   /^(OPENAI_(API_KEY|BASE_URL)|(ANTHROPIC|AZURE_OPENAI|COPILOT_PROVIDER)_API_KEY|(COPILOT_GITHUB|GITHUB_PERSONAL_ACCESS)_TOKEN)$/;
 
+const FIELDS: Record<string, Field> = {
+  name: { kinds: ['text'], most: 64, whyNot: (name) => (/^[a-z\d][\w.: -]*$/i.test(name) ? undefined : msg('agents.refuses.name')) },
+  description: { kinds: ['text'], most: 1024 },
+  'argument-hint': { kinds: ['text', 'null'] },
+  'allowed-tools': { kinds: ['text', 'texts'] },
+  'user-invocable': { kinds: ['boolean'] },
+  'disable-model-invocation': { kinds: ['boolean'] },
+};
+
+const loader: Loader = {
+  marks: ['utf-8'],
+  fence: /^---[ \t]*\n(?:([^]*?)\n)??---[ \t]*(?:\n|$)/,
+  faultIn: (source, read) => read(source, 'libyaml', FIELDS),
+};
+
 export const copilot: Agent = {
   name: 'Copilot',
   home: (host) => pathNamedBy('COPILOT_HOME', host) ?? join(host.home, '.copilot'),
   command: 'copilot',
   views: (place) => [copilotView(place)],
   projectMarks: ['.agents', '.claude', '.github/skills', '.github/mcp.json', '.mcp.json', '.vscode/mcp.json'],
-  refuses: ['no-front-matter'],
-  doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
+  loader,
+  unlists: 'disable-model-invocation',
   mcp: ({ home, inProject }) => [
     ...serversAt(
       ['mcpServers'],
@@ -78,6 +94,7 @@ function copilotView(place: Place): View {
       ...custom.filter((dir) => dir.trim() !== '').map((dir) => ({ dir: userPath(dir, host) })),
     ],
     depth: Infinity,
+    skips: ['hidden', 'nested'],
     nameOf: byName,
     environment: () =>
       environmentFrom(host, {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { USUAL_DOUBTS, type Agent } from '../model/definition.ts';
+import type { Agent } from '../model/definition.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
 import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 
@@ -9,8 +9,6 @@ export const cursor: Agent = {
   command: 'cursor-agent',
   views: (place) => [cursorView(place)],
   projectMarks: ['.agents', '.cursor', '.claude', '.codex'],
-  refuses: ['no-front-matter'],
-  doubts: [...USUAL_DOUBTS, 'no-name', 'no-description'],
   mcp: ({ home, inProject }) =>
     serversAt(['mcpServers'], join(home, 'mcp.json'), ...inProject('.cursor/mcp.json')),
   hook: {

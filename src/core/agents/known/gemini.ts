@@ -9,9 +9,10 @@ import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import type { Field, Loader } from '../model/loader.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
-import { byName, pathNamedBy, projectRoots, type Place, type Root, type View } from '../model/view.ts';
+import { pathNamedBy, projectRoots, type Place, type Root, type View } from '../model/view.ts';
 
 type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
 
@@ -25,23 +26,25 @@ const SYSTEM: Record<Os, string> = {
   win32: 'ProgramData/gemini-cli/settings.json',
 };
 
+const TEXT: Field = { required: 'present', kinds: ['text'] };
+
+const loader: Loader = {
+  marks: ['utf-8', 'utf-16le', 'utf-16be'],
+  fence: /^---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/,
+  faultIn(source, read) {
+    // When YAML fails it, a line for each key will do.
+    const key = /^[ \t]*name[ \t]*:/im.test(source) ? !/^[ \t]*description[ \t]*:/im.test(source) && 'description' : 'name';
+    return key && read(source, 'js-yaml', { name: TEXT, description: TEXT }) ? { reason: msg('agents.refuses.noKey', { key }), line: 0 } : undefined;
+  },
+};
+
 export const gemini: Agent = {
   name: 'Gemini CLI',
   home: (host) => join(pathNamedBy('GEMINI_CLI_HOME', host) ?? host.home, '.gemini'),
   command: 'gemini',
   views: (place) => [geminiView(place)],
   projectMarks: ['.agents', '.gemini', '.env'],
-  refuses: [
-    'utf-16',
-    'bom',
-    'preamble',
-    'spaced-fence',
-    'no-front-matter',
-    'no-name',
-    'no-description',
-    'file-name',
-  ],
-  doubts: ['odd-fence'],
+  loader,
   variableFile: '.env',
   mcp({ host, home, inProject }) {
     const extensions = pathsIn(join(home, 'extensions')).map((dir) => join(dir, 'gemini-extension.json'));
@@ -99,7 +102,8 @@ function geminiView(place: Place): View {
       ...extensionRoots(place),
     ],
     depth: 1,
-    nameOf: byName,
+    skips: ['hidden'],
+    nameOf: ({ name }) => name.replace(/[:\\/<>*?"|]/g, '-'),
     whyOff({ name }) {
       if (enabled?.value === false)
         return msg('agents.offByFalse', { setting: 'skills.enabled', file: enabled.file });

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
+import type { Loader } from '../model/loader.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
@@ -25,6 +26,23 @@ const DEFAULT_LIMITS = {
   maxSkillFileBytes: 256_000,
 };
 
+const loader: Loader = {
+  marks: ['utf-8'],
+  anyLineEnd: true,
+  fence: /^---[^\S\n]*\n(?:([^]*?)\n)??---[^\S\n]*(?:\n|$)/,
+  faultIn(source, read) {
+    const lines = source.split('\n');
+    // It quotes the line at fault if that is one of three keys of prose, and tries again.
+    for (let tries = 0; ; tries++) {
+      const fault = read(lines.join('\n'), 'yaml', { description: { required: 'filled' } });
+      if (!fault?.isSyntax || tries === 3) return fault;
+      const [, key, value] = /^(description|(?:summary|read_when)(?=:.*: )):\s*(?![|>][\d+-]*$)(\S.*)$/.exec(lines[fault.line - 1] ?? '') ?? [];
+      if (!key) return fault;
+      lines[fault.line - 1] = `${key}: ${JSON.stringify(value)}`;
+    }
+  },
+};
+
 export const openclaw: Agent = {
   name: 'OpenClaw',
   home: openClawHome,
@@ -32,17 +50,8 @@ export const openclaw: Agent = {
   views: openClawViews,
   projectMarks: ['config/mcporter.json'],
   ignoresProjects: true,
-  refuses: [
-    'utf-16',
-    'preamble',
-    'odd-fence',
-    'tabs',
-    'loose-yaml',
-    'repeated-key',
-    'no-front-matter',
-    'no-description',
-    'file-name',
-  ],
+  loader,
+  unlists: 'disable-model-invocation',
   mcp({ host, inProject }) {
     const xdg = pathNamedBy('XDG_CONFIG_HOME', host);
     const mcporter = [join(host.home, '.mcporter'), ...(xdg ? [join(xdg, 'mcporter')] : [])].flatMap(
@@ -90,8 +99,7 @@ function openClawViews(place: Place): View[] {
   ];
   const linkTargets = textsAt(config.data, 'skills', 'load', 'allowSymlinkTargets').map(pathOf);
 
-  const whyUnreached = ({ files, steps, nested }: Sighting, root: Root, bytes: number): Text | undefined => {
-    if (nested && steps.length > 0) return msg('agents.limitNested');
+  const whyUnreached = ({ files }: Sighting, root: Root, bytes: number): Text | undefined => {
     const isUnder = (dir: string): boolean =>
       isInside(files.dir, dir) || isInside(files.dir, realPathOf(dir));
     if (!shared.includes(root) && !isUnder(root.dir) && !linkTargets.some(isUnder)) {
@@ -111,6 +119,7 @@ function openClawViews(place: Place): View[] {
       ...lowest,
     ],
     depth: 6,
+    skips: ['hidden', 'nested'],
     nameOf: byName,
     // The order of `localeCompare`, without the time that its first call takes.
     orderKey: ({ steps }) => steps.join('/').toLowerCase().replaceAll('_', ' '),

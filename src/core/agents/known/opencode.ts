@@ -3,6 +3,7 @@ import { matchesWildcard } from '../formats/wildcard.ts';
 import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
+import type { Field, Loader } from '../model/loader.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
 import {
   pathNamedBy,
@@ -19,14 +20,27 @@ import {
 
 const FILES = ['opencode.jsonc', 'opencode.json'];
 
+const FIELDS: Record<string, Field> = { name: { required: 'present', kinds: ['text'] }, description: { kinds: ['text'] } };
+
+const loader: Loader = {
+  marks: ['utf-8'],
+  fence: /^---(?!-)[ \t]*(?:ya?ml[ \t]*)?\n([^]*?)(?:\n---|$)/,
+  faultIn(source, read) {
+    const fault = read(source, 'js-yaml', FIELDS);
+    if (!fault?.isSyntax) return fault;
+    // Its second try makes a block of each unquoted value with a colon, under a top-level key with no hyphen.
+    const blocked = source.replace(/^([a-z_]\w*)[ \t]*:[ \t]*(?=[^\s"'])(?=.*:)/gim, '$1: |-\n  ');
+    return read(blocked, 'js-yaml', FIELDS) && fault;
+  },
+};
+
 export const opencode: Agent = {
   name: 'OpenCode',
   home: (host) => join(pathNamedBy('XDG_CONFIG_HOME', host) ?? join(host.home, '.config'), 'opencode'),
   command: 'opencode',
   views: (place) => [openCodeView(place)],
   projectMarks: ['.agents', '.claude', '.opencode', 'opencode.json', 'opencode.jsonc'],
-  refuses: ['utf-16', 'preamble', 'tabs', 'repeated-key', 'no-front-matter', 'no-name', 'file-name'],
-  doubts: ['odd-fence', 'loose-yaml'],
+  loader,
   mcp({ host, home, inProject }) {
     const folders = [
       home,
@@ -102,9 +116,10 @@ function openCodeView(place: Place): View {
     roots: [
       ...listed,
       ...own.flatMap((root) => [root, { ...root, dir: join(dirname(root.dir), 'skill') }]),
-      ...(isSet('OPENCODE_DISABLE_EXTERNAL_SKILLS') ? [] : external),
+      ...(isSet('OPENCODE_DISABLE_EXTERNAL_SKILLS') ? [] : external.map((root) => ({ ...root, skips: [] }))),
     ],
     depth: Infinity,
+    skips: ['hidden'],
     nameOf: byName,
     whyOff({ name }) {
       const rule = rules.findLast(({ pattern }) => matchesWildcard(name, pattern));

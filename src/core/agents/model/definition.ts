@@ -1,7 +1,7 @@
 import type { Host } from '../../host/host.ts';
-import type { Quirk } from '../../skills/quirks.ts';
 import type { McpSource } from '../formats/mcp-servers.ts';
 import type { Hook } from './hook.ts';
+import type { Loader } from './loader.ts';
 import type { Place, View } from './view.ts';
 
 /** All that Skillbar knows of one agent. */
@@ -17,10 +17,10 @@ export interface Agent {
   projectMarks: string[];
   /** It has workspaces of its own, and takes no notice of projects. */
   ignoresProjects?: boolean;
-  /** Known from its source or documentation. */
-  refuses?: Quirk['kind'][];
-  /** Likely, where the agent is closed. */
-  doubts?: Quirk['kind'][];
+  /** Absent for an agent that has not been run. */
+  loader?: Loader;
+  /** The mark by which a skill stays out of its model's list. */
+  unlists?: 'disable-model-invocation' | 'allow_implicit_invocation';
   /** The file in its folder from which it sets variables for all its skills. */
   variableFile?: string;
   /** The files in which it finds its MCP servers. */
@@ -33,15 +33,3 @@ export interface McpPlace extends Pick<Place, 'host' | 'home'> {
   /** These files of the project, if there is one. */
   inProject: (...files: string[]) => string[];
 }
-
-/** What a closed agent probably refuses, since the open ones do. */
-export const USUAL_DOUBTS: Quirk['kind'][] = [
-  'utf-16',
-  'preamble',
-  'odd-fence',
-  'tabs',
-  'loose-description',
-  'loose-yaml',
-  'repeated-key',
-  'file-name',
-];

@@ -11,8 +11,9 @@ import type { Sighting } from '../../skills/walk-folder.ts';
 export interface Root {
   dir: string;
   project?: string;
-  /** Replaces the view's. */
+  /** These replace the view's. */
   depth?: number;
+  skips?: View['skips'];
   /** Why all its skills are switched off. */
   off?: Text;
   /** Its skills go by their plugin's name too, so they neither hide nor are hidden. */
@@ -28,6 +29,8 @@ export interface View {
   roots: Root[];
   /** How many folders below a root a skill's folder may lie. */
   depth: number;
+  /** It passes over a hidden folder, a skill inside another, or a SKILL.md that is a link. */
+  skips?: ('hidden' | 'nested' | 'linked-file')[];
   /** The name for which skills compete. Without it, all the skills of one name are loaded. */
   nameOf?(skill: SkillDefinition, sighting: Sighting): string;
   /** The order in which a root's skills are loaded, and whether a later one replaces an earlier. */

@@ -4,22 +4,29 @@ import type { Caches } from '../../store/cache.ts';
 import { bytesOf, fileIdentity } from '../../files/file-identity.ts';
 import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
-import type { Quirk } from '../quirks.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';
 import type { Skill } from '../skill.ts';
 import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
-export type LoadedSkill = Omit<ParsedSkill, 'advice' | 'main'> &
-  Pick<Skill, 'bare' | 'stamp'> & { /** Of its main file. */ bytes: number };
+export interface LoadedSkill<Extra> extends Pick<ParsedSkill, 'definition'>, Pick<Skill, 'bare' | 'stamp'> {
+  /** Of its main file. */
+  bytes: number;
+  extra?: Extra;
+}
+
+/** Works out more from a skill's text, which is then cached with it. */
+export type Derive<Extra> = (parsed: ParsedSkill, files: SkillFiles) => Extra | undefined;
 
 /** Each skill by its path, parsed only if its files changed. One that vanished since it was seen is left out. */
-export async function loadSkills(
+export async function loadSkills<Extra>(
   all: Iterable<SkillFiles>,
   caches: Caches,
-): Promise<Map<string, LoadedSkill>> {
-  const cache = caches.open<[StoredSkill, Quirk[]]>('skills');
-  const loaded = new Map<string, LoadedSkill>();
+  loadDerive?: () => Promise<Derive<Extra>>,
+): Promise<Map<string, LoadedSkill<Extra>>> {
+  const cache = caches.open<[StoredSkill, Extra?]>('skills');
+  const loaded = new Map<string, LoadedSkill<Extra>>();
   let parser: typeof import('./parse-skill.ts') | undefined;
+  let derive: Derive<Extra> | undefined;
   const breathe = createBreather();
   for (const files of all) {
     if (loaded.has(files.path)) continue;
@@ -31,8 +38,11 @@ export async function loadSkills(
     if (!stored) {
       await breathe();
       parser ??= await import('./parse-skill.ts');
-      const { definition, quirks } = parser.parseSkill(files);
-      stored = [toStored(definition, files), quirks];
+      derive ??= await loadDerive?.();
+      const parsed = parser.parseSkill(files);
+      const { definition } = parsed;
+      const extra = derive?.(parsed, files);
+      stored = extra ? [toStored(definition, files), extra] : [toStored(definition, files)];
       // A failure to read says nothing about the file, and may be over by the next scan.
       if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
@@ -41,7 +51,7 @@ export async function loadSkills(
     const definition = addEntrypoint(fromStored(stored[0], files), 'warning');
     loaded.set(files.path, {
       definition,
-      quirks: stored[1],
+      extra: stored[1],
       stamp,
       bare: files.bare,
       bytes: bytesOf(main),
