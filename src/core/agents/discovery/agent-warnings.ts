@@ -7,7 +7,8 @@ import type { Placement } from './standings.ts';
 
 /** Where a skill's agents will not load it. A skill in no agent's folder is judged for them all. */
 export function agentWarnings(skill: SkillDefinition, refusals: Refusal[], placed: Placement[]): Problem[] {
-  if (skill.readable === 'no' || (refusals.length === 0 && !placed.some(({ unreached }) => unreached))) return [];
+  if (skill.readable === 'no' || (refusals.length === 0 && !placed.some(({ unreached }) => unreached)))
+    return [];
   const agents = [...new Set(placed.map(({ view }) => view.agent))];
   const unreached = agents.flatMap((agent) => {
     const its = placed.filter(({ view }) => view.agent === agent);

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import type { AgentsHere } from '../agents-here.ts';
-import { openSettings } from '../formats/settings-file.ts';
+import { openSettings, pathsIn } from '../formats/settings-file.ts';
 import { agentViews } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
@@ -12,8 +12,8 @@ import type { ScanContext, Session } from '../../host/session.ts';
 import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
 import type { Reception } from './reception.ts';
-import { isInside, realPathOf } from '../../files/disk.ts';
-import { realPath } from '../../skills/skill-files.ts';
+import { isInside, realPathOf, statOf } from '../../files/disk.ts';
+import { isSkillFile, realPath } from '../../skills/skill-files.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { walkFolder, walkNamedPath, type Sighting, type Walk } from '../../skills/walk-folder.ts';
 
@@ -65,12 +65,27 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     ),
   ];
 
+  const commandDirs = dirsOf(roots.filter(({ commands }) => commands));
   const { walks, loaded } = await (only
     ? (named ?? readNamed(session))
-    : readFolders(folders, walkFolder, session));
+    : readFolders(
+        folders,
+        (dir) => (commandDirs.includes(dir) ? walkCommands(dir) : walkFolder(dir)),
+        session,
+      ));
   const sightingsIn = (dir: string): Sighting[] =>
     walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
-  const placed = placeSkills({ loaded, folders, sightingsIn, views, own, bundled, only, asked: session.agent, os: host.os });
+  const placed = placeSkills({
+    loaded,
+    folders,
+    sightingsIn,
+    views,
+    own,
+    bundled,
+    only,
+    asked: session.agent,
+    os: host.os,
+  });
 
   problems.push(
     ...settings.problems,
@@ -95,7 +110,22 @@ async function readFolders(
 ): Promise<Contents> {
   const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
   const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
-  return { walks, loaded: await loadSkills(all, caches, async () => (await import('./refusals.ts')).receptionOf) };
+  return {
+    walks,
+    loaded: await loadSkills(all, caches, async () => (await import('./refusals.ts')).receptionOf),
+  };
+}
+
+function walkCommands(path: string): Walk {
+  const { sightings, problems } = walkFolder(path);
+  const commands = (path.endsWith('.md') ? [path] : pathsIn(path))
+    .filter((file) => file.endsWith('.md') && !isSkillFile(basename(file)) && statOf(file)?.isFile())
+    .map((file): Sighting => {
+      const real = realPathOf(file);
+      const where = { path: real, markdown: real, dir: realPathOf(dirname(file)), fileName: basename(file) };
+      return { files: { format: 'single-file', command: true, ...where }, steps: [], nested: false };
+    });
+  return { sightings: [...commands, ...sightings], problems };
 }
 
 /** Those of the skills already found that lie under a folder, which is not itself searched. */

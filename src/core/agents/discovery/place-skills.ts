@@ -33,7 +33,17 @@ interface Placed extends Pick<AgentsHere, 'environmentOf'> {
 }
 
 /** Joins what each skill says with where it lies: its agents, its standing, and what they will make of it. */
-export function placeSkills({ loaded, folders, sightingsIn, views, own, bundled, only, asked, os }: Survey): Placed {
+export function placeSkills({
+  loaded,
+  folders,
+  sightingsIn,
+  views,
+  own,
+  bundled,
+  only,
+  asked,
+  os,
+}: Survey): Placed {
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
     const entries =
@@ -60,12 +70,15 @@ export function placeSkills({ loaded, folders, sightingsIn, views, own, bundled,
   const bundledDir = realPathOf(bundled);
 
   const firstSeen = new Map<Entry['skill'], Entry>();
-  for (const entry of folders.flatMap(entriesIn)) if (!firstSeen.has(entry.skill)) firstSeen.set(entry.skill, entry);
+  for (const entry of folders.flatMap(entriesIn))
+    if (!firstSeen.has(entry.skill)) firstSeen.set(entry.skill, entry);
   const skills = [...firstSeen.values()].map((entry): Skill => {
     const { definition, extra, bare, stamp } = entry.skill;
     const placed = placements.get(definition.path) ?? [];
-    const rival = isOwn.has(entry.skill) && definition.readable !== 'no' ? ownWinners.get(definition.name) : undefined;
-    const ownStanding: Standing = rival && rival !== definition.path ? { kind: 'shadowed', winner: rival } : ACTIVE;
+    const rival =
+      isOwn.has(entry.skill) && definition.readable !== 'no' ? ownWinners.get(definition.name) : undefined;
+    const ownStanding: Standing =
+      rival && rival !== definition.path ? { kind: 'shadowed', winner: rival } : ACTIVE;
     const agreed = placed.length > 0 ? overallStanding(placed) : ownStanding;
     const agents = standingsByAgent(placed);
     // With `--dir`, the question is what that agent would make of these skills.
@@ -74,7 +87,11 @@ export function placeSkills({ loaded, folders, sightingsIn, views, own, bundled,
       agents[guest] = standing.kind === 'active' && ownStanding !== ACTIVE ? ownStanding : standing;
     }
     const heeded = placed.filter(({ view }) => view.present);
-    const warnings = agentWarnings(definition, refusalsOn(os, entry.sighting.files, extra), heeded.length > 0 ? heeded : placed);
+    const warnings = agentWarnings(
+      definition,
+      refusalsOn(os, entry.sighting.files, extra),
+      heeded.length > 0 ? heeded : placed,
+    );
     // The definition was made for this scan, so it need not be copied.
     return Object.assign(definition, {
       problems: definition.problems.concat(warnings),
@@ -121,7 +138,8 @@ function isEponymous({ sighting, skill: { definition } }: Entry): boolean {
 
 function standingsByAgent(placed: Placement[]): Skill['agents'] {
   const agents: Skill['agents'] = {};
-  for (const { view } of placed) agents[view.agent] ??= bestOf(placed.filter((other) => other.view.agent === view.agent))?.standing;
+  for (const { view } of placed)
+    agents[view.agent] ??= bestOf(placed.filter((other) => other.view.agent === view.agent))?.standing;
   return agents;
 }
 

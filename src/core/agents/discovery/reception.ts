@@ -28,7 +28,11 @@ export function refusalsOn(os: Os, files: SkillFiles, reception: Reception | und
 }
 
 /** A warning for each refusal by one of these agents. */
-export function refusalWarnings(refusals: Refusal[], file: string, among: readonly AgentId[] = RUN): Problem[] {
+export function refusalWarnings(
+  refusals: Refusal[],
+  file: string,
+  among: readonly AgentId[] = RUN,
+): Problem[] {
   return refusals.flatMap(({ agents, reason, line }) => {
     const some = agents.filter((agent) => among.includes(agent));
     const message = msg('agents.willRefuse', { agents: namesOf(some), reason });

@@ -25,7 +25,9 @@ export function receptionOf({ definition, main }: ParsedSkill, files: SkillFiles
   const known = plain && !DISPUTED.test(plain.source) ? plain.source.trim() : undefined;
   const read: Read = (source, parser, fields = {}) => {
     const parsed = source.trim() === known ? { data: plain?.data } : parse(source, parser);
-    return 'data' in parsed ? fieldFault(source, parsed.data, fields, basename(files.dir)) : syntaxFault(source, parsed);
+    return 'data' in parsed
+      ? fieldFault(source, parsed.data, fields, basename(files.dir))
+      : syntaxFault(source, parsed);
   };
 
   const refusals = new Map<string, Refusal>();
@@ -41,8 +43,13 @@ export function receptionOf({ definition, main }: ParsedSkill, files: SkillFiles
   return refusals.size > 0 || isManual ? { refusals: [...refusals.values()], isManual } : undefined;
 }
 
-function whyRefused(loader: Loader, { text, bom, clean }: DecodedText, read: Read): Omit<Refusal, 'agents'> | undefined {
-  if (bom && !loader.marks.includes(bom)) return { reason: msg(bom === 'utf-8' ? 'agents.refuses.bom' : 'agents.refuses.utf16'), line: 1 };
+function whyRefused(
+  loader: Loader,
+  { text, bom, clean }: DecodedText,
+  read: Read,
+): Omit<Refusal, 'agents'> | undefined {
+  if (bom && !loader.marks.includes(bom))
+    return { reason: msg(bom === 'utf-8' ? 'agents.refuses.bom' : 'agents.refuses.utf16'), line: 1 };
   if (!clean && loader.needsCleanBytes) return { reason: msg('agents.refuses.notUtf8'), line: 1 };
   const fenced = loader.fence.exec(loader.anyLineEnd ? text.replaceAll('\r', '\n') : text);
   if (!fenced) return fenceFault(text);
@@ -73,22 +80,37 @@ function parse(source: string, parser: Parser): Parsed {
     return { data: matter(`---\n${source}\n---`, options).data };
   } catch (error) {
     const isRepeat = valueAt(error, 'reason') === 'duplicated mapping key';
-    return { line: Math.min(Number(valueAt(error, 'mark', 'line')) || 1, lineAt(source, source.length)), isRepeat };
+    return {
+      line: Math.min(Number(valueAt(error, 'mark', 'line')) || 1, lineAt(source, source.length)),
+      isRepeat,
+    };
   }
 }
 
 function syntaxFault(source: string, { line, isRepeat }: Extract<Parsed, { line: number }>): Fault {
   const isTab = /^ *\t/.test(source.split('\n')[line - 1] ?? '');
-  const reason = msg(isRepeat ? 'agents.refuses.repeatedKey' : isTab ? 'agents.refuses.tabs' : 'agents.refuses.looseYaml');
+  const reason = msg(
+    isRepeat ? 'agents.refuses.repeatedKey' : isTab ? 'agents.refuses.tabs' : 'agents.refuses.looseYaml',
+  );
   return { reason, line, isSyntax: true };
 }
 
-function fieldFault(source: string, data: unknown, fields: Record<string, Field>, folder: string): Fault | undefined {
+function fieldFault(
+  source: string,
+  data: unknown,
+  fields: Record<string, Field>,
+  folder: string,
+): Fault | undefined {
   for (const [key, field] of Object.entries(fields)) {
     const path = key.split('.');
     const written = valueAt(data, ...path);
-    const reason = whyNot(key, written === undefined && key === 'name' && !field.required ? folder : written, field);
-    if (reason) return { reason, line: source.split('\n').findIndex((line) => line.startsWith(`${path[0]}:`)) + 1 };
+    const reason = whyNot(
+      key,
+      written === undefined && key === 'name' && !field.required ? folder : written,
+      field,
+    );
+    if (reason)
+      return { reason, line: source.split('\n').findIndex((line) => line.startsWith(`${path[0]}:`)) + 1 };
   }
   return undefined;
 }
@@ -96,11 +118,15 @@ function fieldFault(source: string, data: unknown, fields: Record<string, Field>
 function whyNot(key: string, value: unknown, field: Field): Text | undefined {
   const { required, kinds, most = Infinity } = field;
   const isBlank = value === null || (typeof value === 'string' && value.trim() === '');
-  if (value === undefined ? required : isBlank && required === 'filled') return msg('agents.refuses.noKey', { key });
+  if (value === undefined ? required : isBlank && required === 'filled')
+    return msg('agents.refuses.noKey', { key });
   if (value === undefined) return undefined;
-  if (kinds && !kinds.includes(kindOf(value))) return msg('agents.refuses.type', { key, wanted: kinds[0] ?? 'text' });
+  if (kinds && !kinds.includes(kindOf(value)))
+    return msg('agents.refuses.type', { key, wanted: kinds[0] ?? 'text' });
   if (typeof value !== 'string') return undefined;
-  return value.length > most ? msg('agents.refuses.tooLong', { key, length: value.length, most }) : field.whyNot?.(value);
+  return value.length > most
+    ? msg('agents.refuses.tooLong', { key, length: value.length, most })
+    : field.whyNot?.(value);
 }
 
 function kindOf(value: unknown): ValueKind {

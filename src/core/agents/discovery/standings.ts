@@ -35,7 +35,9 @@ const RANKS = { active: 0, disabled: 1, shadowed: 2, refused: 3 };
 export function standingsIn(view: AgentView, entriesIn: (dir: string) => Entry[], os: Os): Placement[] {
   const found = view.roots.map((root) => ({ root, entries: entriesIn(root.dir) }));
   if (view.projectOnly && !found.some(({ root, entries }) => root.project && entries.length > 0)) return [];
-  const placed = ([] as Placement[]).concat(...found.map(({ root, entries }) => place(view, root, entries, os)));
+  const placed = ([] as Placement[]).concat(
+    ...found.map(({ root, entries }) => place(view, root, entries, os)),
+  );
 
   const winners = new Map<string, string>();
   for (const placement of placed) {
@@ -54,13 +56,15 @@ export function standingByContent(agent: AgentId, { sighting, skill }: Entry, os
   const refusal = refusalsOn(os, sighting.files, skill.extra).find(({ agents }) => agents.includes(agent));
   if (refusal) return { kind: 'refused', reason: refusal.reason, line: refusal.line };
   const { unlists } = AGENTS[agent];
-  const isMarked = unlists === 'disable-model-invocation' ? skill.extra?.isManual : skill.definition.explicitOnly;
+  const isMarked =
+    unlists === 'disable-model-invocation' ? skill.extra?.isManual : skill.definition.explicitOnly;
   return unlists && isMarked ? { kind: 'active', unlisted: true } : ACTIVE;
 }
 
 export function bestOf(placed: Placement[]): Placement | undefined {
   let [best] = placed;
-  for (const other of placed) if (best && RANKS[other.standing.kind] < RANKS[best.standing.kind]) best = other;
+  for (const other of placed)
+    if (best && RANKS[other.standing.kind] < RANKS[best.standing.kind]) best = other;
   return best;
 }
 
@@ -69,11 +73,16 @@ function place(view: AgentView, root: Root, entries: Entry[], os: Os): Placement
   let seen = 0;
   let loaded = 0;
   const placed = ordered.map((entry): Placement => {
-    const { sighting, skill: { definition, bytes } } = entry;
+    const {
+      sighting,
+      skill: { definition, bytes },
+    } = entry;
     const beyond = whyUnreached(view, root, sighting, bytes);
     const crowded = beyond ? undefined : view.whyCrowdedOut?.(seen++, loaded);
     const unreached = beyond ?? (crowded ? (): Text => crowded : undefined);
-    const own: Standing = unreached ? { kind: 'refused', reason: unreached(1) } : standingByContent(view.agent, entry, os);
+    const own: Standing = unreached
+      ? { kind: 'refused', reason: unreached(1) }
+      : standingByContent(view.agent, entry, os);
     const loads = own.kind === 'active' && definition.readable !== 'no';
     if (loads) loaded++;
     const off = root.off ?? view.whyOff?.(definition, root, sighting);
@@ -98,10 +107,15 @@ function sortedBy(keyOf: (sighting: Sighting) => string, entries: Entry[]): Entr
 }
 
 function isForAgents({ files }: Sighting): boolean {
-  return files.format === 'folder';
+  return files.format === 'folder' || files.command === true;
 }
 
-function whyUnreached(view: AgentView, root: Root, sighting: Sighting, bytes: number): Placement['unreached'] {
+function whyUnreached(
+  view: AgentView,
+  root: Root,
+  sighting: Sighting,
+  bytes: number,
+): Placement['unreached'] {
   const { files, steps, nested } = sighting;
   const { depth = view.depth, skips = view.skips ?? [] } = root;
   if (!isForAgents(sighting)) return (agents) => msg('agents.limitFormat', { agents });
@@ -109,7 +123,10 @@ function whyUnreached(view: AgentView, root: Root, sighting: Sighting, bytes: nu
   const reason =
     (nested && steps.length > 0 && skips.includes('nested') && msg('agents.limitNested')) ||
     (skips.includes('hidden') && steps.some((step) => step.startsWith('.')) && msg('agents.limitHidden')) ||
-    (skips.includes('linked-file') && !files.bare && files.path !== inFolder(files.dir, files.fileName) && msg('agents.limitLink')) ||
+    (skips.includes('linked-file') &&
+      !files.bare &&
+      files.path !== inFolder(files.dir, files.fileName) &&
+      msg('agents.limitLink')) ||
     view.whyUnreached?.(sighting, root, bytes);
   return reason ? () => reason : undefined;
 }

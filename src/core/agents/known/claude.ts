@@ -170,6 +170,14 @@ function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] 
     const usual = existsSync(join(root, 'SKILL.md')) && !existsSync(join(root, 'skills')) ? '.' : 'skills';
     const folders = [...(listed.length > 0 ? listed : [usual]), ...textsAt(manifest, 'skills')];
     const shared = { project, off, namespaced: true, plugin: { name, root } };
-    return folders.map((folder) => ({ dir: resolve(root, folder), ...shared }));
+    const commands = textsAt(manifest, 'commands');
+    return [
+      ...folders.map((folder) => ({ dir: resolve(root, folder), ...shared })),
+      ...(commands.length > 0 ? commands : ['commands']).map((path) => ({
+        dir: resolve(root, path),
+        commands: true,
+        ...shared,
+      })),
+    ];
   });
 }

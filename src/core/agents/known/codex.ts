@@ -229,7 +229,9 @@ function withQuotes(source: string, read: Read): string {
     const [, key, rest = ''] = /^([^:]+):\s(.*)$/.exec(line) ?? [];
     const value = rest.replace(/(^|\s)#.*/, '').trim();
     blockMargin = /^[|>]/.test(value) ? margin : Infinity;
-    const isLoose = /:\s/.test(value) ? !/^["'|>]/.test(value) : /^[[{@`]/.test(value) && read(`a: ${value}`, 'libyaml');
+    const isLoose = /:\s/.test(value)
+      ? !/^["'|>]/.test(value)
+      : /^[[{@`]/.test(value) && read(`a: ${value}`, 'libyaml');
     return isLoose ? `${key}: '${value.replaceAll("'", "''")}'` : line;
   });
   return quoted.join('\n');

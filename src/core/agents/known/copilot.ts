@@ -22,7 +22,11 @@ const STRIPPED =
   /^(OPENAI_(API_KEY|BASE_URL)|(ANTHROPIC|AZURE_OPENAI|COPILOT_PROVIDER)_API_KEY|(COPILOT_GITHUB|GITHUB_PERSONAL_ACCESS)_TOKEN)$/;
 
 const FIELDS: Record<string, Field> = {
-  name: { kinds: ['text'], most: 64, whyNot: (name) => (/^[a-z\d][\w.: -]*$/i.test(name) ? undefined : msg('agents.refuses.name')) },
+  name: {
+    kinds: ['text'],
+    most: 64,
+    whyNot: (name) => (/^[a-z\d][\w.: -]*$/i.test(name) ? undefined : msg('agents.refuses.name')),
+  },
   description: { kinds: ['text'], most: 1024 },
   'argument-hint': { kinds: ['text', 'null'] },
   'allowed-tools': { kinds: ['text', 'texts'] },
@@ -96,6 +100,7 @@ function copilotView(place: Place): View {
     depth: Infinity,
     skips: ['hidden', 'nested'],
     nameOf: byName,
+    orderKey: ({ steps }) => `${steps.join('/')}/`,
     environment: () =>
       environmentFrom(host, {
         label: copilot.name,

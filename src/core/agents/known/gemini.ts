@@ -33,8 +33,12 @@ const loader: Loader = {
   fence: /^---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/,
   faultIn(source, read) {
     // When YAML fails it, a line for each key will do.
-    const key = /^[ \t]*name[ \t]*:/im.test(source) ? !/^[ \t]*description[ \t]*:/im.test(source) && 'description' : 'name';
-    return key && read(source, 'js-yaml', { name: TEXT, description: TEXT }) ? { reason: msg('agents.refuses.noKey', { key }), line: 0 } : undefined;
+    const key = /^[ \t]*name[ \t]*:/im.test(source)
+      ? !/^[ \t]*description[ \t]*:/im.test(source) && 'description'
+      : 'name';
+    return key && read(source, 'js-yaml', { name: TEXT, description: TEXT })
+      ? { reason: msg('agents.refuses.noKey', { key }), line: 0 }
+      : undefined;
   },
 };
 

@@ -36,7 +36,10 @@ const loader: Loader = {
     for (let tries = 0; ; tries++) {
       const fault = read(lines.join('\n'), 'yaml', { description: { required: 'filled' } });
       if (!fault?.isSyntax || tries === 3) return fault;
-      const [, key, value] = /^(description|(?:summary|read_when)(?=:.*: )):\s*(?![|>][\d+-]*$)(\S.*)$/.exec(lines[fault.line - 1] ?? '') ?? [];
+      const [, key, value] =
+        /^(description|(?:summary|read_when)(?=:.*: )):\s*(?![|>][\d+-]*$)(\S.*)$/.exec(
+          lines[fault.line - 1] ?? '',
+        ) ?? [];
       if (!key) return fault;
       lines[fault.line - 1] = `${key}: ${JSON.stringify(value)}`;
     }

@@ -20,7 +20,10 @@ import {
 
 const FILES = ['opencode.jsonc', 'opencode.json'];
 
-const FIELDS: Record<string, Field> = { name: { required: 'present', kinds: ['text'] }, description: { kinds: ['text'] } };
+const FIELDS: Record<string, Field> = {
+  name: { required: 'present', kinds: ['text'] },
+  description: { kinds: ['text'] },
+};
 
 const loader: Loader = {
   marks: ['utf-8'],

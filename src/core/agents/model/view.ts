@@ -21,6 +21,8 @@ export interface Root {
   /** It counts only when this agent is on the machine, as another agent's folder does. */
   borrowed?: boolean;
   plugin?: Plugin;
+  /** It is a Markdown file, or a folder of them, each of which is a skill. */
+  commands?: boolean;
 }
 
 /** How an agent finds skills when it is started in one place. */

@@ -243,3 +243,18 @@ test('a Gemini CLI extension is switched off by folder', async () => {
     '.gemini/extensions/off/skills/off': 'disabled',
   });
 });
+
+test("a Claude plugin's commands are skills", async () => {
+  const home = makeHome();
+  home.write('.claude/skills/kit/.claude-plugin/plugin.json', '{"name": "kit"}');
+  const file = home.write('.claude/skills/kit/commands/review.md', '---\ndescription: Review it\n---\n');
+  expect(Object.values((await discover(home)).at)).toMatchObject([
+    {
+      name: 'review',
+      path: file,
+      agents: { claude: { kind: 'active' } },
+      plugin: { name: 'kit' },
+      problems: [],
+    },
+  ]);
+});

@@ -178,12 +178,12 @@ test('the cache follows an edit, a new manifest and a lost entrypoint', async ()
 
 test("a forgiven file warns only where the skill's own agent would refuse it", async () => {
   const home = makeHome();
-  for (const agent of ['.gemini', '.openclaw'])
+  for (const agent of ['.codex', '.gemini'])
     home.write(`${agent}/skills/demo/SKILL.md`, `\ufeff${skillText()}`);
   expect((await discover(home)).warnings).toEqual({
-    '.gemini/skills/demo': expect.stringMatching(
-      /^Gemini CLI will refuse this file: it starts with a byte order mark/,
+    '.codex/skills/demo': expect.stringMatching(
+      /^Codex will refuse this file: it starts with a byte order mark/,
     ),
-    '.openclaw/skills/demo': '',
+    '.gemini/skills/demo': '',
   });
 });
