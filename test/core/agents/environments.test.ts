@@ -231,6 +231,7 @@ describe('OpenClaw', () => {
   test.each([
     ['[Service]\nEnvironment=T_A=1 "T_B=2', UNIT, 2],
     ['[Service]\nEnvironment=T_A=1 T_B=%z', UNIT, 2],
+    ['[Service]\nEnvironment=T_A=1 T_C=a\\qb T_B=2', UNIT, 2],
     ['[Service]\nEnvironment=T_A=1\nEnvironment T_B', UNIT, 3],
     ['[Service]\nEnvironment=T_A=1\nEnvironmentFile=%h/absent.env', UNIT, 3],
     ['[Service]\nEnvironmentFile=%h/keys.env', 'keys.env', 2],

@@ -52,8 +52,12 @@ export function readUnit(name: string, host: Host, settings: Settings): Service 
     return [];
   };
   const expand = specifiers(name, host);
-  const wordsOf = (directive: Directive): string[] =>
-    (directive.value.match(WORD) ?? []).flatMap((word) => expand(unquote(word)) ?? skip(directive));
+  const wordsOf = (directive: Directive): string[] => {
+    const words = (directive.value.match(WORD) ?? []).map(unquote);
+    // It keeps the words before one that it cannot split off.
+    const end = words.indexOf(undefined) + 1 || undefined;
+    return words.slice(0, end).flatMap((word) => expand(word) ?? skip(directive));
+  };
 
   const written = all('Environment').map((directive): Layer => {
     const pairs = wordsOf(directive).flatMap((word) => {
@@ -144,8 +148,9 @@ function confFiles(folders: string[]): string[] {
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, file]) => file);
 }
 
-/** Undefined when a quotation is left open. */
+/** Undefined when a quotation is left open, or an escape is not one of C's. */
 function unquote(word: string): string | undefined {
+  if (/\\[^abfnrstvxuU0-7"']/.test(word.replaceAll('\\\\', ''))) return undefined;
   let quote = '';
   const text = word.replace(/\\x([\da-f]{2})|\\(.)|['"]/gi, (found, hex?: string, escaped?: string) => {
     if (hex) return String.fromCodePoint(parseInt(hex, 16));
