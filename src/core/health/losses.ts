@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { AgentId } from '../agents/agent.ts';
 import { needKey } from '../skills/need.ts';
 import { isInUse, isLacking, type Dependency, type DependencyState, type Report } from './report.ts';
 
@@ -13,6 +14,8 @@ export interface Loss {
   state: DependencyState;
   version?: string;
   skills: string[];
+  /** Those that lost it, when that is not all that load these skills. */
+  agents?: AgentId[];
   at: string;
 }
 

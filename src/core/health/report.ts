@@ -39,9 +39,27 @@ export interface Finding {
   readonly checkedAs?: { kind: 'command' | 'python' | 'node'; name: string };
   /** What to do where no command helps: where to get a key, or why no package is known. */
   readonly advice?: Text;
+  /** What mends it, where that is not to install the need itself. */
+  readonly remedy?: Remedy;
+  /** Where the skill uses what is lacking, when that is a part of the need. */
+  readonly evidence?: readonly Evidence[];
 }
 
-/** A need, what was found, and the fix. */
+export type Remedy =
+  | {
+      /** For the job's terminal. A sign-in takes input. */
+      readonly kind: 'command';
+      readonly purpose: 'sign-in' | 'download' | 'rebuild';
+      readonly argv: readonly [string, ...string[]];
+      readonly cwd?: string;
+      /** It starts code in a skill's folder, so it takes a confirmation. */
+      readonly ofSkill?: boolean;
+    }
+  /** That entry of the catalog, such as `gnu-sed`. */
+  | { readonly kind: 'tool'; readonly id: string }
+  | { readonly kind: 'executable' | 'line-ends'; readonly file: string };
+
+/** A need, what was found, and the fix. Where agents differ, it is the worst of what they find. */
 export interface Dependency extends Finding {
   readonly kind: NeedKind;
   readonly name: string;
@@ -50,13 +68,27 @@ export interface Dependency extends Finding {
   readonly manager?: string;
   readonly required: boolean;
   readonly origin: 'declared' | 'inferred';
-  readonly evidence?: readonly Evidence[];
   readonly wanted?: string;
   /** The command that would fix it on this machine. */
   readonly install?: string;
   /** Who chose `install`. An agent is never handed a skill's choice. */
   readonly installSource?: 'catalog' | 'skill' | 'inferred';
   readonly homepage?: string;
+  /** Those of the agents that load the skill for which it does not work. */
+  readonly lackedBy?: readonly AgentId[];
+  /** What the agents find that find something else. */
+  readonly byAgent?: ByAgent<Dependency>;
+}
+
+export type ByAgent<Value> = Readonly<Partial<Record<AgentId, Value>>>;
+
+/** What one agent makes of a skill. */
+export interface Verdict {
+  readonly status: Status;
+  /** Present for every status but `ready`. */
+  readonly reason?: Text;
+  readonly shadowedBy?: string;
+  readonly warnings?: readonly Text[];
 }
 
 export interface SkillReport {
@@ -64,8 +96,13 @@ export interface SkillReport {
   readonly description: string;
   readonly path: string;
   readonly agents: readonly AgentId[];
+  /** The worst among the agents that load it. */
   readonly status: Status;
   readonly usable: boolean;
+  /** For each agent on this machine that sees it. Empty when it was checked in the caller's environment. */
+  readonly verdicts: ByAgent<Verdict>;
+  /** It ships with Skillbar, and asks for no attention. */
+  readonly example?: true;
   readonly muted: boolean;
   /** It has a program of its own for `invoke`. */
   readonly runnable: boolean;
@@ -81,10 +118,12 @@ export interface SkillReport {
 /** What `health --json` prints. Text, tray, notifications and agent context are all views of it. */
 export interface Report {
   readonly schema: 1;
+  /** The one agent whose report this is. */
+  readonly agent?: AgentId;
   readonly total: number;
   readonly usable: number;
   readonly unavailable: number;
-  /** Unavailable skills that are not muted. */
+  /** Unavailable skills that are neither muted nor examples. */
   readonly attention: number;
   readonly counts: Readonly<Record<Status, number>>;
   readonly checkedAt: string;
@@ -104,6 +143,24 @@ export function isLacking(dependency: Dependency): boolean {
 
 export function isUsable(status: Status): boolean {
   return status === 'ready' || status === 'at-risk' || status === 'unknown';
+}
+
+export function needsAttention({ status, muted, example }: SkillReport): boolean {
+  return status === 'unavailable' && !muted && !example;
+}
+
+export function totalsOf(
+  rows: readonly SkillReport[],
+): Pick<Report, 'total' | 'usable' | 'unavailable' | 'attention' | 'counts'> {
+  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
+  for (const { status } of rows) counts[status]++;
+  return {
+    total: rows.length,
+    usable: rows.filter(({ usable }) => usable).length,
+    unavailable: counts.unavailable,
+    attention: rows.filter(needsAttention).length,
+    counts,
+  };
 }
 
 /** Its status is one that its dependencies decide. */

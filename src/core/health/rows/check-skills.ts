@@ -9,7 +9,7 @@ import { skillSettings } from '../../store/config.ts';
 
 import { checkNeed } from './check-need.ts';
 import { inspect, startSurvey, type Survey } from '../inspection.ts';
-import { isUsable, STATUSES, type Report, type Status } from '../report.ts';
+import { isUsable, totalsOf, type Report } from '../report.ts';
 import { settleSkills, type Checked } from './settle-skills.ts';
 import { fixedStatus, statusFrom } from './status.ts';
 
@@ -19,16 +19,11 @@ export async function checkSkills(skills: readonly Skill[], context: ScanContext
   await settleSkills(checked);
 
   const rows = checked.map(({ row }) => row);
-  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
-  for (const { status } of rows) counts[status]++;
+
   const { os, arch, container, pathSource, shell, shellFailure, offline } = context.host;
   return {
     schema: 1,
-    total: rows.length,
-    usable: rows.filter(({ usable }) => usable).length,
-    unavailable: counts.unavailable,
-    attention: rows.filter(({ status, muted }) => status === 'unavailable' && !muted).length,
-    counts,
+    ...totalsOf(rows),
     checkedAt: new Date().toISOString(),
     host: { os, arch, container, pathSource, shell, shellFailure, offline },
     problems: [...shellProblems(context.host), ...survey.problems],
@@ -52,6 +47,8 @@ async function checkSkill(survey: Survey, skill: Skill): Promise<Checked> {
     agents: (Object.keys(skill.agents) as AgentId[]).sort(),
     status,
     usable: isUsable(status),
+    verdicts: {},
+    example: skill.bundled || undefined,
     muted: skillSettings(survey.config, skill.name).muted === true,
     runnable: skill.program !== undefined,
     capabilities: skill.capabilities.length > 0 ? skill.capabilities : undefined,
