@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadCatalog } from './catalog/load-catalog.ts';
+import { withUsedTools } from './health/abilities/abilities.ts';
+import { reportFor } from './health/agent-view.ts';
 import { checkSkills } from './health/rows/check-skills.ts';
 import { startSurvey } from './health/inspection.ts';
 import { withoutForeignNeeds } from './health/rows/markers.ts';
@@ -21,9 +23,10 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
   const host = loadHost(session, config);
   // A host that is not there at once is waiting for the login shell, which leaves time to read.
   const named = (await Promise.race([host, setImmediate()])) ? undefined : await readNamed(session);
-  const context: ScanContext = { session, config, host: await host, catalog: loadCatalog(config) };
+  const known: ScanContext = { session, config, host: await host, catalog: loadCatalog(config) };
 
-  const found = await findSkills(context, named);
+  const found = await findSkills(known, named);
+  const context = { ...known, agents: found.agents };
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
   const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context, fixes) : undefined;
   const { skills, report, reads } = await check(
@@ -37,12 +40,18 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
 
 async function check(
   all: Skill[],
-  context: ScanContext,
+  context: ScanContext & Pick<Scan, 'agents'>,
   fixes: boolean,
 ): Promise<Pick<Scan, 'skills' | 'report' | 'reads'>> {
-  const skills = withoutForeignNeeds(all, context);
+  const {
+    session,
+    agents: { present },
+  } = context;
+  const agent = session.ownEnvironment ? undefined : present.find((id) => id === session.agent);
+  const skills = withoutForeignNeeds(all, context).map((skill) => withUsedTools(skill, context.config));
   const survey = startSurvey(context, skills);
-  const report = await checkSkills(skills, survey);
-
+  const agents = agent ? [agent] : session.ownEnvironment || session.dirs.length > 0 ? [] : present;
+  const checked = await checkSkills(skills, survey, agents);
+  const report = agent ? reportFor(checked, agent) : checked;
   return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads: survey.reads };
 }

@@ -8,11 +8,17 @@ import type { ScanContext } from '../host/session.ts';
 import type { Need, NeedKind } from '../skills/need.ts';
 import type { Skill } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
+import type { AgentId } from '../agents/agent.ts';
+import type { AgentsHere } from '../agents/agents-here.ts';
+import type { Environment } from '../agents/model/environment.ts';
+import { judgeOf, type Judge } from './judge.ts';
 import type { Finding } from './report.ts';
 
 /** What the checks of one scan share. */
 export interface Survey extends ScanContext {
   skills: readonly Skill[];
+  /** Absent where no agent has a say, as for a command that a run needs. */
+  agents?: AgentsHere;
   /** Work is done once a tool, not once a skill. Nothing is kept from one scan to the next. */
   once: <Value>(key: string, make: () => Value) => Value;
 
@@ -20,7 +26,7 @@ export interface Survey extends ScanContext {
   reads: { folders: Set<string>; files: Set<string> };
 }
 
-/** The check of one skill. */
+/** The check of one skill. With a `judge`, `host` and `lookup` are that agent's. */
 export interface Inspection extends Survey {
   skill: Skill;
   lookup: Lookup;
@@ -28,6 +34,9 @@ export interface Inspection extends Survey {
   scope: string;
   /** False for a mere mention, and for a skill that no agent can use here: then only the disk is looked at. */
   thorough: boolean;
+  judge?: Judge;
+  /** The survey, whose `host` is Skillbar's own. */
+  survey?: Survey;
 }
 
 /** One kind of dependency. Each has a file in `kinds/`. */
@@ -39,10 +48,19 @@ export interface Kind<Name extends NeedKind = NeedKind> {
   noun: string;
   /** OpenClaw offers a skill that is marked `always` without it. */
   waivedByAlways?: boolean;
+  /** It depends on an agent's own variables or settings, so that no two agents share a check. */
+  isPersonal?: boolean;
+  /** Why an agent that looks for it before it offers a skill, as OpenClaw does, hides the skill. */
+  gate?(at: Inspection, need: Need & { kind: Name }, gate: Gate, found: Finding): Finding | undefined;
 }
 
+export type Gate = NonNullable<Environment['gate']>;
+
 /** Goes on with `context` if that is a survey of these skills already. */
-export function startSurvey(context: ScanContext | Survey, skills: readonly Skill[]): Survey {
+export function startSurvey(
+  context: (ScanContext & Pick<Survey, 'agents'>) | Survey,
+  skills: readonly Skill[],
+): Survey {
   if ('once' in context && context.skills === skills) return context;
   const done = new Map<string, unknown>();
   const once = <Value>(key: string, make: () => Value): Value => {
@@ -50,18 +68,61 @@ export function startSurvey(context: ScanContext | Survey, skills: readonly Skil
     if (value === undefined && !done.has(key)) done.set(key, (value = make()));
     return value;
   };
-  const { session, config, host, catalog } = context;
+  const { session, config, host, catalog, agents } = context;
   const reads = { folders: new Set<string>(), files: new Set<string>() };
-  return { session, config, host, catalog, skills, once, problems: [], reads };
+  return { session, config, host, catalog, agents, skills, once, problems: [], reads };
 }
 
-export function inspect(survey: Survey, skill: Skill, thorough: boolean): Inspection {
+export function inspect(survey: Survey, skill: Skill, thorough: boolean, judge?: Judge): Inspection {
+  const { lookup, scope } = judge ?? ownLookup(survey, skill);
+  // Spelled out: a spread is many times slower, and this is made for every skill and agent.
+  const { session, config, catalog, agents, skills, once, problems, reads } = survey;
+  const host = judge?.host ?? survey.host;
+  return {
+    session,
+    config,
+    catalog,
+    agents,
+    skills,
+    once,
+    problems,
+    reads,
+    host,
+    lookup,
+    scope,
+    skill,
+    thorough,
+    judge,
+    survey,
+  };
+}
+
+function ownLookup(survey: Survey, skill: Skill): Pick<Inspection, 'lookup' | 'scope'> {
   const own = skillSettings(survey.config, skill.name).path;
-  const { lookup, scope } = survey.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
-    const made = lookupFor(survey, skill);
-    return { lookup: made, scope: shortHash(made.folders.join('\0')).toString(36) };
+  return survey.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
+    const lookup = lookupFor(survey, skill);
+    return { lookup, scope: shortHash(lookup.folders.join('\0')).toString(36) };
   });
-  return { ...survey, lookup, scope, skill, thorough };
+}
+
+/** The same check in Skillbar's own environment. */
+export function ownInspection(at: Inspection): Inspection {
+  return at.judge && at.survey ? inspect(at.survey, at.skill, at.thorough) : at;
+}
+
+export function judgeFor(
+  { agents, host, once, reads }: Survey,
+  agent: AgentId,
+  skill: Skill,
+): Judge | undefined {
+  const environment = agents?.environmentOf(agent, skill);
+  if (!environment) return undefined;
+  const judges = once(agent, () => new Map<Environment, Judge>());
+  if (!judges.has(environment)) {
+    judges.set(environment, judgeOf(agent, environment, host));
+    for (const folder of environment.path) reads.folders.add(folder);
+  }
+  return judges.get(environment);
 }
 
 /** Whether a file or folder lies in any skill's folder, or leads there. A scan starts nothing that does. */

@@ -14,7 +14,7 @@ export interface Loss {
   state: DependencyState;
   version?: string;
   skills: string[];
-  /** Those that lost it, when that is not all that load these skills. */
+  /** Those that lost it, when it is not gone for all that load these skills. */
   agents?: AgentId[];
   at: string;
 }
@@ -30,24 +30,43 @@ export function findLosses(before: Working, report: Report): { working: Working;
     for (const dependency of skill.dependencies.filter(({ required }) => required)) {
       // With the range in the key, a skill that is edited to want more has lost nothing.
       const key = `${needKey(dependency)} ${dependency.wanted ?? ''}`.trimEnd();
-      const tool = dependency.state === 'ok' ? toolOf(dependency) : before[skill.path]?.[key];
-      if (tool === undefined) continue;
+      const was = before[skill.path] ?? {};
+      // What works for only some agents is kept under each one's name.
+      const keyFor = (agent: AgentId): string => `${key} @${agent}`;
+      const keep = (under: string, found: Dependency): void => {
+        const tool = found.state === 'ok' ? toolOf(found) : (was[under] ?? was[key]);
+        if (tool !== undefined) (working[skill.path] ??= {})[under] = tool;
+      };
       if (!isLacking(dependency)) {
-        (working[skill.path] ??= {})[key] = tool;
+        keep(key, dependency);
         continue;
       }
+      const { state, version, lackedBy = [], byAgent } = dependency;
+      const loading = (Object.keys(skill.verdicts) as AgentId[]).filter((agent) =>
+        isInUse(skill.verdicts[agent] ?? skill),
+      );
+      for (const agent of loading)
+        if (!lackedBy.includes(agent)) keep(keyFor(agent), byAgent?.[agent] ?? dependency);
+
+      const losing = lackedBy.filter((agent) => was[key] ?? was[keyFor(agent)]);
+      const tool = was[key] ?? (losing[0] && was[keyFor(losing[0])]);
       // A skill that is still there but broken is told of under the tool that broke it.
-      if (dependency.kind === 'skill' && names.has(dependency.name)) continue;
-      const { state, version } = dependency;
+      if (tool === undefined || (dependency.kind === 'skill' && names.has(dependency.name))) continue;
       const loss = losses.get(tool) ?? {
         need: needKey(dependency),
         tool,
         state,
         version,
         skills: [],
+        agents: [],
         at: report.checkedAt,
       };
       losses.set(tool, loss);
+      const isForAll = losing.length === loading.length && state !== 'off-path';
+      loss.agents =
+        isForAll || losing.length === 0
+          ? undefined
+          : loss.agents && [...new Set([...loss.agents, ...losing])];
       if (!loss.skills.includes(skill.name)) loss.skills.push(skill.name);
     }
   }
@@ -66,6 +85,9 @@ export function worksAgain(loss: Loss, report: Report): boolean {
   const states = report.skills
     .filter((skill) => loss.skills.includes(skill.name))
     .flatMap((skill) => skill.dependencies.filter((dependency) => needKey(dependency) === loss.need))
+    .flatMap(
+      (dependency) => loss.agents?.map((agent) => dependency.byAgent?.[agent] ?? dependency) ?? dependency,
+    )
     .map(({ state }) => state);
   return states.length > 0 && states.every((state) => state === 'ok');
 }

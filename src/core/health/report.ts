@@ -41,7 +41,8 @@ export interface Finding {
   readonly advice?: Text;
   /** What mends it, where that is not to install the need itself. */
   readonly remedy?: Remedy;
-  /** Where the skill uses what is lacking, when that is a part of the need. */
+  /** The tool works, but lacks this, of which `evidence` shows the use. That the skill needs it is inferred. */
+  readonly ability?: string;
   readonly evidence?: readonly Evidence[];
 }
 
@@ -57,7 +58,8 @@ export type Remedy =
     }
   /** That entry of the catalog, such as `gnu-sed`. */
   | { readonly kind: 'tool'; readonly id: string }
-  | { readonly kind: 'executable' | 'line-ends'; readonly file: string };
+  /** With `executable`, it lacks the execute bit too. */
+  | { readonly kind: 'executable' | 'line-ends'; readonly file: string; readonly executable?: boolean };
 
 /** A need, what was found, and the fix. Where agents differ, it is the worst of what they find. */
 export interface Dependency extends Finding {

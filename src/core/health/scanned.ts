@@ -1,3 +1,4 @@
+import type { AgentsHere } from '../agents/agents-here.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import type { Report, SkillReport } from './report.ts';
@@ -9,6 +10,7 @@ export interface Scan extends Readonly<ScanContext> {
   readonly report: Report;
   /** The folders that were searched for skills, whether or not they exist. */
   readonly folders: readonly string[];
+  readonly agents: AgentsHere;
   readonly reads: Reads;
 }
 

@@ -15,6 +15,7 @@ export function watchedPaths(scan: Scan): { folders: string[]; files: string[] }
         ...named.values(),
         ...(host.shell ? startUpFiles(host.shell, host.env, host) : []),
         ...reads.files,
+        ...scan.agents.files,
       ]),
     ],
   };

@@ -18,6 +18,8 @@ export interface Session {
   dirs: string[];
   /** The id of the agent whose verdicts alone are wanted. */
   agent?: string;
+  /** Skills are checked in Skillbar's own environment, as for a run, and not in their agents'. */
+  ownEnvironment?: boolean;
   offline: boolean;
   /** Something will be run, so the login shell's variables are needed with their values, not from the cache. */
   willRun: boolean;
@@ -36,7 +38,9 @@ export interface ScanContext {
 }
 
 export type SessionOptions = Pick<Session, 'caller'> &
-  Partial<Pick<Session, 'env' | 'cwd' | 'dirs' | 'agent' | 'offline' | 'willRun' | 'host'>> & {
+  Partial<
+    Pick<Session, 'env' | 'cwd' | 'dirs' | 'agent' | 'ownEnvironment' | 'offline' | 'willRun' | 'host'>
+  > & {
     fresh?: boolean;
   };
 

@@ -14,6 +14,10 @@ interface NeedBase {
   /** A PEP 508 marker, such as `sys_platform == "win32"`. A scan drops the need where it is false. */
   marker?: string;
   evidence?: Evidence[];
+  /** It is taken for granted, and reported only when it fails. */
+  quiet?: boolean;
+  /** A Node library that the agent's own code loads, from any folder. */
+  inProjects?: true;
   /** OpenClaw checks it too, and hides the skill without it. */
   gate?: boolean;
 }

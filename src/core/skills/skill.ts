@@ -1,7 +1,7 @@
 import type { Permissions } from '../catalog/catalog.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Text } from '../messages/message.ts';
-import type { Need } from './need.ts';
+import type { Evidence, Need } from './need.ts';
 import type { Recipe } from './recipe.ts';
 
 export type ParameterValue = string | number | boolean;
@@ -96,6 +96,14 @@ export interface Plugin {
   root: string;
 }
 
+/** An ability of a tool or library, by the catalog's id, that the skill uses. With `!` before it, it does without. */
+export interface Use {
+  kind: 'command' | 'python' | 'node';
+  name: string;
+  ability: string;
+  evidence: Evidence;
+}
+
 /** A skill where it was found. */
 export interface Skill extends SkillDefinition {
   /** By id, every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
@@ -106,6 +114,7 @@ export interface Skill extends SkillDefinition {
   bare?: boolean;
   /** Changes whenever one of the files that define it does. */
   stamp: string;
+  uses?: Use[];
   /** It ships with Skillbar. */
   bundled: boolean;
   /** The project whose folders hold it. */

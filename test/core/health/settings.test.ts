@@ -79,8 +79,8 @@ describe('variables', () => {
     expect(await asAgentsSee(machine)).toMatchObject({ state: 'missing', reason: has('only for OpenClaw') });
     machine.link(skill.replace('/SKILL.md', ''), '.openclaw/skills/s');
     expect(await asAgentsSee(machine)).toMatchObject({
-      state: 'ok',
-      warnings: [has('for OpenClaw, but not for Claude Code')],
+      lackedBy: ['claude'],
+      byAgent: { openclaw: { state: 'ok' } },
     });
     machine.write('.claude/settings.json', '{ "env": { "NOTES_KEY": "abc123" } }');
     expect((await asAgentsSee(machine))?.warnings?.join() ?? '').not.toContain('not for Claude Code');
@@ -177,8 +177,8 @@ describe('MCP servers', () => {
     });
     machine.link(skill.replace('/SKILL.md', ''), '.gemini/skills/s');
     expect(await asAgentsSee(machine)).toMatchObject({
-      state: 'ok',
-      warnings: [has('for Gemini CLI, but not for Claude Code')],
+      reason: has('not set up for Claude Code, only for Gemini CLI'),
+      byAgent: { gemini: { state: 'ok' } },
     });
   });
 });

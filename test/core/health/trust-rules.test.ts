@@ -207,6 +207,18 @@ describe('a verification', () => {
     expect(await machine.check()).toMatchObject({ status: 'ready' });
   });
 
+  test('that asks the version over the network is not run offline either', async () => {
+    const machine = makeMachine();
+    machine.spy('remote');
+    machine.needing('s', { command: 'remote', verification: 'remote --version', network: true });
+    expect(await machine.check({ offline: true })).toMatchObject({
+      status: 'unknown',
+      reason: has('offline'),
+    });
+    expect(machine.starts()).toEqual([]);
+    expect(await machine.check()).toMatchObject({ status: 'ready', version: '1.0.0' });
+  });
+
   test('damaged approvals trust nothing, and do not stop the report', async () => {
     const machine = makeMachine();
     machine.spy('widget');

@@ -1,13 +1,14 @@
 import { commaList, msg } from '../../messages/message.ts';
 import { absent, type Kind } from '../inspection.ts';
 import { wishOf } from '../programs/check-executable.ts';
-import { checkCommand } from '../programs/find-command.ts';
+import { checkCommand, closedGate } from '../programs/find-command.ts';
 import type { Finding } from '../report.ts';
 
 export const anyCommand: Kind<'any-command'> = {
   is: 'tool',
   noun: '',
   waivedByAlways: true,
+  gate: (at, { anyOf }, gate, found) => closedGate(at, anyOf, gate, found),
   /** The first that works, else the one that is nearest to working. */
   async check(at, need) {
     const findings: Finding[] = [];

@@ -1,14 +1,14 @@
 import { msg } from '../../messages/message.ts';
-import { isOpenClawConfigSet } from '../../agents/known/openclaw-config.ts';
+import { isOpenClawConfigSet, readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
 import { cannotVerify, type Kind } from '../inspection.ts';
-import { openClawConfig } from './env.ts';
 
 export const setting: Kind<'config'> = {
   is: 'setting',
   noun: 'setting ',
   waivedByAlways: true,
   check(at, { name }) {
-    const config = openClawConfig(at);
+    const config = at.once('openclaw config', () => readOpenClawConfig((at.survey ?? at).host));
+    at.reads.files.add(config.file);
     if (isOpenClawConfigSet(config, name)) return { state: 'ok', path: config.file };
     if (config.problems.length > 0)
       return cannotVerify(name, msg('health.cannotRead', { file: config.file }));

@@ -1,91 +1,89 @@
 import { join } from 'node:path';
-import { msg } from '../../messages/message.ts';
-import type { Need } from '../../skills/need.ts';
-import { agentVariableFile, agentVariables, variablesIn } from '../../agents/agent-variables.ts';
-import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
-import {
-  entryOf,
-  openClawHoldsSecret,
-  openClawSkillEnv,
-  readOpenClawConfig,
-  type OpenClawConfig,
-} from '../../agents/known/openclaw-config.ts';
-import type { Env } from '../../host/host.ts';
+
+import type { AgentId } from '../../agents/agent.ts';
+import { dotenv } from '../../agents/formats/env-files.ts';
+import { openSettings } from '../../agents/formats/settings-file.ts';
+import type { Env, Host } from '../../host/host.ts';
 import { kindOfValue, variableName } from '../../host/variables.ts';
+import { msg, type Text } from '../../messages/message.ts';
+import type { Need } from '../../skills/need.ts';
 import { agentList, agentsOf, keyHolders, onlySome } from '../agents-of-skill.ts';
-import { absent, type Kind, withWarning, type Inspection } from '../inspection.ts';
+import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 
-export const variable: Kind<'env'> = { is: 'setting', noun: 'variable ', waivedByAlways: true, check };
+type Variables = Pick<Host, 'env' | 'namedOnly'>;
+type Value = ReturnType<typeof kindOfValue>;
 
-/** Only whether it is set ever leaves this function. */
+/** Only whether a variable is set ever leaves this file. */
+export const variable: Kind<'env'> = {
+  is: 'setting',
+  noun: 'variable ',
+  waivedByAlways: true,
+  isPersonal: true,
+  check,
+  gate(at, { name }, gate) {
+    if (valueIn(gate, variableName(name, at.host.os))) return undefined;
+    return absent(at, msg('health.hiddenForVariable', { name, agent: at.judge?.environment.label ?? '' }));
+  },
+};
+
 function check(at: Inspection, { name: written, origin }: Need): Finding {
-  const { host, lookup, skill } = at;
+  const { host, lookup, skill, judge } = at;
   const name = variableName(written, host.os);
-  const kindIn = (env: Env): ReturnType<typeof kindOfValue> =>
-    kindOfValue(Object.hasOwn(env, name) ? env[name] : undefined);
-  const found = (kind: 'set' | 'placeholder'): Finding =>
+  const found = (value: Value): Finding =>
     withWarning(
       { state: 'ok' },
-      kind === 'placeholder' ? msg('health.placeholder', { name: written }) : undefined,
+      value === 'placeholder' ? msg('health.placeholder', { name: written }) : undefined,
     );
 
-  const configured = kindIn(lookup.configured);
-  const inShell = Object.hasOwn(host.namedOnly, name) ? host.namedOnly[name] : kindIn(host.env);
-  if (inShell) return found(configured ?? inShell);
+  const configured = valueOf(lookup.configured, name);
+  const given = valueIn(host, name);
+  if (given) return found(configured ?? given);
 
-  const agents = agentsOf(skill);
-  const inVault = (agent: AgentId): 'set' | undefined =>
-    agent === 'openclaw' && openClawHoldsSecret(openClawConfig(at), skill, name) ? 'set' : undefined;
-  const kindFor = (agent: AgentId): ReturnType<typeof kindOfValue> =>
-    kindIn(variablesOf(at, agent)) ?? inVault(agent);
-  const having = AGENT_IDS.filter(kindFor);
-  const users = having.filter((agent) => keyHolders(skill).includes(agent));
-  const inAgent = users[0] && kindFor(users[0]);
-  if (inAgent) return withWarning(found(inAgent), onlySome(written, users, agents));
+  // Skillbar's own runs get the keys of the skill's agents, and those of its config.
+  const users = judge ? [] : keyHolders(skill).filter((agent) => valueFor(at, agent, name));
+  if (users[0])
+    return withWarning(found(valueFor(at, users[0], name)), onlySome(written, users, agentsOf(skill)));
+  if (configured)
+    return withWarning(
+      { ...found(configured), hiddenFromAgents: true },
+      msg('health.onlyInConfig', { name: written }),
+    );
 
-  if (configured) {
-    const warning = msg('health.onlyInConfig', { name: written });
-    return withWarning({ ...found(configured), hiddenFromAgents: true }, warning);
-  }
   // Scripts commonly load the .env beside them, and a sample of it is commonly shipped.
-  if (
+  const beside =
+    origin === 'inferred' &&
     !skill.bare &&
-    kindIn(at.once(`dotenv ${skill.dir}`, () => variablesIn(join(skill.dir, '.env')))) === 'set' &&
-    origin === 'inferred'
-  )
-    return { state: 'ok' };
-  if (having.length > 0)
-    return absent(at, msg('health.setOnlyFor', { name: written, agents: agentList(having) }));
-  return absent(
-    at,
-    msg(Object.hasOwn(host.env, name) ? 'health.emptyVariable' : 'health.unsetVariable', { name: written }),
-  );
+    at.once(`dotenv ${skill.dir}`, () => openSettings()(join(skill.dir, '.env'), dotenv));
+  if (beside && valueOf(beside, name) === 'set') return { state: 'ok' };
+  const withheld = judge?.environment.withheld(name);
+  return withheld ? { state: 'missing', reason: withheld } : absent(at, whyUnset(at, name, written));
 }
 
-/** The variables that the skill's agents give it. Holds secrets. */
-export function suppliedVariables(at: Inspection): Env {
-  return Object.fromEntries(keyHolders(at.skill).flatMap((agent) => Object.entries(variablesOf(at, agent))));
-}
-
-function variablesOf(at: Inspection, agent: AgentId): Env {
-  if (agent === 'openclaw') {
-    const config = openClawConfig(at);
-    // Skills that have no entry of their own all get the same.
-    const owner = entryOf(config, at.skill) === undefined ? '' : at.skill.path;
-    return at.once(`openclaw env ${owner}`, () => openClawSkillEnv(config, at.skill));
-  }
-  return at.once(`variables ${agent}`, () => {
-    const file = agentVariableFile(at.host, agent);
-    if (file) at.reads.files.add(file);
-    return agentVariables(at.host, agent);
+function whyUnset(at: Inspection, name: string, written: string): Text {
+  const { host } = at.survey ?? at;
+  if (at.judge && valueIn(host, name))
+    return msg('health.notExported', { name: written, agent: at.judge.environment.label });
+  return at.once(`unset ${written} ${at.skill.path}`, () => {
+    const having = at.agents?.present.filter((agent) => valueFor(at, agent, name)) ?? [];
+    if (having.length > 0) return msg('health.setOnlyFor', { name: written, agents: agentList(having) });
+    if (valueOf(ownInspection(at).lookup.configured, name))
+      return msg('health.setOnlyInConfig', { name: written });
+    return msg(Object.hasOwn(host.env, name) ? 'health.emptyVariable' : 'health.unsetVariable', {
+      name: written,
+    });
   });
 }
 
-export function openClawConfig(at: Inspection): OpenClawConfig {
-  return at.once('openclaw config', () => {
-    const config = readOpenClawConfig(at.host);
-    at.reads.files.add(config.file);
-    return config;
-  });
+function valueFor({ agents, skill }: Inspection, agent: AgentId, name: string): Value {
+  const environment = agents?.environmentOf(agent, skill);
+  return environment && valueIn(environment.gate ?? environment, name);
+}
+
+function valueIn({ env, namedOnly }: Variables, name: string): Value {
+  return Object.hasOwn(namedOnly, name) ? namedOnly[name] : valueOf(env, name);
+}
+
+function valueOf(env: Env, name: string): Value {
+  return kindOfValue(Object.hasOwn(env, name) ? env[name] : undefined);
 }

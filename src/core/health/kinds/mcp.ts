@@ -14,12 +14,12 @@ interface Configured {
   damaged: { agent: AgentId; file: string }[];
 }
 
-export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', check };
+export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', isPersonal: true, check };
 
 /** From the agents' configs. No server is started or contacted. */
 async function check(at: Inspection, { name }: Need): Promise<Finding> {
   const server = msg('health.mcpServer', { name });
-  const agents = agentsOf(at.skill);
+  const agents = at.judge ? [at.judge.agent] : agentsOf(at.skill);
   const isUser = ({ agent }: { agent: AgentId }): boolean => agents.length === 0 || agents.includes(agent);
   const { servers, damaged } = await configured(at);
   const named = servers.filter((each) => looseName(each.name) === looseName(name));
@@ -57,7 +57,10 @@ function configured(at: Inspection): Promise<Configured> {
     const found: Configured = { servers: [], damaged: [] };
     const switches: Listed[] = [];
     for (const agent of AGENT_IDS) {
-      for (const source of [...mcpSources(agent, at.host, project), ...(agent === 'claude' ? plugin : [])]) {
+      for (const source of [
+        ...mcpSources(agent, (at.survey ?? at).host, project),
+        ...(agent === 'claude' ? plugin : []),
+      ]) {
         const { file, onlyIn } = source;
         at.reads.files.add(file);
         const servers = await readMcpServers(source, at.session.caches);

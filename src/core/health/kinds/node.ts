@@ -8,13 +8,28 @@ import { splitPath } from '../../host/search-path.ts';
 import { npmrcPrefix } from '../../catalog/managers/npm.ts';
 import { expandFolders, homebrewPrefixes } from '../../host/usual-folders.ts';
 import { firstExecutable, mayHold } from '../programs/copies.ts';
-import { absent, cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
+import { foreignAddon } from '../programs/node-addons.ts';
+import {
+  absent,
+  ownInspection,
+  cannotVerify,
+  type Kind,
+  withWarning,
+  type Inspection,
+} from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { withinBound } from '../version-bound.ts';
 
 interface Manifest {
   version?: unknown;
   bin?: unknown;
+}
+
+interface Found {
+  finding: Finding;
+  /** The `node_modules` that holds it. */
+  folder: string;
+  hasCommand: boolean;
 }
 
 const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
@@ -31,24 +46,31 @@ const OTHER_GLOBALS = [
 export const nodePackage: Kind = { is: 'library', noun: 'Node package ', check };
 
 /** Found as Node would find it from the skill's folder. A global one counts unless the skill's code imports it. */
-function check(at: Inspection, { kind, name, wanted, origin }: Need): Promise<Finding> | Finding {
+async function check(at: Inspection, need: Need): Promise<Finding> {
+  const { kind, name, wanted, origin } = need;
   if (!PACKAGE_NAME.test(name)) return cannotVerify(name, msg('health.notNodeName'));
-  const local = findIn(at, importFolders(at), name);
-  if (local) return withinBound(local.finding, name, wanted);
+  const local = findIn(at, importFolders(at, need), name);
+  const working = async ({ finding, folder }: Found): Promise<Finding> =>
+    withinBound({ ...finding, ...(at.thorough && (await foreignAddon(at, folder, name))) }, name, wanted);
+  if (local) return working(local);
   if (isBuiltin(name)) return { state: 'ok' };
+
+  const own = at.judge && ownInspection(at);
+  const outside = own && findIn(own, importFolders(own, need), name);
+  const isImported = kind === 'node' && (origin === 'inferred' || need.inProjects);
+  if (at.judge && outside && (isImported || !outside.hasCommand)) {
+    const reason = msg('health.otherNodePath', { name, agent: at.judge.environment.label });
+    return { ...outside.finding, state: 'off-path', reason };
+  }
 
   const global = at.once(`global ${at.scope} ${name}`, () => findIn(at, globalFolders(at), name));
   if (!global) return absent(at, msg('health.nodeAbsent', { name }));
   const unreachable = msg('health.nodeOnlyGlobal', { name });
-  if (kind === 'node' && origin === 'inferred') return { state: 'missing', reason: unreachable };
-  return withinBound(withWarning(global.finding, global.hasCommand ? undefined : unreachable), name, wanted);
+  if (isImported) return { state: 'missing', reason: unreachable };
+  return withWarning(await working(global), global.hasCommand ? undefined : unreachable);
 }
 
-function findIn(
-  at: Inspection,
-  folders: readonly string[],
-  name: string,
-): { finding: Finding; hasCommand: boolean } | undefined {
+function findIn(at: Inspection, folders: readonly string[], name: string): Found | undefined {
   const [top = name] = name.split('/');
   for (const folder of folders) {
     if (!mayHold(at, folder, top)) continue;
@@ -59,12 +81,12 @@ function findIn(
     const finding: Finding = manifest
       ? { state: 'ok', path, version: typeof manifest.version === 'string' ? manifest.version : undefined }
       : { state: 'broken', path, reason: msg('health.nodeDamaged', { name, folder }) };
-    return { finding, hasCommand: Boolean(manifest?.bin) };
+    return { finding, folder, hasCommand: Boolean(manifest?.bin) };
   }
   return undefined;
 }
 
-function importFolders(at: Inspection): string[] {
+function importFolders(at: Inspection, { inProjects, evidence }: Need): string[] {
   const { skill, host, lookup, once } = at;
   const from = (folder: string): string[] =>
     once(`node_modules ${folder}`, () => [
@@ -72,14 +94,20 @@ function importFolders(at: Inspection): string[] {
       ...(dirname(folder) === folder ? [] : from(dirname(folder))),
     ]);
   const start = skill.bare ? dirname(skill.dir) : join(skill.dir, 'scripts');
-  return once(`imports ${start}`, () => {
-    const folders = [
-      ...from(start),
-      ...splitPath(lookup.configured.NODE_PATH ?? host.env.NODE_PATH, host.os),
-    ];
-    for (const folder of folders) at.reads.folders.add(folder);
-    return folders;
-  });
+  // Only `require` looks beyond `node_modules`.
+  const isModule = evidence?.some(({ text }) => /^\s*import\b(?!\s*\()|\bfrom\s+['"]/.test(text)) === true;
+  const folders = [
+    // Code that the agent writes into a project does not start from the skill's folder.
+    ...(inProjects ? [] : from(start)),
+    ...(isModule && !inProjects
+      ? []
+      : [
+          ...splitPath(lookup.configured.NODE_PATH ?? host.env.NODE_PATH, host.os),
+          join(host.home, '.node_modules'),
+        ]),
+  ];
+  for (const folder of folders) at.reads.folders.add(folder);
+  return folders;
 }
 
 // `npm root -g` would take longer than the whole scan.

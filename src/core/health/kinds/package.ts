@@ -25,7 +25,9 @@ async function check(at: Inspection, need: PackageNeed): Promise<Finding> {
   const entry =
     at.catalog.byPackage(name, manager) ??
     (registry ? undefined : (at.catalog.byCommand(name) ?? at.catalog.byPackage(name)));
-  const provided = entry && command(commandOf(entry, name));
+  // BSD has a sed, a grep and a find too, so that one is there does not show that GNU's package is.
+  const isShared = /^(gnu-|findutils$)/.test(name);
+  const provided = entry && !isShared ? command(commandOf(entry, name)) : undefined;
 
   if (!need.manager) {
     const library = at.catalog.isPythonPackage(name) ? python : undefined;

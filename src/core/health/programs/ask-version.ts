@@ -30,6 +30,7 @@ export function askVersion(at: Inspection, question: VersionQuestion): Promise<V
     topic: `version ${command}`,
     argv: [file, ...args],
     dependsOn,
+    isSteady: ({ state }) => state === 'ok',
     read: (result, complaint) => readAnswer(result, complaint, question),
   });
 }

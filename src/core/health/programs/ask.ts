@@ -7,9 +7,13 @@ import { isLocationVariable } from '../../host/variables.ts';
 import type { ProbeResult } from '../../process/probe.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
+import { isInside } from '../../files/disk.ts';
+import { shortHash } from '../../text/short-hash.ts';
+import { locationsIn, variablesFor } from '../judge.ts';
+import { launchedBy } from './launchers.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { interpretersOf } from './executable-faults.ts';
-import { belongsToSkill, type Inspection, type Survey } from '../inspection.ts';
+import { belongsToSkill, type Inspection } from '../inspection.ts';
 
 export interface Question<Answer> {
   /** Tells apart two questions that read the same output differently. */
@@ -17,11 +21,22 @@ export interface Question<Answer> {
   argv: [string, ...string[]];
   /** The files, besides the program, whose change makes a stored answer void. */
   dependsOn?: readonly string[];
+  /** The program that it is about, when that is not the one that is started. */
+  about?: string;
+  /** False for a stored answer that the disk shows to be out of date. */
+  holds?(answer: Answer): boolean;
+  /** True for an answer that stays the same while those files do. The app then does not ask again at `cacheTtl`. */
+  isSteady?(answer: Answer): boolean;
+  /** In place of `cacheTtl`. */
+  everySeconds?: number;
   env?: Env;
   timeoutSeconds?: number;
   /** What to keep of the output, which is never stored itself. `complaint` is its gist, free of secrets. */
   read(result: ProbeResult, complaint: Text): Answer;
 }
+
+// What no file shows, such as a module that a script has lost, is noticed in the end.
+const STEADY_SECONDS = 24 * 3600;
 
 // A version check must not become a download, a prompt or a report home.
 const QUIET: Env = {
@@ -43,21 +58,39 @@ const QUIET: Env = {
  * Undefined when that would run something from a skill's folder.
  */
 export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise<Answer | undefined> {
-  const { topic, argv, dependsOn = [], timeoutSeconds } = question;
-  const key = [topic, at.scope, ...argv].join('\0');
+  const { topic, argv, about = argv[0], dependsOn = [], timeoutSeconds } = question;
+  const { session, config, lookup, host, judge } = at;
+  // Environments that differ in nothing that could matter to the program share its answer.
+  const place = at.once(`place ${at.scope}`, () => shortHash(lookup.folders.join() + locationsIn(host.env)));
+  const key = [topic, place, ...argv].join('\0');
+  const isBarred = (path: string): boolean =>
+    belongsToSkill(at, path) || judge?.foreign.some((folder) => isInside(path, folder)) === true;
   return at.once(`ask ${key}`, async () => {
-    const started = [argv[0], ...interpretersOf(at, argv[0])];
-    if (started.some((file) => belongsToSkill(at, file))) return undefined;
-    const cache = at.session.caches.open<Answer>('answers');
-    const stamp =
-      [...started, ...dependsOn, at.session.places.configFile].map(fileIdentity).join() + choices(at);
-    const stored = cache.get(key, stamp, at.config.cacheTtl);
-    if (stored !== undefined) return stored;
+    const started = [about, ...interpretersOf(at, about)];
+    if (started.some(isBarred)) return undefined;
+    const cache = session.caches.open<Answer>('answers');
+    const launched = launchedBy(at, about);
+    const files = [
+      ...started,
+      ...dependsOn,
+      ...(launched === 'unknown' ? [] : launched),
+      session.places.configFile,
+    ];
+    const stamp = files.map(fileIdentity).join();
+    const mayRest = session.caller === 'app' && config.cacheTtl > 0 && launched !== 'unknown';
+    const old = mayRest ? cache.get(key, stamp, STEADY_SECONDS) : undefined;
+    const stored =
+      old !== undefined && question.isSteady?.(old)
+        ? old
+        : cache.get(key, stamp, question.everySeconds ?? config.cacheTtl);
+    if (stored !== undefined && question.holds?.(stored) !== false) return stored;
 
     const context = await withValues(at);
-    const folders = at.lookup.folders.filter((folder) => !belongsToSkill(at, folder));
-    const variables = { ...context.host.env, ...lookupFor(context).configured };
-    const env = { ...variables, ...QUIET, ...question.env, PATH: joinPath(folders, at.host.os) };
+    const folders = lookup.folders.filter((folder) => !isBarred(folder));
+    const variables = judge
+      ? variablesFor(judge, context.host)
+      : { ...context.host.env, ...lookupFor(context).configured };
+    const env = { ...variables, ...QUIET, ...question.env, PATH: joinPath(folders, host.os) };
     const { probe } = await import('../../process/probe.ts');
     const result = await probe({ argv, env, timeoutSeconds });
     const answer = question.read(result, complaintOf(result, variables));
@@ -67,7 +100,8 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
 }
 
 /** The context with the login shell's values, which the cache does not hold. */
-export function withValues(survey: Survey): Promise<ScanContext> {
+export function withValues(at: Inspection): Promise<ScanContext> {
+  const survey = at.survey ?? at;
   const { session, config, host, catalog } = survey;
   return survey.once('values', async () => {
     const lacksValues = Object.keys(host.namedOnly).length > 0;
@@ -78,17 +112,6 @@ export function withValues(survey: Survey): Promise<ScanContext> {
       host: lacksValues ? await loadHost({ ...session, willRun: true }, config) : host,
     };
   });
-}
-
-// PYENV_VERSION, JAVA_HOME and their like choose what a launcher starts.
-function choices({ once, host }: Survey): string {
-  return once('choices', () =>
-    Object.keys(host.env)
-      .filter((name) => name !== 'PATH' && isLocationVariable(name))
-      .sort()
-      .map((name) => host.env[name])
-      .join(),
-  );
 }
 
 function complaintOf({ stdout, stderr, code, signal, startError }: ProbeResult, variables: Env): Text {

@@ -22,12 +22,17 @@ export function binaryFault(file: string, head: Buffer, size: number, host: Host
   const built = ELF_ARCHITECTURES[head.readUInt16LE(18)];
   if (built && built !== host.arch)
     return hasEmulator(host) ? undefined : msg('health.builtFor', { file, built, arch: host.arch });
-  for (const { type, start, end } of segmentsOf(head)) {
-    if (type === LOADED_SEGMENT && end > start && end > size) return msg('health.cutShort', { file });
-    const loader = type === LOADER_SEGMENT && end <= head.length && head.toString('utf8', start, end - 1);
-    if (loader && !statOf(loader)) return msg('health.noLoader', { file, loader });
-  }
-  return undefined;
+  if (segmentsOf(head).some(({ type, start, end }) => type === LOADED_SEGMENT && end > start && end > size))
+    return msg('health.cutShort', { file });
+  const loader = loaderOf(head);
+  return loader && !statOf(loader) ? msg('health.noLoader', { file, loader }) : undefined;
+}
+
+/** The program that an ELF file names to load it and its libraries. */
+export function loaderOf(head: Buffer): string | undefined {
+  if (head.length < 64 || head.readUInt32BE(0) !== ELF || head[4] !== 2 || head[5] !== 1) return undefined;
+  const segment = segmentsOf(head).find(({ type, end }) => type === LOADER_SEGMENT && end <= head.length);
+  return segment && head.toString('utf8', segment.start, segment.end - 1);
 }
 
 function segmentsOf(head: Buffer): { type: number; start: number; end: number }[] {

@@ -9,6 +9,7 @@ import { askVersion, otherProgram, type VersionAnswer } from './ask-version.ts';
 import { executableFault, interpretersOf } from './executable-faults.ts';
 import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
+import { lostLibrary } from './shared-libraries.ts';
 import { resolveShim, shimAt } from './shims.ts';
 import { withinBound } from '../version-bound.ts';
 
@@ -40,6 +41,9 @@ export async function checkExecutable(
   // A guess with no bound is not worth a process: the disk tells nearly as much.
   const isWorthIt = !wish.inferred || wanted || entry?.namesake?.command === name;
   const args = at.thorough && isWorthIt ? versionArguments(at, wish) : undefined;
+  // A probe would show this too. The app rests on a probe's answer for long, so it also looks for itself.
+  const lost = at.thorough && (!args || at.session.caller === 'app') && (await lostLibrary(at, start));
+  if (lost) return { ...lost, path: file };
   const answer: VersionAnswer | undefined =
     venv && belongsToSkill(at, file)
       ? { state: 'ok', version: readVenvConfig(venv.dir).version }

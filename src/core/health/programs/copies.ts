@@ -1,11 +1,26 @@
 import { readdirSync } from 'node:fs';
 import { codeOf } from '../../messages/errors.ts';
-import { filesNamed, isExecutable } from '../../host/find-executable.ts';
+import { fileNames, filesNamed, isExecutable } from '../../host/find-executable.ts';
 import type { Inspection, Survey } from '../inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
 export function copiesOf(survey: Survey, command: string, folders: readonly string[]): string[] {
-  return folders.flatMap((folder) => filesNamed(command, folder, survey.host, mayHold.bind(null, survey)));
+  const { host, once } = survey;
+  const known = once('listings of PATHs', () => new WeakMap<object, (Set<string> | undefined)[]>());
+  if (!known.has(folders))
+    known.set(
+      folders,
+      folders.map((folder) => listingOf(survey, folder)),
+    );
+  const listings = known.get(folders) ?? [];
+  const names = fileNames(command.toLowerCase(), host);
+  const copies: string[] = [];
+  for (let index = 0; index < folders.length; index++) {
+    const listing = listings[index];
+    if (!listing || names.some((name) => listing.has(name)))
+      copies.push(...filesNamed(command, folders[index] ?? '', host));
+  }
+  return copies;
 }
 
 /** The file that the skill's lookup would start. */
@@ -16,15 +31,18 @@ export function firstExecutable(at: Inspection, command: string): string | undef
   );
 }
 
-/** One listing a folder is far cheaper than a stat for each of thousands of names. */
-export function mayHold({ once }: Survey, folder: string, name: string): boolean {
-  const listing = once(`listing ${folder}`, () => {
+export function mayHold(survey: Survey, folder: string, name: string): boolean {
+  return listingOf(survey, folder)?.has(name.toLowerCase()) ?? true;
+}
+
+/** In lower case. One listing a folder is far cheaper than a stat for each of thousands of names. */
+function listingOf({ once }: Survey, folder: string): Set<string> | undefined {
+  return once(`listing ${folder}`, () => {
     try {
       return new Set(readdirSync(folder).map((entry) => entry.toLowerCase()));
     } catch (error) {
       // A folder may be searchable without being readable.
-      return codeOf(error) === 'EACCES' ? undefined : new Set();
+      return codeOf(error) === 'EACCES' ? undefined : new Set<string>();
     }
   });
-  return listing?.has(name.toLowerCase()) ?? true;
 }

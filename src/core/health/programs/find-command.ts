@@ -13,11 +13,14 @@ import type { VersionAnswer } from './ask-version.ts';
 import { checkExecutable, reach, type CommandWish } from './check-executable.ts';
 import { skillPath } from '../skill-path.ts';
 import { copiesOf } from './copies.ts';
-import { absent, withWarning, type Inspection } from '../inspection.ts';
+import { absent, ownInspection, withWarning, type Gate, type Inspection } from '../inspection.ts';
+import type { Judge } from '../judge.ts';
 import type { Finding } from '../report.ts';
 
 export function checkCommand(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
   const { name, wanted, asksVersion, inferred } = wish;
+  if (/^(\/usr)?\/bin\/bash$/.test(name))
+    return at.once(`${name} ${at.scope} ${at.thorough} ${wanted}`, () => systemBash(at, wish));
   if (/[\\/]/.test(name)) {
     const file = skillPath(at, name);
     return statOf(file)
@@ -35,6 +38,14 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
   );
 }
 
+/** As a `#!` line names it, so that no newer one on the PATH helps. */
+async function systemBash(at: Inspection, wish: CommandWish): Promise<Finding> {
+  // Git Bash takes that path for its own bash.
+  if (at.host.os === 'win32') return { state: 'ok' };
+  const finding = await checkExecutable(at, join(at.host.root, wish.name), { ...wish, name: 'bash' });
+  return finding.state === 'ok' ? finding : { ...finding, advice: msg('health.namesSystemBash') };
+}
+
 async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
   const { name } = wish;
   const named = at.lookup.named.get(name);
@@ -46,10 +57,11 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   }
 
   const copies = copiesOf(at, name, at.lookup.folders);
-  for (const other of otherNames(at, name)) copies.push(...copiesOf(at, other, at.lookup.folders));
+  for (const other of at.judge ? [] : otherNames(at, name))
+    copies.push(...copiesOf(at, other, at.lookup.folders));
   // A shell passes over what it may not execute, but stops at anything else.
   const [first = copies[0], ...later] = copies.filter((file) => isExecutable(file, at.host));
-  if (!first) return offPath(at, name);
+  if (!first) return at.judge ? outOfReach(at, at.judge, wish) : offPath(at, name);
   const finding = await checkExecutable(at, first, wish);
   if (finding.state === 'ok' || finding.state === 'unknown') return hidden(at, finding, name);
 
@@ -67,8 +79,60 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
       advice: msg('health.unhide', { file: first, folder: dirname(path), name }),
     };
   }
+  const own = at.judge && (await checkCommand(ownInspection(at), wish));
+  if (own?.state === 'ok' && own.path && own.path !== first && !later.includes(own.path)) {
+    const { path, version } = own;
+    return {
+      ...finding,
+      reason: msg('health.offPathCopy', { reason, copy: path }),
+      hides: { path, version },
+    };
+  }
   const python = isStoreStub(first, at.host) && pythonIn(at.lookup, at.host)?.interpreter;
   return python ? { ...finding, reason: msg('health.otherWorks', { reason, file: python }) } : finding;
+}
+
+/** The agent finds nothing of that name. Skillbar's own lookup tells whether it is there at all. */
+async function outOfReach(at: Inspection, judge: Judge, wish: CommandWish): Promise<Finding> {
+  const { name } = wish;
+  const own = await checkCommand(ownInspection(at), wish);
+  const { state, path, version, hiddenFromAgents } = own;
+  if (!path && state === 'unknown') return absent(at, msg('health.notInstalled', { name }));
+  if (!path || state === 'broken' || state === 'wrong-version') return own;
+  const folder = abbreviateHome(dirname(path), at.host.home);
+  const reason = !filesNamed(name, dirname(path), at.host).includes(path)
+    ? msg('health.otherName', { name, path })
+    : judge.isPlain
+      ? msg('health.offPath', { name, folder })
+      : msg('health.offAgentPath', { name, folder, agent: judge.environment.label });
+  return {
+    ...(at.host.blind ? absent(at, reason) : { state: 'off-path', reason }),
+    path,
+    version,
+    hiddenFromAgents,
+  };
+}
+
+/** OpenClaw offers a skill only when one of these is on its own PATH, whatever its commands would find. */
+export function closedGate(
+  at: Inspection,
+  names: readonly string[],
+  gate: Gate,
+  found: Finding,
+): Finding | undefined {
+  if (
+    names.some(
+      (name) =>
+        /[\\/]/.test(name) || copiesOf(at, name, gate.path).some((file) => isExecutable(file, at.host)),
+    )
+  )
+    return undefined;
+  const { path, version, checkedAs } = found;
+  if (!path) return found;
+  const name = checkedAs?.name ?? names[0] ?? '';
+  const folder = abbreviateHome(dirname(path), at.host.home);
+  const reason = msg('health.hiddenByAgent', { name, folder, agent: at.judge?.environment.label ?? '' });
+  return { state: 'off-path', path, version, checkedAs, reason };
 }
 
 async function offPath(at: Inspection, name: string): Promise<Finding> {

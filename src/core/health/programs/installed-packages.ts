@@ -25,6 +25,7 @@ export function installedPackages(
       topic: 'packages',
       argv: [program, ...listing.argv.slice(1)],
       dependsOn: [dirname(program), ...database],
+      isSteady: (listed) => Array.isArray(listed) && database.length > 0,
       timeoutSeconds: TIMEOUT_SECONDS,
       read({ code, stdout, timedOut }, complaint) {
         if (timedOut) return msg('health.timedOut', { what: manager });

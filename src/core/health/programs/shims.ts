@@ -66,6 +66,7 @@ export async function resolveShim(at: Inspection, file: string, shim: Shim): Pro
     topic: 'shim',
     argv: [program, 'which', command],
     dependsOn: [file, ...selection],
+    isSteady: ({ state }) => state === 'ok',
     read({ code, stdout, timedOut }, complaint) {
       if (timedOut) return cannotCheck(msg('health.timedOut', { what: `\`${manager} which ${command}\`` }));
       const path = stdout.trim().split('\n').at(-1) ?? '';

@@ -1,170 +1,170 @@
-import { sep } from 'node:path';
+import { basename } from 'node:path';
+import { AGENT_NAMES } from '../../agents/agent.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
-import type { Skill } from '../../skills/skill.ts';
 import { agentsOf } from '../agents-of-skill.ts';
-import { dependencyOf } from './check-need.ts';
-import { components, cycleThrough } from './components.ts';
 import { unknown, withWarning } from '../inspection.ts';
 import type { Finding } from '../report.ts';
-import { isLacking, isUsable, type Dependency, type SkillReport } from '../report.ts';
-import { statusFrom } from './status.ts';
 import { withinBound } from '../version-bound.ts';
+import type { Case } from './case.ts';
+import { dependencyOf } from './check-need.ts';
+import { components, cycleThrough } from './components.ts';
+import { causeIn, statusOf } from './status.ts';
 
-export interface Checked {
-  skill: Skill;
-  /** Settling completes it, before any report holds it. */
-  row: { -readonly [Key in keyof SkillReport]: SkillReport[Key] } & { dependencies: Dependency[] };
-  /** False when its status is one that no dependency can change. */
-  inUse: boolean;
-}
+type Cases = readonly [Case, ...Case[]];
 
 interface Link {
   index: number;
   need: Need;
-  target?: Node;
+  target?: Case;
+  /** It is on disk, though not where this agent looks. */
+  isElsewhere: boolean;
   /** Only a declared, required link decides whether a skill is usable, so only those form cycles. */
   binds: boolean;
 }
 
-interface Node extends Checked {
-  links: Link[];
-  /** The chain of names down to what is lacking, and the reason there. */
-  cause?: { chain: string[]; reason: Text };
-  /** "a -> b -> a" */
-  cycle?: string;
+/** The chain of names down to what is lacking, and the reason there. */
+interface Cause {
+  chain: string[];
+  reason: Text;
 }
 
 // A longer chain is shown by its ends, which also keeps the report linear in size.
 const MAX_CHAIN = 12;
 
-/** Settles the needs of skills on skills: a cause passes up the chain, and a cycle is reported with its path. */
-export async function settleSkills(all: readonly Checked[]): Promise<void> {
-  const nodes = linkUp(all).filter(({ links }) => links.length > 0);
-  for (const group of components(nodes, boundTo)) {
-    const members = new Set(group);
-    for (const node of group) {
-      if (!node.cycle) markCycle(cycleThrough(node, (each) => boundTo(each).filter((to) => members.has(to))));
+/** Settles the needs of skills on skills, for each agent: a cause passes up the chain, and a cycle gets its path. */
+export async function settleSkills(all: readonly Cases[]): Promise<void> {
+  const links = linkUp(all);
+  const causes = new Map<Case, Cause>();
+  const boundTo = (node: Case): Case[] =>
+    links.get(node)?.flatMap(({ binds, target }) => (binds && target) || []) ?? [];
+
+  const causeOf = (node: Case): Cause => {
+    const { skill, fixed, cycle, dependencies } = node;
+    const lacking = causeIn(node, statusOf(node));
+    const link = links.get(node)?.find(({ binds, index }) => binds && dependencies[index] === lacking);
+    const below =
+      !cycle && link?.target && !works(link.target) && (causes.get(link.target) ?? causeOf(link.target));
+    if (!below)
+      return {
+        chain: [skill.name],
+        reason: fixed?.reason ?? lacking?.reason ?? msg('health.partUnreadable'),
+      };
+    const { chain, reason } = below;
+    return { chain: [skill.name, ...(chain.length < MAX_CHAIN ? chain : ['…', ...chain.slice(2)])], reason };
+  };
+  const settle = async (node: Case, binding: boolean, sameCycle?: ReadonlySet<Case>): Promise<void> => {
+    for (const link of links.get(node)?.filter(({ binds }) => binds === binding) ?? []) {
+      const { index, need, target } = link;
+      const finding: Finding =
+        target && sameCycle?.has(target)
+          ? {
+              state: 'broken',
+              path: target.skill.path,
+              reason: msg('health.cycle', { cycle: node.cycle ?? '' }),
+            }
+          : await findingFor(node, link, (each) => causes.get(each) ?? causeOf(each));
+      node.dependencies[index] = dependencyOf(need, finding);
     }
+    causes.set(node, causeOf(node));
+  };
+
+  for (const group of components([...links.keys()], boundTo)) {
+    const members = new Set(group);
+    for (const node of group)
+      if (!node.cycle) markCycle(cycleThrough(node, (each) => boundTo(each).filter((to) => members.has(to))));
     for (const node of group) await settle(node, true, members);
   }
-  for (const node of nodes) await settle(node, false);
+  for (const node of links.keys()) await settle(node, false);
 }
 
-function boundTo({ links }: Node): Node[] {
-  return links.flatMap(({ binds, target }) => (binds && target ? [target] : []));
-}
-
-function linkUp(all: readonly Checked[]): Node[] {
-  const nodes = all.map(({ skill, row, inUse }): Node => ({ skill, row, inUse, links: [] }));
-  let byName: Map<string, Node[]> | undefined;
-  for (const node of nodes) {
-    if (!node.skill.needs.some(({ kind }) => kind === 'skill' || kind === 'package')) continue;
-    node.links = node.skill.needs.flatMap((need, index) => {
-      // A name from a bare list that is nothing else may be a skill's.
-      const { state, path } = node.row.dependencies[index] ?? {};
-      const isUnsorted = need.kind === 'package' && !need.manager && state === 'unknown' && !path;
-      if (need.kind !== 'skill' && !isUnsorted) return [];
-      byName ??= indexByName(nodes);
-      const target = likeliest(byName.get(need.name.toLowerCase()) ?? [], node, need.name);
-      if (isUnsorted && (!target || target === node)) return [];
-      return { index, need, target, binds: node.inUse && need.required && need.origin === 'declared' };
-    });
+function linkUp(all: readonly Cases[]): Map<Case, Link[]> {
+  const links = new Map<Case, Link[]>();
+  let byName: Map<string, Cases[]> | undefined;
+  for (const cases of all) {
+    const { needs } = cases[0].skill;
+    if (!needs.some(({ kind }) => kind === 'skill' || kind === 'package')) continue;
+    for (const node of cases) {
+      const found = node.dependencies.flatMap(({ state, path }, index) => {
+        const need = needs[index];
+        // A name from a bare list that is nothing else may be a skill's.
+        const isUnsorted = need?.kind === 'package' && !need.manager && state === 'unknown' && !path;
+        if (need?.kind !== 'skill' && !isUnsorted) return [];
+        const named = (byName ??= indexByName(all)).get(need.name.toLowerCase()) ?? [];
+        const seen = named.flatMap(
+          (others) => (node.agent ? others.find(({ agent }) => agent === node.agent) : others[0]) ?? [],
+        );
+        const target = likeliest(seen, node, need.name);
+        if (isUnsorted && (!target || target === node)) return [];
+        const binds = !node.fixed && need.required && need.origin === 'declared';
+        return { index, need, target, isElsewhere: named.length > 0, binds };
+      });
+      if (found.length > 0) links.set(node, found);
+    }
   }
-  return nodes;
+  return links;
 }
 
 /** In lower case, and by their folders' names too. */
-function indexByName(nodes: readonly Node[]): Map<string, Node[]> {
-  const byName = new Map<string, Node[]>();
-  const file = (name: string, node: Node): unknown =>
-    byName.get(name)?.push(node) ?? byName.set(name, [node]);
-  for (const node of nodes) {
-    const { name, dir, format } = node.skill;
-    const folder = dir.slice(dir.lastIndexOf(sep) + 1).toLowerCase();
-    file(name.toLowerCase(), node);
-    if (format !== 'single-file' && folder !== name.toLowerCase()) file(folder, node);
+function indexByName(all: readonly Cases[]): Map<string, Cases[]> {
+  const byName = new Map<string, Cases[]>();
+  for (const cases of all) {
+    const { name, dir, format } = cases[0].skill;
+    const names = format === 'single-file' ? [name] : [name, basename(dir)];
+    for (const key of new Set(names.map((each) => each.toLowerCase())))
+      if (!byName.get(key)?.push(cases)) byName.set(key, [cases]);
   }
   return byName;
 }
 
 /** Of several with the name: the one in use, with exactly that name, for the same agent. */
-function likeliest(candidates: readonly Node[], { skill: asker }: Node, name: string): Node | undefined {
-  const score = ({ skill }: Node): number =>
+function likeliest(candidates: readonly Case[], { skill: asker }: Case, name: string): Case | undefined {
+  const score = ({ skill, fixed }: Case): number =>
     Number(skill.name === name) * 4 +
-    Number(skill.standing.kind === 'active') * 2 +
+    Number(!fixed) * 2 +
     Number(agentsOf(skill).some((agent) => agent in asker.agents));
-  return candidates.reduce<Node | undefined>(
+  return candidates.reduce<Case | undefined>(
     (best, each) => (best && score(best) >= score(each) ? best : each),
     undefined,
   );
 }
 
-function markCycle(members: readonly Node[]): void {
+function markCycle(members: readonly Case[]): void {
   const nameAt = (index: number): string => members[index % members.length]?.skill.name ?? '';
   for (const [start, member] of members.entries()) {
-    if (member.cycle) continue;
     const shown = Array.from({ length: Math.min(members.length, MAX_CHAIN) }, (_, step) =>
       nameAt(start + step),
     );
-    member.cycle = [...shown, ...(members.length > MAX_CHAIN ? ['…'] : []), nameAt(start)].join(' -> ');
-    const message = msg('health.cycleProblem', { cycle: member.cycle });
-    const { row } = member;
-    row.problems = [...row.problems, { code: 'ERR_DEP_CYCLE', severity: 'error', message, file: row.path }];
+    member.cycle ??= [...shown, ...(members.length > MAX_CHAIN ? ['…'] : []), nameAt(start)].join(' -> ');
   }
 }
 
-async function settle(node: Node, binding: boolean, sameCycle?: ReadonlySet<Node>): Promise<void> {
-  const { row, skill, cycle = '' } = node;
-  for (const { index, need, target } of node.links.filter(({ binds }) => binds === binding)) {
-    const finding: Finding =
-      target && sameCycle?.has(target)
-        ? { state: 'broken', path: target.skill.path, reason: msg('health.cycle', { cycle }) }
-        : await findingFor(need, target);
-    row.dependencies[index] = dependencyOf(need, finding);
-  }
-  if (node.inUse) {
-    row.status = statusFrom(skill, row.dependencies);
-    row.usable = isUsable(row.status);
-  }
-  node.cause = causeOf(node);
+function works(node: Case): boolean {
+  return ['ready', 'at-risk'].includes(statusOf(node));
 }
 
-async function findingFor({ name, wanted }: Need, target: Node | undefined): Promise<Finding> {
-  if (!target) return { state: 'missing', reason: msg('health.skillAbsent', { name }) };
-  const { row, skill } = target;
-  const found = { path: skill.path, version: skill.version };
-  if (row.status === 'ready' || row.status === 'at-risk') {
-    const warning = row.status === 'at-risk' ? msg('health.skillAtRisk', { name }) : undefined;
+async function findingFor({ agent }: Case, link: Link, causeOf: (node: Case) => Cause): Promise<Finding> {
+  const {
+    need: { name, wanted },
+    target,
+    isElsewhere,
+  } = link;
+  if (!target) {
+    const reason =
+      agent && isElsewhere
+        ? msg('health.skillUnseen', { name, agent: AGENT_NAMES[agent] })
+        : msg('health.skillAbsent', { name });
+    return { state: 'missing', reason };
+  }
+  const status = statusOf(target);
+  const found = { path: target.skill.path, version: target.skill.version };
+  if (works(target)) {
+    const warning = status === 'at-risk' ? msg('health.skillAtRisk', { name }) : undefined;
     return withinBound(withWarning({ state: 'ok', ...found }, warning), name, wanted);
   }
-  const { chain, reason } = target.cause ?? causeOf(target);
+  const { chain, reason } = causeOf(target);
   const cause =
     chain.length > 1 ? msg('common.labelled', { subject: chain.join(' -> '), detail: reason }) : reason;
-  if (row.status === 'unknown') return { ...unknown(msg('health.skillUnknown', { name, cause })), ...found };
-  return {
-    state: 'broken',
-    ...found,
-    reason: msg('health.skillUnusable', { name, status: row.status, cause }),
-  };
-}
-
-function causeOf({ row, links, cycle }: Node): NonNullable<Node['cause']> {
-  const index = row.dependencies.findIndex((each) =>
-    row.status === 'unknown'
-      ? each.required && each.state === 'unknown'
-      : isLacking(each) && each.origin === 'declared',
-  );
-  const target = links.find((link) => link.binds && link.index === index)?.target;
-  if (row.reason || cycle || !target || target.row.status === 'ready' || target.row.status === 'at-risk') {
-    return {
-      chain: [row.name],
-      reason: row.reason ?? row.dependencies[index]?.reason ?? msg('health.partUnreadable'),
-    };
-  }
-  const { chain, reason } = target.cause ?? causeOf(target);
-  return {
-    chain: chain.length < MAX_CHAIN ? [row.name, ...chain] : [row.name, '…', ...chain.slice(2)],
-    reason,
-  };
+  if (status === 'unknown') return { ...unknown(msg('health.skillUnknown', { name, cause })), ...found };
+  return { state: 'broken', ...found, reason: msg('health.skillUnusable', { name, status, cause }) };
 }

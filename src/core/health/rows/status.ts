@@ -1,9 +1,8 @@
 import { msg, oneOf } from '../../messages/message.ts';
 import type { Host } from '../../host/host.ts';
-import type { Skill } from '../../skills/skill.ts';
-import { isLacking, type Dependency, type SkillReport, type Status } from '../report.ts';
-
-type Verdict = Pick<SkillReport, 'status' | 'reason' | 'shadowedBy'>;
+import type { Skill, Standing } from '../../skills/skill.ts';
+import { isLacking, type Dependency, type Status, type Verdict } from '../report.ts';
+import type { Case } from './case.ts';
 
 const SYSTEM_NAMES: Record<string, string> = {
   darwin: 'macOS',
@@ -12,13 +11,20 @@ const SYSTEM_NAMES: Record<string, string> = {
   wsl: 'WSL',
 };
 
+const DECIDERS: [Status, (dependency: Dependency) => boolean][] = [
+  ['unavailable', (each) => isLacking(each) && each.origin === 'declared' && !each.ability],
+  ['at-risk', isLacking],
+  ['unknown', ({ required, state }) => required && state === 'unknown'],
+];
+
 /** The status that no dependency can change, if the skill has one. */
-export function fixedStatus(skill: Skill, host: Host): Verdict | undefined {
-  const { standing, os, arch } = skill;
+export function fixedStatus(skill: Skill, host: Host, standing: Standing): Verdict | undefined {
+  const { os, arch } = skill;
   if (skill.readable === 'no') {
     const fault = skill.problems.find(({ severity }) => severity === 'error') ?? skill.problems[0];
     return { status: 'invalid', reason: fault?.message ?? msg('health.unreadable') };
   }
+  if (standing.kind === 'refused') return { status: 'invalid', reason: standing.reason };
   if (standing.kind === 'disabled') return { status: 'disabled', reason: standing.reason };
   if (standing.kind === 'shadowed') {
     const { winner } = standing;
@@ -35,12 +41,14 @@ export function fixedStatus(skill: Skill, host: Host): Verdict | undefined {
   return undefined;
 }
 
-export function statusFrom(skill: Skill, dependencies: readonly Dependency[]): Status {
-  const lacking = dependencies.filter(isLacking);
-  if (lacking.some(({ origin }) => origin === 'declared')) return 'unavailable';
-  if (lacking.length > 0) return 'at-risk';
-  const isUnsure =
-    skill.readable === 'partly' ||
-    dependencies.some(({ required, state }) => required && state === 'unknown');
-  return isUnsure ? 'unknown' : 'ready';
+export function statusOf({ skill, fixed, dependencies }: Case): Status {
+  if (fixed) return fixed.status;
+  const status = DECIDERS.find(([, decides]) => dependencies.some(decides))?.[0];
+  return status ?? (skill.readable === 'partly' ? 'unknown' : 'ready');
+}
+
+/** The first dependency that gives a skill this status. */
+export function causeIn({ dependencies }: Case, status: Status): Dependency | undefined {
+  const decides = DECIDERS.find(([each]) => each === status)?.[1];
+  return decides && dependencies.find(decides);
 }

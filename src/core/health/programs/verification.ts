@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import { causeOf, SkillbarError } from '../../messages/errors.ts';
 import { findExecutable } from '../../host/find-executable.ts';
-import { pythonFor } from '../../host/python-environment.ts';
+
 import { joinPath } from '../../host/search-path.ts';
 import { windowsPowerShell } from '../../host/shells.ts';
 import { shortHash } from '../../text/short-hash.ts';
@@ -12,13 +12,15 @@ import type { Need } from '../../skills/need.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { readApprovals, trustUnder, type Approvals } from '../../skills/trust/trust.ts';
-import { withValues } from '../programs/ask.ts';
-import { checkCommand } from '../programs/find-command.ts';
-import { versionArguments } from '../programs/check-executable.ts';
-import { suppliedVariables } from './env.ts';
-import { belongsToSkill, cannotVerify, unknown, type Inspection } from '../inspection.ts';
+import { withValues } from './ask.ts';
+import { checkCommand } from './find-command.ts';
+import { versionArguments } from './check-executable.ts';
+import { keyHolders } from '../agents-of-skill.ts';
+import { variablesFor, type Judge } from '../judge.ts';
+import { belongsToSkill, cannotVerify, judgeFor, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
-import { parseVersion } from '../programs/parse-version.ts';
+import { pythonOf } from './python-sites.ts';
+import { parseVersion } from './parse-version.ts';
 import { withinBound } from '../version-bound.ts';
 
 type Verification = NonNullable<Extract<Need, { kind: 'command' }>['verification']>;
@@ -40,16 +42,17 @@ export async function checkVerified(
   const { name, wanted } = need;
   const text = verification.command.trim();
   const wish = { name, wanted, asksVersion: wanted !== undefined || text === `${name} --version` };
-  const { refusal, ...tool } = await checkCommand(at, wish);
+  const args = versionArguments(at, wish);
+  const isProbe = args && [`${name} --version`, [name, ...args].join(' ')].includes(text);
+  const isCutOff = verification.network && at.host.offline;
+  const { refusal, ...tool } = await (isProbe && isCutOff
+    ? checkCommand({ ...at, thorough: false }, { name })
+    : checkCommand(at, wish));
   const base = { ...tool, verification: text };
   if (tool.state !== 'ok' && (tool.state !== 'unknown' || !tool.path)) return base;
-  if (verification.network && at.host.offline) {
-    return { ...base, ...unknown(msg('health.offline', { name })) };
-  }
+  if (isCutOff) return { ...base, ...unknown(msg('health.offline', { name })) };
 
-  const args = versionArguments(at, wish);
-  const wasAsked = args && [`${name} --version`, [name, ...args].join(' ')].includes(text);
-  if (wasAsked && !(tool.path && belongsToSkill(at, tool.path))) {
+  if (isProbe && !(tool.path && belongsToSkill(at, tool.path))) {
     if (!refusal) return base;
     if (verification.network && typeof refusal === 'string' && NO_NETWORK.test(refusal))
       return { ...base, ...unreachable(name) };
@@ -73,31 +76,39 @@ export async function checkVerified(
   );
 }
 
+function verify(at: Inspection, name: string, verification: Verification, stamp: string): Promise<Finding> {
+  const { session, skill, host, judge } = at;
+  const text = verification.command;
+  // Skillbar's own runs get the keys of the skill's agents.
+  const judges = judge ? [judge] : keyHolders(skill).flatMap((agent) => judgeFor(at, agent, skill) ?? []);
+  const names = [host, ...judges.map((each) => each.host)].flatMap(({ env, namedOnly }) =>
+    Object.keys({ ...env, ...namedOnly }),
+  );
+  const key = [skill.path, name, text, at.scope, shortHash([...new Set(names)].sort().join())].join('\0');
+  const cache = session.caches.open<Finding>('verifications');
+  const fullStamp = `${stamp} ${fileIdentity(session.places.configFile)}`;
+  return at.once(`verify ${key}`, async () => {
+    const stored = cache.get(key, fullStamp, at.config.cacheTtl);
+    if (stored) return stored;
+    const outcome = await run(at, name, verification, judges);
+    cache.set(key, fullStamp, outcome);
+    return outcome;
+  });
+}
+
 // Its output may hold a token, so nothing of it is kept but a version or a stock phrase.
-async function verify(
+async function run(
   at: Inspection,
   name: string,
   { command: text, network }: Verification,
-  stamp: string,
+  judges: Judge[],
 ): Promise<Finding> {
-  const { session, skill, host } = at;
-  const cache = session.caches.open<Finding>('verifications');
-  const key = [skill.path, name, text].join('\0');
-  const variables = new Set(
-    [host.env, host.namedOnly, suppliedVariables(at)].flatMap((each) => Object.keys(each)),
-  );
-  const fullStamp = [
-    stamp,
-    at.scope,
-    fileIdentity(session.places.configFile),
-    shortHash([...variables].sort().join()),
-  ].join();
-  const stored = cache.get(key, fullStamp, at.config.cacheTtl);
-  if (stored) return stored;
-
+  const { session, skill, host, judge } = at;
   const context = await withValues(at);
-  const toolbox = toolboxFor(context, skill);
-  const venv = pythonFor(context, skill)?.venv;
+  const toolbox = judge
+    ? { env: {}, path: judge.host.path.filter((folder) => !judge.foreign.includes(folder)) }
+    : toolboxFor(context, skill);
+  const venv = pythonOf(at)?.venv;
   const path = [...(venv ? [venv.bin] : []), join(skill.dir, 'node_modules/.bin'), ...toolbox.path];
   const [shell, ...flags] =
     host.os === 'win32'
@@ -108,7 +119,7 @@ async function verify(
     argv: [shell, ...flags, text],
     cwd: skill.dir,
     env: {
-      ...suppliedVariables(at),
+      ...Object.fromEntries(judges.flatMap((each) => Object.entries(variablesFor(each, context.host)))),
       ...toolbox.env,
       PATH: joinPath(path, host.os),
       PYTHONPYCACHEPREFIX: join(session.places.cache, 'pycache'),
@@ -117,13 +128,10 @@ async function verify(
   });
 
   const output = `${stdout}\n${stderr}`;
-  let outcome: Finding;
-  if (timedOut) outcome = cannotVerify(name, msg('health.verificationStopped'));
-  else if (code === 0)
-    outcome = { state: 'ok', version: /version|\s-v\b/i.test(text) ? parseVersion(output) : undefined };
-  else outcome = network && NO_NETWORK.test(output) ? unreachable(name) : failure(at, name, code, output);
-  cache.set(key, fullStamp, outcome);
-  return outcome;
+  if (timedOut) return cannotVerify(name, msg('health.verificationStopped'));
+  if (code === 0)
+    return { state: 'ok', version: /version|\s-v\b/i.test(text) ? parseVersion(output) : undefined };
+  return network && NO_NETWORK.test(output) ? unreachable(name) : failure(at, name, code, output);
 }
 
 function unreachable(name: string): Finding {

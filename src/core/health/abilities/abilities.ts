@@ -1,0 +1,59 @@
+import { abilityNamed, type Ability } from '../../catalog/abilities.ts';
+import { withDecisions } from '../../infer/decisions.ts';
+import { needKey, type Need } from '../../skills/need.ts';
+import type { Skill, Use } from '../../skills/skill.ts';
+import { skillSettings, type Config } from '../../store/config.ts';
+import type { Inspection } from '../inspection.ts';
+import type { Finding } from '../report.ts';
+import { lostBrowser } from './browsers.ts';
+import { askAbility } from './questions.ts';
+import type { Tool } from './tool.ts';
+
+/** The skill with a need for each tool that is taken for granted, as sed is, but of which it uses an ability. */
+export function withUsedTools(skill: Skill, config: Config): Skill {
+  const added = new Map<string, Need>();
+  for (const { kind, name, evidence } of usesOf(skill)) {
+    const need: Need = { kind, name, required: true, origin: 'inferred', quiet: true, evidence: [evidence] };
+    if (!skill.needs.some((other) => stands(other, name)) && !added.has(needKey(need)))
+      added.set(needKey(need), need);
+  }
+  if (added.size === 0) return skill;
+  const needs = withDecisions([...added.values()], skillSettings(config, skill.name));
+  return { ...skill, needs: [...skill.needs, ...needs] };
+}
+
+export function usesAbilityOf(skill: Skill, need: Need): boolean {
+  return skill.uses?.some(({ name }) => stands(need, name)) === true;
+}
+
+/** Holds a tool or library that works against what the skill uses of it. */
+export async function withAbilities(at: Inspection, need: Need, finding: Finding): Promise<Finding> {
+  const { state, path, checkedAs: { kind, name } = need } = finding;
+  if (state !== 'ok' || !path || !at.thorough) return finding;
+  let result = finding;
+  for (const use of usesOf(at.skill)) {
+    const ability =
+      use.name === name.toLowerCase() &&
+      (use.kind === kind || kind === 'command') &&
+      abilityNamed(use.ability);
+    const lack = ability && (await lackOf(at, ability, { kind, name, path }));
+    if (!lack) continue;
+    if (lack.state !== 'ok') return { ...finding, ...lack, ability: use.ability, evidence: [use.evidence] };
+    result = { ...result, warnings: [...(result.warnings ?? []), ...(lack.warnings ?? [])] };
+  }
+  return result;
+}
+
+function lackOf(at: Inspection, ability: Ability, tool: Tool): Promise<Finding | undefined> {
+  return ability.lacks === 'browser' ? lostBrowser(at, ability, tool) : askAbility(at, ability, tool);
+}
+
+function usesOf({ uses = [] }: Skill): Use[] {
+  return uses.filter(
+    ({ ability }) => !ability.startsWith('!') && !uses.some((use) => use.ability === `!${ability}`),
+  );
+}
+
+function stands(need: Need, tool: string): boolean {
+  return need.kind === 'any-command' ? need.anyOf.includes(tool) : need.name.toLowerCase() === tool;
+}
