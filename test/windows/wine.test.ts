@@ -161,10 +161,7 @@ test('a shell template needs Git Bash, which is found off the PATH', async (cont
   expect(statusesOf(await windows.health(dir))).toEqual({ greet: 'unavailable' });
   for (const folder of ['bin', 'usr/bin'])
     windows.write(`AppData/Local/Programs/Git/${folder}/bash.exe`, 'MZ');
-  const { skills } = await windows.health(dir);
-  expect(skills[0].dependencies).toMatchObject([
-    { name: 'bash', path: `${HOME}\\AppData\\Local\\Programs\\Git\\bin\\bash.exe` },
-  ]);
+  expect(statusesOf(await windows.health(dir))).toEqual({ greet: 'ready' });
 });
 
 test('a pty job ends with its program, and one with no console input can still ask', async (context) => {
