@@ -164,6 +164,26 @@ test('a shell template needs Git Bash, which is found off the PATH', async (cont
   expect(statusesOf(await windows.health(dir))).toEqual({ greet: 'ready' });
 });
 
+test("Claude Code has Git Bash's awk and no .cmd by its bare name, and Codex the other way round", async (context) => {
+  const windows = await needsWindows(context);
+  for (const file of ['bin/bash.exe', 'usr/bin/bash.exe', 'usr/bin/gawk.exe'])
+    windows.write(`PortableGit/${file}`, 'MZ');
+  windows.write('cmd-only/widget.cmd', prints('1.0'));
+  for (const agent of ['claude', 'codex'])
+    for (const bin of ['gawk', 'widget'])
+      windows.write(
+        `.${agent}/skills/${bin}/SKILL.md`,
+        `---\nname: ${bin}\ndescription: A\nrequires: { bins: [${bin}] }\n---\n`,
+      );
+  const env = {
+    WINEPATH: `${HOME}\\cmd-only`,
+    CLAUDE_CODE_GIT_BASH_PATH: `${HOME}\\PortableGit\\bin\\bash.exe`,
+  };
+  const statusesFor = async (agent) => statusesOf(await windows.health(['--agent', agent], env));
+  expect(await statusesFor('claude')).toMatchObject({ gawk: 'ready', widget: 'unavailable' });
+  expect(await statusesFor('codex')).toMatchObject({ gawk: 'unavailable', widget: 'ready' });
+});
+
 test('a pty job ends with its program, and one with no console input can still ask', async (context) => {
   needs(context, process.env.SKILLBAR_TEST_PACKAGES, 'the npm registry and SKILLBAR_TEST_PACKAGES=1');
   const windows = await needsWindows(context);

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { isInside } from '../../files/disk.ts';
+import { gitBash } from '../../host/git-bash.ts';
 import type { Os } from '../../host/host.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { msg } from '../../messages/message.ts';
@@ -119,10 +121,13 @@ function claudeView(place: Place): View {
       const { env, sources } = joinLayers(layers, host);
       const bins = plugins.flatMap(({ plugin, off }) => (plugin && !off ? join(plugin.root, 'bin') : []));
       const own = sources.get('PATH') ? splitPath(env.PATH, host.os) : host.path;
-      const path = [...new Set([...own, ...bins.filter((bin) => existsSync(bin))])];
+      // A project's settings may be a stranger's, and must not choose folders whose programs a scan asks.
+      const isUsers = isInside(sources.get('CLAUDE_CODE_GIT_BASH_PATH') ?? home, home);
+      const git = gitBash({ ...host, env: isUsers ? env : host.env });
+      const path = [...new Set([...(git?.folders ?? []), ...own, ...bins.filter((bin) => existsSync(bin))])];
       const restart = msg('agents.restartSession', { agent: claude.name });
       const keyFile = { path: join(home, 'settings.json'), syntax: 'json', restart } as const;
-      return environmentFrom(host, { label: claude.name, path, keyFile }, layers);
+      return environmentFrom(host, { label: claude.name, path, keyFile, inGitBash: git && true }, layers);
     },
   };
 }
