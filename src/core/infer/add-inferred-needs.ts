@@ -40,14 +40,16 @@ export async function addInferredNeeds(
       findings = inference.inferSkill(skill, catalog);
       cache.set(skill.path, stamp, findings);
     }
+    const { needs, quiet = [], uses, recipes, problem } = findings;
     result.push(
-      findings.needs.length + findings.recipes.length === 0 && !findings.problem
+      needs.length + quiet.length + recipes.length === 0 && !uses && !problem
         ? skill
         : {
             ...skill,
-            needs: skill.needs.concat(withDecisions(findings.needs, skillSettings(config, skill.name))),
-            recipes: skill.recipes.concat(findings.recipes),
-            problems: findings.problem ? [...skill.problems, findings.problem] : skill.problems,
+            needs: skill.needs.concat(withDecisions([...needs, ...quiet], skillSettings(config, skill.name))),
+            uses,
+            recipes: skill.recipes.concat(recipes),
+            problems: problem ? [...skill.problems, problem] : skill.problems,
           },
     );
   }

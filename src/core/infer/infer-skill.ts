@@ -1,10 +1,11 @@
 import { join, relative, sep } from 'node:path';
+import { keptEvidence } from './weigh/evidence.ts';
 import { msg, type Text } from '../messages/message.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { messageOf, type Problem } from '../messages/errors.ts';
 import type { Need } from '../skills/need.ts';
 import type { Recipe } from '../skills/recipe.ts';
-import type { SkillDefinition } from '../skills/skill.ts';
+import type { SkillDefinition, Use } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
 import { readHints } from './markdown/read-hints.ts';
 import { MAX_NOTES, readCode, type Notes } from './notes/notes.ts';
@@ -27,6 +28,9 @@ import { weighSightings } from './weigh/weigh-sightings.ts';
 export interface Findings {
   /** Only what the skill does not declare, the required ones first. */
   needs: Need[];
+  /** What is taken for granted, and reported only when it fails. */
+  quiet?: Need[];
+  uses?: Use[];
   recipes: Recipe[];
   problem?: Problem;
   /** Each file and folder that they rest on, relative to the skill's folder, with its identity. */
@@ -74,7 +78,10 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     ownVariables: new Set(),
     created: new Set(),
     leavesFolder: false,
+    entersVenv: false,
+    madeExecutable: new Set(),
   };
+
   readHints(skill, { file, text }, notes);
   const { program } = skill;
   if (program?.kind === 'template') {
@@ -94,12 +101,24 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
   readDotEnv(notes);
   const recipes = recipesOf(skill, notes);
 
-  const needs = [...weighSightings(notes, subject, scripts, recipes), ...absentFiles(scripts.absent)];
+  const { needs: found, granted, uses } = weighSightings(notes, subject, scripts, recipes, skill.needs);
+  const { needs, stricter } = undeclared([...found, ...absentFiles(scripts.absent)], skill, catalog);
+  const starts = scripts.starts.map((need) => ({
+    ...need,
+    evidence: need.evidence?.map((at) => keptEvidence(at, need.name)),
+  }));
+  const quiet = [...stricter, ...granted, ...starts].map((need) => ({ ...need, quiet: true }));
   const [unread] = notes.unread;
   const refusal =
     unread?.limit === 'size'
       ? msg('infer.tooLarge', { kilobytes: MAX_SCRIPT_BYTES / 1024 })
       : msg('infer.tooDeep');
   const problem = unread && failure(refusal, join(skill.dir, unread.file), unread.line);
-  return { needs: undeclared(needs, skill, catalog), recipes, problem };
+  return {
+    needs,
+    quiet: quiet.length > 0 ? quiet : undefined,
+    uses: uses.length > 0 ? uses : undefined,
+    recipes,
+    problem,
+  };
 }

@@ -23,7 +23,7 @@ export interface CodeBlock extends Pick<Fenced, 'language' | 'text' | 'open'> {
 
 const MARKS = /```|~~~/g;
 // A fence may stand in a list item or a quotation.
-const OPENING = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})[ \t]*\{?\.?([\w+#-]*)/;
+const OPENING = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,})[ \t]*\{?\.?([\w+#!-]*)/;
 const CLOSING = /^([ \t>]*)(`{3,}|~{3,})[ \t]*$/;
 const HEADING = /^ {0,3}#{1,6}[ \t]+(.*)/;
 

@@ -34,7 +34,7 @@ describe('required in the instructions', () => {
       ['command:node', 'command:zorbix'],
     ],
     ['a block with no language', '```\npandoc in.md -o out.pdf\n```', ['command:pandoc']],
-    ['python under its other name', sh('python -c "print(1)"'), ['command:python3']],
+    ['python under its other name', sh('python -c "print(1)"'), ['command:python']],
     ['shell handed to a shell', sh(`bash -c 'curl -s x | jq .'`), ['command:curl', 'command:jq']],
     [
       'a sentence',

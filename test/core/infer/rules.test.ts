@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { needKey } from '../../../src/core/skills/need.ts';
 import { requires } from '../../support/home.ts';
 import { findingsOf, sample, sh } from '../../support/inferred.ts';
 
@@ -347,6 +348,16 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     setup(...['ACME', 'BETA', 'GAMMA', 'DELTA'].map((name) => `export ${name}_API_KEY=x`)),
   ],
   'a key that is set up or used': [KEY, 'required', setup('export ACME_API_KEY=x')],
+  'a standard command with a way round it': [
+    'command:sha256sum',
+    'nothing',
+    ...bash('sha256sum a || shasum -a 256 a'),
+  ],
+  'a standard command that a script runs': ['command:timeout', 'required', ...bash('timeout 5 ls')],
+  'a standard command in the main examples': ['command:tac', 'required', sh('tac log')],
+  'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
+  'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
+  'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],
 };
 
 test('each rule has a case', () => {
@@ -356,8 +367,12 @@ test('each rule has a case', () => {
 test.each(Object.entries(CASES))('%s', async (name, [need, verdict, ...written]) => {
   const skill = await sample(...written);
   const verdictNow = () => {
-    const { required, mentions } = findingsOf(skill);
-    return required.includes(need) ? 'required' : mentions.includes(need) ? 'mention' : 'nothing';
+    const { required, mentions, quiet = [] } = findingsOf(skill);
+    return [...required, ...quiet.map(needKey)].includes(need)
+      ? 'required'
+      : mentions.includes(need)
+        ? 'mention'
+        : 'nothing';
   };
   expect(verdictNow()).toBe(verdict);
 

@@ -59,10 +59,7 @@ export function isInFeature(node: Node): boolean {
 export function usesOf(value: Node, tree: Tree, holder: Node | undefined = holderOf(value)): Node[] {
   if (!holder) return [value];
   const { type, text } = holder;
-  return [
-    value,
-    ...tree.nodes.filter((node) => node.type === type && node.from > value.from && node.text === text),
-  ];
+  return [value, ...tree.all(type).filter((node) => node.from > value.from && node.text === text)];
 }
 
 export function testOf(use: Node): Test | undefined {
@@ -100,4 +97,30 @@ export function isDemand(test: Test | undefined): boolean {
 
 export function firstString(call: Node): string | undefined {
   return stringOf(argumentsOf(call)[0]);
+}
+
+/** Whether it stands where the script has made sure of it, or can fail: in a `try`, or behind a test of what there is. */
+export function isProbed(node: Node): boolean {
+  return outwards(node).some(
+    ({ type, children }) =>
+      type === 'TryStatement' ||
+      (/^(?:IfStatement|ConditionalExpression|BinaryExpression)$/.test(type) &&
+        children
+          .slice(0, 3)
+          .some(
+            (part) =>
+              part.type !== 'Body' && /version|TYPE_CHECKING|hasattr|typeof/.test(part.text.slice(0, 200)),
+          )),
+  );
+}
+
+/** The names of a script's calls and of their options, by which the catalog tells what is used of a library. */
+export function callWords(tree: Tree): string[] {
+  const options = tree
+    .all('AssignOp')
+    .flatMap(({ parent, previous }) => (parent?.type === 'ArgList' && previous) || []);
+  return [
+    ...tree.all('CallExpression').map(calleeOf),
+    ...[...options, ...tree.all('PropertyDefinition')].map(({ text }) => text),
+  ];
 }

@@ -1,6 +1,12 @@
 import { posix } from 'node:path';
+import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { isProgram, isScript, isWeak, type Notes, type Role, type Use } from '../notes/notes.ts';
-import { isIgnoredCommand, isKnownCommand, SUBJECT_OF_COMMAND } from '../vocabulary/commands.ts';
+import {
+  GNU_COMMANDS,
+  isIgnoredCommand,
+  isKnownCommand,
+  SUBJECT_OF_COMMAND,
+} from '../vocabulary/commands.ts';
 import { distributionOf, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
 import { readInstallLine } from './install-lines.ts';
@@ -25,7 +31,7 @@ const FETCHERS = words('npx bunx uvx');
 
 /** Notes what one simple command needs. Returns the command that runs in the end. */
 export function readCommand(words: string[], use: Use, notes: Notes): string | undefined {
-  const argv = unwrapped(words);
+  const argv = unwrapped(words, use, notes);
   const first = argv[0];
   if (first === undefined) return undefined;
   const args = argv.slice(1);
@@ -37,7 +43,14 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
     // Whatever becomes of the file, `todo` beside `./todo.py` is a name for it.
     const stem = /^\.\/([\w-]+)\.\w+$/.exec(name)?.[1];
     if (stem && !isKnownCommand(stem, notes.catalog)) notes.ownCommands.add(stem);
-    notes.references.push({ path: name, use: 'run', role, example, at });
+    notes.references.push({
+      path: name,
+      use: 'run',
+      role,
+      example,
+      at,
+      isDirect: name.includes('/') && use.unmarked !== 'passing',
+    });
     return undefined;
   }
   noteSideEffects(name, args, use, notes);
@@ -46,6 +59,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   if (FETCHERS.has(name)) noteFetched(name, args, use, notes);
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
     notes.sightings.push({ kind: 'command', name, role: 'mention', at, example });
+  if (isIgnoredCommand(name)) noteStandard(name, args, use, notes);
   if (isIgnoredCommand(name) || !/^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name)) return name;
 
   const isKnown = isKnownCommand(name, notes.catalog);
@@ -57,7 +71,18 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   if (!isKnown && args[0] !== name) notes.subcommands.add(args[0] ?? '');
   const isBare = args.length === 0 && !isProgram(use);
   const loose = use.unmarked === 'passing' || (use.unmarked ? !isKnown || isBare : !isKnown && isBare);
-  notes.sightings.push({ kind: 'command', name, role: roleOf(name, args, role), at, example, loose });
+  const typed = name === 'python3' && !first.includes('/') ? first : undefined;
+  const abilities = abilitiesUsed(name, args);
+  notes.sightings.push({
+    kind: 'command',
+    name,
+    role: roleOf(name, args, role),
+    at,
+    example,
+    loose,
+    typed,
+    abilities,
+  });
   return name;
 }
 
@@ -67,7 +92,7 @@ export function commandName(word: string): string {
   return /(?:^|\/bin\/)python(?:3(?:\.\d+)?)?$/.test(name) ? 'python3' : name;
 }
 
-function unwrapped(words: string[]): string[] {
+function unwrapped(words: string[], use: Use, notes: Notes): string[] {
   let argv = words;
   while (WRAPPERS.has(argv[0] ?? '')) {
     if (argv[0] === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return [];
@@ -78,9 +103,31 @@ function unwrapped(words: string[]): string[] {
         !/^(?:-|\d|\w+=|\{\}|\$\{?\w*TIME)/.test(word) &&
         !OPTION_WITH_VALUE.test(outer[index - 1] ?? ''),
     );
+    if (start !== -1) noteStandard(outer[0] ?? '', outer.slice(1, start), use, notes);
     argv = start === -1 ? [] : outer.slice(start);
   }
   return argv;
+}
+
+function noteStandard(
+  name: string,
+  args: string[],
+  { role, at, example, unmarked }: Use,
+  notes: Notes,
+): void {
+  const abilities = abilitiesUsed(name, args);
+  if (GNU_COMMANDS.has(name) || abilities.length > 0)
+    notes.sightings.push({
+      kind: 'standard',
+      name,
+      role,
+      at,
+      example,
+      loose: unmarked !== undefined,
+      abilities,
+    });
+  for (const [gnu, twin] of GNU_COMMANDS)
+    if (twin === name) notes.sightings.push({ kind: 'standard', name: gnu, role: 'guarded', at });
 }
 
 /** To fetch a tool, to build the user's project or to restart the agent is not the skill's job. */
@@ -91,6 +138,8 @@ function roleOf(name: string, args: string[], role: Role): Role {
 
 function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): void {
   const last = args[args.length - 1] ?? '';
+  if (name === 'chmod') for (const path of args.slice(1)) notes.madeExecutable.add(posix.basename(path));
+  if (/(?:^|\/)activate$/.test(args[0] ?? '')) notes.entersVenv = true;
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
   if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
   if (name === 'tee' || name === 'touch') notes.created.add(posix.basename(last));

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from 'unbash';
-import { isIgnoredCommand } from '../vocabulary/commands.ts';
+import { GNU_COMMANDS, isIgnoredCommand } from '../vocabulary/commands.ts';
 import { commandName } from './read-command.ts';
 import { argvOf, stopIn, valuesOf, variableIn, type ShellNode, type ShellTree } from './shell-tree.ts';
 import { outwards, searchFor } from './tree.ts';
@@ -28,7 +28,11 @@ export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
   const values = lookups.length > 0 ? valuesOf(tree) : undefined;
   const namesOf = (words: string[]): string[] => [
     ...new Set(
-      words.map(commandName).filter((name) => /^[a-z][\w.+-]*$/.test(name) && !isIgnoredCommand(name)),
+      words
+        .map(commandName)
+        .filter(
+          (name) => /^[a-z][\w.+-]*$/.test(name) && (!isIgnoredCommand(name) || GNU_COMMANDS.has(name)),
+        ),
     ),
   ];
   const namesIn = (...parts: (ShellNode | undefined)[]): string[] =>

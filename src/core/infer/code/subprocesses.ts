@@ -1,4 +1,4 @@
-import { isWeak, locator, type Code, type Notes } from '../notes/notes.ts';
+import { isNamedIn, isWeak, locator, type Code, type Notes } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { ASKS_PLATFORM, firstString, handlersOf, isDemand, testOf, usesOf } from './flow.ts';
@@ -40,7 +40,7 @@ export const START_RULES: Rules<Start, 'mention'> = {
       ({ parent }) => parent?.type === 'IfStatement' && ASKS_PLATFORM.test(parent.children[1]?.text ?? ''),
     ) && 'mention',
   'a program whose failure is passed over': ({ name, around, notes }) =>
-    around.flatMap(handlersOf).some(shrugIn) && !notes.instructions.includes(name) && 'mention',
+    around.flatMap(handlersOf).some(shrugIn) && !isNamedIn(notes, name) && 'mention',
 };
 
 /** Notes the programs that a script starts under a literal name. `calls` are the language's ways to start one. */

@@ -18,6 +18,8 @@ export class Tree<Syntax = unknown> {
   /** In the order of the text. */
   readonly nodes: Node<Syntax>[] = [];
 
+  readonly #byType = new Map<string, Node<Syntax>[]>();
+
   constructor(readonly text: string) {}
 
   add(type: string, from: number, to: number, syntax: Syntax, parent?: Node<Syntax>): Node<Syntax> {
@@ -26,16 +28,17 @@ export class Tree<Syntax = unknown> {
     if (previous) previous.next = node;
     parent?.children.push(node);
     this.nodes.push(node);
+    if (!this.#byType.get(type)?.push(node)) this.#byType.set(type, [node]);
     return node;
   }
 
-  all(type: string): Node<Syntax>[] {
-    return this.nodes.filter((node) => node.type === type);
+  all(type: string): readonly Node<Syntax>[] {
+    return this.#byType.get(type) ?? [];
   }
 }
 
 const SILENT =
-  /^(?:[()[\]{},;:.]|\?\.|\w*Comment|Escape|Subscript|new|await|(?:Parenthesized|Await)Expression)$/;
+  /^(?:[()[\]{},;:.]|\?\.|\w*Comment|Escape|Subscript|new|(?:Parenthesized|Await)Expression|await)$/;
 
 /** Leaves out punctuation, comments and brackets. `aliases` give a grammar's nodes the names that languages share. */
 export function parseTree(parser: Parser, text: string, aliases: ReadonlyMap<string, string>): Tree {

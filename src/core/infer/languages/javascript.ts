@@ -1,9 +1,20 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { parser } from '@lezer/javascript';
-import { firstString, handlersOf, stopIn } from '../code/flow.ts';
+import { abilitiesUsed } from '../../catalog/abilities.ts';
+import { readFloor, type Floor } from '../code/floors.ts';
+import { callWords, firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
-import { calleeOf, holderOf, outwards, parseTree, searchFor, stringOf, type Node } from '../code/tree.ts';
+import {
+  calleeOf,
+  holderOf,
+  outwards,
+  parseTree,
+  searchFor,
+  stringOf,
+  type Node,
+  type Tree,
+} from '../code/tree.ts';
 import { readVariables, type VariableRead } from '../code/variable-reads.ts';
 import { isWeak, locator, type Code, type Language, type Notes, type Role } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
@@ -38,9 +49,50 @@ export const JAVASCRIPT_IMPORT_RULES: Rules<Node, Role> = {
   'a require inside a block': (node) => outwards(node).some(({ type }) => type === 'Body') && 'shown',
 };
 
+const uses = (pattern: RegExp) => (node: Node) => pattern.test(node.text.slice(0, 100)) && !isProbed(node);
+const loads = (pattern: RegExp) => (node: Node) => pattern.test(stringOf(node) ?? '') && !isProbed(node);
+/** A call of a global, unless the script brings its own. */
+const calls = (name: string) => (node: Node, tree: Tree) =>
+  node.text === name &&
+  node.next?.type === 'ArgList' &&
+  node === tree.all('VariableName').find(({ text }) => text === name);
+const FLOORS: Floor[] = [
+  ['14', 'LogicOp', /^\?\?$/],
+  ['14', 'MemberExpression', ({ children: [object], text }) => text.startsWith('?.', object?.text.length)],
+  ['15', 'UpdateOp', /^(?:\?\?|\|\||&&)=$/],
+  ['15', 'PropertyName', uses(/^replaceAll$/)],
+  ['16.11', 'StaticBlock'],
+  ['17', 'VariableName', calls('structuredClone')],
+  ['17', 'String', loads(/^(?:node:)?readline\/promises$/)],
+  ['18', 'VariableName', calls('fetch')],
+  ['18', 'PropertyName', uses(/^findLast(?:Index)?$/)],
+  // The grammar ends an import before its attributes.
+  ['18.20', 'WithStatement', ({ previous }) => previous?.type === 'ImportDeclaration'],
+  ['20', 'PropertyName', uses(/^to(?:Sorted|Reversed|Spliced)$/)],
+  ['20', 'RegExp', /\/[dgimsy]*v[dgimsy]*$/],
+  [
+    '20.11',
+    'MemberExpression',
+    (node) => /^import\.meta\.(?:dir|file)name$/.test(node.text) && node.next?.type !== 'LogicOp',
+  ],
+  ['20.12', 'MemberExpression', uses(/^process\.loadEnvFile$/)],
+  ['21', 'MemberExpression', uses(/^(?:Object|Map)\.groupBy$/)],
+  ['22', 'MemberExpression', uses(/^(?:Promise\.withResolvers|Array\.fromAsync)$/)],
+  ['22.5', 'String', loads(/^node:sqlite$/)],
+  ['24', 'using'],
+];
+
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(code.file.endsWith('js') ? parser : typescript, code.text, ALIASES);
   const locate = locator(code);
+  const words = callWords(tree);
+  readFloor(
+    'node',
+    /\.[cm]?ts$/.test(code.file) ? [...FLOORS, ['22.18', 'Script']] : FLOORS,
+    tree,
+    code,
+    notes,
+  );
   const listed = new Set(notes.files.listed);
   for (const node of tree.nodes) {
     const specifier = specifierOf(node) ?? '';
@@ -54,7 +106,14 @@ function read(code: Code, notes: Notes): void {
     const name = PACKAGE.exec(specifier)?.[0];
     if (!name || isBuiltin(name) || /^(?:bun|k6|vscode|src|lib)$/.test(name)) continue;
     const role = (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, node)) || code.role;
-    notes.sightings.push({ kind: 'node', name, role, at: locate(node.from) });
+    notes.sightings.push({
+      kind: 'node',
+      name,
+      role,
+      at: locate(node.from),
+      example: code.example,
+      abilities: abilitiesUsed(name, words),
+    });
   }
   const starts = tree.nodes.filter(
     (node) => STARTS_PROGRAM.test(calleeOf(node)) || node.previous?.text === '$',

@@ -1,6 +1,17 @@
 import { posix } from 'node:path';
 import { parser } from '@lezer/python';
-import { handlersOf, isDemand, isInFeature, stopIn, testOf, usesOf } from '../code/flow.ts';
+import { abilitiesUsed } from '../../catalog/abilities.ts';
+import { readFloor, type Floor } from '../code/floors.ts';
+import {
+  callWords,
+  handlersOf,
+  isDemand,
+  isInFeature,
+  isProbed,
+  stopIn,
+  testOf,
+  usesOf,
+} from '../code/flow.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -57,6 +68,62 @@ export const PYTHON_IMPORT_RULES: Rules<{ node: Node; endsOn: (handler: Node) =>
   'an import that one function makes for itself': ({ node }) => isInFeature(node) && 'shown',
 };
 
+const annotates = (search: (node: Node) => unknown) => (annotation: Node, tree: Tree) =>
+  search(annotation) &&
+  // That of a local variable is never evaluated.
+  (annotation.parent?.type !== 'AssignStatement' ||
+    !outwards(annotation).some(({ type }) => type === 'Function')) &&
+  !isProbed(annotation) &&
+  !tree
+    .all('ImportStatement')
+    .slice(0, 5)
+    .some(({ text }) => /__future__.*annotations/s.test(text));
+const uses = (pattern: RegExp) => (node: Node) => pattern.test(node.text.slice(0, 500)) && !isProbed(node);
+const FLOORS: Floor[] = [
+  ['3.8', 'NamedExpression'],
+  ['3.8', 'FormatSelfDoc'],
+  [
+    '3.9',
+    'TypeDef',
+    annotates(
+      searchFor(
+        ({ type, text }) =>
+          type === 'MemberExpression' && /^(?:list|dict|set|frozenset|tuple|type)\[/.test(text),
+      ),
+    ),
+  ],
+  ['3.9', 'PropertyName', uses(/^remove(?:pre|suf)fix$/)],
+  ['3.9', 'ImportStatement', uses(/^\w+ (?:zoneinfo|graphlib)\b/)],
+  ['3.10', 'TypeDef', annotates(searchFor(({ type, text }) => type === 'BitOp' && text === '|'))],
+  ['3.10', 'MatchClause'],
+  ['3.10', 'Decorator', uses(/^@(?:dataclasses\.)?dataclass\(.*\b(?:slots|kw_only)=/)],
+  [
+    '3.10',
+    'ImportStatement',
+    uses(/^from (?:typing .*\b(?:TypeAlias|TypeGuard|ParamSpec)|itertools .*\bpairwise)\b/s),
+  ],
+  ['3.11', 'except', ({ next }) => next?.text === '*'],
+  [
+    '3.11',
+    'ImportStatement',
+    uses(
+      /^\w+ tomllib\b|^from (?:datetime .*\bUTC|enum .*\bStrEnum|typing .*\b(?:Self|Never|NotRequired|LiteralString))\b/s,
+    ),
+  ],
+  ['3.11', 'MemberExpression', uses(/^(?:datetime\.UTC|asyncio\.(?:TaskGroup|timeout))$/)],
+  ['3.12', 'TypeDefinition'],
+  ['3.12', 'TypeParamList'],
+  ['3.12', 'ImportStatement', uses(/^from (?:typing .*\boverride|itertools .*\bbatched)\b/s)],
+  // Before this, the braces of an f-string could hold neither a backslash nor the string's own quote.
+  [
+    '3.12',
+    'FormatReplacement',
+    ({ text, parent }) =>
+      text.includes('\\') ||
+      text.includes(/"""|'''|["']/.exec(parent?.type === 'String' ? parent.text : '')?.[0] ?? '\\'),
+  ],
+];
+
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(parser, code.text, ALIASES);
   const calls = tree.all('CallExpression');
@@ -64,6 +131,7 @@ function read(code: Code, notes: Notes): void {
   for (const call of calls.filter((each) => calleeOf(each).endsWith('add_parser')))
     notes.subcommands.add(stringOf(argumentsOf(call)[0]) ?? '');
   if (code.role === 'sample') return;
+  readFloor('python3', FLOORS, tree, code, notes);
 
   const starts = calls.filter((call) =>
     STARTS_PROGRAM.test(`${calleeOf(call)}(${argumentsOf(call)[0]?.text[0]}`),
@@ -79,6 +147,7 @@ function read(code: Code, notes: Notes): void {
 function readImports(tree: Tree, code: Code, notes: Notes): void {
   const locate = locator(code);
   const ownModules = ownModulesOf(code.file, notes);
+  const words = callWords(tree);
   const extendsPath = code.text.includes('sys.path');
   const named = new Set(isProgram(code) ? [] : notes.sightings.map(({ name }) => name));
   const ends = new Map<Node, boolean>();
@@ -117,6 +186,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         at: locate(node.from),
         example: code.example,
         onlyImported: true,
+        abilities: abilitiesUsed(name, words),
       });
     }
   }

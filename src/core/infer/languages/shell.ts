@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import type { SyntaxNode } from 'unbash';
+import { readFloor, type Floor } from '../code/floors.ts';
 import { readCommand } from '../code/read-command.ts';
 import { checksOf, type Check } from '../code/shell-checks.ts';
 import { argvOf, parseShell, valuesOf, variableIn, type ShellNode } from '../code/shell-tree.ts';
@@ -14,7 +16,7 @@ import {
   type Role,
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
-import { isKnownCommand } from '../vocabulary/commands.ts';
+import { isIgnoredCommand, isKnownCommand } from '../vocabulary/commands.ts';
 
 export const shell: Language = {
   interpreters: ['bash', 'sh', 'zsh', 'dash', 'source', '.'],
@@ -25,6 +27,29 @@ export const shell: Language = {
 const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
 // `ffmpeg`, `${PYTHON:-python3}` and `$(command -v jq)`.
 const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)[})]?$/;
+
+const runs = (pattern: RegExp) => (node: ShellNode) => pattern.test(argvOf(node).slice(0, 4).join(' '));
+const FLOORS: Floor<SyntaxNode>[] = [
+  [
+    '4',
+    'Command',
+    runs(/^(?:(?:declare|local|typeset|readonly)(?: -\w+)* -\w*[Alu]|mapfile|readarray|shopt -s.* globstar)/),
+  ],
+  ['4', 'CaseModification'],
+  ['4', 'Coproc'],
+  ['4', 'Redirect', /^&>>/],
+  ['4', 'Pipeline', ({ syntax }) => syntax.type === 'Pipeline' && syntax.operators.includes('|&')],
+  ['4', 'CaseItem', ({ syntax }) => syntax.type === 'CaseItem' && syntax.terminator?.endsWith('&')],
+  ['4.1', 'FileDescriptorVariable'],
+  ['4.2', 'Command', runs(/^(?:(?:declare|typeset)(?: -\w+)* -\w*g|shopt -s.* lastpipe|printf .*%\(.*\)T)/)],
+  ['4.2', 'TestUnary', /^-v /],
+  ['4.2', 'ParameterExpansion', /^\$\{\w+\[-\d+\]/],
+  ['4.3', 'Command', runs(/^(?:(?:declare|local|typeset)(?: -\w+)* -\w*n|wait -n)/)],
+  ['4.4', 'Command', runs(/^(?:(?:mapfile|readarray)(?: -t)? -d|shopt -s.* inherit_errexit)/)],
+  ['4.4', 'Transform'],
+  ['5', 'SimpleExpansion', /^\$EPOCH(?:SECONDS|REALTIME)$/],
+  ['5', 'ParameterExpansion', /^\$\{EPOCH(?:SECONDS|REALTIME)\}/],
+];
 
 /** What stands in these is a mention. `before` and `after` are the operators around it in an `&&` or `||` list. */
 export const SIDE_PATH_RULES: Rules<
@@ -54,11 +79,12 @@ function read(code: Code, notes: Notes): void {
     const at = locate(node.from);
     for (const anyOf of names) {
       const isDemand = stops && anyOf.length === 1;
-      if (stops && anyOf.length > 1)
+      if (stops && anyOf.length > 1 && !anyOf.some(isIgnoredCommand))
         notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
       // An example that looks for a tool is a check before use, and says nothing of a way round.
       const own = isDemand ? role : isProgram(code) ? 'guarded' : 'mention';
-      for (const name of anyOf) notes.sightings.push({ kind: 'command', name, role: own, at });
+      for (const name of anyOf)
+        notes.sightings.push({ kind: isIgnoredCommand(name) ? 'standard' : 'command', name, role: own, at });
       if (own === 'guarded') for (const name of anyOf) guarded.add(name);
     }
   };
@@ -114,6 +140,8 @@ function read(code: Code, notes: Notes): void {
       visit(child, role, operators[index - 1], operators[index]);
   };
   readShellVariables(tree, code, notes);
+  // One that asks which bash it is in has its own answer.
+  if (!code.text.includes('BASH_VERS')) readFloor('bash', FLOORS, tree, code, notes);
   if (tree.nodes[0]) visit(tree.nodes[0], code.role);
 }
 

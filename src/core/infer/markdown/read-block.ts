@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { readMcpTools } from './prose-neighbours.ts';
 import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
 import { python } from '../languages/python.ts';
@@ -37,6 +38,14 @@ export function readBlock(
   const caption = FILE_CAPTION.exec(text.slice(0, 200));
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
+  if (text.includes('mcp__') && !/^(?:json|ya?ml|toml|markdown|md)/.test(language))
+    for (const [index, each] of text.split('\n').entries())
+      readMcpTools(
+        { at: { file, line: line + index, text: each.slice(0, 2000) }, stance: stanceAfter(leadIn, stance) },
+        notes,
+      );
+  // Claude Code runs such a block when it loads the skill.
+  if (language === '!') readCode(shell, { file, text, line, role: 'runs' }, notes);
   if (SAMPLES.has(language)) {
     // Only its imports count, so what follows the last is not parsed.
     const last = language.startsWith('py') ? text.lastIndexOf('import ') : -1;

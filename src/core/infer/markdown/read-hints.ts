@@ -1,11 +1,13 @@
+import { shell } from '../languages/shell.ts';
+import { readMcpTools, readRequiredSkills } from './prose-neighbours.ts';
 import { commandName } from '../code/read-command.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Notes } from '../notes/notes.ts';
+import { readCode, type Notes } from '../notes/notes.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
 
-/** Reads the prose of the front matter: `description`, `compatibility` and `allowed-tools`. */
+/** Reads the front matter: `description`, `compatibility`, `allowed-tools` and `hooks`. */
 export function readHints(
   skill: SkillDefinition,
   { file, text }: { file: string; text: string },
@@ -16,14 +18,20 @@ export function readHints(
     const prose = { at: { file, line, text: skill.description.slice(0, 2000) }, stance: 'usage' } as const;
     readRequirements(prose, notes);
     readProseVariables(prose, notes);
+    readRequiredSkills(prose, notes);
   }
   for (const hint of skill.hints) {
     const at = { file, line: hint.line, text: hint.text.slice(0, 2000) };
+    if (hint.key === 'hooks') {
+      readCode(shell, { ...at, role: 'certain' }, notes);
+      continue;
+    }
     if (hint.key === 'compatibility') {
       readRequirements({ at, stance: 'requirements' }, notes);
       readProseVariables({ at, stance: 'requirements' }, notes);
       continue;
     }
+    readMcpTools({ at, stance: 'setup' }, notes);
     for (const [, patterns = ''] of at.text.matchAll(/\b(?:Bash|shell)\(([^)]*)\)/gi)) {
       for (const [, name = ''] of patterns.matchAll(/(?:^|, *)([a-z][\w-]*)(?=[ :,*]|$)/g)) {
         if (!isIgnoredCommand(name))

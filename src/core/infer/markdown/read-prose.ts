@@ -1,3 +1,4 @@
+import { readMcpTools, readRequiredSkills } from './prose-neighbours.ts';
 import { isScript, readCode, type Notes, type Role } from '../notes/notes.ts';
 import { commandName } from '../code/read-command.ts';
 import { shell } from '../languages/shell.ts';
@@ -32,6 +33,8 @@ export function readProse(prose: Prose, notes: Notes): void {
   if (/[A-Z0-9]_[A-Z]/.test(text)) readProseVariables(prose, notes);
   if (prose.stance === 'requirements' || REQUIREMENT_CUE.test(text)) readRequirements(prose, notes);
   if (/\w\.\w|\]\(/.test(text)) readPaths(prose, notes);
+  if (text.includes('mcp__')) readMcpTools(prose, notes);
+  if (/skill|BACKGROUND/i.test(text)) readRequiredSkills(prose, notes);
   if (text.includes(' -')) readBareCommand(prose, notes);
 }
 
@@ -53,6 +56,11 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
     next = line.indexOf('`', close + 1);
     const text = line.slice(open + 1, close);
     const after = line.slice(close + 1, next === -1 ? undefined : next);
+    // Claude Code runs !`command` when it loads the skill.
+    if (/(?:^|\s)!$/.test(line.slice(Math.max(0, open - 2), open))) {
+      readCode(shell, { ...at, text, role: 'runs' }, notes);
+      continue;
+    }
     if (!/^(?:\$ |sudo )?[a-z.~{$][^\s=(]* +[^\s=:]/.test(text)) {
       if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at });

@@ -31,7 +31,8 @@ export const ROLES = [
 export type Role = (typeof ROLES)[number];
 
 export interface Sighting {
-  kind: 'command' | 'any-command' | 'python' | 'node' | 'env';
+  /** `standard` is a command that most systems have, though not all, or not in this form. */
+  kind: 'command' | 'standard' | 'any-command' | 'python' | 'node' | 'env' | 'mcp' | 'skill';
   name: string;
   role: Role;
   /** Its text is raw: it may hold a secret, and is a slice that keeps the whole file alive. */
@@ -41,6 +42,12 @@ export interface Sighting {
   /** Seen in passing or outside a shell block, where an unknown word is probably no command. */
   loose?: boolean;
   wanted?: string;
+  /** `wanted` comes from a script's syntax. */
+  isFloor?: boolean;
+  /** The very name under which Python is started. */
+  typed?: string;
+  /** The catalog's ids for what is used of it. */
+  abilities?: string[];
   /** Its name is that of an import, which may not be the package's. */
   onlyImported?: boolean;
 }
@@ -52,6 +59,8 @@ export interface Reference {
   role: Role;
   /** The command that it is handed to. */
   runner?: string;
+  /** It is started by its own path. */
+  isDirect?: boolean;
   example?: number;
   at: Evidence;
 }
@@ -89,6 +98,15 @@ export interface Notes {
   created: Set<string>;
   /** The instructions work in another checkout or the user's project, so a relative path is not the skill's. */
   leavesFolder: boolean;
+  /** The skill enters a virtual environment, where Python has all its names. */
+  entersVenv: boolean;
+  /** The names, or patterns, of the files that the skill makes executable. */
+  madeExecutable: Set<string>;
+}
+
+/** Whether the instructions hold this word. */
+export function isNamedIn({ instructions }: Notes, word: string): boolean {
+  return new RegExp(String.raw`(?<![\w.-])${word.replace(/\W/g, '\\$&')}(?![\w-])`, 'i').test(instructions);
 }
 
 /** Reading stops once there are this many sightings and references: weighing them takes more than linear time. */

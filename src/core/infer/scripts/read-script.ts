@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import type { Evidence, Need } from '../../skills/need.ts';
+import { shell } from '../languages/shell.ts';
 import { shebangOf } from '../../process/shebang.ts';
 import { commandName } from '../code/read-command.ts';
 import { LANGUAGES } from '../languages/languages.ts';
-import { isWeak, readCode, type Code, type Notes, type Role } from '../notes/notes.ts';
+import { isNamedIn, isWeak, readCode, type Code, type Notes, type Role } from '../notes/notes.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { words } from '../vocabulary/words.ts';
 import { readInlineMetadata } from './manifests.ts';
@@ -14,6 +16,8 @@ export interface Visit {
   runner?: string;
   /** It is started, not imported. */
   isEntry: boolean;
+  /** The line that starts it by its own path. */
+  startedAt?: Evidence;
 }
 
 /** They fetch the packages that a script imports. */
@@ -30,18 +34,25 @@ export function interpreterOf(path: string, text: string): string | undefined {
 
 /** Reads one of the skill's files, if it is a script. `next` are the files that it imports or starts. */
 export function readScript(
-  { path, role, runner, isEntry }: Visit,
+  { path, role, runner, isEntry, startedAt }: Visit,
   notes: Notes,
-): { interpreter?: string; next: Visit[] } {
+): { interpreter?: string; start?: Need; next: Visit[] } {
   const extension = posix.extname(path);
   if (extension && !LANGUAGES.has(extension)) return { next: [] };
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
   const interpreter = runner ?? native;
-  if (isEntry && !runner && native && !isIgnoredCommand(native) && /^[\w.+-]+$/.test(native)) {
-    const at = { file: path, line: 1, text: text.startsWith('#!') ? (text.split('\n', 1)[0] ?? '') : path };
-    notes.sightings.push({ kind: 'command', name: native, role, at });
-  }
+  const at = { file: path, line: 1, text: text.startsWith('#!') ? (text.split('\n', 1)[0] ?? '') : path };
+  // The `#!` line counts to the letter only when the script is started by its own path.
+  const shebang = (startedAt && shebangOf(text)?.argv[0]) || '';
+  if (isEntry && !runner && native && !isIgnoredCommand(native) && /^[\w.+-]+$/.test(native))
+    notes.sightings.push({
+      kind: 'command',
+      name: native,
+      role,
+      at,
+      typed: shebang.startsWith('python') ? shebang : undefined,
+    });
 
   const code: Code = { file: path, text, line: 1, role };
   notes.imported.length = 0;
@@ -53,21 +64,54 @@ export function readScript(
   readInlineMetadata({ ...code, role: isWeak(role) ? role : 'listed' }, notes);
   if (language) readCode(language, code, notes);
   const imported = [...new Set(notes.imported)];
-  for (const sighting of notes.sightings.slice(firstSighting)) {
-    const { kind, name } = sighting;
+  // Another runner, such as uv, tsx or zsh, has releases of its own.
+  const isUsual =
+    !isFetched && /^(?:python3|node|bash|source|\.)$/.test(interpreter ?? (language === shell ? 'bash' : ''));
+  for (const sighting of notes.sightings.splice(firstSighting)) {
+    const { kind, name, isFloor } = sighting;
+    if (isFloor && name === language?.interpreters[0] && !isUsual) continue;
+    if (name === 'bash' && shebang === '/bin/bash') sighting.name = shebang;
     if (isFetched && (kind === 'python' || kind === 'node')) sighting.role = 'optional';
     // Not all of a module's functions are called, so a program that it starts counts only if the text knows of it.
-    if (kind === 'command' && !isEntry && !notes.instructions.includes(name)) sighting.role = 'mention';
+    if (kind === 'command' && !isFloor && !isEntry && !isNamedIn(notes, name)) sighting.role = 'mention';
+    notes.sightings.push(sighting);
   }
+
+  const isMade = [...notes.madeExecutable].some(
+    (name) => name === posix.basename(path) || name.includes('*'),
+  );
+  const how = startedAt && !isMade ? 'directly' : language === shell && isEntry ? 'shell' : undefined;
+  const start: Need | undefined =
+    how && role !== 'mention'
+      ? {
+          kind: 'file',
+          name: path,
+          start: how,
+          required: true,
+          origin: 'inferred',
+          evidence: [startedAt ?? at],
+        }
+      : undefined;
 
   const started = notes.references.splice(0).flatMap((reference): Visit[] => {
     const name = posix.basename(reference.path);
     const file = notes.files.listed.find((candidate) => posix.basename(candidate) === name);
-    return file ? [{ path: file, role: reference.role, runner: reference.runner, isEntry: true }] : [];
+    return file
+      ? [
+          {
+            path: file,
+            role: reference.role,
+            runner: reference.runner,
+            isEntry: true,
+            startedAt: reference.isDirect ? reference.at : undefined,
+          },
+        ]
+      : [];
   });
-  const parent = isFetched ? (native === 'uv' ? native : interpreter) : runner;
+  const parent = native === 'uv' ? native : interpreter;
   return {
-    interpreter: isFetched ? parent : interpreter,
+    interpreter: parent,
+    start,
     next: [...imported.map((file) => ({ path: file, role, runner: parent, isEntry: false })), ...started],
   };
 }

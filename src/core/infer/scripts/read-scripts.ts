@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { isWeak, MAX_NOTES, ROLES, type Notes, type Reference, type Role } from '../notes/notes.ts';
 import type { Subject } from './subject.ts';
@@ -19,6 +20,8 @@ export interface Scripts {
   /** It has scripts, and its instructions name none of them. */
   areUnnamed: boolean;
   absent: AbsentFile[];
+  /** Those that are there, and that could still fail to start. Their evidence is raw. */
+  starts: Need[];
 }
 
 const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl)$|^(?:bin|scripts)\/[^./]+$/;
@@ -32,7 +35,13 @@ const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.jso
 
 /** Follows the instructions into the scripts that they run, and those into the files that they import. */
 export function readScripts(skill: SkillDefinition, subject: Subject, notes: Notes): Scripts {
-  const scripts: Scripts = { examples: 0, interpreters: new Set(), areUnnamed: false, absent: [] };
+  const scripts: Scripts = {
+    examples: 0,
+    interpreters: new Set(),
+    areUnnamed: false,
+    absent: [],
+    starts: [],
+  };
   const own = notes.files.listed.filter((path) => !CHORE.test(path) && !MATERIAL.test(path));
   // Most skills are one Markdown file that names no other.
   if (notes.references.length === 0 && own.every((path) => path.endsWith('.md'))) return scripts;
@@ -137,7 +146,7 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
       (use !== 'run' && SCRIPT.test(path) && MATERIAL.test(path));
     const role: Role = reference.role === 'certain' ? 'certain' : isAside ? 'mention' : 'runs';
     if (resolved.state === 'present') {
-      const visit = { path, role, runner, isEntry: true };
+      const visit = { path, role, runner, isEntry: true, startedAt: reference.isDirect ? at : undefined };
       visits.push(visit);
       if (use === 'run' && !CHORE.test(path)) asides.push(visit);
     } else {
@@ -173,20 +182,24 @@ function readPublished(entries: string[], notes: Notes): void {
   if (entries.length === 0) return;
   const first = notes.sightings.length;
   const visits = entries.map((path): Visit => ({ path, role: 'runs', isEntry: false }));
-  readInOrder(visits, { interpreters: new Set() }, notes);
+  readInOrder(visits, { interpreters: new Set(), starts: [] }, notes);
   notes.sightings.push(...notes.sightings.splice(first).filter(({ kind }) => kind === 'env'));
 }
 
 /** The strongest first, so that each file is read once, in its strongest role. */
-function readInOrder(visits: Visit[], scripts: Pick<Scripts, 'interpreters'>, notes: Notes): void {
+function readInOrder(visits: Visit[], scripts: Pick<Scripts, 'interpreters' | 'starts'>, notes: Notes): void {
   const queue = visits.toSorted(
-    (a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || Number(!a.runner) - Number(!b.runner),
+    (a, b) =>
+      ROLES.indexOf(a.role) - ROLES.indexOf(b.role) ||
+      Number(!a.runner) - Number(!b.runner) ||
+      Number(!a.startedAt) - Number(!b.startedAt),
   );
   const read = new Set<string>();
   for (let visit = queue.shift(); visit; visit = queue.shift()) {
     if (read.has(visit.path) || notes.sightings.length > 2 * MAX_NOTES) continue;
     read.add(visit.path);
-    const { interpreter, next } = readScript(visit, notes);
+    const { interpreter, start, next } = readScript(visit, notes);
+    if (start) scripts.starts.push(start);
     if (interpreter && visit.role !== 'mention') scripts.interpreters.add(interpreter);
     const strong = next.filter(({ role }) => role !== 'mention');
     const firstWeak = queue.findIndex(({ role }) => role === 'mention');

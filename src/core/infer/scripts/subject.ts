@@ -10,6 +10,7 @@ export interface BodyShape {
 
 /** What a skill is about. */
 export interface Subject {
+  name: string;
   /** It teaches the agent to write code, so that its packages and variables are the user's project's. */
   teaches: boolean;
   /** Its author lists commands, and so probably left out the others on purpose. */
@@ -42,6 +43,7 @@ export function subjectOf(
     name.includes(`-${commandStem(command)}-`) || joined === command.replaceAll('-', '');
   const installed = new Set(notes.installs.map((line) => commandStem(line.name)));
   return {
+    name: skill.name,
     teaches: !hasScripts && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description),
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),
     isNamed,

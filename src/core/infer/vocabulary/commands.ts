@@ -24,6 +24,11 @@ export const INCIDENTAL_COMMANDS = words(`
   clip cmd code defaults gdate gsed gtimeout journalctl launchctl notify-send nvim open pbcopy pbpaste powershell
   service start sw_vers systemctl vim wl-copy wl-paste wslpath cygpath xattr xclip xdg-open xsel`);
 
+/** Standard commands that macOS or a small Linux may lack, each with what a portable script tries besides. */
+export const GNU_COMMANDS = pairs(`
+  timeout=gtimeout sha1sum=shasum sha256sum=shasum sha512sum=shasum md5sum=md5 nproc=sysctl free=sysctl lscpu=sysctl
+  ss=netstat b2sum= base32= flock= getent= lsblk= numfmt= realpath= setsid= shred= shuf= stdbuf= tac=`);
+
 /** Incidental commands, with the name of a skill whose whole job they are. */
 export const SUBJECT_OF_COMMAND = pairs(
   'systemctl=systemd launchctl=launchd brew=homebrew conda=conda nvim=neovim',

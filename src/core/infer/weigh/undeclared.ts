@@ -9,8 +9,12 @@ const MAX_REQUIRED = 24;
 const MAX_FILES = 6;
 const MAX_MENTIONS = 6;
 
-/** The findings that add something to what the skill declares, the required ones first. */
-export function undeclared(found: Need[], skill: SkillDefinition, catalog: Catalog): Need[] {
+/** The findings that add something to what the skill declares, the required ones first. `stricter` are those that it declares, but not in this version or under this name. */
+export function undeclared(
+  found: Need[],
+  skill: SkillDefinition,
+  catalog: Catalog,
+): { needs: Need[]; stricter: Need[] } {
   const declared = new Set(skill.needs.flatMap((need) => identities(need, catalog)));
   const fresh = found.filter((need) => !identities(need, catalog).some((identity) => declared.has(identity)));
   const files = new Set(
@@ -23,10 +27,15 @@ export function undeclared(found: Need[], skill: SkillDefinition, catalog: Catal
   const mentions = kept
     .filter(({ required }) => !required)
     .sort((a, b) => Number(b.kind === 'file') - Number(a.kind === 'file'));
-  return [
-    ...kept.filter(({ required }) => required).slice(0, MAX_REQUIRED),
-    ...mentions.slice(0, MAX_MENTIONS),
-  ];
+  const stricter = found.filter(
+    (need) =>
+      need.kind === 'command' &&
+      need.required &&
+      !fresh.includes(need) &&
+      (need.wanted !== undefined || /^python(?!3$)/.test(need.name)),
+  );
+  const required = kept.filter((need) => need.required).slice(0, MAX_REQUIRED);
+  return { needs: [...required, ...mentions.slice(0, MAX_MENTIONS)], stricter };
 }
 
 function identities(need: Need, catalog: Catalog): string[] {

@@ -61,6 +61,11 @@ const runsScripts = ({ kind, scripts }: Hearing): boolean =>
   );
 const serviceOf = ({ name }: Case): string => name.toLowerCase().split('_')[0] ?? name;
 
+/** In fewer than one example in five, next to the skill's main tool, something serves a side feature. */
+export function isMainShare(examples: number, { busiest }: Hearing): boolean {
+  return examples >= Math.min(4, Math.max(1, busiest / 5));
+}
+
 /** Whether what stands in a command's place is one. If no rule says so, it is a word. */
 export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
   "the skill's own command": ({ name, notes }) =>
@@ -139,8 +144,7 @@ export const COMMAND_RULES: Rules<Hearing, Verdict> = {
         other.examples * 2 > examples &&
         RIVALS.some((group) => group.has(name) && group.has(other.name)),
     ) && 'mention',
-  'a tool in a fifth of the examples, or in four': ({ examples, busiest }) =>
-    examples >= Math.min(4, Math.max(1, busiest / 5)) && 'required',
+  'a tool in a fifth of the examples, or in four': (it) => isMainShare(it.examples, it) && 'required',
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
@@ -219,12 +223,36 @@ export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
     (has(it, 'setup', 'shown') || (has(it, 'sample') && isAsked(it))) && 'required',
 };
 
+export const STANDARD_RULES: Rules<Hearing, Verdict> = {
+  'a standard command with a way round it': (it) => has(it, 'guarded') && 'nothing',
+  'a standard command that a script runs': (it) => has(it, 'certain', 'runs') && 'required',
+  'a standard command in the main examples': (it) =>
+    !it.subject.teaches && isMainShare(it.examples, it) && 'required',
+};
+
+export const NEIGHBOUR_RULES: Rules<Hearing, Verdict> = {
+  'the skill itself': ({ kind, name, subject }) => kind === 'skill' && name === subject.name && 'nothing',
+  'a plain case of a skill or a server': common,
+  'a server whose tools are called': (it) =>
+    !it.subject.teaches &&
+    it.examples >=
+      Math.max(
+        1,
+        it.busiest / 5,
+        ...it.cases.map(({ kind, examples }) => (kind === 'mcp' ? examples / 3 : 0)),
+      ) &&
+    'required',
+};
+
 const RULES: Record<Case['kind'], Rules<Hearing, Verdict>> = {
   command: COMMAND_RULES,
   'any-command': CHOICE_RULES,
   python: PACKAGE_RULES,
   node: PACKAGE_RULES,
   env: VARIABLE_RULES,
+  standard: STANDARD_RULES,
+  mcp: NEIGHBOUR_RULES,
+  skill: NEIGHBOUR_RULES,
 };
 
 export function verdictOf(hearing: Hearing): Verdict {

@@ -1,6 +1,10 @@
-import { needKey, type Evidence, type Need } from '../../skills/need.ts';
+import { GNU_COMMANDS } from '../vocabulary/commands.ts';
+import { compareVersions } from '../code/floors.ts';
+import { usesOf } from './abilities.ts';
+import type { Use } from '../../skills/skill.ts';
+import type { Need } from '../../skills/need.ts';
 import { keptEvidence } from './evidence.ts';
-import { isWeak, ROLES, type Notes, type Role, type Sighting } from '../notes/notes.ts';
+import { isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import { distributionStem } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
@@ -10,22 +14,25 @@ import { verdictOf, type Case } from './verdicts.ts';
 const MAX_EVIDENCE = 2;
 const MAX_CASES = 300;
 
-/** Gathers the sightings of each thing, and makes a need of those that are real. */
+/** Gathers the sightings of each thing, and makes a need of those that are real. `granted` are those that most systems meet. */
 export function weighSightings(
   notes: Notes,
   subject: Subject,
   scripts: Scripts,
   recipes: PackageRecipe[],
-): Need[] {
-  if (notes.sightings.length === 0) return [];
+  declared: Need[],
+): { needs: Need[]; granted: Need[]; uses: Use[] } {
   const cases = casesOf(notes);
   const busiest = Math.max(
     scripts.examples,
     ...cases.filter(({ kind }) => kind === 'command').map(({ examples }) => examples),
   );
-  const needs = cases.flatMap((item) => {
+  const needs: Need[] = [];
+  const granted: Need[] = [];
+  const uses: Use[] = [];
+  for (const item of cases) {
     const { kind, name, sightings, roles, examples } = item;
-    const verdict = verdictOf({
+    const hearing = {
       kind,
       name,
       sightings,
@@ -37,9 +44,18 @@ export function weighSightings(
       recipes,
       cases,
       busiest,
-    });
-    return verdict === 'nothing' ? [] : needOf(item, verdict === 'required');
-  });
+    };
+    const verdict = verdictOf(hearing);
+    uses.push(
+      ...usesOf(
+        hearing,
+        verdict === 'required' || declared.some((need) => need.required && need.name === name),
+      ),
+    );
+    if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
+    else if (verdict === 'required' && (GNU_COMMANDS.has(name) || name.endsWith('bash')))
+      granted.push(needOf(item, true));
+  }
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
     const ways =
@@ -63,7 +79,36 @@ export function weighSightings(
   // A choice is settled once one of its commands is required.
   const isRequired = (name: string): boolean =>
     needs.some((need) => need.kind === 'command' && need.name === name && need.required);
-  return needs.filter((need) => need.kind !== 'any-command' || !need.anyOf.some(isRequired));
+  const open = needs.filter((need) => need.kind !== 'any-command' || !need.anyOf.some(isRequired));
+  return { needs: open.flatMap((need) => underTypedNames(need, notes)), granted, uses };
+}
+
+/** `python run.py` fails where only python3 exists, so Python is needed under each name that is often typed. */
+function underTypedNames(need: Need, { sightings, entersVenv, ownCommands }: Notes): Need[] {
+  if (
+    need.kind !== 'command' ||
+    need.name !== 'python3' ||
+    !need.required ||
+    entersVenv ||
+    ownCommands.has('python')
+  )
+    return [need];
+  const starts = sightings.filter(
+    ({ typed, role, loose }) => typed && !loose && !isWeak(role) && role !== 'setup',
+  );
+  const byName = [...new Set(starts.map(({ typed }) => typed))].map((name) =>
+    starts.filter(({ typed }) => typed === name),
+  );
+  const often = byName.filter(({ length }) => byName.every((others) => length * 2 > others.length));
+  if (often.length === 0) return [need];
+  return often.map(([first]) => {
+    if (!first?.typed || first.typed === need.name) return need;
+    const evidence = [
+      ...(need.wanted ? (need.evidence?.slice(0, 1) ?? []) : []),
+      keptEvidence(first.at, first.typed),
+    ];
+    return { ...need, name: first.typed, evidence };
+  });
 }
 
 /** A package is of no use without its runtime. Requires the first of `runtimes`, unless one of them is required. */
@@ -101,7 +146,7 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
     const { kind, role } = sighting;
     if (kind === 'python' && role !== 'setup' && role !== 'listed')
       sighting.name = written.get(distributionStem(sighting.name)) ?? sighting.name;
-    const key = needKey(sighting);
+    const key = `${kind}:${sighting.name}`;
     if (!seen.get(key)?.push(sighting) && seen.size < MAX_CASES) seen.set(key, [sighting]);
   }
   return [...seen.values()].map((all) => {
@@ -114,20 +159,22 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
 }
 
 function needOf({ kind, name, sightings }: Case, required: boolean): Need {
-  const evidence: Evidence[] = [];
-  let wanted: string | undefined;
-  let previous: Role | undefined;
-  for (const sighting of sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role))) {
-    const { role, at } = sighting;
-    // One line for each way in which it came up says more than two alike.
-    const isNew =
-      role !== previous && !evidence.some(({ file, line }) => file === at.file && line === at.line);
-    if (isNew && evidence.length < MAX_EVIDENCE) evidence.push(keptEvidence(at, name));
-    if (!required) break;
-    if (!isWeak(role)) wanted ??= sighting.wanted;
-    previous = role;
-  }
-  const need = { name, required, origin: 'inferred' as const, evidence, wanted };
+  const [floor] = sightings
+    .filter(({ wanted, role }) => required && wanted && !isWeak(role))
+    .sort((a, b) => compareVersions(b.wanted ?? '', a.wanted ?? ''));
+  const strongest = sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+  // One line for each way in which it came up says more than two alike.
+  const lines = [floor ?? [], strongest.filter(({ role }, index) => role !== strongest[index - 1]?.role)]
+    .flat()
+    .map(({ at }) => at);
+  const evidence = lines
+    .filter(
+      (at, index) => index === lines.findIndex(({ file, line }) => file === at.file && line === at.line),
+    )
+    .slice(0, required ? MAX_EVIDENCE : 1)
+    .map((at) => keptEvidence(at, name));
+  const need = { name, required, origin: 'inferred' as const, evidence, wanted: floor?.wanted };
+  if (kind === 'standard') return { kind: 'command', ...need };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
   return kind === 'python' && sightings.every(({ onlyImported }) => onlyImported)
     ? { kind, ...need, onlyImported: true }

@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { requires } from '../../support/home.ts';
+import { inferred, sh } from '../../support/inferred.ts';
+
+async function floorOf(line: string, code: string, frontMatter = {}) {
+  const file = /a\.\w+/.exec(line)![0];
+  const { needs, quiet = [] } = await inferred(sh(line), { [file]: `${code}\n` }, frontMatter);
+  return [...needs, ...quiet].find(({ wanted }) => wanted);
+}
+
+test.each([
+  ['print(f"{a!r:>{width}}")', undefined],
+  ['if (n := 1): pass', '3.8'],
+  ['def f(x: list[int]): pass', '3.9'],
+  ['import zoneinfo', '3.9'],
+  ['def f(x: str | None): pass', '3.10'],
+  ['def f() -> int | None: pass', '3.10'],
+  ['class A:\n  x: int | None = None', '3.10'],
+  ['from __future__ import annotations\ndef f(x: str | None): pass', undefined],
+  ['def f():\n  x: int | None = None', undefined],
+  ['def f(x: "str | None", flags=A | B): pass', undefined],
+  ['match x:\n  case 1: pass', '3.10'],
+  ['match = re.match(a, b)\ntype(match)', undefined],
+  ['@dataclass(slots=True)\nclass A: pass', '3.10'],
+  ['try: pass\nexcept* A: pass', '3.11'],
+  ['import tomllib', '3.11'],
+  ['try:\n  import tomllib\nexcept ImportError:\n  pass', undefined],
+  ['if sys.version_info >= (3, 11):\n  import tomllib', undefined],
+  ['from datetime import UTC, datetime', '3.11'],
+  ['type Point = int', '3.12'],
+  ['def f[T](x: T): pass', '3.12'],
+  ['f"{a["b"]}"', '3.12'],
+  [`f"{a['b']}\\n" f"""{a["b"]}"""`, undefined],
+  ['import tomllib\nif (n := 1): pass', '3.11'],
+])('Python for %j is %s', async (code, version) => {
+  expect((await floorOf('python3 a.py', code))?.wanted).toBe(version && `>=${version}`);
+});
+
+test.each([
+  ["const a = 'b?.c ?? d' ? 1 : .5;", undefined],
+  ['a?.b;', '14'],
+  ['a ??= 1;', '15'],
+  ['class A { static { b(); } }', '16.11'],
+  ["fetch('x');", '18'],
+  ["const fetch = require('node-fetch'); fetch('x');", undefined],
+  ["import a from './a.json' with { type: 'json' };", '18.20'],
+  ['a.toSorted();', '20'],
+  ['import.meta.dirname;', '20.11'],
+  ['import.meta.dirname ?? here();', '14'],
+  ['Object.groupBy(a, b);', '21'],
+  ["import { DatabaseSync } from 'node:sqlite';", '22.5'],
+  ['using file = open();', '24'],
+])('Node for %j is %s', async (code, version) => {
+  expect((await floorOf('node a.mjs', code))?.wanted).toBe(version && `>=${version}`);
+});
+
+test.each([
+  ['declare -a list; echo "declare -A ${a:-b} ${a: -1}" &>log', undefined],
+  ['declare -A map', '4'],
+  ['f() { local -rA map; }', '4'],
+  ['mapfile -t lines < a', '4'],
+  ['echo "${a,,}"', '4'],
+  ['a |& b', '4'],
+  ['[[ -v a ]]', '4.2'],
+  ['local -n ref=$1', '4.3'],
+  ['echo "${a@Q}"', '4.4'],
+  ['echo $EPOCHSECONDS', '5'],
+  ['if ((BASH_VERSINFO[0] >= 4)); then declare -A map; fi', undefined],
+])('bash for %j is %s', async (code, version) => {
+  expect((await floorOf('bash a.sh', code))?.wanted).toBe(version && `>=${version}`);
+});
+
+test('the need has the name that is typed, and the line that sets the floor', async () => {
+  expect(await floorOf('python a.py', 'import os\ndef f(x: str | None): pass')).toMatchObject({
+    name: 'python',
+    evidence: [{ file: 'a.py', line: 2 }, { file: 'SKILL.md' }],
+  });
+  expect(await floorOf('./a.sh', '#!/bin/bash\ndeclare -A map')).toMatchObject({
+    name: '/bin/bash',
+    quiet: true,
+  });
+  expect(await floorOf('./a.sh', '#!/usr/bin/env bash\ndeclare -A map')).toMatchObject({ name: 'bash' });
+});
+
+test('an interpreter that is declared without a version still gets its floor', async () => {
+  const need = await floorOf('python3 a.py', 'import tomllib', requires({ bins: ['python3'] }));
+  expect(need).toMatchObject({ name: 'python3', wanted: '>=3.11', quiet: true });
+});
+
+test.each([
+  ['uv run a.py', 'import tomllib'],
+  ['bun a.js', 'a.toSorted();'],
+  ['npx tsx a.ts', 'a.toSorted();'],
+  ['zsh a.sh', 'declare -A map'],
+])('`%s` sets no floor for another runner', async (line, code) => {
+  expect(await floorOf(line, code)).toBeUndefined();
+});
+
+test('Node runs TypeScript by itself from 22.18', async () => {
+  expect((await floorOf('node a.ts', 'let a: string;'))?.wanted).toBe('>=22.18');
+});
