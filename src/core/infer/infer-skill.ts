@@ -1,4 +1,5 @@
 import { join, relative, sep } from 'node:path';
+import { readSamples } from './scripts/read-samples.ts';
 import { keptEvidence } from './weigh/evidence.ts';
 import { msg, type Text } from '../messages/message.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -8,7 +9,7 @@ import type { Recipe } from '../skills/recipe.ts';
 import type { SkillDefinition, Use } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
 import { readHints } from './markdown/read-hints.ts';
-import { MAX_NOTES, readCode, type Notes } from './notes/notes.ts';
+import { MAX_NOTES, readCode, type Code, type Notes } from './notes/notes.ts';
 import { LANGUAGES } from './languages/languages.ts';
 import { shell } from './languages/shell.ts';
 import { readDotEnv } from './scripts/manifests.ts';
@@ -71,6 +72,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     sightings: [],
     references: [],
     installs: [],
+    samples: [],
     imported: [],
     unread: [],
     ownCommands: new Set(),
@@ -94,8 +96,20 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
   const body = skill.markdown ? readBody(skill, { file, text }, notes) : { sampleLines: 0, shellLines: 0 };
   notes.installs.splice(MAX_INSTALLS);
   notes.references.splice(MAX_NOTES);
+  // What Python samples import helps to tell what the skill is about. JavaScript is mostly for the user's project.
+  const imported = readSamples(
+    notes.samples.filter(({ runner }) => runner !== 'node'),
+    notes,
+  );
   const subject = subjectOf(skill, body, notes);
-  const scripts = readScripts(skill, subject, notes);
+  const isRun = ({ text: sample }: Code): boolean => subject.runsSamples || /['"]\.\//.test(sample);
+  imported.push(
+    ...readSamples(
+      notes.samples.filter(({ runner, code }) => runner === 'node' && isRun(code)),
+      notes,
+    ),
+  );
+  const scripts = readScripts(skill, subject, imported, notes);
   notes.installs.splice(MAX_INSTALLS);
   notes.sightings.splice(2 * MAX_NOTES);
   readDotEnv(notes);

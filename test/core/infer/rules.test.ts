@@ -22,6 +22,7 @@ const about = (description: string, body: string): Sample => [body, {}, { descri
 const teaching = (body: string) =>
   about('Build applications', `${body}\n\`\`\`python\n${'app.route()\n'.repeat(30)}\`\`\``);
 const setup = (...lines: string[]) => `## Setup\n${sh(...lines)}## Use\n`;
+const python = (code: string) => `\`\`\`python\n${code}\n\`\`\`\n`;
 const busy = sh('curl -s x').repeat(12);
 const KEY = 'env:ACME_API_KEY';
 const ZONE = 'env:ACME_ZONE';
@@ -41,7 +42,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...py('try:\n  import rich\nexcept ImportError:\n  pass'),
   ],
-  'an import in a branch': ['python:rich', 'mention', ...py('if fancy:\n  import rich')],
+  'an import in a branch': ['python:rich', 'mention', ...py('if fancy:\n  import rich\n'.repeat(2))],
   'an import that one function makes for itself': [
     'python:rich',
     'mention',
@@ -52,21 +53,26 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...js("import('ora').catch(() => {});"),
   ],
-  'a require inside a block': ['node:ora', 'mention', ...js("function spin() { require('ora'); }")],
+  'a require for one feature': ['node:ora', 'mention', ...js("function spin() { require('ora'); }")],
   'a program that is looked for first': [
     'command:sox',
     'mention',
-    ...py('if shutil.which("sox"):\n  subprocess.run(["sox"])'),
+    ...py('if shutil.which("sox"):\n  subprocess.run(["sox"])', 'It uses sox.'),
   ],
   'a program for one platform': [
     'command:afplay',
     'mention',
-    ...py('if sys.platform == "darwin":\n  subprocess.run(["afplay"])'),
+    ...py('if sys.platform == "darwin":\n  subprocess.run(["afplay"])', 'It uses afplay.'),
   ],
   'a program whose failure is passed over': [
     'command:sox',
     'mention',
     ...py('try:\n  subprocess.run(["sox"])\nexcept OSError:\n  pass'),
+  ],
+  'a program on a rare path': [
+    'command:gcc',
+    'mention',
+    ...py('def build():\n  subprocess.run(["gcc"])\nif blocked():\n  build()'),
   ],
   'a variable with a default': [KEY, 'mention', ...py('k = os.getenv("ACME_API_KEY", "demo")')],
   'a variable that is a switch': [KEY, 'mention', ...js("run(process.env.ACME_API_KEY === 'demo');")],
@@ -279,6 +285,22 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'required',
     'Requires `curl` or `wget`.',
   ],
+  'an unknown module in a sample': ['python:zorbix', 'nothing', python('import zorbix')],
+  'a second way to call what curl does': [
+    'python:requests',
+    'mention',
+    ...about('Extracts text', sh('curl x') + python('import requests')),
+  ],
+  'a package of the samples that the agent runs': [
+    'python:pypdf',
+    'required',
+    ...about('Extracts text', python('import pypdf')),
+  ],
+  'a library that npm is to install for the machine': [
+    'node:zorbix',
+    'required',
+    setup('npm install -g zorbix'),
+  ],
   'a plain case of a package': ['python:rich', 'required', ...py('import rich')],
   "a package for the user's project": ['python:pytest', 'mention', sh('python3 -m pytest')],
   'a listed package that no script imports': [
@@ -296,7 +318,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a package that is set up and used': [
     'python:rich',
     'required',
-    `${setup('pip install rich')}\`\`\`python\nimport rich\n\`\`\``,
+    setup('pip install rich') + python('import rich') + busy,
   ],
   'a package that several functions import': [
     'python:rich',
@@ -306,7 +328,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   "a package that is the skill's topic": [
     'python:rich',
     'required',
-    ...named('rich', '```python\nimport rich\n```'),
+    ...named('rich', python('import rich') + busy),
   ],
   'a package in an example': ['python:markitdown', 'required', sh('python3 -m markitdown a.pdf')],
   'a package that is installed for its command': [

@@ -65,6 +65,16 @@ describe('Python', () => {
       ['env:ACME_KEY'],
     ],
     ['a variable that Skillbar sets', ['os.environ["SKILLBAR_PARAM_NAME"]'], []],
+    [
+      'an import in a function that every run calls',
+      ['def load():', '    import rich', 'def main():', '    load()'],
+      ['python:rich'],
+    ],
+    [
+      'a program of a subcommand',
+      ['import subprocess', 'if args.command == "cut":', '    subprocess.run(["sox"])'],
+      ['command:sox'],
+    ],
     ['an import for types', ['if TYPE_CHECKING:', '    import pandas'], []],
     [
       'subprocesses',
@@ -322,6 +332,37 @@ test('zsh is required by a script that is written for it', async () => {
   expect((await inferred(sh('scripts/a.sh'), { 'scripts/a.sh': '#!/bin/zsh\n' })).required).toEqual([
     'command:zsh',
   ]);
+});
+
+describe('code in the instructions', () => {
+  const block = (language: string, code: string) =>
+    `\`\`\`${language}\n${code}\n${'work()\n'.repeat(20)}\`\`\`\n`;
+  const job = { description: 'A guide to extracting tables from documents' };
+  const project = { description: 'A guide to building web applications' };
+
+  test('is required when the agent runs it, and not when it goes into a project', async () => {
+    const body =
+      block('python', 'from pypdf import PdfReader').repeat(6) +
+      block('python', 'import pandas') +
+      sh('qpdf a b');
+    expect((await inferred(body, {}, job)).required).toEqual(['command:python3', 'python:pypdf']);
+    expect((await inferred(body, {}, project)).required).toEqual([]);
+  });
+
+  test('needs the library that npm installs for it', async () => {
+    const body = `Install: \`npm install -g docx\`\n${block('javascript', "const { Document } = require('docx');")}`;
+    expect((await inferred(body, {}, job)).required).toEqual(['command:node', 'node:docx']);
+    expect((await inferred(body, {}, project)).required).toEqual([]);
+  });
+
+  test("leads into the skill's own modules", async () => {
+    const files = { 'core/frames.py': 'import imageio', 'requirements.txt': 'imageio\nnumpy' };
+    expect((await inferred(block('python', 'from core.frames import save'), files)).required).toEqual([
+      'command:python3',
+      'python:imageio',
+      'python:numpy',
+    ]);
+  });
 });
 
 describe('limits', () => {

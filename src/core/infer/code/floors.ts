@@ -8,11 +8,7 @@ export type Floor<Syntax = unknown> = [
   test?: RegExp | ((node: Node<Syntax>, tree: Tree<Syntax>) => unknown),
 ];
 
-export function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
-}
-
-/** Notes the oldest release of `name` that can run a script, at the first line that needs it. */
+/** Notes the oldest release of `name` that can run a script, at the first line that needs it. `floors` rise. */
 export function readFloor<Syntax>(
   name: string,
   floors: Floor<Syntax>[],
@@ -21,7 +17,7 @@ export function readFloor<Syntax>(
   notes: Notes,
 ): void {
   if (!isProgram(code) || isWeak(code.role)) return;
-  for (const [version, type, test = /^/] of floors.toSorted(([a], [b]) => compareVersions(b, a))) {
+  for (const [version, type, test = /^/] of floors.toReversed()) {
     const node = tree
       .all(type)
       .find((each) => (test instanceof RegExp ? test.test(each.text) : test(each, tree)));

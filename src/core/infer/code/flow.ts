@@ -24,8 +24,6 @@ export const AND = /^(?:and|&&)$/;
 export const EMPTY = /^(?:None|null|undefined|""|'')$/;
 export const ASKS_PLATFORM =
   /sys\.platform|platform\.system|(?:process|os)\.platform|os\.name|["'](?:darwin|win32)["']/i;
-// Functions that every run of a script goes through.
-const STARTS = /^(?:main|__init__|\w*client|_?(?:check|ensure)_dep)/;
 
 /** Where a branch ends the script, or gives up with an error. */
 export const stopIn = searchFor(
@@ -44,15 +42,6 @@ export function handlersOf({ parent, previous }: Node): Node[] {
       (part) =>
         /^(?:Body|CatchClause)$/.test(part.type) && !/^(?:else|finally)$/.test(part.previous?.type ?? ''),
     );
-}
-
-/** Whether it stands in a function that may serve one feature alone. */
-export function isInFeature(node: Node): boolean {
-  return outwards(node).some(
-    ({ type, children }) =>
-      type === 'Function' &&
-      !STARTS.test(children.find((child) => child.type === 'VariableName')?.text ?? ''),
-  );
 }
 
 /** The value, and each later use of the variable that holds it. */

@@ -22,7 +22,7 @@ interface Setting {
 /** `own`: the skill sets it for itself. `filled`: its value serves the examples below it, though not a script. */
 export const SETTING_RULES: Rules<Setting, Role | 'own' | 'filled' | 'nothing'> = {
   'a script that hands a variable on': ({ code, name, value }) =>
-    isProgram(code) && (value.includes(`{${name}:`) || variableIn(value) === name) && 'nothing',
+    isProgram(code) && value.match(/(?<=\$\{?)\w+/g)?.includes(name) && 'nothing',
   "a script's own variable": ({ code }) => isProgram(code) && 'own',
   'a value that an example works out': ({ value }) => /^[$`]/.test(value) && 'own',
   "a service's key that the user is to set": ({ name, value, isExported, code }) =>

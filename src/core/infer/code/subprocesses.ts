@@ -1,3 +1,4 @@
+import { reachIn, type Reach } from './reach.ts';
 import { isNamedIn, isWeak, locator, type Code, type Notes } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
@@ -18,10 +19,12 @@ const STARTS_PROGRAMS = /subprocess|os\.system|os\.popen|child_process|execa|Bun
 const LOOKS_UP = /\b(?:which|(?:find|resolve|(require|ensure))_?(?:bin(?:ary)?|executable))$/i;
 // Each takes a search of the script.
 const MAX_LOOKUPS = 60;
+const MAX_STARTS = 300;
 
 interface Start {
   name: string;
   around: Node[];
+  reach: Reach;
   /** Programs that the script looks for and can do without. */
   guarded: Set<string>;
   notes: Notes;
@@ -39,6 +42,8 @@ export const START_RULES: Rules<Start, 'mention'> = {
     around.some(
       ({ parent }) => parent?.type === 'IfStatement' && ASKS_PLATFORM.test(parent.children[1]?.text ?? ''),
     ) && 'mention',
+  'a program on a rare path': ({ name, reach, notes }) =>
+    reach === 'rarely' && !isNamedIn(notes, name) && 'mention',
   'a program whose failure is passed over': ({ name, around, notes }) =>
     around.flatMap(handlersOf).some(shrugIn) && !isNamedIn(notes, name) && 'mention',
 };
@@ -59,6 +64,7 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
       .map(({ node, argv }) => ({ node, word: argv[argv[1] === '-v' ? 2 : 1] })),
   ];
 
+  const reachOf = reachIn(tree);
   const guarded = new Set<string>();
   for (const { node, word = '' } of lookups.slice(0, MAX_LOOKUPS)) {
     const name = commandName(word);
@@ -69,9 +75,15 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     const role = isWeak(code.role) ? 'mention' : stops ? code.role : 'guarded';
     notes.sightings.push({ kind: 'command', name, role, at: locate(node.from) });
   }
-  for (const { node, argv } of starts) {
+  for (const { node, argv } of starts.slice(0, MAX_STARTS)) {
     const role =
-      decide(START_RULES, { name: argv[0] ?? '', around: outwards(node), guarded, notes }) ?? code.role;
+      decide(START_RULES, {
+        name: argv[0] ?? '',
+        around: outwards(node),
+        reach: reachOf(node),
+        guarded,
+        notes,
+      }) ?? code.role;
     readCommand(argv, { role, at: locate(node.from), example: code.example }, notes);
   }
 }

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { parser } from '@lezer/javascript';
+import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { callWords, firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
@@ -39,14 +40,14 @@ const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '/index.js', '/index.ts'];
 const importIn = searchFor(specifierOf);
 
 /** What the code around a `require()` or an `import()` makes of it. */
-export const JAVASCRIPT_IMPORT_RULES: Rules<Node, Role> = {
-  'a require whose failure the script outlives': (node) =>
+export const JAVASCRIPT_IMPORT_RULES: Rules<{ node: Node; reach: Reach }, Role> = {
+  'a require whose failure the script outlives': ({ node }) =>
     (node.next?.text === 'catch' ||
       outwards(node)
         .flatMap(handlersOf)
         .some((handler) => !stopIn(handler) || importIn(handler))) &&
     'guarded',
-  'a require inside a block': (node) => outwards(node).some(({ type }) => type === 'Body') && 'shown',
+  'a require for one feature': ({ reach }) => reach !== 'always' && 'shown',
 };
 
 const uses = (pattern: RegExp) => (node: Node) => pattern.test(node.text.slice(0, 100)) && !isProbed(node);
@@ -79,20 +80,16 @@ const FLOORS: Floor[] = [
   ['21', 'MemberExpression', uses(/^(?:Object|Map)\.groupBy$/)],
   ['22', 'MemberExpression', uses(/^(?:Promise\.withResolvers|Array\.fromAsync)$/)],
   ['22.5', 'String', loads(/^node:sqlite$/)],
+  ['22.18', 'TypeDef', (_, tree) => tree.all('⚠').length === 0],
   ['24', 'using'],
 ];
 
 function read(code: Code, notes: Notes): void {
-  const tree = parseTree(code.file.endsWith('js') ? parser : typescript, code.text, ALIASES);
+  const tree = parseTree(/\.[cm]?ts$/.test(code.file) ? typescript : parser, code.text, ALIASES);
   const locate = locator(code);
   const words = callWords(tree);
-  readFloor(
-    'node',
-    /\.[cm]?ts$/.test(code.file) ? [...FLOORS, ['22.18', 'Script']] : FLOORS,
-    tree,
-    code,
-    notes,
-  );
+  readFloor('node', FLOORS, tree, code, notes);
+  const reachOf = reachIn(tree);
   const listed = new Set(notes.files.listed);
   for (const node of tree.nodes) {
     const specifier = specifierOf(node) ?? '';
@@ -105,16 +102,19 @@ function read(code: Code, notes: Notes): void {
     }
     const name = PACKAGE.exec(specifier)?.[0];
     if (!name || isBuiltin(name) || /^(?:bun|k6|vscode|src|lib)$/.test(name)) continue;
-    const role = (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, node)) || code.role;
+    const role =
+      (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, { node, reach: reachOf(node) })) || code.role;
     notes.sightings.push({
       kind: 'node',
       name,
       role,
       at: locate(node.from),
       example: code.example,
+      loose: code.isSample,
       abilities: abilitiesUsed(name, words),
     });
   }
+  if (code.isSample) return;
   const starts = tree.nodes.filter(
     (node) => STARTS_PROGRAM.test(calleeOf(node)) || node.previous?.text === '$',
   );

@@ -1,17 +1,9 @@
 import { posix } from 'node:path';
 import { parser } from '@lezer/python';
+import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
-import {
-  callWords,
-  handlersOf,
-  isDemand,
-  isInFeature,
-  isProbed,
-  stopIn,
-  testOf,
-  usesOf,
-} from '../code/flow.ts';
+import { callWords, handlersOf, isDemand, isProbed, stopIn, testOf, usesOf } from '../code/flow.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -52,7 +44,10 @@ const flagIn = searchFor(
 );
 
 /** What the blocks around an import make of it. `endsOn`: the handler only sets a flag, and the script's start ends on that. */
-export const PYTHON_IMPORT_RULES: Rules<{ node: Node; endsOn: (handler: Node) => boolean }, Role> = {
+export const PYTHON_IMPORT_RULES: Rules<
+  { node: Node; reach: Reach; endsOn: (handler: Node) => boolean },
+  Role
+> = {
   'an import with a way round it': ({ node }) =>
     outwards(node).flatMap(handlersOf).some(otherWayIn) && 'guarded',
   'an import whose failure the script outlives': ({ node, endsOn }) =>
@@ -65,7 +60,7 @@ export const PYTHON_IMPORT_RULES: Rules<{ node: Node; endsOn: (handler: Node) =>
         ? previous?.type !== 'try'
         : parent?.type === 'IfStatement' && !parent.text.startsWith('if __name__'),
     ) && 'guarded',
-  'an import that one function makes for itself': ({ node }) => isInFeature(node) && 'shown',
+  'an import that one function makes for itself': ({ reach }) => reach !== 'always' && 'shown',
 };
 
 const annotates = (search: (node: Node) => unknown) => (annotation: Node, tree: Tree) =>
@@ -130,7 +125,7 @@ function read(code: Code, notes: Notes): void {
   readImports(tree, code, notes);
   for (const call of calls.filter((each) => calleeOf(each).endsWith('add_parser')))
     notes.subcommands.add(stringOf(argumentsOf(call)[0]) ?? '');
-  if (code.role === 'sample') return;
+  if (code.isSample) return;
   readFloor('python3', FLOORS, tree, code, notes);
 
   const starts = calls.filter((call) =>
@@ -149,14 +144,14 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
   const ownModules = ownModulesOf(code.file, notes);
   const words = callWords(tree);
   const extendsPath = code.text.includes('sys.path');
-  const named = new Set(isProgram(code) ? [] : notes.sightings.map(({ name }) => name));
+  const reachOf = reachIn(tree);
   const ends = new Map<Node, boolean>();
   const endsOn = (handler: Node): boolean => {
     const flag = !ends.has(handler) && ends.size < 60 && flagIn(handler);
     if (flag)
       ends.set(
         handler,
-        usesOf(flag, tree).some((use) => isDemand(testOf(use)) && !isInFeature(use)),
+        usesOf(flag, tree).some((use) => isDemand(testOf(use)) && reachOf(use) === 'always'),
       );
     return ends.get(handler) ?? false;
   };
@@ -172,19 +167,20 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
       if (own || name === 'google' || name === 'azure') continue;
       const isFamiliar =
         notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
-      if (!isFamiliar && !isProgram(code) && !named.has(name)) continue;
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
       const isNear =
         !isFamiliar && (extendsPath || /^(?:scripts|src|lib|utils|config|common|core|app)$/i.test(top));
       const role = isNear
         ? 'mention'
-        : (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, endsOn })) || code.role;
+        : (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, reach: reachOf(node), endsOn })) ||
+          code.role;
       notes.sightings.push({
         kind: 'python',
         name,
         role,
         at: locate(node.from),
         example: code.example,
+        loose: !isFamiliar && !isProgram(code),
         onlyImported: true,
         abilities: abilitiesUsed(name, words),
       });

@@ -82,7 +82,7 @@ function read(code: Code, notes: Notes): void {
       if (stops && anyOf.length > 1 && !anyOf.some(isIgnoredCommand))
         notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
       // An example that looks for a tool is a check before use, and says nothing of a way round.
-      const own = isDemand ? role : isProgram(code) ? 'guarded' : 'mention';
+      const own = isDemand ? role : isProgram(code) && !isWeak(code.role) ? 'guarded' : 'mention';
       for (const name of anyOf)
         notes.sightings.push({ kind: isIgnoredCommand(name) ? 'standard' : 'command', name, role: own, at });
       if (own === 'guarded') for (const name of anyOf) guarded.add(name);

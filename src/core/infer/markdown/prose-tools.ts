@@ -38,7 +38,8 @@ export function readRequirements({ at, stance, tableHead }: Prose, notes: Notes)
   for (const sentence of at.text.split(/(?<!e\.g|i\.e)[.;]\s+(?=[A-Z`*])|。/)) {
     const demand = DEMAND.exec(sentence);
     const isListed = stance === 'requirements';
-    if (!isListed && !demand && !OPTIONAL.test(sentence)) {
+    // In a long sentence, "optional" is seldom said of the tools that it names.
+    if (!isListed && !demand && !(OPTIONAL.test(sentence) && sentence.length < 150)) {
       const name = /`([a-z][\w-]+)`\**(?: CLI| command[- ]line| binary)/.exec(sentence)?.[1];
       if (name && !isIgnoredCommand(name)) notes.sightings.push({ kind: 'command', name, role: 'setup', at });
       continue;

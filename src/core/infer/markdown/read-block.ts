@@ -2,10 +2,9 @@ import { posix } from 'node:path';
 import { readMcpTools } from './prose-neighbours.ts';
 import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
-import { python } from '../languages/python.ts';
 import { shell } from '../languages/shell.ts';
 import { isIgnoredCommand, isKnownCommand } from '../vocabulary/commands.ts';
-import { words } from '../vocabulary/words.ts';
+import { pairs, words } from '../vocabulary/words.ts';
 import { readSettings } from './prose-variables.ts';
 import { announcesOutput, ROLE_OF_STANCE, stanceAfter, type Stance } from './stance.ts';
 
@@ -24,6 +23,9 @@ const SETTINGS = words('json json5 jsonc env dotenv ini');
 const SAMPLES = words(`
   python py python3 typescript ts tsx javascript js jsx go rust java kotlin swift csharp cs c cpp ruby php dart elixir
   solidity vue svelte astro html css sql hcl yaml yml toml dockerfile graphql lua scala groovy prisma nginx`);
+
+/** Samples that an agent can run as they stand. */
+const RUNNERS = pairs('python=python3 py=python3 python3=python3 javascript=node js=node');
 
 const PROMPT = /^[ \t]*[$%❯] \S/m;
 // `# scripts/deploy.sh` opens a file that the agent is to write.
@@ -47,14 +49,10 @@ export function readBlock(
   // Claude Code runs such a block when it loads the skill.
   if (language === '!') readCode(shell, { file, text, line, role: 'runs' }, notes);
   if (SAMPLES.has(language)) {
-    // Only its imports count, so what follows the last is not parsed.
-    const last = language.startsWith('py') ? text.lastIndexOf('import ') : -1;
-    if (last !== -1)
-      readCode(
-        python,
-        { file, text: text.slice(0, lineEnd(text, last)), line, role: 'sample', example: line },
-        notes,
-      );
+    const role = ROLE_OF_STANCE[stanceAfter(leadIn, stance)] === 'mention' ? 'mention' : 'sample';
+    const runner = RUNNERS.get(language);
+    if (runner)
+      notes.samples.push({ runner, code: { file, text, line, role, example: line, isSample: true } });
     return 'sample';
   }
   if (SETTINGS.has(language))

@@ -21,7 +21,7 @@ export interface Prose {
 }
 
 const ASIDE =
-  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated)|^\W*(?:or|development|testing|tests|bad|wrong|don't)\b|可选|故障|常见问题/i;
+  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated|if available)|^\W*(?:or|development|testing|tests|bad|wrong|don't)\b|可选|故障|常见问题/i;
 const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 const REQUIREMENTS =

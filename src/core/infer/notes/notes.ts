@@ -44,6 +44,8 @@ export interface Sighting {
   wanted?: string;
   /** `wanted` comes from a script's syntax. */
   isFloor?: boolean;
+  /** npm is told to install it for the whole machine. */
+  isGlobal?: boolean;
   /** The very name under which Python is started. */
   typed?: string;
   /** The catalog's ids for what is used of it. */
@@ -84,6 +86,8 @@ export interface Notes {
   sightings: Sighting[];
   references: Reference[];
   installs: InstallLine[];
+  /** Blocks of Python and JavaScript, which are read once it is known what the skill is about. */
+  samples: { runner: string; code: Code }[];
   /** The skill's own files that the script just read imports. */
   imported: string[];
   /** Code that was past a limit. */
@@ -122,6 +126,8 @@ export interface Code {
   example?: number;
   /** Not marked as shell: `plain` text or an inline order, or an inline span in `passing`. */
   unmarked?: 'plain' | 'passing';
+  /** A block in a programming language, of which only the imports count. */
+  isSample?: boolean;
 }
 
 /** One command in such code. */

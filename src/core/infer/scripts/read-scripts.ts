@@ -33,8 +33,13 @@ const MATERIAL =
   /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release)\.\w+$|\.(?:config|d)\.\w+$/;
 const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.json)$/;
 
-/** Follows the instructions into the scripts that they run, and those into the files that they import. */
-export function readScripts(skill: SkillDefinition, subject: Subject, notes: Notes): Scripts {
+/** Follows the instructions into the scripts that they run or their samples have `imported`, and those into the files that they import. */
+export function readScripts(
+  skill: SkillDefinition,
+  subject: Subject,
+  imported: Visit[],
+  notes: Notes,
+): Scripts {
   const scripts: Scripts = {
     examples: 0,
     interpreters: new Set(),
@@ -48,7 +53,7 @@ export function readScripts(skill: SkillDefinition, subject: Subject, notes: Not
   const used = new Set(
     notes.sightings.filter(({ kind, role }) => kind === 'command' && !isWeak(role)).map(({ name }) => name),
   );
-  const visits = namedScripts(skill, subject, scripts, notes);
+  const visits = [...namedScripts(skill, subject, scripts, notes), ...imported];
 
   // Where the instructions fetch the very package whose source the folder holds, that source is not what runs.
   let isPublished = false;

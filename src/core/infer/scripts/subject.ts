@@ -1,3 +1,4 @@
+import { DATA_PACKAGES } from '../vocabulary/python.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Notes } from '../notes/notes.ts';
 import { commandStem, isKnownCommand } from '../vocabulary/commands.ts';
@@ -13,6 +14,8 @@ export interface Subject {
   name: string;
   /** It teaches the agent to write code, so that its packages and variables are the user's project's. */
   teaches: boolean;
+  /** Its samples are code that the agent runs to do the job. */
+  runsSamples: boolean;
   /** Its author lists commands, and so probably left out the others on purpose. */
   declaresCommands: boolean;
   /** Whether its name holds the command. */
@@ -25,6 +28,12 @@ export interface Subject {
 
 const BUILDS =
   /\b(?:build(?:ing|s)?|develop(?:ers?|ing)?|implement\w*|integrat\w+|framework|library|sdk|expert|patterns?|best practices|writ(?:e|ing)|scaffold\w*|architect\w*|guid(?:e|ance)|set(?:ting)? up|configur\w+|applications?|deploy\w*|projects?|add(?:ing)?|code)\b/i;
+
+/** What only a project has, and what is done to data and documents at once. */
+const PROJECT =
+  /\b(?:apps?|applications?|back-?ends?|front-?ends?|servers?|(?:micro)?services|production|deploy\w*|sdks?|developers?|components?|react|auth\w*|(?:build|creat)\w* (?:[\w-]+ ){0,3}(?:agents?|apis?|bots?|systems|pipelines)|tests|testing)\b/g;
+const JOB =
+  /\b(?:analy[sz]\w+|extract\w*|pars(?:e|ing)|convert\w*|comput(?:e|ing|ation\w*)|calculat\w+|simulat\w+|plot\w*|charts?|visuali[sz]\w+|statistic\w*|datasets?|dataframes?|documents?|reports?|pdfs?|ocr|spreadsheets?|slides?|scrap(?:e|ing)|scientific|machine learning|arrays?|modell?ing|training|neural)\b/g;
 
 export function subjectOf(
   skill: SkillDefinition,
@@ -42,9 +51,21 @@ export function subjectOf(
   const isNamed = (command: string): boolean =>
     name.includes(`-${commandStem(command)}-`) || joined === command.replaceAll('-', '');
   const installed = new Set(notes.installs.map((line) => commandStem(line.name)));
+  const count = (pattern: RegExp): number => new Set(description.match(pattern)).size;
+  const forProject = count(PROJECT);
+  const isJob =
+    count(JOB) +
+      Number(notes.sightings.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
+    2 * forProject;
+  const teaches =
+    !hasScripts && !isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description);
+  // Beside curl, samples show the same calls in other languages.
+  const showsCurl = notes.sightings.some(({ name, role }) => name === 'curl' && role === 'shown');
+  const runsSamples = isJob || (!teaches && forProject === 0 && !showsCurl && sampleLines > shellLines);
   return {
     name: skill.name,
-    teaches: !hasScripts && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description),
+    teaches,
+    runsSamples,
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),
     isNamed,
     isTopic: (command) => isNamed(command) || description.includes(` ${command} `),

@@ -42,7 +42,7 @@ const DISTRIBUTIONS = pairs(`
   newspaper=newspaper3k nmap=python-nmap objc=pyobjc-core odf=odfpy opentelemetry=opentelemetry-api
   osgeo=GDAL paho=paho-mqtt pdfminer=pdfminer.six plaid=plaid-python pptx=python-pptx pylab=matplotlib
   pythoncom=pywin32 pywintypes=pywin32 pywt=PyWavelets readability=readability-lxml
-  rest_framework=djangorestframework ruamel=ruamel.yaml serial=pyserial skimage=scikit-image
+  rest_framework=djangorestframework ruamel=ruamel.yaml serial=pyserial skbio=scikit-bio skimage=scikit-image sksurv=scikit-survival
   sklearn=scikit-learn slugify=python-slugify snowflake=snowflake-connector-python socketio=python-socketio
   socks=PySocks speech_recognition=SpeechRecognition speedtest=speedtest-cli spl=solana tabula=tabula-py talib=TA-Lib
   tavily=tavily-python telegram=python-telegram-bot umap=umap-learn usb=pyusb vlc=python-vlc
@@ -56,6 +56,11 @@ const NAMESPACES = pairs('google.cloud=3 azure.ai=3 azure.storage=3 azure.mgmt=3
 export const HOSTED_MODULES = words(
   'bmesh bpy c4d clawdbot hou maya mathutils moltbot openclaw pymxs rhinoscriptsyntax Rhino sublime uno unreal',
 );
+
+/** Code that imports these mostly works on some data once, and is no part of a project. */
+export const DATA_PACKAGES = words(`
+  astropy biopython geopandas matplotlib networkx numpy opencv-python openpyxl pandas pdfplumber pillow polars pypdf
+  python-docx python-pptx reportlab scikit-learn scipy seaborn statsmodels sympy xarray`);
 
 export const DEVELOPMENT_PACKAGES =
   /^(?:pytest|black$|flake8|mypy|ruff$|isort$|pylint|coverage$|pre-commit$|tox$|twine$|wheel$|build$|pip$|setuptools$|types-)/;

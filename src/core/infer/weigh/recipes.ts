@@ -32,6 +32,9 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
   const recipes = new Map<string, PackageRecipe>();
   for (const [{ manager, name, cask, role, at }, provides] of provided) {
     for (const command of provides) notes.sightings.push({ kind: 'command', name: command, role, at });
+    // What npm installs for the machine, and no example runs, is a library.
+    if (manager === 'npm' && provides.length === 0 && !notes.catalog.byPackage(name, manager))
+      notes.sightings.push({ kind: 'node', name, role, at, isGlobal: true });
     if (provides.length === 0 || skill.recipes.some((own) => own.kind === 'package' && own.name === name))
       continue;
     recipes.set(`${manager} ${name}`, {

@@ -1,4 +1,4 @@
-import { isWeak, type Notes, type Role, type Sighting } from '../notes/notes.ts';
+import { isNamedIn, isWeak, type Notes, type Role, type Sighting } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import type { Subject } from '../scripts/subject.ts';
@@ -30,7 +30,7 @@ export interface Hearing extends Case {
   scripts: Scripts;
   recipes: PackageRecipe[];
   cases: Case[];
-  /** How many examples use the most used command, or the skill's own scripts. */
+  /** How many examples use the most used command or the skill's own scripts, or are samples to run. */
   busiest: number;
 }
 
@@ -46,6 +46,8 @@ const RIVALS = [
   'claude codex gemini opencode',
 ].map(words);
 
+const MAX_SAMPLED = 4;
+
 const has = ({ roles }: Case, ...wanted: Role[]): boolean => wanted.some((role) => roles.has(role));
 const inExamples = ({ sightings }: Case): Sighting[] =>
   sightings.filter(({ example }) => example !== undefined);
@@ -59,6 +61,10 @@ const runsScripts = ({ kind, scripts }: Hearing): boolean =>
   (kind === 'python' ? ['python3'] : ['node', 'npx', 'tsx']).some((runner) =>
     scripts.interpreters.has(runner),
   );
+const samplesOf = ({ kind, sightings }: Case): number =>
+  new Set(
+    sightings.filter(({ role }) => kind === 'python' && role === 'sample').map(({ example }) => example),
+  ).size;
 const serviceOf = ({ name }: Case): string => name.toLowerCase().split('_')[0] ?? name;
 
 /** In fewer than one example in five, next to the skill's main tool, something serves a side feature. */
@@ -164,6 +170,10 @@ export const CHOICE_RULES: Rules<Hearing, Verdict> = {
 };
 
 export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
+  'an unknown module in a sample': ({ name, sightings, subject, notes }) =>
+    sightings.every(({ loose }) => loose) &&
+    (name !== subject.name || isNamedIn(notes, `${name.replaceAll('-', '_')}.py`)) &&
+    'nothing',
   'a plain case of a package': common,
   "a package for the user's project": ({ name, subject }) =>
     (subject.teaches || DEVELOPMENT_PACKAGES.test(name)) && 'mention',
@@ -181,8 +191,28 @@ export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
     'required',
   "a package that is the skill's topic": (it) =>
     it.subject.isTopic(it.name.toLowerCase()) &&
-    (isReadByScript(it) || (has(it, 'sample') && !has(it, 'shown'))) &&
+    (has(it, 'shown') ||
+      (has(it, 'sample') &&
+        (it.kind === 'python'
+          ? it.cases.every((other) => samplesOf(other) <= 3 * samplesOf(it))
+          : it.subject.runsSamples))) &&
     'required',
+  'a second way to call what curl does': ({ name, cases }) =>
+    name === 'requests' && cases.some((other) => other.name === 'curl' && other.examples > 0) && 'mention',
+  'a package of the samples that the agent runs': (it) => {
+    const counts = it.cases.map(samplesOf).sort((a, b) => b - a);
+    // A skill that imports many packages alike is a survey, from which the agent picks.
+    const least = Math.max((counts[0] ?? 0) / 3, (counts[MAX_SAMPLED] ?? 0) + 1);
+    return (
+      it.subject.runsSamples && it.notes.samples.length >= it.busiest && samplesOf(it) >= least && 'required'
+    );
+  },
+  'a library that npm is to install for the machine': ({ sightings, cases, notes }) =>
+    sightings.every(({ isGlobal }) => isGlobal) &&
+    (sightings.some(({ role }) => role === 'setup') &&
+    cases.every(({ kind, name }) => kind !== 'command' || isKnownCommand(name, notes.catalog))
+      ? 'required'
+      : 'nothing'),
   'a package in an example': (it) =>
     has(it, 'shown') && (it.scripts.examples <= 1 && !runsScripts(it) ? 'required' : 'mention'),
   'a package that is installed for its command': ({ kind, name, recipes }) =>

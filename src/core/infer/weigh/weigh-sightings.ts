@@ -1,5 +1,4 @@
 import { GNU_COMMANDS } from '../vocabulary/commands.ts';
-import { compareVersions } from '../code/floors.ts';
 import { usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
@@ -25,6 +24,7 @@ export function weighSightings(
   const cases = casesOf(notes);
   const busiest = Math.max(
     scripts.examples,
+    subject.runsSamples ? notes.samples.length : 0,
     ...cases.filter(({ kind }) => kind === 'command').map(({ examples }) => examples),
   );
   const needs: Need[] = [];
@@ -161,7 +161,7 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
 function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   const [floor] = sightings
     .filter(({ wanted, role }) => required && wanted && !isWeak(role))
-    .sort((a, b) => compareVersions(b.wanted ?? '', a.wanted ?? ''));
+    .sort((a, b) => (b.wanted ?? '').localeCompare(a.wanted ?? '', 'en', { numeric: true }));
   const strongest = sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
   // One line for each way in which it came up says more than two alike.
   const lines = [floor ?? [], strongest.filter(({ role }, index) => role !== strongest[index - 1]?.role)]
