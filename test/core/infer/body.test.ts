@@ -188,6 +188,11 @@ test.each([
   expect([...found.required, ...found.mentions, ...found.recipes]).toEqual(['command:python3']);
 });
 
+test("a library's extras are kept for its install", async () => {
+  const { recipes } = await inferred(`## Setup\n${sh('pip install "markitdown[pptx]"')}`);
+  expect(recipes).toMatchObject([{ manager: 'pip', name: 'markitdown[pptx]' }]);
+});
+
 test('a library is not taken for the source of a command', async () => {
   const found = await inferred(sh('pip install acme-speech') + sh('zorbix say --loud').repeat(2));
   expect(found).toMatchObject({ required: ['command:zorbix'], recipes: [] });

@@ -300,6 +300,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'node:zorbix',
     'required',
     setup('npm install -g zorbix'),
+    { 'guide.md': "require('zorbix')" },
   ],
   'a plain case of a package': ['python:rich', 'required', ...py('import rich')],
   "a package for the user's project": ['python:pytest', 'mention', sh('python3 -m pytest')],
@@ -373,7 +374,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a standard command with a way round it': [
     'command:sha256sum',
     'nothing',
-    ...bash('sha256sum a || shasum -a 256 a'),
+    ...bash('if [ -d /proc ]; then sha256sum a; else shasum -a 256 a; fi'),
   ],
   'a standard command that a script runs': ['command:timeout', 'required', ...bash('timeout 5 ls')],
   'a standard command in the main examples': ['command:tac', 'required', sh('tac log')],

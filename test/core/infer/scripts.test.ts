@@ -194,6 +194,11 @@ describe('JavaScript', () => {
       ["p.replace(/\\/*$/, '');", "require('axios');"],
       ['node:axios'],
     ],
+    [
+      'a pipeline',
+      ["require('child_process').execSync(`curl ${ACME_TOKEN} | jq .`);"],
+      ['command:curl', 'command:jq'],
+    ],
     ['a shell template', ['await $`qpdf a b`;'], ['command:qpdf']],
     [
       'a command line in a variable',
@@ -351,7 +356,10 @@ describe('code in the instructions', () => {
 
   test('needs the library that npm installs for it', async () => {
     const body = `Install: \`npm install -g docx\`\n${block('javascript', "const { Document } = require('docx');")}`;
-    expect((await inferred(body, {}, job)).required).toEqual(['command:node', 'node:docx']);
+    expect((await inferred(body, {}, job)).needs).toMatchObject([
+      { name: 'docx', required: true, inProjects: true },
+      { name: 'node', required: true },
+    ]);
     expect((await inferred(body, {}, project)).required).toEqual([]);
   });
 

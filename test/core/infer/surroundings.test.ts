@@ -44,6 +44,7 @@ test.each<[string, string[]]>([
   ['timeout 5 ls; nproc', ['nproc', 'timeout']],
   ['if command -v timeout >/dev/null; then timeout 5 ls; else ls; fi', []],
   ['command -v flock >/dev/null || exit 1', ['flock']],
+  ['a=$(realpath b || echo b); c=$(tac d || exit 1)', ['tac']],
   ['nproc 2>/dev/null || sysctl -n hw.ncpu', []],
   ['[ "$(uname)" = Linux ] && true; case $OSTYPE in linux*) tac a;; esac', []],
 ])("GNU's commands in %j", async (code, names) => {
@@ -57,7 +58,7 @@ test.each<[string, Record<string, string>, string[]]>([
   [sh('gh --version'), {}, []],
   [`${sh('curl x')}## Optional\n${sh('gh issue view 1')}`, {}, []],
   [sh('bash a.sh'), { 'a.sh': 'sed -i s/a/b/ f' }, ['sed -i']],
-  [sh('bash a.sh'), { 'a.sh': 'stat -c %s f || stat -f %z f' }, ['stat -c', '!stat -c', '!stat --format']],
+  [sh('bash a.sh'), { 'a.sh': 'stat -c %s f || stat -f %z f' }, ['!stat -c', '!stat --format']],
   [sh('curl x').repeat(10) + sh('date -d @1'), {}, []],
   [
     sh('python3 a.py'),

@@ -23,13 +23,22 @@ export function readInstallLine(command: string, args: string[], { role, at }: U
 
   const { manager, isGlobal } = line;
   const own = isWeak(role) || role === 'runs' || options.includes('--prefix') ? 'mention' : 'setup';
-  for (const name of line.names.map((word) => bareName(manager, word))) {
+  for (const word of line.names) {
+    const name = bareName(manager, word);
+    const extras = manager === 'pip' && own === 'setup' ? /\[[\w,-]+\]/.exec(word)?.[0] : undefined;
     if (!isPackageName(manager, name) || STAND_IN.test(name)) continue;
     if (!isGlobal) notes.sightings.push({ kind: 'node', name, role: own, at });
     if (manager === 'pip')
       notes.sightings.push({ kind: 'python', name: distributionName(name), role: own, at });
     if (isGlobal && !options.some((option) => OTHER_SOURCE.test(option)))
-      notes.installs.push({ manager, name, role: own, at, cask: options.includes('--cask') || undefined });
+      notes.installs.push({
+        manager,
+        name,
+        extras,
+        role: own,
+        at,
+        cask: options.includes('--cask') || undefined,
+      });
   }
   return true;
 }

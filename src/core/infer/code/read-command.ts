@@ -72,7 +72,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   const isBare = args.length === 0 && !isProgram(use);
   const loose = use.unmarked === 'passing' || (use.unmarked ? !isKnown || isBare : !isKnown && isBare);
   const typed = name === 'python3' && !first.includes('/') ? first : undefined;
-  const abilities = abilitiesUsed(name, args);
+  const abilities = args.includes('--help') ? [] : abilitiesUsed(name, args);
   notes.sightings.push({
     kind: 'command',
     name,
@@ -109,12 +109,9 @@ function unwrapped(words: string[], use: Use, notes: Notes): string[] {
   return argv;
 }
 
-function noteStandard(
-  name: string,
-  args: string[],
-  { role, at, example, unmarked }: Use,
-  notes: Notes,
-): void {
+function noteStandard(name: string, args: string[], use: Use, notes: Notes): void {
+  const { at, example, unmarked } = use;
+  const role = use.mayFail ? 'mention' : use.role;
   const abilities = abilitiesUsed(name, args);
   if (GNU_COMMANDS.has(name) || abilities.length > 0)
     notes.sightings.push({

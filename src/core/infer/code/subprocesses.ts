@@ -1,5 +1,5 @@
 import { reachIn, type Reach } from './reach.ts';
-import { isNamedIn, isWeak, locator, type Code, type Notes } from '../notes/notes.ts';
+import { isNamedIn, isWeak, locator, readCode, type Code, type Notes } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { ASKS_PLATFORM, firstString, handlersOf, isDemand, testOf, usesOf } from './flow.ts';
@@ -84,7 +84,14 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
         guarded,
         notes,
       }) ?? code.role;
-    readCommand(argv, { role, at: locate(node.from), example: code.example }, notes);
+    const at = locate(node.from);
+    const line = stringOf(node.type === 'CallExpression' ? argumentsOf(node)[0] : node);
+    const shell = notes.languages.get('sh');
+    // What the script fills in is no variable of the shell's.
+    const text = line?.replace(/\$?\{[^{}]*\}/g, '%').replace(/\\(["'`])/g, '$1');
+    if (shell && text && /^[\w-]+ .*[|&]/.test(text))
+      readCode(shell, { ...code, text, line: at.line, role }, notes);
+    else readCommand(argv, { role, at, example: code.example }, notes);
   }
 }
 

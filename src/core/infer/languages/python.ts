@@ -113,9 +113,10 @@ const FLOORS: Floor[] = [
   [
     '3.12',
     'FormatReplacement',
-    ({ text, parent }) =>
-      text.includes('\\') ||
-      text.includes(/"""|'''|["']/.exec(parent?.type === 'String' ? parent.text : '')?.[0] ?? '\\'),
+    ({ text, parent }, tree) =>
+      parent?.type === 'String' &&
+      tree.all('⚠').length === 0 &&
+      ['\\', /"""|'''|["']/.exec(parent.text)?.[0] ?? ''].some((mark) => text.includes(mark)),
   ],
 ];
 

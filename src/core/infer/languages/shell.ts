@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import type { SyntaxNode } from 'unbash';
+import { outwards } from '../code/tree.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { readCommand } from '../code/read-command.ts';
 import { checksOf, type Check } from '../code/shell-checks.ts';
-import { argvOf, parseShell, valuesOf, variableIn, type ShellNode } from '../code/shell-tree.ts';
+import { argvOf, parseShell, stopIn, valuesOf, variableIn, type ShellNode } from '../code/shell-tree.ts';
 import { readShellVariables } from '../code/shell-variables.ts';
 import {
   isProgram,
@@ -99,9 +100,16 @@ function read(code: Code, notes: Notes): void {
     if (isChoice && !isKnownCommand(name, notes.catalog)) return;
     const own = guarded.has(name) ? weakened(role) : role;
     const at = locate(syntax.name.pos);
+    const mayFail = outwards(node).some(
+      ({ parent, next }) =>
+        parent?.syntax.type === 'AndOr' &&
+        next &&
+        parent.syntax.operators.at(-1) === '||' &&
+        !stopIn(parent.children.at(-1)),
+    );
     const ran = readCommand(
       [name, ...args],
-      { role: own, at, example: code.example, unmarked: code.unmarked },
+      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail },
       notes,
     );
     const embedded = (text: string, from: number): Code => ({

@@ -44,7 +44,7 @@ export interface Sighting {
   wanted?: string;
   /** `wanted` comes from a script's syntax. */
   isFloor?: boolean;
-  /** npm is told to install it for the whole machine. */
+  /** A library that npm is told to install for the whole machine. */
   isGlobal?: boolean;
   /** The very name under which Python is started. */
   typed?: string;
@@ -70,6 +70,8 @@ export interface Reference {
 export interface InstallLine {
   manager: Manager;
   name: string;
+  /** `[pdf]` of `name[pdf]`. */
+  extras?: string;
   cask?: boolean;
   role: Role;
   at: Evidence;
@@ -131,7 +133,11 @@ export interface Code {
 }
 
 /** One command in such code. */
-export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & { at: Evidence };
+export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & {
+  at: Evidence;
+  /** Something else is done if it fails. */
+  mayFail?: boolean;
+};
 
 /** A language that scripts are written in. One more is a file in `languages/` and a line in its list. */
 export interface Language {

@@ -41,7 +41,9 @@ export function readScript(
   if (extension && !LANGUAGES.has(extension)) return { next: [] };
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
-  const interpreter = runner ?? native;
+  // TypeScript that nothing starts as it stands is built first.
+  const interpreter =
+    runner ?? (native === 'node' && extension.endsWith('ts') && !startedAt ? 'tsx' : native);
   const at = { file: path, line: 1, text: text.startsWith('#!') ? (text.split('\n', 1)[0] ?? '') : path };
   // The `#!` line counts to the letter only when the script is started by its own path.
   const shebang = (startedAt && shebangOf(text)?.argv[0]) || '';

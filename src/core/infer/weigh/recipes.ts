@@ -8,6 +8,7 @@ import { commandStem, isIgnoredCommand, isKnownCommand, NOT_COMMANDS } from '../
 export type PackageRecipe = Extract<Recipe, { kind: 'package' }>;
 
 const MAX_RECIPES = 12;
+const MAX_PAGES = 10;
 
 /** Ties each install line to the commands that it brings, and notes a sighting of those. */
 export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[] {
@@ -30,11 +31,19 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
   pairLeftovers(provided, notes);
 
   const recipes = new Map<string, PackageRecipe>();
-  for (const [{ manager, name, cask, role, at }, provides] of provided) {
+  for (const [{ manager, name, extras, cask, role, at }, provides] of provided) {
     for (const command of provides) notes.sightings.push({ kind: 'command', name: command, role, at });
-    // What npm installs for the machine, and no example runs, is a library.
-    if (manager === 'npm' && provides.length === 0 && !notes.catalog.byPackage(name, manager))
+    if (manager === 'npm' && provides.length === 0 && isLoaded(name, notes))
       notes.sightings.push({ kind: 'node', name, role, at, isGlobal: true });
+    if (extras && provides.length === 0)
+      recipes.set(`${manager} ${name}`, {
+        kind: 'package',
+        manager,
+        name: name + extras,
+        provides: [name],
+        os: [],
+        origin: 'inferred',
+      });
     if (provides.length === 0 || skill.recipes.some((own) => own.kind === 'package' && own.name === name))
       continue;
     recipes.set(`${manager} ${name}`, {
@@ -48,6 +57,13 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
     });
   }
   return [...recipes.values()].slice(0, MAX_RECIPES);
+}
+
+/** Whether a sample in one of the skill's pages loads the package, which is then a library and no command. */
+function isLoaded(name: string, { files }: Notes): boolean {
+  const loads = ['require("', "require('", 'from "', "from '"].map((start) => start + name + start.at(-1));
+  const pages = files.listed.filter((path) => /(?<!README)\.md$/.test(path)).slice(0, MAX_PAGES);
+  return pages.some((page) => loads.some((load) => files.read(page)?.includes(load)));
 }
 
 function providedBy({ manager, name }: InstallLine, commands: Set<string>, { catalog }: Notes): string[] {

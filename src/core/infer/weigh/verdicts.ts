@@ -207,12 +207,8 @@ export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
       it.subject.runsSamples && it.notes.samples.length >= it.busiest && samplesOf(it) >= least && 'required'
     );
   },
-  'a library that npm is to install for the machine': ({ sightings, cases, notes }) =>
-    sightings.every(({ isGlobal }) => isGlobal) &&
-    (sightings.some(({ role }) => role === 'setup') &&
-    cases.every(({ kind, name }) => kind !== 'command' || isKnownCommand(name, notes.catalog))
-      ? 'required'
-      : 'nothing'),
+  'a library that npm is to install for the machine': ({ sightings }) =>
+    sightings.some(({ isGlobal, role }) => isGlobal && role === 'setup') && 'required',
   'a package in an example': (it) =>
     has(it, 'shown') && (it.scripts.examples <= 1 && !runsScripts(it) ? 'required' : 'mention'),
   'a package that is installed for its command': ({ kind, name, recipes }) =>

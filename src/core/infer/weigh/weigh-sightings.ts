@@ -175,6 +175,13 @@ function needOf({ kind, name, sightings }: Case, required: boolean): Need {
     .map((at) => keptEvidence(at, name));
   const need = { name, required, origin: 'inferred' as const, evidence, wanted: floor?.wanted };
   if (kind === 'standard') return { kind: 'command', ...need };
+  // No script of the skill loads it, so it serves code that the agent writes wherever it works.
+  if (
+    kind === 'node' &&
+    sightings.some(({ isGlobal, role }) => isGlobal ?? role === 'sample') &&
+    sightings.every(({ at }) => /\.md$/i.test(at.file))
+  )
+    return { kind, ...need, inProjects: true };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
   return kind === 'python' && sightings.every(({ onlyImported }) => onlyImported)
     ? { kind, ...need, onlyImported: true }
