@@ -166,6 +166,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a variable in an aside': [KEY, 'mention', '## Troubleshooting\nSet `ACME_API_KEY`.'],
   'words that give another route': [KEY, 'mention', 'Set `ACME_API_KEY` or pass `--key`.'],
   'words that deny': [KEY, 'mention', 'Never set `ACME_API_KEY`.'],
+  'one of several cases that is described': [
+    KEY,
+    'mention',
+    '- **Service account:** `ACME_API_KEY` is set (typical for servers)',
+  ],
   'a key that is demanded': [
     KEY,
     'required',
@@ -181,6 +186,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'command:convert',
     'nothing',
     `${sh('npx zorbix convert a')}Then run \`convert <file>\`.`,
+  ],
+  'a library that is named like a command': [
+    'command:playwright',
+    'nothing',
+    ...js("require('playwright');", 'Requires Playwright.'),
   ],
   'a well-known tool': ['command:pandoc', 'required', sh('pandoc a')],
   'what an install line brings': [

@@ -199,6 +199,11 @@ describe('JavaScript', () => {
       ["require('child_process').execSync(`curl ${ACME_TOKEN} | jq .`);"],
       ['command:curl', 'command:jq'],
     ],
+    [
+      'a number with a default',
+      ['const port = parseInt(process.env.ACME_PORT) || 80;', 'if (!port) throw new Error();'],
+      [],
+    ],
     ['a shell template', ['await $`qpdf a b`;'], ['command:qpdf']],
     [
       'a command line in a variable',

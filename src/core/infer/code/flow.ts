@@ -33,6 +33,13 @@ export const stopIn = searchFor(
     (node.type === 'ReturnStatement' && /^return [1-9]|["']error["']/.test(node.text)),
 );
 
+/** Where a branch reports an error, which mostly ends what the user asked for. */
+export const errorIn = searchFor(
+  (node) =>
+    /\berror$|\bmissing\w*\.(?:append|push)$/i.test(calleeOf(node)) ||
+    /\berror\b/i.test(stringOf(node) ?? ''),
+);
+
 /** The handlers of the `try` whose guarded part `node` is. */
 export function handlersOf({ parent, previous }: Node): Node[] {
   if (!parent || previous?.type !== 'try') return [];

@@ -2,18 +2,9 @@ import { reachIn, type Reach } from './reach.ts';
 import { isNamedIn, isWeak, locator, readCode, type Code, type Notes } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
-import { ASKS_PLATFORM, firstString, handlersOf, isDemand, testOf, usesOf } from './flow.ts';
+import { ASKS_PLATFORM, errorIn, firstString, handlersOf, isDemand, stopIn, testOf, usesOf } from './flow.ts';
 import { commandName, readCommand } from './read-command.ts';
-import {
-  argumentsOf,
-  calleeOf,
-  holderOf,
-  outwards,
-  searchFor,
-  stringOf,
-  type Node,
-  type Tree,
-} from './tree.ts';
+import { argumentsOf, calleeOf, holderOf, outwards, stringOf, type Node, type Tree } from './tree.ts';
 
 const STARTS_PROGRAMS = /subprocess|os\.system|os\.popen|child_process|execa|Bun\.spawn|\s\$`/;
 const LOOKS_UP = /\b(?:which|(?:find|resolve|(require|ensure))_?(?:bin(?:ary)?|executable))$/i;
@@ -30,12 +21,6 @@ interface Start {
   notes: Notes;
 }
 
-const shrugIn = searchFor(
-  ({ type, text }) =>
-    /^(?:Pass|Continue|Return)Statement$/.test(type) &&
-    /^(?:pass|continue|return (?:None|False|""|\[\]))/.test(text),
-);
-
 export const START_RULES: Rules<Start, 'mention'> = {
   'a program that is looked for first': ({ name, guarded }) => guarded.has(name) && 'mention',
   'a program for one platform': ({ around }) =>
@@ -45,7 +30,9 @@ export const START_RULES: Rules<Start, 'mention'> = {
   'a program on a rare path': ({ name, reach, notes }) =>
     reach === 'rarely' && !isNamedIn(notes, name) && 'mention',
   'a program whose failure is passed over': ({ name, around, notes }) =>
-    around.flatMap(handlersOf).some(shrugIn) && !isNamedIn(notes, name) && 'mention',
+    around.flatMap(handlersOf).some((handler) => !stopIn(handler) && !errorIn(handler)) &&
+    !isNamedIn(notes, name) &&
+    'mention',
 };
 
 /** Notes the programs that a script starts under a literal name. `calls` are the language's ways to start one. */

@@ -2,7 +2,7 @@ import { isProgram, isWeak, locator, type Code, type Notes, type Role } from '..
 import { decide, type Rules } from '../notes/rules.ts';
 import { complainsOf, isServiceSecret, isSettable, MAX_VARIABLES } from '../vocabulary/variables.ts';
 import { pairs } from '../vocabulary/words.ts';
-import { AND, EMPTY, firstString, OR, stopIn, testOf, usesOf, type Test } from './flow.ts';
+import { AND, EMPTY, errorIn, firstString, OR, stopIn, testOf, usesOf, type Test } from './flow.ts';
 import {
   argumentsOf,
   calleeOf,
@@ -37,11 +37,6 @@ const GETTER = /\b(?:(?:environ|env)\.get|(?:get|(must|required?))_?(?:[gG]et_?)
 /** Given no key, these clients read one from the environment. */
 const KEY_OF_CLIENT = pairs('OpenAI=OPENAI_API_KEY Anthropic=ANTHROPIC_API_KEY Groq=GROQ_API_KEY');
 
-const errorIn = searchFor(
-  (node) =>
-    /\berror$|\bmissing\w*\.(?:append|push)$/i.test(calleeOf(node)) ||
-    /\berror\b/i.test(stringOf(node) ?? ''),
-);
 const loadIn = searchFor((node) =>
   /\b(?:open|read\w*|load\w*|exists\w*|input|getpass)$/.test(calleeOf(node)),
 );
@@ -160,6 +155,9 @@ export function readVariables(tree: Tree, direct: VariableRead[], code: Code, no
 
 /** Whether the expression around it is still the variable's value. */
 function isTidied(node: Node, aliases: Set<Node>): boolean {
+  const list = node.type === 'ArgList' ? node : node.parent;
+  if (list?.type === 'ArgList')
+    return /^(?:parseInt|parseFloat|Number|int|float)$/.test(calleeOf(list.parent));
   if (/^(?:Member|Call|Postfix)Expression$/.test(node.parent?.type ?? '')) return !node.previous;
   const other = node.previous?.previous ?? node.next?.next;
   if (!other || !OR.test(operatorOf(node))) return false;

@@ -36,6 +36,8 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
     );
   },
   'words that deny': ({ words }) => /\b(?:never|don't|do not|no|without)\b/i.test(words) && 'mention',
+  'one of several cases that is described': ({ words }) =>
+    /` is set\b/.test(words) && !/\b(?:ensure|sure|check|verify)\b/i.test(words) && 'guarded',
   'a key that is demanded': ({ name, words }) =>
     isServiceSecret(name) && /\b(?:requires?|needs?|must)\b|需要/i.test(words) && 'stated',
   'a variable that is demanded': ({ name, words, stance }) =>

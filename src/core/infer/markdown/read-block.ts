@@ -56,7 +56,11 @@ export function readBlock(
     return 'sample';
   }
   if (SETTINGS.has(language))
-    readSettings({ file, text, line, role: ROLE_OF_STANCE[stanceAfter(leadIn, stance)] }, notes);
+    for (const part of partsOf(text, stanceAfter(leadIn, stance)))
+      readSettings(
+        { file, text: part.text, line: line + part.above, role: ROLE_OF_STANCE[part.stance] },
+        notes,
+      );
   const unmarked = PLAIN.has(language) ? 'plain' : undefined;
   if (unmarked ? !opensWithCommand(text, notes) : !SHELLS.has(language)) return 'other';
   const isTranscript = PROMPT.test(text);

@@ -31,6 +31,7 @@ const CHORE =
 // Material for the user's project, unless an example runs it.
 const MATERIAL =
   /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release)\.\w+$|\.(?:config|d)\.\w+$/;
+const USUAL_PLACE = /^(?:[^/]+$|(?:scripts?|bin|tools|src|lib)\/)/;
 const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.json)$/;
 
 /** Follows the instructions into the scripts that they run or their samples have `imported`, and those into the files that they import. */
@@ -148,7 +149,9 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
     const isAside =
       isWeak(reference.role) ||
       CHORE.test(path) ||
-      (use !== 'run' && SCRIPT.test(path) && MATERIAL.test(path));
+      (use !== 'run' &&
+        SCRIPT.test(path) &&
+        (MATERIAL.test(path) || (!reference.path.includes('/') && !USUAL_PLACE.test(path))));
     const role: Role = reference.role === 'certain' ? 'certain' : isAside ? 'mention' : 'runs';
     if (resolved.state === 'present') {
       const visit = { path, role, runner, isEntry: true, startedAt: reference.isDirect ? at : undefined };

@@ -82,6 +82,16 @@ export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
     roles.has('shown') &&
     !subject.isNamed(name) &&
     'word',
+  'a library that is named like a command': (it) =>
+    inShell(it).length === 0 &&
+    !has(it, 'certain', 'runs') &&
+    it.cases.some(
+      (other) =>
+        /^(?:python|node)$/.test(other.kind) &&
+        other.name.toLowerCase() === it.name &&
+        has(other, 'runs', 'sample'),
+    ) &&
+    'word',
   'a well-known tool': ({ name, notes }) =>
     isKnownCommand(name, notes.catalog) && !NOT_COMMANDS.has(name) && 'command',
   'what an install line brings': ({ name, recipes }) =>

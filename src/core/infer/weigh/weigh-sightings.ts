@@ -136,8 +136,8 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
     ({ kind, role }) => kind === 'python' && (role === 'setup' || role === 'listed'),
   );
   for (const { name } of chosen) {
-    const [head = ''] = name.split('-');
-    if (!catalog.isPythonPackage(head)) written.set(distributionStem(head), name);
+    for (const part of name.split('-'))
+      if (!catalog.isPythonPackage(part)) written.set(distributionStem(part), name);
   }
   for (const { name } of chosen) written.set(distributionStem(name), name);
 
