@@ -11,6 +11,7 @@ import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { withFixes } from './install/planning/add-fixes.ts';
 import type { ScanContext, Session } from './host/session.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
+import { addPluginNeeds } from './agents/plugins/plugin-needs.ts';
 import type { Skill } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
@@ -30,7 +31,7 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
   const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context, fixes) : undefined;
   const { skills, report, reads } = await check(
-    await addInferredNeeds(found.skills, context, askAhead),
+    await addPluginNeeds(await addInferredNeeds(found.skills, context, askAhead), context),
     context,
     fixes,
   );

@@ -98,4 +98,10 @@ export const skills = {
   'skills.mended': 'mended',
   'skills.mend': '{kind, select, characters {odd spaces} fences {the --- lines} tabs {tabs} quotes {quoting} repeats {a repeated key} case {a key in capitals} name {the missing name} other {metadata in a string}}',
   'skills.lintMendHint': 'Add --fix to mend {mends}.',
+  'skills.scriptNotExecutable': '{file} is started by its path, and has no execute permission',
+  'skills.scriptLineEnds': '{file} has Windows line ends (CRLF), so it cannot be run here',
+  'skills.scriptNoShebang': '{file} is started by its path, and does not begin with a #! line, so a shell would run it in place of {interpreter}',
+  'skills.scriptNoShebangNext': 'Make `#!/usr/bin/env {interpreter}` its first line, with no byte order mark before it.',
+  'skills.scriptInterpreterNext': 'Make `#!/usr/bin/env {interpreter}` its first line, so that {interpreter} is looked for on the PATH.',
+  'skills.pluginFileUnread': 'This file of its plugin is not valid JSON, so the programs that it names were not checked.',
 } as const;

@@ -100,4 +100,10 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.mended': '修正しました',
   'skills.mend': '{kind, select, characters {特殊な空白} fences {--- の行} tabs {タブ} quotes {引用符} repeats {重複したキー} case {大文字のキー} name {欠けていた name} other {文字列で書かれた metadata}}',
   'skills.lintMendHint': '--fix を付けると{mends}を修正します。',
+  'skills.scriptNotExecutable': '{file} はパスで直接起動されますが、実行権限がありません',
+  'skills.scriptLineEnds': '{file} は Windows の改行（CRLF）のため、ここでは実行できません',
+  'skills.scriptNoShebang': '{file} はパスで直接起動されますが、先頭に #! の行がないため、{interpreter} ではなくシェルが実行してしまいます',
+  'skills.scriptNoShebangNext': '1 行目を `#!/usr/bin/env {interpreter}` にし、その前に BOM を置かないでください。',
+  'skills.scriptInterpreterNext': '1 行目を `#!/usr/bin/env {interpreter}` にして、{interpreter} を PATH から探すようにしてください。',
+  'skills.pluginFileUnread': 'プラグインのこのファイルは有効な JSON ではないため、書かれているプログラムを確認していません。',
 };

@@ -100,4 +100,10 @@ export const skills: Record<keyof typeof english, string> = {
   'skills.mended': '已修正',
   'skills.mend': '{kind, select, characters {特殊空格} fences {--- 行} tabs {制表符} quotes {引号} repeats {重复的键} case {大写的键} name {缺少的 name} other {写成字符串的 metadata}}',
   'skills.lintMendHint': '加上 --fix 可修正{mends}。',
+  'skills.scriptNotExecutable': '{file} 是按路径直接启动的，但没有执行权限',
+  'skills.scriptLineEnds': '{file} 使用 Windows 换行符（CRLF），因此无法在这里运行',
+  'skills.scriptNoShebang': '{file} 是按路径直接启动的，但开头没有 #! 行，因此会由 shell 而不是 {interpreter} 运行',
+  'skills.scriptNoShebangNext': '请把 `#!/usr/bin/env {interpreter}` 作为第一行，且前面不要有字节顺序标记。',
+  'skills.scriptInterpreterNext': '请把第一行改为 `#!/usr/bin/env {interpreter}`，以便在 PATH 中查找 {interpreter}。',
+  'skills.pluginFileUnread': '它的插件中的这个文件不是有效的 JSON，因此未检查其中提到的程序。',
 };

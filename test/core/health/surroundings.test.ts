@@ -1,0 +1,239 @@
+import { chmodSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { english } from '../../../src/core/messages/speaker.ts';
+import { scan } from '../../../src/core/scan.ts';
+import { makeHome } from '../../support/home.ts';
+import { sh } from '../../support/inferred.ts';
+
+type Home = ReturnType<typeof makeHome>;
+
+/** The status of the skill `demo`, and what it lacks. */
+async function judge(home: Home, { env = {}, dirs = [home.skills] } = {}) {
+  const { report } = await scan(home.session({ dirs, env: { ...home.env, ...env } }));
+  const row = english(report.skills.find(({ name }) => name === 'demo')!);
+  const lacks = row.dependencies.filter(({ required, state }) => required && state !== 'ok');
+  return { status: row.status, lacks, problems: row.problems };
+}
+
+const READY = { status: 'ready', lacks: [] };
+const lacking = (...lacks: object[]) => ({ status: 'at-risk', lacks });
+
+describe("a skill's own script", () => {
+  const withScript = (line: string, path: string, text: string, mode: number) => {
+    const home = makeHome();
+    home.skill('demo', {}, `Make the report:\n\n${sh(line)}`);
+    return { home, file: home.write(`skills/demo/${path}`, text, mode) };
+  };
+  const SCRIPT = '#!/bin/sh\necho one\necho two\n';
+  const crlf = (text: string) => text.replaceAll('\n', '\r\n');
+
+  test.each([
+    './bin/report.sh',
+    'bin/report.sh --all',
+    '{baseDir}/bin/report.sh',
+    '"${CLAUDE_SKILL_DIR}/bin/report.sh" | head',
+  ])('%s needs the execute bit', async (line) => {
+    const { home, file } = withScript(line, 'bin/report.sh', SCRIPT, 0o644);
+    expect(await judge(home)).toMatchObject(
+      lacking({
+        kind: 'file',
+        name: 'bin/report.sh',
+        state: 'broken',
+        remedy: { kind: 'executable', file },
+        evidence: [{ file: 'SKILL.md', line: 8 }],
+      }),
+    );
+    chmodSync(file, 0o755);
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['bash bin/report.sh', crlf(SCRIPT), 0o644, 'CRLF'],
+    ['source bin/report.sh', crlf('A=1\nB=2\n'), 0o644, 'CRLF'],
+    ['./bin/report.sh', `#!/bin/sh\n${crlf('echo one\necho two\n')}`, 0o755, 'CRLF'],
+    ['./bin/report.py', crlf('#!/usr/bin/env python3\nprint(1)\n'), 0o755, 'CRLF'],
+    ['./bin/report.py', 'print(1)\n', 0o755, 'does not begin with a #! line'],
+    ['./bin/report.py', '\ufeff#!/usr/bin/env python3\nprint(1)\n', 0o755, 'does not begin with a #! line'],
+    ['./bin/report.sh', '#!/opt/gone/bash\necho one\n', 0o755, '/opt/gone/bash'],
+  ])('%s of %j is broken', async (line, text, mode, cause) => {
+    const { home } = withScript(line, /bin\/\S+/.exec(line)![0], text, mode);
+    home.tool('python3', 'echo Python 3.12.0');
+    expect(await judge(home)).toMatchObject(
+      lacking({ kind: 'file', state: 'broken', reason: expect.stringContaining(cause) }),
+    );
+  });
+
+  test.each([
+    ['bash bin/report.sh', SCRIPT, 0o644],
+    ['bash bin/report.sh', '#!/opt/gone/bash\necho one\n', 0o644],
+    ['./bin/report.sh', 'echo one\n', 0o755],
+    ['./bin/report.sh', `${SCRIPT}cat <<E\nHost: x\r\nE\n`, 0o755],
+    ['python3 bin/report.py', crlf('#!/usr/bin/env python3\nprint(1)\n'), 0o644],
+  ])('%s of %j works', async (line, text, mode) => {
+    const { home } = withScript(line, /bin\/\S+/.exec(line)![0], text, mode);
+    home.tool('python3', 'echo Python 3.12.0');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test('a script that another one starts needs the bit too', async () => {
+    const { home } = withScript(
+      'bash bin/all.sh',
+      'bin/all.sh',
+      '#!/bin/sh\n"$(dirname "$0")/report.sh"\n',
+      0o644,
+    );
+    const file = home.write('skills/demo/bin/report.sh', SCRIPT);
+    expect(await judge(home)).toMatchObject(lacking({ name: 'bin/report.sh', state: 'broken' }));
+    chmodSync(file, 0o755);
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test('`python` is not `python3`', async () => {
+    const { home } = withScript('python run.py', 'run.py', 'print(1)\n', 0o644);
+    const env = { PATH: home.bin, SHELL: '/bin/false' };
+    home.tool('python3', 'echo Python 3.12.0');
+    expect(await judge(home, { env })).toMatchObject(lacking({ kind: 'command', name: 'python' }));
+    home.tool('python', 'echo Python 3.12.0');
+    expect(await judge(home, { env })).toMatchObject(READY);
+  });
+});
+
+describe("a skill's plugin", () => {
+  const PLUGIN = '.claude/plugins/cache/market/shop/1.0.0';
+  const hooks = (command: string, more = {}) => ({
+    hooks: { SessionStart: [{ hooks: [{ type: 'command', command, ...more }] }] },
+  });
+  const installed = (files: Record<string, unknown>, body = 'Look after the shop.') => {
+    const home = makeHome();
+    const plugins = { 'shop@market': [{ scope: 'user', installPath: `${home.dir}/${PLUGIN}` }] };
+    home.write('.claude/plugins/installed_plugins.json', JSON.stringify({ version: 2, plugins }));
+    home.write('.claude/settings.json', JSON.stringify({ enabledPlugins: { 'shop@market': true } }));
+    home.tool('claude');
+    home.skill('demo', {}, body, `${PLUGIN}/skills`);
+    for (const [path, data] of Object.entries({ '.claude-plugin/plugin.json': { name: 'shop' }, ...files }))
+      home.write(`${PLUGIN}/${path}`, typeof data === 'string' ? data : JSON.stringify(data, null, 1));
+    return home;
+  };
+  const everywhere = { dirs: [] };
+
+  test.each<[string, Record<string, unknown>]>([
+    ['a hook', { 'hooks/hooks.json': hooks('zorbix run "${CLAUDE_PLUGIN_ROOT}"') }],
+    ['a hook with arguments', { 'hooks/hooks.json': hooks('zorbix', { args: ['a b'] }) }],
+    ['a hook in the manifest', { '.claude-plugin/plugin.json': { name: 'shop', ...hooks('cat | zorbix') } }],
+    [
+      'a file that the manifest names',
+      {
+        '.claude-plugin/plugin.json': { name: 'shop', hooks: ['./more.json'] },
+        'more.json': hooks('zorbix'),
+      },
+    ],
+    [
+      "a hook's script",
+      {
+        'hooks/hooks.json': hooks('sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh'),
+        'hooks/start.sh': '#!/bin/sh\nzorbix --warm\n',
+      },
+    ],
+    ['an MCP server', { '.mcp.json': { mcpServers: { shop: { command: 'zorbix', args: ['serve'] } } } }],
+    ['an MCP server at the top level', { '.mcp.json': { shop: { command: 'zorbix' } } }],
+    [
+      'a language server',
+      { '.lsp.json': { zorb: { command: 'zorbix', extensionToLanguage: { '.z': 'zorb' } } } },
+    ],
+  ])('needs the program of %s', async (_, files) => {
+    const home = installed(files);
+    const evidence = [{ file: `../../${Object.keys(files).at(-1)}` }];
+    expect(await judge(home, everywhere)).toMatchObject(
+      lacking({ kind: 'command', name: 'zorbix', evidence }),
+    );
+    home.tool('zorbix');
+    expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['hooks/hooks.json', hooks('"${CLAUDE_PLUGIN_ROOT}"/hooks/start.sh')],
+    ['.mcp.json', { shop: { command: '${CLAUDE_PLUGIN_ROOT}/hooks/start.sh' } }],
+  ])('needs the execute bit of a script that %s starts', async (path, data) => {
+    const home = installed({ [path]: data, 'hooks/start.sh': '#!/bin/sh\necho hi\n' });
+    const file = `${home.dir}/${PLUGIN}/hooks/start.sh`;
+    expect(await judge(home, everywhere)).toMatchObject(
+      lacking({ kind: 'file', remedy: { kind: 'executable', file } }),
+    );
+    chmodSync(file, 0o755);
+    expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test('needs the variables that its servers send, unless they have a default', async () => {
+    const shop = {
+      type: 'http',
+      url: '${SHOP_URL:-https://example.com}',
+      headers: { Authorization: 'Bearer ${SHOP_TOKEN}', Dir: '${CLAUDE_PLUGIN_DATA} ${user_config.id}' },
+    };
+    const home = installed({ '.mcp.json': { mcpServers: { shop } } });
+    expect(await judge(home, everywhere)).toMatchObject(
+      lacking({ kind: 'env', name: 'SHOP_TOKEN', evidence: [{ line: 7 }] }),
+    );
+    expect(await judge(home, { dirs: [`${home.dir}/${PLUGIN}`] })).toMatchObject(
+      lacking({ name: 'SHOP_TOKEN' }),
+    );
+    expect(await judge(home, { ...everywhere, env: { SHOP_TOKEN: 's3cr3t-9f2' } })).toMatchObject(READY);
+  });
+
+  test('needs nothing of a hook that does without its program', async () => {
+    const home = installed({ 'hooks/hooks.json': hooks('command -v zorbix >/dev/null && zorbix run') });
+    expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test('a need that was dismissed stays so, and a damaged file is a warning', async () => {
+    const home = installed({ 'hooks/hooks.json': hooks('zorbix'), '.mcp.json': '{' });
+    home.config({ skills: { demo: { dismissed: ['command:zorbix'] } } });
+    expect(await judge(home, everywhere)).toMatchObject({
+      ...READY,
+      problems: [{ code: 'WARN_PLUGIN_UNREAD' }],
+    });
+  });
+
+  test('serves the MCP tools that the skill calls', async () => {
+    const body = 'Call `mcp__plugin_shop_orders__find` to find the order.';
+    const orders = { type: 'http', url: 'https://example.com' };
+    expect(await judge(installed({}, body), everywhere)).toMatchObject(lacking({ kind: 'mcp' }));
+    expect(await judge(installed({ '.mcp.json': { orders } }, body), everywhere)).toMatchObject(READY);
+  });
+});
+
+test.each<[string, object, string]>([
+  [
+    'its own hook',
+    { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'zorbix check' }] }] } },
+    'Be careful.',
+  ],
+  ['a line that runs when it loads', {}, 'The state: !`zorbix status`'],
+])('a skill needs the program of %s', async (_, frontMatter, body) => {
+  const home = makeHome();
+  home.skill('demo', frontMatter, body);
+  expect(await judge(home)).toMatchObject(lacking({ kind: 'command', name: 'zorbix' }));
+  home.tool('zorbix');
+  expect(await judge(home)).toMatchObject(READY);
+});
+
+test('a skill needs the server of an MCP tool that it calls', async () => {
+  const home = makeHome();
+  home.tool('claude');
+  home.skill('demo', {}, 'Call `mcp__shop__find` with the order number.', '.claude/skills');
+  expect(await judge(home, { dirs: [] })).toMatchObject(
+    lacking({ kind: 'mcp', name: 'shop', state: 'missing' }),
+  );
+  home.write(
+    '.claude.json',
+    JSON.stringify({ mcpServers: { shop: { type: 'http', url: 'https://example.com' } } }),
+  );
+  expect(await judge(home, { dirs: [] })).toMatchObject(READY);
+});
+
+test('a skill needs another that its prose says must be loaded first', async () => {
+  const home = makeHome();
+  home.skill('demo', {}, 'You must load the `shop-login` skill first.');
+  expect(await judge(home)).toMatchObject(lacking({ kind: 'skill', name: 'shop-login', state: 'missing' }));
+  home.skill('shop-login');
+  expect(await judge(home)).toMatchObject(READY);
+});
