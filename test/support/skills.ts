@@ -19,11 +19,11 @@ const FILE_NAMES = { folder: 'SKILL.md', manifest: '.skill.yaml', 'single-file':
 export function parse(content: string | Uint8Array, format: SkillFiles['format'] = 'folder') {
   const path = `/skills/demo/${FILE_NAMES[format]}`;
   const files = { format, path, dir: '/skills/demo', fileName: FILE_NAMES[format] };
-  const { definition, quirks, advice } = parseSkill(
+  const { definition, advice } = parseSkill(
     { ...files, [format === 'manifest' ? 'manifest' : 'markdown']: path },
     () => decodeText(Buffer.from(content)),
   );
-  return english({ ...definition, quirks, advice });
+  return english({ ...definition, advice });
 }
 
 /** A SKILL.md whose line 4 is the first of `extra`. */

@@ -135,7 +135,7 @@ function repairedValues({ lines, yaml }: Reading): Change[] {
   const repaired = yaml.source.split('\n');
   const wordsOf = (some: string[]): string => some.join('').replace(/[^\p{L}\p{N}]/gu, '');
   return yaml.quirks.flatMap(({ kind, line }): Change[] => {
-    if (!kind.startsWith('loose')) return [];
+    if (kind !== 'loose') return [];
     // The fault's line may be a later one of the value.
     const start = repaired.findLastIndex((text, at) => at < line && text !== '');
     const next = repaired.findIndex((text, at) => at > start && text !== '');

@@ -181,7 +181,7 @@ function save({ description, bins, os, minimum, format }: Of<typeof skill>, how:
 
 test('saving a file in another way never changes what it says', () => {
   const said = (bytes: Buffer, format: Of<typeof skill>['format']) => {
-    const { quirks: _quirks, advice: _advice, markdown: _markdown, program, ...rest } = parse(bytes, format);
+    const { advice: _advice, markdown: _markdown, program, ...rest } = parse(bytes, format);
     return { ...rest, program: program && { ...program, line: 0 } };
   };
   fc.assert(

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { extract } from 'tar';
 import { expect, test, type TestContext } from 'vitest';
 
-import { makeHome, ROOT } from '../../support/home.ts';
+import { makeHome } from '../../support/home.ts';
 import { needs, sharedFile } from '../../support/needs.ts';
 import { discover } from '../../support/skills.ts';
 
@@ -69,23 +69,5 @@ test(
         listed.map(({ name, eligible }: { name: string; eligible: boolean }) => [name, eligible]),
       ),
     );
-  },
-);
-
-test(
-  'every difference from OpenClaw on the corpus has a documented class',
-  { timeout: 600_000 },
-  async (context) => {
-    const runner = openClawRunner(context);
-    const script = join(ROOT, 'scripts/compare-with-openclaw.mjs');
-    const { stdout } = await execa(
-      process.execPath,
-      [script, corpusIn(makeHome(), context), runner, '--json'],
-      { reject: false },
-    );
-    const { differences, same } = JSON.parse(stdout);
-    const page = readFileSync(join(ROOT, 'docs/discovery.md'), 'utf8');
-    expect(same).toBeGreaterThan(1000);
-    expect(Object.keys(differences).filter((kind) => !page.includes(`| \`${kind}\``))).toEqual([]);
   },
 );

@@ -7,23 +7,23 @@ import { makeHome } from '../../support/home.ts';
 import { briefNeeds, parse, skillText } from '../../support/skills.ts';
 
 test.each([
-  ['description: Use when: asked', 'Use when: asked', ['loose-description']],
-  ['description: Use it\n  when: asked\n  twice', 'Use it when: asked twice', ['loose-description']],
-  ['description: `jq` for all', '`jq` for all', ['loose-description']],
-  ['description: "Fast" search', '"Fast" search', ['loose-description']],
-  ['description: **Bold** claim', '**Bold** claim', ['loose-description']],
-  ['description: [TODO: say what]', '[TODO: say what]', []],
-  ['description: Ends with:', 'Ends with:', ['loose-description']],
-  ['description: "A demo\nand more"', 'A demo and more', ['loose-description']],
-  ['description:tight', 'tight', ['loose-yaml']],
-  ['description：宽', '宽', ['loose-yaml']],
-  ['description: x\nargument-hint: [a] [b]', 'x', ['loose-yaml']],
-  ['description: x\ndescription: x', 'x', ['repeated-key']],
-  ['description: x\ndescription: y', 'y', ['repeated-key']],
-  ['Description: x', 'x', ['no-description']],
-])('%j is forgiven', (yaml, description, quirks) => {
+  ['description: Use when: asked', 'Use when: asked'],
+  ['description: Use it\n  when: asked\n  twice', 'Use it when: asked twice'],
+  ['description: `jq` for all', '`jq` for all'],
+  ['description: "Fast" search', '"Fast" search'],
+  ['description: **Bold** claim', '**Bold** claim'],
+  ['description: [TODO: say what]', '[TODO: say what]'],
+  ['description: Ends with:', 'Ends with:'],
+  ['description: "A demo\nand more"', 'A demo and more'],
+  ['description:tight', 'tight'],
+  ['description：宽', '宽'],
+  ['description: x\nargument-hint: [a] [b]', 'x'],
+  ['description: x\ndescription: x', 'x'],
+  ['description: x\ndescription: y', 'y'],
+  ['Description: x', 'x'],
+])('%j is forgiven', (yaml, description) => {
   const skill = parse(`---\nname: demo\n${yaml}\nrequires:\n  bins: [jq]\n---\n`);
-  expect(skill).toMatchObject({ description, readable: 'yes', quirks: quirks.map((kind) => ({ kind })) });
+  expect(skill).toMatchObject({ description, readable: 'yes' });
   expect(briefNeeds(skill)).toEqual(['command:jq']);
 });
 
@@ -53,7 +53,7 @@ test.each([
     name: 'demo',
     description: 'Does things.',
     readable: 'yes',
-    quirks: [{ kind: 'no-front-matter' }],
+    markdown: { bodyLine: 1 },
   });
 });
 

@@ -8,7 +8,7 @@ import { lineAt } from '../code-blocks.ts';
 import { defineSkill } from '../dialects/define-skill.ts';
 import { FINDINGS, type Field, type Finding } from '../dialects/field.ts';
 import { LIMITS } from '../limits.ts';
-import type { Quirk } from '../quirks.ts';
+
 import type { SkillFiles } from '../skill-files.ts';
 import type { SkillDefinition } from '../skill.ts';
 import { blankSkill } from '../stored-skill.ts';
@@ -19,8 +19,7 @@ import { SyntaxFault } from '../syntax/syntax-fault.ts';
 
 export interface ParsedSkill {
   definition: SkillDefinition;
-  /** Of the Markdown file. */
-  quirks: Quirk[];
+
   /** For authors only. */
   advice: Problem[];
   /** The Markdown file, for the rules of agents' own loaders. `plain` is its YAML if that needed no repair, with a blank line for each above it. */
@@ -98,7 +97,7 @@ export function parseSkill(
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
   const main = decoded && { decoded, plain: markdown?.yaml?.asWritten ? markdown.yaml : undefined };
-  return { definition, quirks: markdown?.quirks ?? [], advice: problems(true), main };
+  return { definition, advice: problems(true), main };
 }
 
 /** A file with bytes that are not text is still read, as long as its YAML is there and has lost no words. */
@@ -129,17 +128,11 @@ function readManifest({ text }: DecodedText): Head {
   return { yaml: readYaml(text.replace(/^```\w*$/gm, '')) };
 }
 
-function readMarkdown({ text, clean, bom }: DecodedText, files: SkillFiles): MarkdownFile {
+function readMarkdown({ text }: DecodedText, files: SkillFiles): MarkdownFile {
   const markdown = splitFrontMatter(text);
   // A stranger's link to a key file must not turn that file's text into a description.
   if (!markdown.yaml && !/\.(md|markdown)$/i.test(files.path))
     throw new SyntaxFault(msg('skills.linkToOther'), 1);
-  const found = (kind: Quirk['kind']): number => markdown.quirks.push({ kind, line: 1 });
-  if (!clean) found('not-utf-8');
-  else if (bom) found(bom === 'utf-8' ? 'bom' : 'utf-16');
-  if (files.format === 'folder' && files.fileName !== 'SKILL.md') found('file-name');
-  if (markdown.yaml && (markdown.yaml.data.name ?? '') === '') found('no-name');
-  if (markdown.yaml && (markdown.yaml.data.description ?? '') === '') found('no-description');
   return markdown;
 }
 

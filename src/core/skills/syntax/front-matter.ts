@@ -2,7 +2,7 @@ import matter from 'gray-matter';
 import { msg } from '../../messages/message.ts';
 import { detached } from '../../text/detached.ts';
 import { lineAt } from '../code-blocks.ts';
-import type { Quirk } from '../quirks.ts';
+
 import { asItLooks, INVISIBLE, ODD_SPACE, oddOn } from './odd-characters.ts';
 import { checkYamlSize, readYaml, type YamlFile } from './read-yaml.ts';
 import { SyntaxFault } from './syntax-fault.ts';
@@ -10,7 +10,7 @@ import { SyntaxFault } from './syntax-fault.ts';
 export interface MarkdownFile {
   /** Absent when the file has no front matter. */
   yaml?: YamlFile;
-  quirks: Quirk[];
+
   body: string;
   bodyLine: number;
 }
@@ -27,7 +27,7 @@ const MAX_PREAMBLE_LINES = 30;
 export function splitFrontMatter(text: string): MarkdownFile {
   const head = text.split('\n', text.startsWith('---\n') ? 1 : MAX_PREAMBLE_LINES * 2);
   const above = linesAbove(head.map(asItLooks));
-  if (above === undefined) return { quirks: [{ kind: 'no-front-matter', line: 1 }], body: text, bodyLine: 1 };
+  if (above === undefined) return { body: text, bodyLine: 1 };
 
   const rest = text.slice(head.slice(0, above).reduce((length, line) => length + line.length + 1, 0));
   const closing = (/^[ \t]/.test(head[above - 1] ?? '') ? INDENTED_CLOSING : CLOSING).exec(rest);
@@ -40,9 +40,8 @@ export function splitFrontMatter(text: string): MarkdownFile {
   const closingLine = lineAt(source, source.length);
   const fences = head.slice(0, above).flatMap((line, at) => (/\p{L}/u.test(line) ? [] : oddOn(line, at + 1)));
   yaml.odd = [...fences, ...yaml.odd, ...oddOn(closing[0], closingLine)];
-  const quirks = [...fenceQuirks(head[above - 1], above), ...yaml.quirks];
-  if (closing[0].trim() !== '---') quirks.push({ kind: 'odd-fence', line: closingLine });
-  return { yaml, quirks, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };
+
+  return { yaml, body: rest.slice(closing.index + closing[0].length + 1), bodyLine: closingLine + 1 };
 }
 
 // Between bare fences, since gray-matter takes a word after the first for a language, and evaluates `js`.
@@ -79,10 +78,4 @@ function startsFrontMatter(lines: string[]): boolean {
     /^\s*["']?[\w.-]+["']?\s*[:：]/.test(block[0] ?? '') &&
     block.some((line) => KNOWN_KEY.test(line.toLowerCase()))
   );
-}
-
-function fenceQuirks(fence: string | undefined, line: number): Quirk[] {
-  if (line > 1) return [{ kind: 'preamble', line }];
-  if (fence === '---') return [];
-  return [{ kind: fence?.trimEnd() === '---' ? 'spaced-fence' : 'odd-fence', line: 1 }];
 }

@@ -2,10 +2,10 @@ import { isMapping } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { lineAt } from '../code-blocks.ts';
 import { LIMITS } from '../limits.ts';
-import type { Quirk } from '../quirks.ts';
+
 import { fullYaml, type FullYaml } from './full-yaml.ts';
 import { withoutOddCharacters, type OddCharacter } from './odd-characters.ts';
-import { repairLine, withJsonMetadata, withoutTabs } from './repair-yaml.ts';
+import { repairLine, withJsonMetadata, withoutTabs, type Quirk } from './repair-yaml.ts';
 
 import { SyntaxFault } from './syntax-fault.ts';
 
@@ -66,7 +66,7 @@ function parseRepairing(source: string, quirks: Quirk[], repairs = 0): YamlFile 
   const json = withJsonMetadata(source, true);
   const repair = repairLine(source, result.line) ?? {
     source: json,
-    quirk: { kind: 'loose-yaml' as const, line: result.line },
+    quirk: { kind: 'loose' as const, line: result.line },
   };
   if (repair.source === source) return result;
   const repaired = parseRepairing(repair.source, [...quirks, repair.quirk], repairs + 1);

@@ -1,6 +1,11 @@
 import JSON5 from 'json5';
 import { lineAt } from '../code-blocks.ts';
-import type { Quirk } from '../quirks.ts';
+
+/** A slip in the YAML that Skillbar forgives. `loose` is a value that is not valid as it is written. */
+export interface Quirk {
+  kind: 'tabs' | 'loose' | 'repeated-key';
+  line: number;
+}
 
 /** Every repair keeps the number of lines, so that a fault's line is still the file's. */
 export interface Repair {
@@ -9,8 +14,7 @@ export interface Repair {
 }
 
 const TOP_KEY = /^([A-Za-z_][\w.-]*)[ \t]*:(?=\s|$)/;
-// OpenClaw forgives a colon under these keys alone.
-const PROSE = /^(description|summary|read_when)$/i;
+
 // Under these keys the layout carries meaning, so their lines are never joined into text.
 const STRUCTURED =
   /^\s*(metadata|requires?|requirements|prerequisites|dependencies|bins|any_?bins|os|arch|platforms|install|parameters|permissions|entrypoint)\s*:/i;
@@ -53,7 +57,7 @@ export function repairLine(source: string, line: number): Repair | undefined {
   const written = lines[line - 1] ?? '';
   const loose = (text: string): Repair => ({
     source: replaced(lines, line - 1, line, text),
-    quirk: { kind: 'loose-yaml', line },
+    quirk: { kind: 'loose', line },
   });
 
   const spaced = written
@@ -73,7 +77,7 @@ export function repairLine(source: string, line: number): Repair | undefined {
     ) {
       return {
         source: replaced(lines, start, end, `${key}: ${JSON.stringify(asText(text))}`),
-        quirk: { kind: PROSE.test(key) ? 'loose-description' : 'loose-yaml', line: start + 1 },
+        quirk: { kind: 'loose', line: start + 1 },
       };
     }
   }
