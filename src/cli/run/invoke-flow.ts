@@ -80,7 +80,7 @@ function flagClashes({ scan, picked: { skill }, words }: Invoked): Problem[] {
     }));
 }
 
-function requestOf({ own, values, args, fault }: Words): RunRequest {
+function requestOf({ own, values, args, isForTool, fault }: Words): RunRequest {
   const timeout = own.get('timeout')?.at(-1);
   const misuse = (cause: Text): Error => new SkillbarError('ERR_USAGE', cause, msg('cli.seeInvokeHelp'), 2);
   if (timeout !== undefined && !(/^\d*\.?\d+$/.test(timeout) && Number(timeout) > 0))
@@ -89,6 +89,7 @@ function requestOf({ own, values, args, fault }: Words): RunRequest {
   return {
     values: Object.fromEntries(values),
     args,
+    isForTool,
     sandbox: !own.has('no-sandbox'),
     cwd: process.cwd(),
     timeoutSeconds: timeout === undefined ? undefined : Number(timeout),

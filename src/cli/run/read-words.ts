@@ -17,6 +17,8 @@ export interface Words {
   help: boolean;
   values: Map<string, string | boolean>;
   args: string[];
+  /** The first of `args` stood before any `--`. */
+  isForTool?: boolean;
   /** The first thing that is wrong with them. */
   fault?: { code: 'ERR_USAGE' | 'ERR_PARAMETER_MISSING' | 'ERR_PARAMETER_INVALID'; message: Text };
 }
@@ -43,6 +45,7 @@ export function readWords(argv: readonly string[], grammar: Grammar | { greedy: 
     const negated =
       flag?.startsWith('no-') && joined === undefined ? parameterNamed(parameters, flag.slice(3)) : undefined;
 
+    if (words.args.length === 0) words.isForTool = !ended;
     if (!ended && word === '--') ended = true;
     else if (!ended && flag !== undefined && OWN_FLAGS.has(flag)) readOwn(words, flag, joined, ahead);
     else if (!ended && !parameter && words.args.length === 0 && asksHelp(word, words, kind))

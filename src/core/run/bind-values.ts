@@ -1,12 +1,13 @@
 import { isAbsolute, resolve, sep } from 'node:path';
+import { realPathOf } from '../files/disk.ts';
+import { nearestNames } from '../text/nearest-names.ts';
 import { msg, sentences, type Text } from '../messages/message.ts';
 import { expandHome } from '../files/expand-home.ts';
-import { nearestNames } from '../text/nearest-names.ts';
 import type { Parameter, ParameterValue, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { skillPath, type Origin } from './origin.ts';
 import { parametersOf } from './parameters.ts';
-import { usageError } from './usage.ts';
+import { ParameterError, usageError } from './usage.ts';
 
 export interface Bound {
   parameter: Parameter;
@@ -45,14 +46,15 @@ export function bindValues(
     );
   }
   const missing = parameters.filter(({ name, required }) => required && !given.has(name));
-  if (missing.length > 0)
-    throw usageError(
-      'ERR_PARAMETER_MISSING',
+  if (missing[0])
+    throw new ParameterError(
+      missing[0].name,
       msg('run.parameter.missing', {
         skill: oneLine(skill.name),
         flags: oneLine(missing.map(({ name }) => `--${name}`).join(', ')),
       }),
       skill,
+      'ERR_PARAMETER_MISSING',
     );
 
   return parameters.flatMap((parameter) => {
@@ -61,23 +63,34 @@ export function bindValues(
       given.get(parameter.name) ?? parameter.default ?? (parameter.type === 'boolean' ? false : undefined);
     if (raw === undefined) return [];
     const result = typed(parameter, String(raw), origin, isDefault);
-    if ('value' in result) return [{ parameter, value: result.value, isDefault }];
-    const fault = {
-      name: oneLine(parameter.name),
-      expected: result.expected,
-      value: oneLine(String(raw), 60),
-    };
-    throw usageError(
-      'ERR_PARAMETER_INVALID',
-      msg(isDefault ? 'run.parameter.invalidDefault' : 'run.parameter.invalid', fault),
-      skill,
-    );
+    const shown = { name: oneLine(parameter.name), value: oneLine(String(raw), 60) };
+    if ('expected' in result) {
+      const id = isDefault ? 'run.parameter.invalidDefault' : 'run.parameter.invalid';
+      throw new ParameterError(parameter.name, msg(id, { ...shown, ...result }), skill);
+    }
+    if (isForbidden(parameter, result.value, origin))
+      throw new ParameterError(
+        parameter.name,
+        msg('run.parameter.forbidden', { ...shown, skill: oneLine(skill.name) }),
+        skill,
+      );
+    return [{ parameter, value: result.value, isDefault }];
   });
 }
 
 /** A `path` that stands for one of the run's own streams, which it has with no grant. */
 export function isStream(path: string): boolean {
   return /^(?:-|\/dev\/(?:stdin|stdout|stderr|null))$/.test(path);
+}
+
+/** However it is spelled: `Kube-System`, `0.0` for 0, a link to a forbidden folder. */
+function isForbidden({ type, forbid = [] }: Parameter, value: Bound['value'], origin: Origin): boolean {
+  const plain = (text: string): unknown => {
+    if (type === 'path') return realPathOf(resolve(skillPath(text, origin)));
+    if (type === 'boolean') return BOOLEANS.get(text.toLowerCase());
+    return type === 'number' ? Number(text) : text.trim().toLowerCase();
+  };
+  return forbid.some((text) => plain(text) === plain(String(value)));
 }
 
 export function isBooleanWord(word: string): boolean {

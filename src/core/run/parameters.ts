@@ -1,6 +1,7 @@
+import { TemplateFault } from './template/template-fault.ts';
 import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { mentionsIn, type Mention } from './template/mentions.ts';
-import { parseTemplate, TemplateFault, type TemplateNode } from './template/parse-template.ts';
+import { parseTemplate, type TemplateNode } from './template/parse-template.ts';
 
 /** The declared parameters, then those that only the template names. A default in the template counts as declared. */
 export function parametersOf(skill: SkillDefinition): Parameter[] {
@@ -37,11 +38,22 @@ export function inTemplate<Found>(
   }
 }
 
+// The first argument of each of these is a program to run or a file to change, which the user must have meant.
+const LAUNCHER =
+  /^(?:(?:ba|da|z|k|fi)?sh|pwsh|node|npx|pnpx|bunx?|deno|uvx|python[\d.]*|ruby|perl|php|osascript|env|sudo|xargs|ssh|rm)$|[\\/]/;
+
+/** The command-line tools that a skill with no program is the manual of. */
+export function ownTools({ needs }: SkillDefinition): string[] {
+  return needs.flatMap((need) =>
+    need.kind === 'command' && need.cli && !LAUNCHER.test(need.name) ? need.name : [],
+  );
+}
+
 /** On a command line `--dry_mode` and `--dry-mode` are the same. */
 export function parameterNamed(parameters: readonly Parameter[], flag: string): Parameter | undefined {
   const loosely = (name: string): string => name.replaceAll('_', '-');
   return (
     parameters.find(({ name }) => name === flag) ??
-    parameters.find(({ name }) => loosely(name) === loosely(flag))
+    parameters.find(({ name, aliases = [] }) => [name, ...aliases].map(loosely).includes(loosely(flag)))
   );
 }

@@ -9,7 +9,7 @@ import { skillPath, type Origin } from './origin.ts';
 import { inTemplate, parametersOf } from './parameters.ts';
 import { realPath } from './sandbox/paths.ts';
 import { outlineScripts, type PlacedSlot } from './template/shell-script.ts';
-import { usageError } from './usage.ts';
+import { ParameterError } from './usage.ts';
 
 const OUTPUT_NAME = /(?:^|[_-])(?:out|output|dest|destination)(?:$|[_-]|dir|file|path|folder)/i;
 const INPUT_NAME = /(?:^|[_-])(?:in|input|src|source)(?:$|[_-]|dir|file|path|folder)/i;
@@ -26,8 +26,8 @@ export function pathAccess(
     const access = accessOf(entry, slots, origin);
     const { path = '', grant } = access;
     if (grant.kind === 'read' && !statOf(path))
-      throw usageError(
-        'ERR_PARAMETER_INVALID',
+      throw new ParameterError(
+        entry.parameter.name,
         msg('run.parameter.absentPath', { name: oneLine(grant.by), path: oneLine(path) }),
         skill,
       );

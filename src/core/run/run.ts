@@ -8,6 +8,8 @@ export interface RunRequest {
   values: Record<string, ParameterValue>;
   /** An entrypoint's arguments, or the command to run for a skill that has no program. */
   args: string[];
+  /** `args` were not marked off as a command, so they are first of all for the skill's own tool. */
+  isForTool?: boolean;
   sandbox: boolean;
   /** What relative paths start from. The app has none. */
   cwd?: string;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { TemplateFault } from './template/template-fault.ts';
 import { msg } from '../messages/message.ts';
 import { distinct } from '../messages/speaker.ts';
 import { SkillbarError } from '../messages/errors.ts';
@@ -9,7 +10,7 @@ import type { Bound } from './bind-values.ts';
 import type { Invocation } from './run-plan.ts';
 import { executedValues } from './template/executed-values.ts';
 import { BASE_DIR } from './template/mentions.ts';
-import { parseTemplate, TemplateFault } from './template/parse-template.ts';
+import { parseTemplate } from './template/parse-template.ts';
 import { renderTemplate } from './template/render-template.ts';
 import { shellScript, type ShellScript } from './template/shell-script.ts';
 import { usageError } from './usage.ts';

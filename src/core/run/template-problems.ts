@@ -1,3 +1,4 @@
+import { TemplateFault } from './template/template-fault.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
@@ -6,7 +7,7 @@ import { OWN_FLAGS } from './own-flags.ts';
 import { parametersOf } from './parameters.ts';
 import { executedValues } from './template/executed-values.ts';
 import { mentionsIn } from './template/mentions.ts';
-import { parseTemplate, TemplateFault } from './template/parse-template.ts';
+import { parseTemplate } from './template/parse-template.ts';
 import { outlineScripts } from './template/shell-script.ts';
 
 type Finding = [code: string, message: Text, line: number];
@@ -56,7 +57,7 @@ function findings(skill: SkillDefinition, source: string): Finding[] {
         slot.line,
       ]),
       ...scripts
-        .flatMap(({ errors }) => errors.slice(0, 1))
+        .flatMap(({ errors }) => errors)
         .map(({ message, line }): Finding => [
           'WARN_SHELL_SYNTAX',
           msg('run.lint.syntax', { fault: oneLine(message) }),

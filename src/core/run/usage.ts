@@ -5,9 +5,21 @@ import type { Parameter, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { OWN_FLAGS } from './own-flags.ts';
-import { parametersOf } from './parameters.ts';
+import { ownTools, parametersOf } from './parameters.ts';
 
 const MAX_EXAMPLES = 3;
+
+/** A fault in one parameter's value, which a form can show beside it. */
+export class ParameterError extends SkillbarError {
+  constructor(
+    readonly parameter: string,
+    cause: Text,
+    skill: SkillDefinition,
+    code: ErrorCode = 'ERR_PARAMETER_INVALID',
+  ) {
+    super(code, cause, usageOf(skill), 2);
+  }
+}
 
 /** A fault in the parameters, followed by the skill's usage. */
 export function usageError(code: ErrorCode, cause: Text, skill: SkillDefinition): SkillbarError {
@@ -16,7 +28,13 @@ export function usageError(code: ErrorCode, cause: Text, skill: SkillDefinition)
 
 export function usageOf(skill: SkillDefinition): Text {
   const start = `skillbar invoke ${shellWord(oneLine(skill.name))}`;
-  if (!skill.program) return msg('run.usage', { line: `${start} -- COMMAND [ARGS...]` });
+  if (!skill.program) {
+    const tools = ownTools(skill).map((tool) => shellWord(oneLine(tool)));
+    const forms = tools.length === 1 ? ['ARGS...'] : tools.map((tool) => `${tool} [ARGS...]`);
+    return lines(
+      [...forms, '-- COMMAND [ARGS...]'].map((form) => msg('run.usage', { line: `${start} ${form}` })),
+    );
+  }
 
   const parameters = parametersOf(skill);
   const line = (words: [name: string, text: string][]): string => {
@@ -66,10 +84,19 @@ function flagOf({ name, type, values = [] }: Parameter): string {
   return oneLine(`--${name} ${placeholder}`);
 }
 
-function noteOf({ description = '', required, default: fallback }: Parameter): Text | undefined {
+function noteOf({
+  description = '',
+  required,
+  default: fallback,
+  aliases,
+  forbid,
+}: Parameter): Text | undefined {
   const state = required
     ? msg('run.usage.required')
     : fallback !== undefined && msg('run.usage.default', { value: oneLine(JSON.stringify(fallback)) });
   const about = oneLine(description, 200);
-  return about || state ? sentences(about, state) : undefined;
+  const also =
+    aliases && msg('run.usage.also', { flags: oneLine(aliases.map((alias) => `--${alias}`).join(', ')) });
+  const never = forbid && msg('run.usage.never', { values: oneLine(forbid.join(', '), 200) });
+  return about || state || also || never ? sentences(about, state, also, never) : undefined;
 }

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { ownTools } from './parameters.ts';
 import { msg } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { statOf } from '../files/disk.ts';
@@ -12,14 +13,15 @@ import type { RunRequest } from './run.ts';
 import type { RunTools } from './run-tools.ts';
 import { usageError, usageOf } from './usage.ts';
 
-/** The user's own command, in the environment of a skill that is only instructions. */
+/** The user's own command, or their arguments for the skill's one tool, in the environment of a skill with no program. */
 export async function userCommand(
   context: ScanContext,
   skill: Skill,
   tools: RunTools,
   request: RunRequest,
 ): Promise<Invocation> {
-  const [name, ...args] = request.args;
+  const words = withOwnTool(skill, tools, request);
+  const [name, ...args] = words;
   const parameter = name?.startsWith('-') ? name : Object.keys(request.values).map((key) => `--${key}`)[0];
   if (parameter)
     throw usageError(
@@ -56,9 +58,28 @@ export async function userCommand(
   return {
     argv: [file, ...args],
     env: {},
-    shown: shellWords(request.args),
+    shown: shellWords(words),
     source: '',
     slots: [],
     warnings: [],
   };
+}
+
+function withOwnTool(skill: Skill, tools: RunTools, { args, isForTool }: RunRequest): string[] {
+  const [[first], [tool, ...others]] = [args, ownTools(skill)];
+  if (first === undefined || tool === undefined) return args;
+  const isDeclared = skill.needs.some(
+    (need) => need.kind === 'command' && need.origin === 'declared' && need.name === first,
+  );
+  const isProgram = basename(first) !== first || /\s/.test(first) || tools.find(first) !== undefined;
+  // `find`, `open` and `sync` are programs, and the subcommands of many a tool.
+  if (isDeclared || (isProgram && !isForTool)) return args;
+  if (others.length === 0) return [tool, ...args];
+  const example = shellWords(['skillbar', 'invoke', skill.name, tool, ...args]);
+  throw new SkillbarError(
+    'ERR_USAGE',
+    msg('run.own.severalTools', { skill: oneLine(skill.name), tools: oneLine([tool, ...others].join(', ')) }),
+    msg('run.own.nameTool', { example: oneLine(example, 300) }),
+    2,
+  );
 }

@@ -1,7 +1,8 @@
 import Handlebars from 'handlebars';
+import { TemplateFault } from './template-fault.ts';
+import { checkLimits } from './limits.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { msg, type Text } from '../../messages/message.ts';
-import { english } from '../../messages/speaker.ts';
+import { msg } from '../../messages/message.ts';
 import { messageOf } from '../../messages/errors.ts';
 import type { ParameterValue } from '../../skills/skill.ts';
 import { asHandlebars } from './dialect.ts';
@@ -30,21 +31,12 @@ export type TemplateNode =
   | { kind: 'value'; expression: Expression; line: number }
   | { kind: 'if'; test: Expression; yes: TemplateNode[]; no: TemplateNode[] };
 
-/** `line` counts from 1 within the template. */
-export class TemplateFault extends Error {
-  constructor(
-    readonly text: Text,
-    readonly line: number,
-  ) {
-    super(english(text));
-  }
-}
-
 /**
  * Handlebars parses, and nothing is compiled: so a parameter may be called `log`, and no template reaches a
  * prototype. Throws a TemplateFault.
  */
 export function parseTemplate(source: string): TemplateNode[] {
+  checkLimits(source);
   let program: hbs.AST.Program;
   try {
     program = Handlebars.parse(asHandlebars(source));

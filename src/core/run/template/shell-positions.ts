@@ -1,4 +1,7 @@
 import { forEachChild, parse, type HereDoc, type SyntaxNode } from 'unbash';
+import { TemplateFault } from './template-fault.ts';
+import { TEMPLATE_LIMITS } from './limits.ts';
+import { msg } from '../../messages/message.ts';
 import { isCodeInput, runsItsInput, wordUse, type Use } from './word-use.ts';
 
 export type Quoting = 'plain' | 'double' | 'single' | 'ansi-c' | 'bare' | 'quoted-heredoc' | 'delimiter';
@@ -35,7 +38,20 @@ interface Surroundings {
   use?: Use;
 }
 
+// A level that its author sees, such as `"$( )"`, is up to this many in the syntax tree.
+const NODES_A_LEVEL = 8;
+
 export function readShell(script: string): ShellReading {
+  try {
+    return readTree(script);
+  } catch (error) {
+    // The parser's own stack may give out before a level is visited.
+    if (!(error instanceof RangeError)) throw error;
+    throw new TemplateFault(msg('run.template.tooDeep', { depth: TEMPLATE_LIMITS.depth }), 1);
+  }
+}
+
+function readTree(script: string): ShellReading {
   const root = parse(script);
   const reading: ShellReading = {
     positions: new Map(),
@@ -47,7 +63,13 @@ export function readShell(script: string): ShellReading {
   const variableUses: [name: string, use: Use][] = [];
 
   // Nodes are visited from the outside in, so the innermost quoting is the one that stays.
-  const visit = (node: SyntaxNode, parent: SyntaxNode | undefined, outer: Surroundings): void => {
+  const visit = (
+    node: SyntaxNode,
+    parent: SyntaxNode | undefined,
+    outer: Surroundings,
+    depth: number,
+  ): void => {
+    if (depth > TEMPLATE_LIMITS.depth * NODES_A_LEVEL) throw new RangeError();
     const here = surroundingsOf(node, parent, outer);
     const text = 'text' in node ? node.text : node.type === 'ArithmeticWord' ? node.value : '';
     const markers = [...text.matchAll(MARKERS)].map((match) => Number(match[1]));
@@ -60,9 +82,9 @@ export function readShell(script: string): ShellReading {
     const variable = variableOf(node);
     if (variable && /^[1-9@*]/.test(variable)) reading.takesArguments = true;
     if (variable && here.use) variableUses.push([variable, here.use]);
-    forEachChild(node, (child) => visit(child, node, here));
+    forEachChild(node, (child) => visit(child, node, here, depth + 1));
   };
-  visit(root, undefined, { quoting: 'plain' });
+  visit(root, undefined, { quoting: 'plain' }, 0);
 
   // `n={{n}}; echo $((n + 1))` is arithmetic on the value all the same.
   for (const [name, use] of variableUses)

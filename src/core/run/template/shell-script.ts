@@ -1,7 +1,8 @@
 import type { HereDoc } from 'unbash';
+import { TemplateFault } from './template-fault.ts';
 import { msg } from '../../messages/message.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { TemplateFault, type TemplateNode } from './parse-template.ts';
+import type { TemplateNode } from './parse-template.ts';
 import { outlineTemplate, type Piece, type Slot } from './render-template.ts';
 import { marker, readShell, replaceMarkers, type Position, type Quoting } from './shell-positions.ts';
 import type { Use } from './word-use.ts';
@@ -21,7 +22,7 @@ export interface ShellScript {
   shown: string;
   slots: PlacedSlot[];
   takesArguments: boolean;
-  /** What the parser made of it that bash may refuse, with lines counted within the script. */
+  /** The first thing that bash may refuse, with its line counted within the script. */
   errors: { message: string; line: number }[];
 }
 
@@ -41,16 +42,18 @@ const REFERENCES: Record<Exclude<Quoting, 'delimiter'>, (variable: string) => st
 
 /** Joins the pieces into a script in which each value is read from the environment, in the way that its quoting needs. */
 export function shellScript(pieces: readonly Piece[]): ShellScript {
-  const bare = pieces.filter((piece) => typeof piece !== 'string');
-  const marked = pieces
-    .map((piece) => (typeof piece === 'string' ? piece : marker(bare.indexOf(piece))))
-    .join('');
+  let marked = '';
+  const spans: { slot: Slot; start: number; end: number }[] = [];
+  for (const piece of pieces) {
+    const start = marked.length;
+    marked += typeof piece === 'string' ? piece : marker(spans.length);
+    if (typeof piece !== 'string') spans.push({ slot: piece, start, end: marked.length });
+  }
   const { positions, heredocs, takesArguments, errors } = readShell(marked);
-  const slots = bare.map((slot, index): PlacedSlot => {
-    const [left = '', right = ''] = marked.split(marker(index));
+  const slots = spans.map(({ slot, start, end }, index): PlacedSlot => {
     const { quoting = 'plain', uses = new Set<Use>() } = positions.get(index) ?? {};
-    const before = /([^"']?)["']*$/.exec(left.slice(-4))?.[1] ?? '';
-    return { ...slot, quoting, uses, before, after: right.replace(/^["']+/, '').charAt(0) };
+    const before = /([^"']?)["']*$/.exec(marked.slice(Math.max(0, start - 4), start))?.[1] ?? '';
+    return { ...slot, quoting, uses, before, after: /[^"']/.exec(marked.slice(end))?.[0] ?? '' };
   });
 
   const variables = new Map<string, string>();
@@ -71,7 +74,9 @@ export function shellScript(pieces: readonly Piece[]): ShellScript {
     shown: replaceMarkers(marked, (index) => (slots[index] ? shownValue(slots[index]) : '')).trim(),
     slots,
     takesArguments,
-    errors: errors.map(({ message, pos }) => ({ message, line: marked.slice(0, pos).split('\n').length })),
+    errors: errors
+      .slice(0, 1)
+      .map(({ message, pos }) => ({ message, line: marked.slice(0, pos).split('\n').length })),
   };
 }
 
