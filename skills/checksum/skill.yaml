@@ -1,7 +1,6 @@
 name: checksum
 version: 1.0.0
 description: Prints a file's SHA-256, or checks a download against the one that its publisher gives.
-os: [linux, darwin]
 entrypoint: checksum.sh
 capabilities: [hash_file, verify_download]
 parameters:
