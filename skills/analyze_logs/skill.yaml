@@ -20,5 +20,7 @@ parameters:
       description: The lowest level to list,
     }
   - { name: top, type: number, default: 10, description: How many kinds of message to list }
+requires:
+  bins: [node]
 examples:
   - { input: Why is the server failing?, args: { file: /var/log/nginx/error.log, top: 5 } }

@@ -1,13 +1,23 @@
 #!/usr/bin/env node
-import { codeOf } from '../core/messages/errors.ts';
+// An agent waits for this at the start of each session, so nothing is loaded before it is needed.
 
-// `skillbar list | head` closes the pipe early, which is no fault.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
-  process.exit();
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // `skillbar list | head` closes the pipe early, which is no fault.
+  if (error.code === 'EPIPE') process.exit();
+  void import('./terminal/output.ts').then(({ endOnLostOutput }) => endOnLostOutput(error));
 });
+// There is nowhere left to say that it failed.
+process.stderr.on('error', () => undefined);
 
 // With nothing left to do, taking the heap apart would only cost time.
 process.once('beforeExit', () => process.exit());
 
-void import('./program.ts').then(({ runProgram }) => runProgram(process.argv.slice(2)));
+void start(process.argv.slice(2));
+
+async function start(argv: string[]): Promise<void> {
+  const [, agent] = /^context --hook (\w+)$/.exec(argv.join(' ')) ?? [];
+  if (agent && (await (await import('./agents/live-hook.ts')).serveLive(agent))) return;
+  if (process.platform === 'win32' && process.versions.electron)
+    (await import('./terminal/console-input.ts')).openConsoleInput();
+  await (await import('./program.ts')).runProgram(argv);
+}

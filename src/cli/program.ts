@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { commandIndex, withoutAlias } from './aliases.ts';
 import { nearestNames } from '../core/text/nearest-names.ts';
 import { SkillbarError } from '../core/messages/errors.ts';
 import { msg, type Text } from '../core/messages/message.ts';
@@ -18,8 +19,7 @@ const COMMANDS = new Map(
 
 export async function runProgram(argv: string[]): Promise<void> {
   try {
-    const invoked = invokeWords(argv);
-    if (invoked) argv = ['invoke', '--', ...invoked];
+    argv = withInvokeWordsUnread(withoutAlias(argv));
     const { operands, unknown } = rootCommand().parseOptions(argv);
     const wantsHelp =
       operands[0] === 'help' || (operands.length === 0 && unknown.some((word) => /^(-h|--help)$/.test(word)));
@@ -50,11 +50,14 @@ async function speakAsConfigured(): Promise<void> {
   if (language !== 'system') await speak(language);
 }
 
-/** The other words, when the command is `invoke`: it reads them itself, since `--version` may be a skill's. */
-function invokeWords(argv: string[]): string[] | undefined {
-  const isValue = (index: number): boolean => /^--(dir|timeout)$/.test(argv[index - 1] ?? '');
-  const index = argv.findIndex((word, at) => !word.startsWith('-') && !isValue(at));
-  return argv[index] === 'invoke' ? argv.toSpliced(index, 1) : undefined;
+/** `invoke` reads its words itself, since `--version` or `--agent` may be a skill's. A run is no agent's. */
+function withInvokeWordsUnread(argv: string[]): string[] {
+  const index = commandIndex(argv);
+  if (argv[index] !== 'invoke') return argv;
+  const before = argv
+    .slice(0, index)
+    .filter((word, at) => !/^--agent\b/.test(word) && argv[at - 1] !== '--agent');
+  return ['invoke', '--', ...before, ...argv.slice(index + 1)];
 }
 
 function rootCommand(): Command {
@@ -63,6 +66,7 @@ function rootCommand(): Command {
     .version(__VERSION__, '-V, --version', said('cli.help.version'))
     .helpOption('-h, --help', said('cli.help.help'))
     .option('--dir <path>', said('cli.help.dir'), (dir, dirs?: string[]) => [...(dirs ?? []), dir])
+    .option('--agent <agent>', said('cli.help.agent'))
     .option('--json', said('cli.help.json'))
     .option('--fresh', said('cli.help.fresh'))
     .option('--offline', said('cli.help.offline'))

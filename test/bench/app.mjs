@@ -42,7 +42,7 @@ export async function benchApp(skills) {
   });
 }
 
-function envFor(skills, dirs, settings = {}) {
+export function envFor(skills, dirs, settings = {}) {
   const home = skills.home();
   for (const folder of ['.skillbar/state', 'skills', 'bin'])
     mkdirSync(join(home, folder), { recursive: true });

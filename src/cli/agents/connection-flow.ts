@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseAgent } from './agent-argument.ts';
+import { parseAgent } from '../terminal/agent-argument.ts';
 import { HOOKED_AGENTS } from '../../core/context/inventory/hook-output.ts';
 import type { Scan } from '../../core/health/scanned.ts';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
@@ -79,9 +79,9 @@ async function printStatuses(command: Command): Promise<void> {
   answer(command, { agents }, () => [...agents.flatMap(statusLines), '', said('cli.howToConnect')]);
 }
 
-// An agent is connected to its own skills, whatever --dir says.
+// An agent is connected to its own skills, whatever --dir or --agent says.
 function scanOf(command: Command): Promise<Scan> {
-  return scan({ ...sessionOf(command), dirs: [] });
+  return scan({ ...sessionOf(command), dirs: [], agent: undefined });
 }
 
 function fileLines({ kind, purpose, diff }: FileChange, path: string): string[] {

@@ -1,27 +1,31 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 
 /** What the agent says of the session that is starting. */
 export interface HookInput {
   /** Where the session works. Cursor starts its hooks elsewhere. */
-  folders: string[];
+  folder?: string;
   isCursor: boolean;
 }
 
 // An agent has written its JSON before Node has started. This is for one that writes none and leaves stdin open.
 const WAIT_MS = 150;
 
+let input: Promise<Record<string, unknown>> | undefined;
+
 export async function readHookInput(): Promise<HookInput> {
-  const {
-    cwd,
-    workspace_roots: roots,
-    cursor_version: cursor,
-  } = process.stdin.isTTY ? {} : await readObject();
+  const said = process.stdin.isTTY ? {} : await (input ??= readObject());
+  const isFolder = (path: unknown): path is string =>
+    typeof path === 'string' && isAbsolute(path) && existsSync(`${path}/.`);
   return {
-    folders: [roots, cwd]
-      .flat()
-      .filter((path): path is string => typeof path === 'string' && isAbsolute(path)),
-    isCursor: cursor !== undefined,
+    folder: [said.workspace_roots, said.cwd].flat().find(isFolder),
+    isCursor: 'cursor_version' in said,
   };
+}
+
+/** Cursor also runs Claude Code's hooks, and has other skills and a hook of its own. */
+export function isBorrowed(agent: string, { isCursor }: HookInput): boolean {
+  return agent === 'claude' && isCursor;
 }
 
 function readObject(): Promise<Record<string, unknown>> {

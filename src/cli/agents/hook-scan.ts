@@ -2,7 +2,6 @@ import { Worker } from 'node:worker_threads';
 import type { AgentId } from '../../core/agents/agent.ts';
 import { inventoryOf, type Inventory } from '../../core/context/inventory/inventory.ts';
 import { saveLastGood } from '../../core/context/inventory/records.ts';
-import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { scan } from '../../core/scan.ts';
 import type { Session } from '../../core/host/session.ts';
@@ -21,11 +20,10 @@ const WATCHDOG = `setTimeout(() => process.kill(process.pid, 'SIGKILL'), ${LIFET
 export async function scanForHook(session: Session, agent: AgentId): Promise<HookScan> {
   new Worker(WATCHDOG, { eval: true }).unref();
   try {
-    const scanned = await scan(session);
+    const scanned = await scan({ ...session, agent });
     const inventory = inventoryOf(scanned, agent);
     if (scanned.host.shellFailure) return { inventory, trouble: 'the login shell gave no answer' };
     saveLastGood(session.places, agent, session.dirs, inventory);
-    await refreshAgentFiles(scanned);
     return { inventory };
   } catch (error) {
     // The code alone: a message may quote the user's config.

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
+import { saveGiven } from '../../core/context/inventory/agent-files.ts';
 import { startProgram } from '../../core/process/start.ts';
-import { statOf } from '../../core/files/disk.ts';
 import type { AgentId } from '../../core/agents/agent.ts';
 import { selfCommand } from '../../core/context/self-command.ts';
 import { hookOutput } from '../../core/context/inventory/hook-output.ts';
@@ -10,9 +10,9 @@ import {
   type TextOptions,
 } from '../../core/context/inventory/inventory-text.ts';
 import { inProject } from '../../core/context/inventory/inventory.ts';
-import { readLastGood, saveGiven, staleNotice } from '../../core/context/inventory/records.ts';
+import { readLastGood, staleNotice } from '../../core/context/inventory/records.ts';
 import type { Session } from '../../core/host/session.ts';
-import { readHookInput } from './hook-input.ts';
+import { isBorrowed, readHookInput } from './hook-input.ts';
 import type { HookScan } from './hook-scan.ts';
 
 export interface HookRequest extends TextOptions {
@@ -32,12 +32,11 @@ const TRUSTED_FOR_MS = 24 * 60 * 60 * 1000;
 /** Prints what the agent's hook expects, soon, whatever goes wrong. Returns how many skills were left out. */
 export async function serveHook(session: Session, request: HookRequest): Promise<number> {
   const input = await readHookInput();
-  // Cursor also runs Claude Code's hooks, and has other skills and a hook of its own.
-  if (request.agent === 'claude' && input.isCursor) {
+  if (isBorrowed(request.agent, input)) {
     process.stdout.write('{}\n');
     return 0;
   }
-  const cwd = input.folders.find((folder) => statOf(folder)?.isDirectory()) ?? session.cwd;
+  const cwd = input.folder ?? session.cwd;
   const scanned = await scanApart({ ...session, cwd }, request);
   let served: Served;
   try {

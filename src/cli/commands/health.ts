@@ -1,9 +1,16 @@
 import type { Command } from 'commander';
+import type { Report } from '../../core/health/report.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { scan } from '../../core/scan.ts';
 import { healthText } from '../report/health-text.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
 import { printProblems, said } from '../terminal/output.ts';
+
+interface Options {
+  strict?: boolean;
+  all?: boolean;
+  baseline?: string;
+}
 
 export function register(program: Command): void {
   program
@@ -11,12 +18,29 @@ export function register(program: Command): void {
     .description(said('cli.help.health'))
     .option('--strict', said('cli.help.strict'))
     .option('--all', said('cli.help.all'))
-    .action(async ({ strict, all = false }: { strict?: boolean; all?: boolean }, command: Command) => {
+    .option('--baseline <file>', said('cli.help.baseline'))
+    .action(async ({ strict, all = false, baseline }: Options, command: Command) => {
+      const compare = baseline === undefined ? undefined : await comparisonWith(baseline, command);
       const scanned = await scan(sessionOf(command));
       const { report, host } = scanned;
-      if (strict && report.attention > 0) process.exitCode = 1;
-      answer(command, report, () => healthText(report, { all, home: host.home }));
+      if (!compare) answer(command, report, () => healthText(report, { all, home: host.home }));
+      const failures = compare ? compare(report) : report.attention;
+      if (strict && failures > 0) process.exitCode = 1;
       printProblems(report.problems);
       await refreshAgentFiles(scanned);
     });
+}
+
+/** The function prints what differs, and returns how many skills got worse. */
+async function comparisonWith(file: string, command: Command): Promise<(report: Report) => number> {
+  const { changesSince, readBaseline } = await import('../../core/health/baseline.ts');
+  const { baselineText } = await import('../report/baseline-text.ts');
+  const before = readBaseline(file);
+  return (report) => {
+    const changes = changesSince(before, report);
+    const worse = changes.filter(({ change }) => change === 'worse').length;
+    const baseline = { host: before.host, checkedAt: before.checkedAt, worse, changes };
+    answer(command, { ...report, baseline }, () => baselineText(report, before, changes));
+    return worse;
+  };
 }

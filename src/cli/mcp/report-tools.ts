@@ -1,16 +1,24 @@
 import * as z from 'zod';
-import { AGENT_IDS } from '../../core/agents/agent.ts';
+import { attempt } from '../../core/files/disk.ts';
+import { withSkills, type Scan } from '../../core/health/scanned.ts';
+import { AGENT_IDS, type AgentId } from '../../core/agents/agent.ts';
 import { installCommand } from '../../core/context/inventory/gaps.ts';
 import { DEFAULT_BUDGET, inventoryText } from '../../core/context/inventory/inventory-text.ts';
-import { inventoryOf, type InventorySkill } from '../../core/context/inventory/inventory.ts';
+import {
+  entryOf,
+  inventoryOf,
+  totalsOf,
+  type Inventory,
+  type InventorySkill,
+} from '../../core/context/inventory/inventory.ts';
 import { defuse, needLabel } from '../../core/context/inventory/quote.ts';
 import { rank } from '../../core/context/inventory/rank.ts';
 import { planInstall } from '../../core/install/planning/plan-install.ts';
 import type { Step } from '../../core/install/plan.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
-import { dataResult, defineTool, textResult, type Tool } from './tool.ts';
+import { dataResult, defineTool, textResult, type Scans, type Tool } from './tool.ts';
 
-const agent = z.enum(AGENT_IDS).optional().describe("Only this agent's skills");
+const agent = z.enum(AGENT_IDS).optional().describe("Another agent's skills, in place of your own");
 
 const listSkills = defineTool({
   name: 'list_skills',
@@ -20,7 +28,7 @@ const listSkills = defineTool({
     budget: z.int().min(200).max(200_000).default(DEFAULT_BUDGET).describe('The most characters to return'),
   }),
   readOnly: true,
-  call: (input, scan) => textResult(inventoryText(inventoryOf(scan, input.agent), input).text),
+  call: async (input, scans) => textResult(inventoryText(await inventoryFor(scans, input.agent), input).text),
 });
 
 const searchSkills = defineTool({
@@ -32,8 +40,8 @@ const searchSkills = defineTool({
     limit: z.int().min(1).max(50).default(10),
   }),
   readOnly: true,
-  call(input, scan) {
-    const matches = rank(inventoryOf(scan, input.agent).skills, input.query).filter(
+  async call(input, scans) {
+    const matches = rank((await inventoryFor(scans, input.agent)).skills, input.query).filter(
       (skill) => skill.score > 0,
     );
     return dataResult({ matches: matches.length, skills: matches.slice(0, input.limit).map(summaryOf) });
@@ -45,11 +53,11 @@ const skillHealth = defineTool({
   description: "One skill's state, each of its dependencies, what it lacks and the fix.",
   input: z.strictObject({ name: z.string().min(1).describe("The skill's name") }),
   readOnly: true,
-  call({ name }, scan) {
-    const { row } = pickSkill(scan, name);
-    const skill = inventoryOf(scan).skills.find(({ path }) => path === row.path);
+  async call({ name }, scans) {
+    const picked = pickSkill(await scanWith(scans, [name]), name);
+    const { row } = picked;
     return dataResult({
-      ...(skill && summaryOf(skill)),
+      ...summaryOf(entryOf(picked)),
       dependencies: row.dependencies.map(({ kind, name: need, required, origin, state, version }) => ({
         kind,
         name: needLabel(need),
@@ -71,7 +79,8 @@ const installPlan = defineTool({
     skills: z.array(z.string().min(1)).optional().describe('Names; with none, all that need repair'),
   }),
   readOnly: true,
-  async call({ skills }, scan) {
+  async call({ skills }, scans) {
+    const scan = await scanWith(scans, skills ?? []);
     const paths = skills?.length ? skills.map((name) => pickSkill(scan, name).skill.path) : undefined;
     const plan = await planInstall(scan, { skills: paths });
     return dataResult({
@@ -86,6 +95,24 @@ const installPlan = defineTool({
 });
 
 export const REPORT_TOOLS: Tool[] = [listSkills, searchSkills, skillHealth, installPlan];
+
+/** A client can also run the programs that lie in no agent's folder. */
+async function inventoryFor(scans: Scans, asked: AgentId | undefined): Promise<Inventory> {
+  const inventory = inventoryOf(await scans.of(asked));
+  if (asked) return inventory;
+  const listed = new Set(inventory.skills.map(({ path }) => path));
+  const loose = withSkills(scans.own).filter(
+    ({ row }) => row.runnable && row.agents.length === 0 && !listed.has(row.path),
+  );
+  const skills = [...inventory.skills, ...loose.map(entryOf)];
+  return { ...inventory, ...totalsOf(skills), skills };
+}
+
+/** The client's, unless it does not see one of these skills. */
+async function scanWith(scans: Scans, names: string[]): Promise<Scan> {
+  const scan = await scans.of();
+  return attempt(() => names.map((name) => pickSkill(scan, name))) ? scan : scans.own;
+}
 
 function summaryOf({ examples: _examples, ...skill }: InventorySkill): Record<string, unknown> {
   return {

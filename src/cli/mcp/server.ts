@@ -1,12 +1,19 @@
-import { McpServer, type CallToolResult, type Tool as ListedTool } from '@modelcontextprotocol/server';
+import {
+  McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
+  type CallToolResult,
+  type Tool as ListedTool,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import type { Scan } from '../../core/health/scanned.ts';
 import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
 import { scan } from '../../core/scan.ts';
 import type { Session } from '../../core/host/session.ts';
-import { plainText } from '../../core/text/plain-text.ts';
+import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { printAside } from '../terminal/output.ts';
 import { REPORT_TOOLS } from './report-tools.ts';
 import { skillTools } from './skill-tools.ts';
@@ -30,12 +37,15 @@ function makeServer(session: Session): McpServer {
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: true } });
   const inTurn = pLimit(1);
-  const scanNow = (): Promise<Scan> => inTurn(() => scan(session));
+  const ownScan = (): Promise<Scan> =>
+    inTurn(() => scan({ ...session, agent: undefined, ownEnvironment: true }));
+  const scanOf = (agent = session.agent ?? agentNamed(server.getClientVersion()?.name)): Promise<Scan> =>
+    inTurn(() => scan({ ...session, agent }));
   let listed: string | undefined;
 
   server.setRequestHandler('tools/list', async () => {
     // The fixed tools stay, and a call to one of them says what is wrong.
-    const runnable = await scanNow()
+    const runnable = await ownScan()
       .then(skillTools)
       .catch(() => []);
     const tools = offered(runnable);
@@ -45,25 +55,30 @@ function makeServer(session: Session): McpServer {
 
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     try {
-      const scanned = await scanNow();
-      const runnable = await skillTools(scanned);
+      const own = await ownScan();
+      const runnable = await skillTools(own);
       if (listed !== undefined && listed !== JSON.stringify(offered(runnable))) {
         listed = undefined;
         await server.sendToolListChanged();
       }
       const tool = [...REPORT_TOOLS, ...runnable].find(({ name }) => name === params.name);
-      if (!tool)
-        throw new SkillbarError(
-          'ERR_TOOL_NOT_FOUND',
-          `There is no tool named "${params.name}".`,
-          'List the tools again.',
-        );
-      return await tool.call(params.arguments, scanned, mcpReq.signal);
+      if (!tool) {
+        const message = `ERR_TOOL_NOT_FOUND: There is no tool named "${oneLine(params.name, 100)}". List the tools again.`;
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+      }
+      return await tool.call(params.arguments, { own, of: scanOf }, mcpReq.signal);
     } catch (error) {
+      if (error instanceof ProtocolError) throw error;
       return failure(error);
     }
   });
   return mcp;
+}
+
+/** Clients go by names such as `claude-code` and `codex-mcp-client`. Claude's desktop app, `claude-ai`, is no agent. */
+function agentNamed(client = ''): AgentId | undefined {
+  const words = (name: string): string => `-${name.toLowerCase().replace(/\W+/g, '-')}-`;
+  return AGENT_IDS.find((id) => words(client).includes(words(AGENT_NAMES[id])));
 }
 
 function offered(runnable: (Tool & { isTrusted: boolean })[]): ListedTool[] {

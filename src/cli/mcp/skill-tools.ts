@@ -47,7 +47,7 @@ function toolOf(picked: PickedSkill, name: string): Tool {
     description: `Runs the skill "${defuse(skill.name, 64)}" in a sandbox. It says of itself: "${defuse(skill.description, 600)}"`,
     input: z.strictObject(takesArgs ? { ...shape, args } : shape),
     readOnly: false,
-    call(input, scan, signal) {
+    call(input, { own }, signal) {
       const values = Object.entries(input).filter(
         (entry): entry is [string, ParameterValue] => entry[1] !== undefined && !Array.isArray(entry[1]),
       );
@@ -55,7 +55,7 @@ function toolOf(picked: PickedSkill, name: string): Tool {
         values: Object.fromEntries(values),
         args: Array.isArray(input.args) ? input.args : [],
       };
-      return runSkill(scan, picked, request, signal);
+      return runSkill(own, picked, request, signal);
     },
   });
 }

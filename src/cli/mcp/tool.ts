@@ -1,29 +1,37 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { AgentId } from '../../core/agents/agent.ts';
 import type { Scan } from '../../core/health/scanned.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
+
+/** The scans that are made for one call. */
+export interface Scans {
+  /** In Skillbar's own environment, where its runs take place. */
+  own: Scan;
+  /** As this agent finds things, or else the client, if that is an agent. */
+  of(agent?: AgentId): Promise<Scan>;
+}
 
 export interface Tool {
   name: string;
   description: string;
   input: z.ZodType;
   readOnly: boolean;
-  /** `scan` was made for this call. */
-  call(input: unknown, scan: Scan, signal: AbortSignal): Promise<CallToolResult>;
+  call(input: unknown, scans: Scans, signal: AbortSignal): Promise<CallToolResult>;
 }
 
 interface Definition<Input> extends Omit<Tool, 'input' | 'call'> {
   input: z.ZodType<Input>;
-  call(input: Input, scan: Scan, signal: AbortSignal): CallToolResult | Promise<CallToolResult>;
+  call(input: Input, scans: Scans, signal: AbortSignal): CallToolResult | Promise<CallToolResult>;
 }
 
 /** A tool whose `call` is given only input that its schema accepts. */
 export function defineTool<Input>(definition: Definition<Input>): Tool {
   return {
     ...definition,
-    async call(input, scan, signal) {
+    async call(input, scans, signal) {
       const parsed = definition.input.safeParse(withoutNulls(input ?? {}));
-      if (parsed.success) return definition.call(parsed.data, scan, signal);
+      if (parsed.success) return definition.call(parsed.data, scans, signal);
       throw new SkillbarError(
         'ERR_USAGE',
         z.prettifyError(parsed.error),

@@ -1,4 +1,5 @@
 import {
+  needsAttention,
   STATUSES,
   type Dependency,
   type Report,
@@ -10,15 +11,17 @@ import { colour, said, sayLine } from '../terminal/output.ts';
 import { table, wrapList } from '../terminal/layout.ts';
 import {
   causesOf,
+  dissentOf,
   faultsOf,
   fixLines,
   headLines,
   isMention,
   LOOKS,
   nameOf,
-  mutedTag,
   noSkills,
   reasonOf,
+  tagged,
+  verdictsOf,
   warningLine,
 } from './wording.ts';
 
@@ -63,10 +66,10 @@ function section(status: Status, rows: SkillReport[], view: HealthView): string[
 
   // In a long section, skills that lack the same stand together.
   const groups = new Map<unknown, { names: string[]; lines: string[] }>();
-  for (const row of rows.toSorted((a, b) => Number(a.muted) - Number(b.muted))) {
+  for (const row of rows.toSorted((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))) {
     const lines = details(row, view, isLong);
     const group = groups.get(isLong ? lines.join() : row) ?? { names: [], lines };
-    group.names.push(colour.bold(nameOf(row)) + mutedTag(row));
+    group.names.push(tagged(colour.bold(nameOf(row)), row));
     groups.set(isLong ? lines.join() : row, group);
   }
   const entries = [...groups.values()].flatMap(({ names, lines }) => [
@@ -89,6 +92,8 @@ function details(row: SkillReport, view: HealthView, brief: boolean): string[] {
       ),
     ]),
     ...faultsOf({ path: row.path, problems }, view.home),
+    ...(causes.length + problems.length === 0 && row.reason ? [reasonOf(row)] : []),
+    ...(dissentOf(row) ? [colour.dim(dissentOf(row))] : []),
     ...(brief ? [] : warningsOf(row).map(warningLine)),
   ];
 }
@@ -100,15 +105,23 @@ function inferredFrom({ origin, evidence: [first] = [] }: Dependency): string {
   );
 }
 
-function warningsOf({ dependencies }: SkillReport): string[] {
-  return dependencies.flatMap((dependency) => {
-    const { required, state, install, warnings = [] } = dependency;
-    if (isMention(dependency)) return [];
-    if (required || state === 'ok') return warnings.map((warning) => sayLine(warning));
-    const reason = reasonOf(dependency);
-    const lack = install ? said('cli.optionalFix', { reason, install }) : said('cli.optional', { reason });
-    return [lack, ...warnings].map((warning) => sayLine(warning));
-  });
+function warningsOf(row: SkillReport): string[] {
+  // An agent that refuses a skill has no part in the row's status, so nothing else would tell of it.
+  const ofAgents = verdictsOf(row).flatMap(({ status, reason, warnings = [] }) =>
+    status === 'invalid' && row.status !== 'invalid' && reason ? [reason] : warnings,
+  );
+  return [
+    ...new Set([...row.dependencies.flatMap(dependencyWarnings), ...ofAgents.map((each) => sayLine(each))]),
+  ];
+}
+
+function dependencyWarnings(dependency: Dependency): string[] {
+  const { required, state, install, warnings = [] } = dependency;
+  if (isMention(dependency)) return [];
+  if (required || state === 'ok') return warnings.map((warning) => sayLine(warning));
+  const reason = reasonOf(dependency);
+  const lack = install ? said('cli.optionalFix', { reason, install }) : said('cli.optional', { reason });
+  return [lack, ...warnings].map((warning) => sayLine(warning));
 }
 
 /** Those of the ready skills, each once. */
@@ -132,7 +145,7 @@ function warnings({ skills }: Report, { all }: HealthView): string[] {
 /** The commands that most skills wait for. With few skills, the list below says it all. */
 function topFixes({ skills, attention }: Report): string[] {
   const waiting = new Map<string, Set<string>>();
-  for (const row of skills.filter(({ status, muted }) => status === 'unavailable' && !muted)) {
+  for (const row of skills.filter(needsAttention)) {
     for (const { install, installSource, origin } of causesOf(row)) {
       if (!install || origin !== 'declared' || installSource === 'skill') continue;
       waiting.set(install, (waiting.get(install) ?? new Set<string>()).add(nameOf(row)));
@@ -152,7 +165,7 @@ function topFixes({ skills, attention }: Report): string[] {
 function nextSteps({ skills, attention }: Report): string[] {
   if (attention === 0) return [];
   const canInstall = skills.some(
-    (row) => row.status === 'unavailable' && !row.muted && causesOf(row).some(({ install }) => install),
+    (row) => needsAttention(row) && causesOf(row).some(({ install }) => install),
   );
   return [
     colour.bold(said('cli.needAttention', { count: attention })),

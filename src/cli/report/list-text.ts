@@ -1,8 +1,8 @@
 import type { Report, SkillReport } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
-import { colour, said } from '../terminal/output.ts';
+import { colour } from '../terminal/output.ts';
 import { clip, columns, table, widthOf } from '../terminal/layout.ts';
-import { causesOf, nameOf, reasonOf, statusLabel } from './wording.ts';
+import { causesOf, dissentOf, nameOf, quietTag, reasonOf, statusLabel } from './wording.ts';
 
 // One very long name should not push every other row's note off the screen.
 const MAX_NAME_CELLS = 48;
@@ -17,7 +17,10 @@ export function listText({ skills }: Report): string[] {
   const room = isTTY ? columns() - widest - widthOf(statusLabel('unavailable')) - 4 : columns();
   return table(
     skills.map((row, index) => {
-      const note = clip((row.muted ? `${said('cli.mutedTag')} ` : '') + noteOf(row), room);
+      const note = clip(
+        [quietTag(row), dissentOf(row) && `(${dissentOf(row)})`, noteOf(row)].filter(Boolean).join(' '),
+        room,
+      );
       return [names[index] ?? '', statusLabel(row.status), row.status === 'ready' ? colour.dim(note) : note];
     }),
   );

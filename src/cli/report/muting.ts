@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { needsAttention } from '../../core/health/report.ts';
 import { setMuted } from '../../core/health/mute.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
@@ -26,8 +27,8 @@ async function changeMuting(command: Command, written: string[], muted: boolean)
   ];
   await setMuted(current.session.places, names, muted);
 
-  const attention = current.report.skills.filter(
-    (row) => row.status === 'unavailable' && !(names.includes(row.name) ? muted : row.muted),
+  const attention = current.report.skills.filter((row) =>
+    needsAttention(names.includes(row.name) ? { ...row, muted } : row),
   ).length;
   answer(command, { skills: names, muted, attention }, () => [
     said(muted ? 'cli.muted' : 'cli.unmuted', { names: oneLine(names.join(', ')), attention }),

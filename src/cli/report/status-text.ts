@@ -1,6 +1,6 @@
 import type { PickedSkill } from '../../core/health/scanned.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
-import type { Dependency, Report } from '../../core/health/report.ts';
+import type { Dependency, Report, Verdict } from '../../core/health/report.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
@@ -8,6 +8,7 @@ import { shellWord } from '../../core/text/shell-words.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
 import { clip, table, wrap, wrapList } from '../terminal/layout.ts';
 import {
+  dissentOf,
   faultsOf,
   fixLines,
   headLines,
@@ -15,23 +16,17 @@ import {
   isMention,
   LOOKS,
   nameOf,
-  mutedTag,
   noSkills,
   reasonOf,
+  stateWord,
   statusLabel,
+  tagged,
+  verdictsOf,
   warningLine,
 } from './wording.ts';
 
 const MAX_CELLS = 40;
 const MAX_EVIDENCE = 3;
-const STATES = {
-  ok: 'cli.state.ok',
-  missing: 'cli.state.missing',
-  'wrong-version': 'cli.state.wrongVersion',
-  broken: 'cli.state.broken',
-  'off-path': 'cli.state.offPath',
-  unknown: 'cli.state.unknown',
-} as const;
 
 /** Every skill with its dependencies and their versions. */
 export function statusTable(report: Report, home: string): string[] {
@@ -40,14 +35,17 @@ export function statusTable(report: Report, home: string): string[] {
   const rows = report.skills.flatMap((row) => {
     const skill = [clip(nameOf(row), MAX_CELLS), LOOKS[row.status].paint(said(LOOKS[row.status].word))];
     const dependencies = row.dependencies.filter((dependency) => !isMention(dependency));
-    if (dependencies.length === 0) return [[...skill, colour.dim('-'), '', '', colour.dim(reasonOf(row))]];
-    return dependencies.map((dependency, index) => [
+    const dissent = dissentOf(row) ? [['', '', '', '', '', colour.dim(dissentOf(row))]] : [];
+    if (dependencies.length === 0)
+      return [[...skill, colour.dim('-'), '', '', colour.dim(reasonOf(row))], ...dissent];
+    const own = dependencies.map((dependency, index) => [
       ...(index === 0 ? skill : ['', '']),
       clip(labelOf(dependency), MAX_CELLS),
       stateOf(dependency),
       oneLine(dependency.version ?? '', 20),
       colour.dim(tagsOf(dependency) + placeOf(dependency, home)),
     ]);
+    return [...own, ...dissent];
   });
   const titles = said('cli.statusColumns').split(' | ').map(colour.bold);
   return [...head, ...table([titles, ...rows])];
@@ -56,10 +54,9 @@ export function statusTable(report: Report, home: string): string[] {
 /** Everything about one skill. */
 export function skillText({ skill, row }: PickedSkill, report: Report, home: string): string[] {
   const agents = row.agents.map((agent) => {
-    const { kind = 'active' } = skill.agents[agent] ?? {};
+    const kind = skill.agents[agent]?.kind;
     return (
-      AGENT_NAMES[agent] +
-      (kind === 'active' ? '' : ` (${said(LOOKS[kind === 'refused' ? 'invalid' : kind].word)})`)
+      AGENT_NAMES[agent] + (kind === 'disabled' || kind === 'shadowed' ? ` (${said(LOOKS[kind].word)})` : '')
     );
   });
   const namesakes = report.skills.filter((other) => other.name === row.name && other !== row);
@@ -86,19 +83,19 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
   const mentions = row.dependencies
     .filter(isMention)
     .map(
-      (each) =>
-        `${nameOf(each)} (${each.state === 'unknown' ? said('cli.unknown') : said(STATES[each.state])})`,
+      (each) => `${nameOf(each)} (${each.state === 'unknown' ? said('cli.unknown') : stateWord(each.state)})`,
     );
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', colour.bold(title), ...lines] : [];
   return [
-    `${colour.bold(nameOf(row))}  ${statusLabel(row.status)}${mutedTag(row)}`,
+    tagged(`${colour.bold(nameOf(row))}  ${statusLabel(row.status)}`, row),
     ...wrap(oneLine(row.description, 2000).split(' ').filter(Boolean)),
     ...hostNotes(report),
     '',
     ...table(
       facts.flatMap(([label, value]) => (value ? [[`  ${colour.dim(label)}`, sayLine(value, 600)]] : [])),
     ),
+    ...titled(said('cli.verdicts'), table(verdictsOf(row).flatMap(verdictRows))),
     ...titled(
       said('cli.dependencies'),
       needs.length > 0 ? dependencyLines(needs, home) : [`  ${said('cli.none')}`],
@@ -108,6 +105,14 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
       said('cli.problems'),
       faultsOf(row, home).map((fault) => `  ${fault}`),
     ),
+  ];
+}
+
+function verdictRows(verdict: Verdict & { name: string }): string[][] {
+  const { name, status, warnings = [] } = verdict;
+  return [
+    [`  ${name}`, statusLabel(status), reasonOf(verdict)],
+    ...warnings.map((warning) => ['', '', warningLine(warning)]),
   ];
 }
 
@@ -145,7 +150,7 @@ function labelOf({ name, anyOf, wanted }: Dependency): string {
 
 function stateOf({ state, required }: Dependency): string {
   const lacking = required ? colour.red : colour.yellow;
-  return (state === 'ok' ? colour.green : state === 'unknown' ? colour.cyan : lacking)(said(STATES[state]));
+  return (state === 'ok' ? colour.green : state === 'unknown' ? colour.cyan : lacking)(stateWord(state));
 }
 
 function tagsOf({ required, origin }: Dependency): string {

@@ -1,3 +1,4 @@
+import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
   isLacking,
   STATUSES,
@@ -5,6 +6,7 @@ import {
   type Report,
   type SkillReport,
   type Status,
+  type Verdict,
 } from '../../core/health/report.ts';
 import type { MessageId, Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
@@ -24,6 +26,16 @@ export const LOOKS = {
   shadowed: { word: 'cli.shadowed', title: 'cli.title.shadowed', mark: '-', paint: dim },
 } as const satisfies Record<Status, { word: MessageId; title: MessageId; mark: string; paint: typeof dim }>;
 
+const STATES = new Map(
+  Object.entries({
+    ok: 'cli.state.ok',
+    missing: 'cli.state.missing',
+    'wrong-version': 'cli.state.wrongVersion',
+    broken: 'cli.state.broken',
+    'off-path': 'cli.state.offPath',
+  } as const),
+);
+
 const MAX_NAME = 100;
 const MAX_REASON = 600;
 
@@ -32,9 +44,15 @@ export function statusLabel(status: Status): string {
   return paint(`${mark} ${said(word)}`);
 }
 
+export function stateWord(state: string): string {
+  return said(STATES.get(state) ?? 'cli.state.unknown');
+}
+
 /** The counts, and what the reader must know to read them rightly. */
 export function headLines(report: Report): string[] {
-  const { total, usable, unavailable, attention, counts } = report;
+  const { total, usable, unavailable, attention, counts, skills } = report;
+  const examples = skills.filter(({ status, example }) => example && status === 'unavailable').length;
+  const muted = unavailable - attention - examples;
   const others = STATUSES.filter(
     (status) => status !== 'unavailable' && status !== 'ready' && counts[status],
   );
@@ -43,13 +61,15 @@ export function headLines(report: Report): string[] {
     ...others.map((each) =>
       said('common.labelled', { subject: said(LOOKS[each].title), detail: counts[each] }),
     ),
-    ...(attention < unavailable ? [said('cli.mutedCount', { count: unavailable - attention })] : []),
+    ...(muted > 0 ? [said('cli.mutedCount', { count: muted })] : []),
+    ...(examples > 0 ? [said('cli.exampleCount', { count: examples })] : []),
   ];
   return [bold(parts.join(' | ')), ...hostNotes(report)];
 }
 
-export function hostNotes({ host }: Report): string[] {
+export function hostNotes({ host, agent }: Report): string[] {
   return [
+    ...(agent ? [dim(said('cli.asAgent', { name: AGENT_NAMES[agent] }))] : []),
     ...(host.container ? [dim(said('cli.inContainer'))] : []),
     ...(host.offline ? [dim(said('cli.offline'))] : []),
   ];
@@ -63,8 +83,26 @@ export function nameOf({ name }: { name: string }): string {
   return oneLine(name, MAX_NAME);
 }
 
-export function mutedTag({ muted }: SkillReport): string {
-  return muted ? dim(` ${said('cli.mutedTag')}`) : '';
+/** Why it asks for no attention. */
+export function quietTag({ muted, example, status }: SkillReport): string {
+  return muted ? said('cli.mutedTag') : example && status === 'unavailable' ? said('cli.exampleTag') : '';
+}
+
+export function tagged(text: string, row: SkillReport): string {
+  return quietTag(row) ? `${text} ${dim(quietTag(row))}` : text;
+}
+
+export function verdictsOf({ verdicts }: SkillReport): (Verdict & { name: string })[] {
+  return Object.entries(verdicts).map(([id, verdict]) => ({ ...verdict, name: AGENT_NAMES[id as AgentId] }));
+}
+
+/** The agents whose verdict is not the row's, such as "ready for Codex, Copilot". */
+export function dissentOf(row: SkillReport): string {
+  const others = verdictsOf(row).filter(({ status }) => status !== row.status);
+  return STATUSES.flatMap((status) => {
+    const agents = others.flatMap((verdict) => (verdict.status === status ? verdict.name : [])).join(', ');
+    return agents ? said('cli.statusFor', { status: said(LOOKS[status].word), agents }) : [];
+  }).join('; ');
 }
 
 export function reasonOf({ reason }: { reason?: Text }): string {

@@ -22,7 +22,7 @@ export async function findInvoked(argv: readonly string[]): Promise<Invoked> {
   const find = async (words: Words): Promise<Invoked> => {
     const options = globalsOf(words);
     const key = JSON.stringify(options);
-    const scanned = scans.get(key) ?? scan(sessionFrom(options, true));
+    const scanned = scans.get(key) ?? scanForRun(options);
     scans.set(key, scanned);
     return { scan: await scanned, picked: pickSkill(await scanned, words.skill ?? ''), words };
   };
@@ -42,8 +42,13 @@ export async function findInvoked(argv: readonly string[]): Promise<Invoked> {
 
 /** The same skill, checked without the caches. */
 export async function findAfresh({ picked, words }: Invoked): Promise<Invoked> {
-  const scanned = await scan(sessionFrom({ ...globalsOf(words), fresh: true }, true));
+  const scanned = await scanForRun({ ...globalsOf(words), fresh: true });
   return { scan: scanned, picked: pickSkill(scanned, picked.skill.path), words };
+}
+
+/** A run takes place in the caller's environment, whatever an agent would find. */
+function scanForRun(options: GlobalOptions): Promise<Scan> {
+  return scan({ ...sessionFrom(options, true), ownEnvironment: true });
 }
 
 function globalsOf({ own }: Words): GlobalOptions {

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { parseAgent } from './agent-argument.ts';
 import { openSession, type Session } from '../../core/host/session.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { printJson, printLines } from './output.ts';
 
 export interface GlobalOptions {
   dir?: string[];
+  agent?: string;
   json?: boolean;
   fresh?: boolean;
   offline?: boolean;
@@ -15,9 +17,17 @@ export function sessionOf(command: Command, { willRun = false }: { willRun?: boo
   return sessionFrom(command.optsWithGlobals<GlobalOptions>(), willRun);
 }
 
-export function sessionFrom({ dir = [], fresh, offline }: GlobalOptions, willRun: boolean): Session {
+export function sessionFrom({ dir = [], agent, fresh, offline }: GlobalOptions, willRun: boolean): Session {
   const dirs = dir.map((path) => resolve(path));
-  return openSession({ caller: 'cli', cwd: process.cwd(), dirs, fresh, offline, willRun });
+  return openSession({
+    caller: 'cli',
+    cwd: process.cwd(),
+    dirs,
+    fresh,
+    offline,
+    willRun,
+    agent: agent === undefined ? undefined : parseAgent(agent),
+  });
 }
 
 export function wantsJson(command: Command): boolean {

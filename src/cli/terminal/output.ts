@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import picocolors from 'picocolors';
 import { loadSpeaker, type Language } from '../../core/messages/languages.ts';
 import { msg, type MessageId, type ParamsOf, type Text } from '../../core/messages/message.ts';
@@ -36,6 +37,24 @@ export function sayLine(text: Text | undefined, max?: number): string {
   return oneLine(say(text ?? ''), max);
 }
 
+export function write(text: string): void {
+  if (!fstatSync(1).isFile()) return void process.stdout.write(text);
+  try {
+    // Node's stream takes a write that the disk cut short for a whole one.
+    writeFileSync(1, text);
+  } catch (error) {
+    endOnLostOutput(error);
+  }
+}
+
+export function endOnLostOutput(error: unknown): never {
+  printFailure('ERR_WRITE_FAILED', {
+    message: msg('cli.outputLost', { cause: messageOf(error) }),
+    next: msg('cli.makeRoom'),
+  });
+  process.exit(1);
+}
+
 /** Pass a skill's text through `plainText` or `oneLine` before it gets here. */
 export function print(...lines: Text[]): void {
   printLines(lines);
@@ -43,7 +62,7 @@ export function print(...lines: Text[]): void {
 
 /** For more lines than a call can take as arguments. */
 export function printLines(lines: Text[]): void {
-  if (lines.length > 0) process.stdout.write(`${say(lines).join('\n')}\n`);
+  if (lines.length > 0) write(`${say(lines).join('\n')}\n`);
 }
 
 /** For progress and questions, which must stay out of piped output. */
@@ -55,9 +74,7 @@ export function printJson(data: unknown): void {
   const value = english(data);
   for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonPieces(value)) {
     // JSON escapes the C0 controls but not these, which some terminals also obey.
-    process.stdout.write(
-      piece.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`),
-    );
+    write(piece.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
   }
 }
 

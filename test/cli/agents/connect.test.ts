@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -70,4 +70,29 @@ test('the skills that it adds are ready with no skillbar on PATH, and name a com
   });
   expect(originals.stdout).toContain('[ready] skillbar: ');
   expect(originals.stdout).toContain('[ready] skill-health: ');
+});
+
+test('a copy that the user has edited is kept by connect and by disconnect, which say so', async () => {
+  const home = makeHome();
+  await home.cli(['connect', 'claude', '--yes']);
+  const copy = '.claude/skills/skillbar/SKILL.md';
+  const edited = home.read(copy).replace('# Ask', 'Answer in French.\n\n# Ask');
+  home.write(copy, edited);
+  for (const action of ['connect', 'disconnect']) {
+    expect((await home.cli([action, 'claude', '--yes'])).stdout).toMatch(
+      /You have edited .*skillbar\/SKILL.md, so it is kept/,
+    );
+    expect(home.read(copy)).toBe(edited);
+  }
+  expect(readdirSync(join(home.dir, '.claude/skills'))).toEqual(['skillbar']);
+});
+
+test("version 0.1.0's copies, which have no seal, are removed unless they were edited", async () => {
+  const home = makeHome();
+  const old = readFileSync(join(import.meta.dirname, 'skill-health-0.1.0.txt'), 'utf8');
+  home.write('.claude/skills/skill-health/SKILL.md', old);
+  home.write('.codex/skills/skill-health/SKILL.md', old.replace('Reply with', 'Answer with'));
+  for (const agent of ['claude', 'codex']) await home.cli(['disconnect', agent, '--yes']);
+  expect(readdirSync(join(home.dir, '.claude'))).toEqual([]);
+  expect(home.read('.codex/skills/skill-health/SKILL.md')).toContain('Answer with');
 });

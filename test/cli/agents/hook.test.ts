@@ -147,3 +147,14 @@ test('it does not wait for a stdin that stays open', async () => {
   });
   expect(stdout).toMatch(/^Total Skills: /);
 });
+
+test('a budget is cut to what the agent passes on to its model', async () => {
+  const { home, line, given } = await connectedClaude();
+  for (let index = 0; index < 60; index++)
+    home.skill(`skill-${index}`, { description: 'Does things. '.repeat(25) }, '', '.claude/skills');
+  await home.cli(['context']);
+  const text = await given({}, line.replace('--hook claude', '$& --budget 20000'));
+  expect(text.length).toBeGreaterThan(8000);
+  expect(text.length).toBeLessThanOrEqual(10_000);
+  expect(text).toContain('skill-59');
+});

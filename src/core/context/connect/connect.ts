@@ -88,12 +88,14 @@ function prepare(
   }
   const route = routeOf(context, agent);
   const edits = [settingsEdit(route.settings, action)];
-  const notes = switchedOffNotes(route, readSettings(route.settings));
+  const isConnecting = action === 'connect';
+  const notes = isConnecting ? switchedOffNotes(route, readSettings(route.settings)) : [];
   for (const file of [...(route.hookFiles ?? []), ...bundledSkillFiles(context, agent)]) {
     const edit = ownFileEdit(file, action);
-    if (edit) edits.push(edit);
-    else if (file.purpose === 'skill') notes.push(msg('context.yours', { path: file.path }));
-    else if (action === 'connect') {
+    if (typeof edit === 'object') edits.push(edit);
+    else if (edit === 'edited') notes.push(msg('context.edited', { path: file.path }));
+    else if (isConnecting && file.purpose === 'skill') notes.push(msg('context.yours', { path: file.path }));
+    else if (isConnecting) {
       throw new SkillbarError(
         'ERR_FILE_IN_THE_WAY',
         msg('context.notOurs', { path: file.path }),
@@ -101,14 +103,14 @@ function prepare(
       );
     }
   }
-  if (route.firstStep) notes.push(route.firstStep);
+  if (isConnecting && route.firstStep) notes.push(route.firstStep);
   return {
     route,
     // The settings go last: an agent that watches them must find the hook's files in place.
     edits: edits
       .filter((edit) => edit.before !== edit.after)
       .sort((a, b) => Number(a.purpose === 'settings') - Number(b.purpose === 'settings')),
-    notes: action === 'connect' ? notes : [],
+    notes,
   };
 }
 

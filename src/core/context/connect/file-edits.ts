@@ -1,9 +1,10 @@
 import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
+import { isAsWritten, OWN_MARK, sealed, unsealed } from './own-files.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { JsonFault, parseDocument, type JsonDocument } from '../../files/json-document.ts';
-import { OWN_MARK, type OwnFile, type SettingsFile } from './route.ts';
+import type { OwnFile, SettingsFile } from './route.ts';
 
 export type Action = 'connect' | 'disconnect';
 
@@ -39,11 +40,15 @@ export function settingsEdit(file: SettingsFile, action: Action): FileEdit {
   });
 }
 
-/** Undefined when the user has a file of their own there. */
-export function ownFileEdit({ path, purpose, content }: OwnFile, action: Action): FileEdit | undefined {
+/** No edit for a file that is the user's own, or that the user has edited since Skillbar wrote it. */
+export function ownFileEdit(
+  { path, purpose, content }: OwnFile,
+  action: Action,
+): FileEdit | 'theirs' | 'edited' {
   const before = readWhole(path);
-  if (before !== undefined && !before.includes(OWN_MARK)) return undefined;
-  return { path, purpose, before, after: action === 'connect' ? content : undefined };
+  if (before !== undefined && !isAsWritten(before)) return before.includes(OWN_MARK) ? 'edited' : 'theirs';
+  const wanted = before !== undefined && unsealed(before) === content ? before : sealed(content);
+  return { path, purpose, before, after: action === 'connect' ? wanted : undefined };
 }
 
 export function readSettings(file: SettingsFile): JsonDocument {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { OWN_MARK } from './own-files.ts';
 import type { HandlerHook } from '../../agents/model/hook.ts';
 import { agentHome, type AgentId } from '../../agents/agent.ts';
 import { entriesAt, valueAt } from '../../files/data.ts';
@@ -6,7 +7,7 @@ import type { ScanContext } from '../../host/session.ts';
 import { fallbackFile } from '../inventory/records.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import { removeValue, setValue } from '../../files/json-edit.ts';
-import { HOOK_TIMEOUT_SECONDS, OWN_MARK, skillbarCommand, type Route } from './route.ts';
+import { HOOK_TIMEOUT_SECONDS, skillbarCommand, type Route } from './route.ts';
 
 const INTERNAL = ['hooks', 'internal'];
 const ENTRY = [...INTERNAL, 'entries', 'skillbar'];

@@ -7,9 +7,6 @@ import type { JsonDocument, Syntax } from '../../files/json-document.ts';
 import { powerShellString, selfCommand, shellLine, type SelfCommand } from '../self-command.ts';
 import { shellWord } from '../../text/shell-words.ts';
 
-/** Stands in every file that is wholly Skillbar's. A file without it is never replaced or removed. */
-export const OWN_MARK = 'Written by `skillbar connect`, and removed by `skillbar disconnect`.';
-
 // Far beyond the hook's own deadline: the agent's limit is only the last resort.
 export const HOOK_TIMEOUT_SECONDS = 10;
 

@@ -53,12 +53,13 @@ function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connect
   const isSet = withFaults(route.settings.path, () => route.settings.add(document)) === document;
   const hooks = route.hookFiles?.map((file) => ownFileEdit(file, 'connect'));
   const connected = hooks
-    ? isSet && hooks.every((edit) => edit?.before !== undefined)
+    ? isSet &&
+      hooks.every((edit) => (typeof edit === 'object' ? edit.before !== undefined : edit === 'edited'))
     : route.settings.remove(document) !== document;
   if (!connected) return { connected, notes: [] };
 
   const notes = switchedOffNotes(route, document);
-  if (!isSet || hooks?.some((edit) => edit?.before !== edit?.after)) {
+  if (!isSet || hooks?.some((edit) => typeof edit === 'object' && edit.before !== edit.after)) {
     notes.push(msg('context.anotherCopy'));
   }
   if (route.firstStep && !hasRun) notes.push(route.firstStep);

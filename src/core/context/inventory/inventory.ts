@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
-import { withSkills, type Scan } from '../../health/scanned.ts';
-import type { SkillReport, Status } from '../../health/report.ts';
+import { viewFor } from '../../health/agent-view.ts';
+import { withSkills, type PickedSkill, type Scan } from '../../health/scanned.ts';
+import type { Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
-import type { Skill } from '../../skills/skill.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { selfCommand, shellLine } from '../self-command.ts';
 import { gapsOf, labelOf, type Gap } from './gaps.ts';
@@ -40,23 +40,16 @@ export interface Inventory {
 }
 
 /** Every skill; or, for an agent, those that it looks at, as it sees them. */
-export function inventoryOf(scan: Scan, agent?: AgentId): Inventory {
+export function inventoryOf(scan: Scan, agent = scan.report.agent): Inventory {
   const { report, host, session } = scan;
-  const skills = withSkills(scan).flatMap(({ skill, row }) => {
-    if (!agent) return [entryOf(skill, row, row.status)];
-    // A folder named with --dir belongs to no agent, and is meant for whichever asks.
-    const isLoose = session.dirs.length > 0 && row.agents.length === 0;
-    const standing = isLoose ? skill.standing : skill.agents[agent];
-    return standing
-      ? [
-          entryOf(
-            skill,
-            row,
-            standing.kind === 'active' || standing.kind === 'refused' ? row.status : standing.kind,
-          ),
-        ]
-      : [];
-  });
+  const isForModel = ({ skill }: PickedSkill): boolean => {
+    const standing = agent && skill.agents[agent];
+    // Its author or the user keeps it from the model on purpose.
+    return !(standing?.kind === 'active' && standing.unlisted);
+  };
+  const skills = withSkills(agent ? viewFor(scan, agent) : scan)
+    .filter(isForModel)
+    .map(entryOf);
   const found = toolboxFor(scan).find('skillbar');
   const isOnPath = found !== undefined && host.path.includes(dirname(found));
   const command = isOnPath ? undefined : shellLine(selfCommand(session.env), host.os);
@@ -72,7 +65,7 @@ export function inProject(inventory: Inventory, cwd: string | undefined): Invent
   return { ...inventory, ...totalsOf(skills), skills };
 }
 
-function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'usable' | 'unavailable'> {
+export function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'usable' | 'unavailable'> {
   return {
     total: skills.length,
     usable: skills.filter((skill) => skill.usable).length,
@@ -80,13 +73,13 @@ function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'usable' 
   };
 }
 
-function entryOf(skill: Skill, row: SkillReport, status: Status): InventorySkill {
+export function entryOf({ skill, row }: PickedSkill): InventorySkill {
   const gaps = gapsOf(row.name, row.dependencies);
   return {
     name: row.name,
     description: row.description,
-    status,
-    usable: row.usable && status === row.status,
+    status: row.status,
+    usable: row.usable,
     missing_deps: gaps.filter((gap) => gap.state !== 'unknown').map((gap) => gap.name),
     gaps,
     toolPaths: row.dependencies.flatMap((dependency) =>

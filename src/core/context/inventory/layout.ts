@@ -1,3 +1,4 @@
+import type { AgentId } from '../../agents/agent.ts';
 import { STATUSES, type Status } from '../../health/report.ts';
 import { gapSentences } from './gaps.ts';
 import type { Inventory, InventorySkill } from './inventory.ts';
@@ -73,13 +74,19 @@ export function layOut(inventory: Inventory, rows: readonly Row[], detail: Detai
     lines.push('Best matches first:', ...best.map((row) => lineOf(row, row.name, LEADING_ABOUT)));
     if (named.length > best.length) lines.push('Other skills:');
   }
-  lines.push(...listLines(named.slice(detail.leading), detail));
-  if (named.length < rows.length) lines.push(leftOutLine(rows.length - named.length));
+  lines.push(...listLines(named.slice(detail.leading), detail, inventory.agent));
+  if (named.length < rows.length)
+    lines.push(asAgent(leftOutLine(rows.length - named.length), inventory.agent));
   return `${lines.join('\n')}\n`;
 }
 
 export function leftOutLine(count: number): string {
   return `${count} more left out. Find them: \`skillbar context --query "WORDS"\`, or \`--json\` for all.`;
+}
+
+/** Skillbar's own text, with commands that ask for this agent's verdicts. */
+export function asAgent(text: string, agent: AgentId | undefined): string {
+  return agent ? text.replaceAll('`skillbar context ', `$&--agent ${agent} `) : text;
 }
 
 export function totalsLine({ total, usable, unavailable }: Inventory): string {
@@ -92,14 +99,13 @@ function hintOf({ gaps }: InventorySkill): string {
   return first ? ` (needs ${first.name}${lacking.length > 1 ? '…' : ''})` : '';
 }
 
-function fullAdvice({ command }: Inventory): string {
-  return command
-    ? `${FULL_ADVICE} \`skillbar\` is not on PATH: in its place type \`${command}\`.`
-    : FULL_ADVICE;
+function fullAdvice({ command, agent }: Inventory): string {
+  const advice = asAgent(FULL_ADVICE, agent);
+  return command ? `${advice} \`skillbar\` is not on PATH: in its place type \`${command}\`.` : advice;
 }
 
 // Rows that would say the same share a line.
-function listLines(rows: readonly Row[], detail: Detail): string[] {
+function listLines(rows: readonly Row[], detail: Detail, agent?: AgentId): string[] {
   const groups = new Map<string | number, { row: Row; names: string[] }>();
   let { notes: notesLeft, hints: hintsLeft } = detail;
   rows.forEach((full, index) => {
@@ -115,7 +121,7 @@ function listLines(rows: readonly Row[], detail: Detail): string[] {
     .sort((a, b) => STATUSES.indexOf(a.row.status) - STATUSES.indexOf(b.row.status))
     .map(({ row, names }) => lineOf(row, names.join(detail.commas ? ', ' : ' '), LONGEST_ABOUT));
   const lacksFix = [...groups.values()].some(({ row }) => row.hint && !row.note);
-  return lacksFix && detail.hints > 0 ? [...lines, FIX_ADVICE] : lines;
+  return lacksFix && detail.hints > 0 ? [...lines, asAgent(FIX_ADVICE, agent)] : lines;
 }
 
 function lineOf({ status, note, about }: Row, names: string, length: number): string {

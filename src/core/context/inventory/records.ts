@@ -1,41 +1,27 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, rmSync } from 'node:fs';
+import { agentFile, RECORD_VERSION, saveQuietly, saveRecord, type Given } from './agent-files.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Places } from '../../store/places.ts';
 import type { AgentId } from '../../agents/agent.ts';
-import { hookOutput } from './hook-output.ts';
+import { budgetFor, hookOutput } from './hook-output.ts';
 import { inventoryText, type TextOptions } from './inventory-text.ts';
 import { inProject, type Inventory } from './inventory.ts';
-
-// These are neither caches, which --fresh and an upgrade empty, nor state files, whose damage is an error:
-// a hook leans on them exactly when something else has gone wrong.
-
-/** What an agent was given. With no `agent`, what `skillbar context` printed. */
-export interface Given {
-  agent?: AgentId;
-  givenAt: string;
-  stale: boolean;
-  leftOut: number;
-  text: string;
-}
 
 interface LastGood {
   dirs: string[];
   inventory: Inventory;
 }
 
-const VERSION = 1;
 const MAX_BYTES = 64 * 1024 * 1024;
 
 /** The hook's whole output, marked stale, for when Skillbar cannot be started. */
 export function fallbackFile(places: Places, agent: AgentId): string {
-  return fileOf(places, agent, 'fallback.txt');
+  return agentFile(places, agent, 'fallback.txt');
 }
 
 /** The file that the agent's `instructions` name. */
 export function instructionsFile(places: Places, agent: AgentId): string {
-  return fileOf(places, agent, 'skillbar-inventory.md');
+  return agentFile(places, agent, 'skillbar-inventory.md');
 }
 
 export function staleNotice({ checkedAt }: Inventory, why: string): TextOptions {
@@ -43,58 +29,38 @@ export function staleNotice({ checkedAt }: Inventory, why: string): TextOptions 
 }
 
 export function saveLastGood(places: Places, agent: AgentId, dirs: string[], inventory: Inventory): void {
-  saveRecord(fileOf(places, agent, 'last-good.json'), { dirs, inventory } satisfies LastGood);
+  saveRecord(agentFile(places, agent, 'last-good.json'), { dirs, inventory } satisfies LastGood);
   if (dirs.length > 0) return;
   const notice = staleNotice(inventory, 'Skillbar could not be started (was it moved or removed?)');
-  const { text } = inventoryText(inProject(inventory, undefined), notice);
+  const { text } = inventoryText(inProject(inventory, undefined), { ...notice, budget: budgetFor(agent) });
   saveQuietly(fallbackFile(places, agent), hookOutput(agent, text));
 }
 
+/** From `connect` until `disconnect`. */
+export function hasLastGood(places: Places, agent: AgentId): boolean {
+  return existsSync(agentFile(places, agent, 'last-good.json'));
+}
+
 export function readLastGood(places: Places, agent: AgentId, dirs: string[]): Inventory | undefined {
-  const record = readRecord<LastGood>(fileOf(places, agent, 'last-good.json'));
+  const record = readRecord<LastGood>(agentFile(places, agent, 'last-good.json'));
   const isUsable = String(record?.dirs) === String(dirs) && Array.isArray(record?.inventory?.skills);
   return isUsable ? record?.inventory : undefined;
 }
 
-export function saveGiven(places: Places, given: Omit<Given, 'givenAt'>): void {
-  saveRecord(fileOf(places, given.agent, 'given.json'), { ...given, givenAt: new Date().toISOString() });
-}
-
-export function readGiven(places: Places, agent: AgentId | undefined): Given | undefined {
-  const { givenAt, text, stale, leftOut } = readRecord<Given>(fileOf(places, agent, 'given.json')) ?? {};
+export function readGiven(places: Places, agent: AgentId | undefined): Given<AgentId> | undefined {
+  const { givenAt, text, stale, leftOut } = readRecord<Given>(agentFile(places, agent, 'given.json')) ?? {};
   if (typeof givenAt !== 'string' || typeof text !== 'string') return undefined;
   return { agent, givenAt, stale: stale === true, leftOut: Number(leftOut), text };
 }
 
 export function forgetAgent(places: Places, agent: AgentId): void {
-  rmSync(join(places.state, 'agents', agent), { recursive: true, force: true });
-}
-
-export function saveFile(file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
-}
-
-function fileOf(places: Places, agent: AgentId | undefined, name: string): string {
-  return join(places.state, 'agents', agent ?? 'command-line', name);
-}
-
-function saveRecord(file: string, record: object): void {
-  saveQuietly(file, JSON.stringify({ version: VERSION, ...record }));
-}
-
-function saveQuietly(file: string, text: string): void {
-  try {
-    saveFile(file, text);
-  } catch {
-    // A full or read-only disk must not cost the agent its inventory.
-  }
+  rmSync(agentFile(places, agent, ''), { recursive: true, force: true });
 }
 
 function readRecord<Value>(file: string): Partial<Value> | undefined {
   try {
     const record = JSON.parse(readText(file, MAX_BYTES).text) as Partial<Value> & { version?: number };
-    return record.version === VERSION ? record : undefined;
+    return record.version === RECORD_VERSION ? record : undefined;
   } catch {
     return undefined;
   }

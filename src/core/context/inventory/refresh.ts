@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
+import { saveFile, saveGiven } from './agent-files.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';
-import { instructionsFile, saveFile, saveGiven } from './records.ts';
+import { instructionsFile } from './records.ts';
 
 /** Brings the file of each connected agent that reads one up to date. Never throws. */
 export async function refreshAgentFiles(scan: Scan): Promise<void> {
-  const { places, dirs } = scan.session;
-  // A scan of other folders, or one without the login shell's PATH, would replace the truth.
-  if (dirs.length > 0 || scan.host.blind) return;
+  const { places } = scan.session;
+  if (!isWhole(scan)) return;
   for (const agent of HOOKED_AGENTS.filter(readsFile)) {
     const file = instructionsFile(places, agent);
     try {
@@ -20,6 +20,11 @@ export async function refreshAgentFiles(scan: Scan): Promise<void> {
       // The file keeps its date, which tells the agent how far to trust it.
     }
   }
+}
+
+/** A scan of other folders, for one agent, or without the login shell's PATH must not replace what is known. */
+export function isWhole({ session, host }: Scan): boolean {
+  return session.dirs.length === 0 && !session.agent && !host.blind;
 }
 
 export function writeInstructions(scan: Scan, agent: AgentId, current?: string): void {

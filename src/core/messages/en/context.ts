@@ -20,4 +20,5 @@ export const context = {
   'context.notUtf8': 'it is not UTF-8',
   'context.noHook': 'Skillbar knows no hook for {name}.',
   'context.useMcp': 'Add `skillbar mcp --agent {agent}` to its MCP servers instead.',
+  'context.edited': 'You have edited {path}, so it is kept as it is.',
 } as const;

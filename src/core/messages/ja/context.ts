@@ -22,4 +22,5 @@ export const context: Record<keyof typeof english, string> = {
   'context.notUtf8': 'UTF-8 ではありません',
   'context.noHook': 'Skillbar は {name} のフックに対応していません。',
   'context.useMcp': '代わりに `skillbar mcp --agent {agent}` を MCP サーバーとして追加してください。',
+  'context.edited': '{path} は編集されているため、そのまま残します。',
 };

@@ -22,4 +22,5 @@ export const context: Record<keyof typeof english, string> = {
   'context.notUtf8': '它不是 UTF-8 编码',
   'context.noHook': 'Skillbar 不知道 {name} 的钩子。',
   'context.useMcp': '请改为把 `skillbar mcp --agent {agent}` 加入它的 MCP 服务器。',
+  'context.edited': '你修改过 {path}，因此原样保留。',
 };
