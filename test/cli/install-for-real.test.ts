@@ -1,14 +1,24 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { serve, sha256, tarGz, zip } from '../support/archives.ts';
+import { serve, sha256, tarGz, wheel, zip } from '../support/archives.ts';
 import { makeHome, requires } from '../support/home.ts';
 import { needs } from '../support/needs.ts';
 import { serveNpmPackage } from '../support/npm-registry.ts';
+import { treeOf } from '../support/tree.ts';
 
 type Home = ReturnType<typeof makeHome>;
+
+// Skillbar's own records, and caches.
+const KEPT = /^(\.skillbar$|\.cache|\.npm$)/;
+
+async function uninstalls(home: Home, before: object) {
+  const { exitCode, stderr } = await home.cli(['uninstall', 'made-up', '--yes', '--dir', home.skills]);
+  expect({ exitCode, stderr }).toMatchObject({ exitCode: 0 });
+  expect([treeOf(home.dir, KEPT), existsSync(join(home.dir, '.skillbar/data'))]).toEqual([before, false]);
+}
 
 async function installs(home: Home) {
   expect((await home.health()).unavailable).toBe(1);
@@ -29,15 +39,7 @@ function withPython(home: Home) {
   });
   if (status !== 0) return false;
   symlinkSync(realpathSync(stdout.trim()), join(home.bin, 'python3'));
-  const info = 'made_up-1.2.0.dist-info';
-  const wheel = zip([
-    { path: 'made_up.py', text: 'def main():\n    print("from pip")\n' },
-    { path: `${info}/METADATA`, text: 'Metadata-Version: 2.1\nName: made-up\nVersion: 1.2.0\n' },
-    { path: `${info}/WHEEL`, text: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n' },
-    { path: `${info}/entry_points.txt`, text: '[console_scripts]\nmade-up = made_up:main\n' },
-    { path: `${info}/RECORD` },
-  ]);
-  const links = dirname(home.write('wheels/made_up-1.2.0-py3-none-any.whl', wheel));
+  const links = dirname(home.write(...wheel('made-up', '1.2.0', 'def main():\n    print("from pip")\n')));
   return Object.assign(home.env, {
     PIP_NO_INDEX: '1',
     PIP_FIND_LINKS: links,
@@ -55,21 +57,67 @@ test('npm installs from a registry on loopback', async (context) => {
   expect(inLoginShell(home, '~/bin/made-up')).toBe('made-up 1.0.0\n');
 });
 
-test('pip installs a wheel into the environment that Skillbar manages, and a run finds it', async (context) => {
+test('a wheel reaches the plain python3, after all of its own folders, and can be taken back', async (context) => {
   const home = makeHome();
   needs(context, withPython(home), 'python3 with venv');
-  const body = '## Run\n```bash\npython3 -c "import made_up; made_up.main()"\n```';
-  const dependencies = JSON.stringify([{ type: 'python', packages: ['made-up>=1.0'] }]);
+  home.skill('a', { dependencies: [{ type: 'python', packages: ['made-up>=1.0', 'made-too'] }] });
+  // The newer one needs a newer `made-base` than this Python has, which would come first and break it.
+  home.write(...wheel('made-too', '1.0', '', ['made-base']));
+  home.write(...wheel('made-too', '2.0', '', ['made-base>=2']));
+  home.write(...wheel('made-base', '2.0', ''));
+  const user = inLoginShell(home, '~/bin/python3 -m site --user-site').trim();
   home.write(
-    'skills/a.SKILL.md',
-    `---\nname: a\ndescription: Uses it\ndependencies: ${dependencies}\n---\n${body}\n`,
+    join(user, 'made_base-1.0.dist-info/METADATA'),
+    'Metadata-Version: 2.1\nName: made-base\nVersion: 1.0\n',
   );
+  const before = treeOf(home.dir, KEPT);
+
   const { stdout, dependency } = await installs(home);
-  expect(dependency).toMatchObject({ version: '1.2.0', path: join(home.dir, '.skillbar/data/venv') });
-  expect(stdout).toContain("An agent's own python3 will not see it");
-  expect((await home.cli(['invoke', 'a', '--yes', '--no-sandbox', '--dir', home.skills])).stdout).toBe(
-    'from pip\n',
+  expect([dependency.version, stdout]).toEqual(['1.2.0', expect.stringContaining('run as one call')]);
+  const script =
+    'import sys, made_up, importlib.metadata as m; made_up.main(); print(m.version("made-too"), made_up.__file__.startswith(sys.path[-1]))';
+  expect(inLoginShell(home, `~/bin/python3 -c '${script}'`)).toBe('from pip\n1.0 True\n');
+
+  // A new minor version of Python has a user site of its own.
+  const pth = join(
+    user,
+    readdirSync(user).find((name) => name.endsWith('.pth'))!,
   );
+  renameSync(pth, join(home.dir, '.cache.pth'));
+  await installs(home);
+  expect((await home.cli(['uninstall', 'made-too', '--yes', '--dir', home.skills])).exitCode).toBe(0);
+  expect(
+    inLoginShell(home, '~/bin/python3 -c "import made_up; made_up.main(); import made_too" || echo gone'),
+  ).toBe('from pip\ngone\n');
+  await uninstalls(home, before);
+}, 120_000);
+
+test('a library in the environment of earlier versions is carried over, with no download', async (context) => {
+  const home = makeHome();
+  needs(context, withPython(home), 'python3 with venv');
+  home.skill('a', { dependencies: [{ type: 'python', packages: ['made-old'] }] });
+  const site = inLoginShell(
+    home,
+    'v=~/.skillbar/data/venv; ~/bin/python3 -m venv --without-pip --system-site-packages $v; echo $v/lib/*/site-packages',
+  ).trim();
+  home.write(join(site, 'made_old-1.0.dist-info/METADATA'), 'Name: made-old\nVersion: 1.0\n');
+  home.write(join(site, 'made_old.py'), 'print("carried over")\n');
+  await installs(home);
+  expect(inLoginShell(home, '~/bin/python3 -c "import made_old"')).toBe('carried over\n');
+});
+
+test('a Node library reaches the scripts that an agent writes in any folder', async (context) => {
+  needs(context, existsSync(join(dirname(process.execPath), 'npm')), 'npm beside node');
+  const home = makeHome();
+  await serveNpmPackage(home, 'made-up');
+  const body =
+    "Write a script. Install: `npm install -g made-up`\n\n```javascript\nconst made = require('made-up');\n```";
+  home.skill('a', {}, body);
+  const before = treeOf(home.dir, KEPT);
+  const { exitCode, stderr } = await home.cli(['install-missing', 'a', '--yes', '--dir', home.skills]);
+  expect({ exitCode, stderr }).toMatchObject({ exitCode: 0 });
+  expect(inLoginShell(home, `cd / && node -p "require('made-up')"`)).toBe('from made-up\n');
+  await uninstalls(home, before);
 });
 
 test('a command from a wheel is linked onto the PATH', async (context) => {
@@ -103,11 +151,13 @@ test('a download comes from a loopback server, and stays in its own folder', asy
     { kind: 'download', url, sha256: sha256(archive), stripComponents: 1, targetDir: '~/.ssh' },
   ];
   home.skill('a', requires({ bins: ['made-up'] }, { install }));
+  const before = treeOf(home.dir, KEPT);
   await installs(home);
   expect([inLoginShell(home, 'made-up'), existsSync(join(home.dir, '.ssh'))]).toEqual([
     'from a download\n',
     false,
   ]);
+  await uninstalls(home, before);
 });
 
 test.runIf(process.env.SKILLBAR_TEST_GO)('go installs from a module proxy on disk', async () => {
@@ -146,4 +196,6 @@ test.runIf(process.env.SKILLBAR_TEST_APT)('apt installs a small Debian package',
     if (process.env[name]) home.env[name] = process.env[name];
   home.skill('a', { dependencies: [{ command: 'hello', install: { linux: 'apt install hello' } }] });
   expect((await installs(home)).dependency.path).toBe('/usr/bin/hello');
+  await home.cli(['uninstall', 'hello', '--yes', '--dir', home.skills]);
+  expect(existsSync('/usr/bin/hello')).toBe(false);
 });

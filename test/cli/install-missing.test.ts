@@ -116,6 +116,42 @@ test('in a terminal it asks, passes a password through, and offers the next reci
   expect(terminal.text()).not.toContain('hunter2');
 });
 
+test('a step is left out by --skip or at the prompt, and the result says what is still lacking', async () => {
+  const { home, args, run } = setUp(`shift 2; for name; do ${creates('$HOME/bin/$name')}; done`);
+  for (const name of ['made-big', 'made-too'])
+    home.skill(name, requires({ bins: [name] }, { install: [{ kind: 'node', package: name }] }));
+  expect((await run('--skip', 'made-bag')).stderr).toMatch(/ERR_STEP_NOT_FOUND[^]*It has: made-big/);
+  const terminal = inTerminal(home, [...args, 'notes', 'made-big', 'made-too', '--skip', 'made-big']);
+  await terminal.waitFor('these 2 steps');
+  terminal.type('1\r');
+  await terminal.waitFor('this step');
+  terminal.type('y\r');
+  expect([await terminal.exit, home.read('calls')]).toEqual([{ code: 0 }, 'install -g made-up\n']);
+  expect(terminal.text()).toMatch(
+    /Now ready: notes\s+Still lacking:\s+made-big: made-big[^]*Ready: 1 \(was 0\)/,
+  );
+});
+
+test('`installed` lists what it added, and `uninstall` takes back only that', async () => {
+  const { home, run } = setUp(
+    `[ $1 = uninstall ] && exec rm "$HOME/bin/made-up"; ${creates('$HOME/bin/made-up')}`,
+  );
+  const cli = (...words: string[]) => home.cli([...words, '--dir', home.skills]);
+  await run('--yes');
+  expect((await cli('installed')).stdout).toMatch(/^made-up +tool +[\d-]+ +needed by notes\n$/);
+  expect(await cli('uninstall', 'node', '--yes')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('ERR_NOT_INSTALLED'),
+  });
+  expect((await cli('uninstall', 'made-up', '--dry-run')).stdout).toMatch(
+    /npm uninstall -g made-up[^]*still needed by notes/,
+  );
+  expect((await cli('uninstall', 'made-up')).stderr).toContain('ERR_CONFIRMATION_REQUIRED');
+  expect(JSON.parse((await cli('uninstall', 'made-up', '--yes', '--json')).stdout).ok).toBe(true);
+  expect(home.read('calls')).toBe('install -g made-up\nuninstall -g made-up\n');
+  expect(JSON.parse((await cli('installed', '--json')).stdout)).toEqual({ changes: [] });
+});
+
 test('No changes nothing, and Ctrl-C cancels', async () => {
   const { home, args, ran } = setUp('echo started; sleep 300');
   const declined = inTerminal(home, args);

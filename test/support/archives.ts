@@ -78,3 +78,22 @@ export async function serve(routes: Record<string, Buffer | string | RequestList
   onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
+
+/** A Python wheel with one module, whose `main` is also a command of the package's name. */
+export function wheel(name: string, version: string, code: string, requires: string[] = []) {
+  const module = name.replaceAll('-', '_');
+  const info = `${module}-${version}.dist-info`;
+  const fields = [
+    `Name: ${name}`,
+    `Version: ${version}`,
+    ...requires.map((each) => `Requires-Dist: ${each}`),
+  ];
+  const bytes = zip([
+    { path: `${module}.py`, text: code },
+    { path: `${info}/METADATA`, text: `Metadata-Version: 2.1\n${fields.join('\n')}\n` },
+    { path: `${info}/WHEEL`, text: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n' },
+    { path: `${info}/entry_points.txt`, text: `[console_scripts]\n${name} = ${module}:main\n` },
+    { path: `${info}/RECORD` },
+  ]);
+  return [`wheels/${module}-${version}-py3-none-any.whl`, bytes] as const;
+}

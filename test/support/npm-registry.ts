@@ -14,6 +14,7 @@ import type { makeHome } from './home.ts';
 export async function serveNpmPackage(home: ReturnType<typeof makeHome>, name: string) {
   const manifest = { name, version: '1.0.0', bin: { [name]: 'cli.js' } };
   home.write('registry/package/package.json', JSON.stringify(manifest));
+  home.write('registry/package/index.js', `module.exports = 'from ${name}';\n`);
   home.write('registry/package/cli.js', `#!/usr/bin/env node\nconsole.log('${name} 1.0.0');\n`, 0o755);
   const tarball = join(home.dir, 'registry/package.tgz');
   await create({ gzip: true, cwd: dirname(tarball), file: tarball }, ['package']);
@@ -35,4 +36,5 @@ export async function serveNpmPackage(home: ReturnType<typeof makeHome>, name: s
     '.npmrc',
     `registry=${registry}\nprefix=${home.dir}\naudit=false\nfund=false\nupdate-notifier=false\n`,
   );
+  return registry;
 }

@@ -2,11 +2,14 @@ import { Option, type Command } from 'commander';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { planInstall } from '../../core/install/planning/plan-install.ts';
+import { withSizes } from '../../core/install/planning/sizes.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { chooseSteps, installInTerminal, planLines } from '../install/install-flow.ts';
+import { chooseSteps } from '../install/choose-steps.ts';
+import { installInTerminal, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
+import { exitCodeOf } from '../install/run-steps.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';
 import { colour, print, printJson, printProblems, said } from '../terminal/output.ts';
 
@@ -14,23 +17,23 @@ interface Options {
   dryRun?: boolean;
   yes?: boolean;
   step?: string[];
+  skip?: string[];
   history?: boolean;
   log?: string;
   undoPath?: string | true;
 }
 
-// As a shell reports a program that Ctrl-C ended.
-const INTERRUPTED = 130;
-
 export function register(program: Command): void {
-  const alone = ['dryRun', 'step'];
+  const alone = ['dryRun', 'step', 'skip'];
+  const collect = (value: string, values: string[] = []): string[] => [...values, value];
   program
     .command('install-missing')
     .description(said('install.help'))
     .argument('[skills...]', said('install.helpSkills'))
     .option('--dry-run', said('install.helpDryRun'))
     .option('-y, --yes', said('install.helpYes'))
-    .option('--step <id>', said('install.helpStep'), (id, ids: string[] | undefined) => [...(ids ?? []), id])
+    .option('--step <id>', said('install.helpStep'), collect)
+    .option('--skip <name>', said('install.helpSkip'), collect)
     .addOption(new Option('--history', said('install.helpHistory')).conflicts([...alone, 'log', 'undoPath']))
     .addOption(new Option('--log <job>', said('install.helpLog')).conflicts([...alone, 'undoPath']))
     .addOption(new Option('--undo-path [folder]', said('install.helpUndoPath')).conflicts(alone))
@@ -49,13 +52,16 @@ async function installMissing(names: string[], options: Options, command: Comman
   const request = {
     skills: names.length > 0 ? names.map((name) => pathOf(before, name)) : undefined,
     steps: options.step,
+    skip: options.skip,
   };
 
   if (options.dryRun) {
     const plan = await planInstall(before, request);
-    const steps = chooseSteps(plan, request);
-    if (wantsJson(command)) printJson({ ...plan, dryRun: true, selected: steps.map(({ id }) => id) });
-    else print(...planLines(plan, steps, request, colour));
+    const steps = await withSizes(before, chooseSteps(plan, request));
+    const sized = plan.steps.map((step) => steps.find(({ id }) => id === step.id) ?? step);
+    if (wantsJson(command))
+      printJson({ ...plan, steps: sized, dryRun: true, selected: steps.map(({ id }) => id) });
+    else print(...planLines(before, plan, steps, request, colour));
     return;
   }
 
@@ -66,11 +72,19 @@ async function installMissing(names: string[], options: Options, command: Comman
   });
   await refreshAgentFiles(result.scan);
   if (wantsJson(command)) {
-    const { usable, unavailable } = result.scan.report;
+    const { usable, unavailable, counts } = result.scan.report;
     const jobs = result.jobs.map(({ step, ...job }) => ({ ...job, step: step.id }));
-    printJson({ ...result.plan, dryRun: false, ok: result.ok, usable, unavailable, jobs });
+    printJson({
+      ...result.plan,
+      dryRun: false,
+      ok: result.ok,
+      usable,
+      unavailable,
+      ready: counts.ready,
+      jobs,
+    });
   }
-  process.exitCode = result.wasInterrupted ? INTERRUPTED : result.ok ? 0 : 1;
+  process.exitCode = exitCodeOf(result);
 }
 
 function pathOf(scanned: Scan, name: string): string {

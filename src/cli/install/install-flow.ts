@@ -1,21 +1,19 @@
+import { isLacking } from '../../core/health/report.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import { planInstall } from '../../core/install/planning/plan-install.ts';
-import { SkillbarError } from '../../core/messages/errors.ts';
-import { msg, sentences } from '../../core/messages/message.ts';
+import { withSizes } from '../../core/install/planning/sizes.ts';
+import { commaList, msg, sentences, type Text } from '../../core/messages/message.ts';
 import type { Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
-import { canAsk, confirm } from '../terminal/ask.ts';
-import { colour, errorColour, print, printAside, said, say } from '../terminal/output.ts';
+import { answerTo, canAsk, isYes } from '../terminal/ask.ts';
+import { colour, errorColour, print, printAside, said, say, type Colours } from '../terminal/output.ts';
+import { chooseSteps, stepsNamed, without, type Choice } from './choose-steps.ts';
 import { nextRecipe, nextRecipeLines } from './next-recipe.ts';
-import { INDENT, remainderLines, stepLines } from './plan-text.ts';
+import { callLines, INDENT, namesOf, remainderLines, stepLines } from './plan-text.ts';
 import { outcomeLine, runSteps } from './run-steps.ts';
 
-export interface InstallRequest {
-  /** Paths. Without them, every skill that is in use and not muted. */
-  skills?: string[];
-  /** Ids of the only steps to run. */
-  steps?: string[];
+export interface InstallRequest extends Choice {
   yes: boolean;
   /** The flag that would answer when there is no terminal to ask on. */
   flag?: string;
@@ -35,20 +33,21 @@ export interface InstallResult {
 /** Shows the plan, asks, runs it and checks again. It writes to stderr, but for `toStdout`. */
 export async function installInTerminal(scan: Scan, request: InstallRequest): Promise<InstallResult> {
   const plan = await planInstall(scan, { skills: request.skills });
-  const steps = chooseSteps(plan, request);
+  const shown = await withSizes(scan, chooseSteps(plan, request));
   const [show, colours] = request.toStdout ? [print, colour] : [printAside, errorColour];
   // A plan that is to be approved must not vanish into a pipe.
   const isPiped = !request.yes && canAsk() && !process.stdout.isTTY;
-  (isPiped ? printAside : show)(...planLines(plan, steps, request, colours));
+  (isPiped ? printAside : show)(...planLines(scan, plan, shown, request, colours));
   // With nothing to run, or for a skill that was asked for by name, what cannot be fixed is a failure too.
   const isStuck =
     !request.steps &&
     (request.skills
       ? plan.unfixable.some(({ declared }) => declared)
-      : steps.length === 0 && scan.report.attention > 0);
+      : shown.length === 0 && !request.skip && scan.report.attention > 0);
   const result: InstallResult = { ok: !isStuck, scan, plan, jobs: [], wasInterrupted: false };
-  if (steps.length === 0) return result;
-  if (!request.yes && !(await approve(steps, request.flag))) {
+  if (shown.length === 0) return result;
+  const steps = request.yes ? shown : await approveSome(scan, shown, request.flag);
+  if (steps.length === 0) {
     printAside(msg('install.nothingChanged'));
     return { ...result, ok: false };
   }
@@ -65,30 +64,17 @@ export async function installInTerminal(scan: Scan, request: InstallRequest): Pr
     '',
     colours.bold(said('install.result')),
     ...(colours.isColorSupported ? lines : lines.map(plainText)),
-    summaryLine(scan, result.scan),
+    ...summaryLines(scan, result.scan, steps, request.skills),
   );
   return result;
 }
 
-/** What is known only by inference is installed only for a skill that is named. */
-export function chooseSteps(plan: Plan, { skills, steps }: Omit<InstallRequest, 'yes'>): Step[] {
-  const unknown = steps?.find((id) => stepsToRun(plan, [id]).length === 0);
-  if (unknown !== undefined) {
-    throw new SkillbarError(
-      'ERR_STEP_NOT_FOUND',
-      msg('install.noStep', { id: unknown }),
-      msg('install.seeSteps'),
-    );
-  }
-  const wanted = plan.steps.filter((step) => step.needs.length > 0 && (skills || step.inInstallAll));
-  return stepsToRun(plan, steps ?? wanted.map(({ id }) => id));
-}
-
 export function planLines(
+  scan: Scan,
   plan: Plan,
   steps: Step[],
-  request: Pick<InstallRequest, 'skills' | 'steps'>,
-  colours: typeof colour,
+  request: Choice,
+  colours: Colours,
 ): string[] {
   const title =
     steps.length === 0
@@ -96,24 +82,39 @@ export function planLines(
       : colours.bold(said('install.plan', { count: steps.length }));
   return [
     title,
-    ...stepLines(steps, colours),
-    ...(request.steps ? [] : remainderLines(plan, steps, request.skills !== undefined, colours)),
+    ...stepLines(steps, colours, plan),
+    ...callLines(steps, scan.host, colours),
+    ...(request.steps ? [] : remainderLines(plan, request.skills !== undefined, colours)),
   ];
 }
 
-function approve(steps: Step[], flag = '--yes'): Promise<boolean> {
-  const unchecked = steps.filter(({ needsConfirmation }) => needsConfirmation).length;
-  const count = steps.length;
-  printAside('');
-  return confirm(
-    unchecked === 0
-      ? msg('install.runSteps', { count })
-      : msg(unchecked === count ? 'install.runUnchecked' : 'install.runPartlyUnchecked', {
-          count,
-          unchecked,
-        }),
-    flag,
-  );
+/** The steps that the user agrees to. An answer that names some leaves them out, and the rest is asked about again. */
+async function approveSome(scan: Scan, steps: Step[], flag = '--yes'): Promise<Step[]> {
+  const isSeveral = steps.filter(({ needs }) => needs.length > 0).length > 1;
+  printAside('', ...(isSeveral && canAsk() ? [errorColour.dim(said('install.skipHint'))] : []));
+  const answer = await answerTo(questionFor(steps), flag);
+  if (isYes(answer)) return steps;
+  const named = answer
+    .split(/[\s,]+/)
+    .map((word) =>
+      /^[1-9]\d*$/.test(word) ? steps.slice(Number(word) - 1, Number(word)) : stepsNamed(steps, word),
+    );
+  const rest = named.every((each) => each.length > 0) ? without(steps, named.flat()) : [];
+  if (rest.length === 0) return [];
+  printAside('', ...stepLines(rest, errorColour), ...callLines(rest, scan.host, errorColour));
+  return approveSome(scan, rest, flag);
+}
+
+export function questionFor(steps: Step[]): Text {
+  const [count, unchecked] = [
+    steps.length,
+    steps.filter(({ needsConfirmation }) => needsConfirmation).length,
+  ];
+  if (unchecked === 0) return msg('install.runSteps', { count });
+  return msg(unchecked === count ? 'install.runUnchecked' : 'install.runPartlyUnchecked', {
+    count,
+    unchecked,
+  });
 }
 
 async function runInto(result: InstallResult, steps: Step[]): Promise<InstallJob[]> {
@@ -132,7 +133,9 @@ async function followThrough(
   const lines = [`  ${outcomeLine(job)}`];
   if (state !== 'failed') return { isFixed: state === 'succeeded', lines };
   lines.push(INDENT + said('install.itsLog', { id }));
-  if (step.needs.length === 0) return { isFixed: false, lines };
+  // Another recipe would meet a full disk too, but may do without sudo, this lock or this server.
+  if (step.needs.length === 0 || job.cause === 'disk-full' || step.action === 'sign-in')
+    return { isFixed: false, lines };
 
   const plan = await planInstall(result.scan, { skills: request.skills });
   const next = nextRecipe(plan, step, result.jobs);
@@ -144,7 +147,8 @@ async function followThrough(
       ...stepLines(steps, errorColour),
     );
     const retry =
-      (await approve(steps)) && (await runInto(result, steps)).find((each) => each.step.id === next.id);
+      (await approveSome(result.scan, steps)).length === steps.length &&
+      (await runInto(result, steps)).find((each) => each.step.id === next.id);
     if (retry) return followThrough(result, retry, request);
   }
   const none =
@@ -157,15 +161,37 @@ async function followThrough(
     );
   return {
     isFixed: false,
-    lines: [...lines, ...(next ? nextRecipeLines(result.scan, plan, next, request.skills) : [none])],
+    lines: [
+      ...lines,
+      ...(next ? nextRecipeLines(result.scan, plan, next, request.skills) : job.cause ? [] : [none]),
+    ],
   };
 }
 
-function summaryLine({ report: before }: Scan, { report: after }: Scan): string {
-  return said('install.summary', {
-    usable: after.usable,
-    wasUsable: before.usable,
-    unavailable: after.unavailable,
-    wasUnavailable: before.unavailable,
-  });
+/** What became of the skills that were named or worked on. */
+function summaryLines(
+  { report: before }: Scan,
+  { report: after }: Scan,
+  steps: Step[],
+  named: string[] = [],
+): string[] {
+  const paths = new Set([...named, ...steps.flatMap(({ skills }) => skills.map(({ path }) => path))]);
+  const wasReady = new Set(before.skills.filter(({ status }) => status === 'ready').map(({ path }) => path));
+  const ready = after.skills.filter(({ path, status }) => status === 'ready' && !wasReady.has(path));
+  const lacking = after.skills
+    .filter(({ path, dependencies }) => paths.has(path) && dependencies.some(isLacking))
+    .map(({ name, dependencies }) => {
+      const detail = commaList(dependencies.filter(isLacking).map((each) => oneLine(each.name, 80)));
+      return `  ${said('common.labelled', { subject: oneLine(name, 60), detail })}`;
+    });
+  return [
+    ...(ready.length > 0 ? [said('install.nowReady', { skills: namesOf(ready) })] : []),
+    ...(lacking.length > 0 ? [said('install.stillLacking'), ...lacking] : []),
+    said('install.summary', {
+      ready: after.counts.ready,
+      wasReady: before.counts.ready,
+      unavailable: after.unavailable,
+      wasUnavailable: before.unavailable,
+    }),
+  ];
 }

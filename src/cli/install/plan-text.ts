@@ -1,22 +1,29 @@
-import type { Plan, SkillRef, Step, Unfixable } from '../../core/install/plan.ts';
+import type { Host } from '../../core/host/host.ts';
+import { callsOf, taskOfCall } from '../../core/install/calls.ts';
+import { describeTask } from '../../core/install/describe-task.ts';
+import type { Plan, Step, Unfixable } from '../../core/install/plan.ts';
 import { commaList, msg, type Text } from '../../core/messages/message.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { said, say, sayLine, type Colours } from '../terminal/output.ts';
 
 const MAX_NAMES = 4;
-// A note as long as this is given once, not under every step that it holds for.
-const LONG_NOTE = 200;
+
 export const INDENT = '     ';
 
 /** The steps that are about to run: for each its exact command and where that came from. */
-export function stepLines(steps: Step[], colours: Colours): string[] {
-  const seen = new Set<string>();
+export function stepLines(steps: Step[], colours: Colours, plan?: Plan): string[] {
   return steps.flatMap((step, index) => {
-    const notes = say(step.notes).filter((note) => !seen.has(note));
-    for (const note of notes) if (note.length > LONG_NOTE) seen.add(note);
+    const notes = say(step.notes);
     const source = sayLine(step.sourceText);
+    const size = step.size
+      ? ` (${said('install.size', { size: `${(step.size / 1e6).toFixed(step.size < 1e7 ? 1 : 0)} MB` })})`
+      : '';
+    const others = [...(plan?.steps ?? []), ...(plan?.fallbacks ?? [])].filter(({ id }) =>
+      step.choices.includes(id),
+    );
+    const choices = commaList(others.map(({ tool, id }) => `${oneLine(tool, 80)} (--step ${id})`));
     return [
-      `${`${index + 1}.`.padStart(4)} ${colours.bold(titleOf(step))}${purposeOf(step, steps)}`,
+      `${`${index + 1}.`.padStart(4)} ${colours.bold(titleOf(step))}${size}${purposeOf(step, steps)}`,
       ...commandLines(step).map((line) => colours.cyan(line)),
       INDENT +
         (step.needsConfirmation
@@ -25,16 +32,31 @@ export function stepLines(steps: Step[], colours: Colours): string[] {
       ...(step.doubt
         ? [INDENT + colours.yellow(sayLine(msg('install.mayFail', { doubt: step.doubt })))]
         : []),
+      ...step.warnings.map((warning) => INDENT + colours.yellow(sayLine(warning))),
       ...notes.map((note) => INDENT + colours.dim(oneLine(note))),
+      ...(others.length > 0 ? [INDENT + colours.dim(said('install.orInstead', { choices }))] : []),
     ];
   });
 }
 
+/** The commands that steps are joined into. */
+export function callLines(steps: Step[], host: Host, colours: Colours): string[] {
+  return callsOf(steps)
+    .filter((call) => call.length > 1)
+    .flatMap((call) => [
+      '',
+      said('install.oneCall', { steps: commaList(call.map((step) => `${steps.indexOf(step) + 1}`)) }),
+      ...commandLines({ command: describeTask(taskOfCall(call, host), host) }).map((line) =>
+        colours.cyan(line),
+      ),
+    ]);
+}
+
 /** What the plan leaves undone, and why. */
-export function remainderLines(plan: Plan, chosen: Step[], isNamed: boolean, colours: Colours): string[] {
+export function remainderLines(plan: Plan, isNamed: boolean, colours: Colours): string[] {
   const shown = plan.unfixable.filter(({ declared }) => declared || isNamed);
   const hidden = plan.unfixable.length - shown.length;
-  const left = plan.steps.filter((step) => step.needs.length > 0 && !chosen.includes(step));
+  const left = plan.steps.filter((step) => step.needs.length > 0 && !isNamed && !step.inInstallAll);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', colours.bold(title), ...lines] : [];
   return [
@@ -61,23 +83,24 @@ export function titleOf({
   const name = oneLine(tool, 80);
   return action === 'upgrade' && found && wanted
     ? said('install.titleUpgrade', { name, found: oneLine(found), wanted: oneLine(wanted) })
-    : said('install.title', { action, name });
+    : said('install.title', { action: action === 'sign-in' ? 'signIn' : action, name });
 }
 
-function namesOf(skills: SkillRef[]): Text {
+export function namesOf(skills: { name: string }[]): Text {
   const first = commaList(skills.slice(0, MAX_NAMES).map(({ name }) => oneLine(name, 60)));
   return skills.length > MAX_NAMES
     ? msg('common.andMore', { first, more: skills.length - MAX_NAMES })
     : first;
 }
 
-export function commandLines({ command }: Step): string[] {
+export function commandLines({ command }: Pick<Step, 'command'>): string[] {
   return plainText(command)
     .split('\n')
     .map((line, index) => `${INDENT}${index === 0 ? '$' : '>'} ${line}`);
 }
 
-function purposeOf({ id, needs, skills, unblocks }: Step, steps: Step[]): string {
+function purposeOf({ id, action, needs, skills, unblocks }: Step, steps: Step[]): string {
+  if (action === 'remove') return '';
   if (needs.length === 0) {
     const served = steps.flatMap((other, index) =>
       [...other.prerequisites, ...other.followUps].includes(id) ? [index + 1] : [],

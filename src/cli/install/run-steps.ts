@@ -37,8 +37,9 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
       return (run.scan = await scanAgain(scan.session));
     },
     onChange(job) {
+      const was = jobs.get(job.id);
       jobs.set(job.id, job);
-      if (job.state === 'running') {
+      if (job.state === 'running' && was?.state !== 'running' && !job.runWith) {
         current = job.id;
         endLine();
         printAside(
@@ -46,12 +47,13 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
           errorColour.bold(`==> ${titleOf(job.step)}`),
           errorColour.cyan(`$ ${plainText(job.command)}`),
         );
-      } else if (hasEnded(job) && job.id === current) {
+      } else if (hasEnded(job) && (job.runWith ?? job.id) === current) {
         endLine();
         printAside(outcomeLine(job));
       }
     },
-    onOutput(_id, text) {
+    onOutput(id, text) {
+      if (jobs.get(id)?.runWith) return;
       process.stderr.write(hasTerminal ? text : plainText(text));
       isMidLine = !plainText(text).endsWith('\n') && (isMidLine || plainText(text) !== '');
     },
@@ -71,6 +73,11 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
   return { ...run, jobs: [...jobs.values()] };
+}
+
+export function exitCodeOf({ ok, wasInterrupted }: { ok: boolean; wasInterrupted: boolean }): number {
+  // As a shell reports a program that Ctrl-C ended.
+  return wasInterrupted ? 130 : Number(!ok);
 }
 
 export function outcomeLine({ state, tool, message }: InstallJob): string {

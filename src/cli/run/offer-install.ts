@@ -33,8 +33,9 @@ function lackOf({ picked }: Invoked): LackingError | undefined {
 }
 
 async function install({ scan, picked, words }: Invoked, lack: LackingError): Promise<Invoked> {
-  const [{ planInstall }, { chooseSteps, installInTerminal }, { stepLines }] = await Promise.all([
+  const [{ planInstall }, { chooseSteps }, { installInTerminal }, { stepLines }] = await Promise.all([
     import('../../core/install/planning/plan-install.ts'),
+    import('../install/choose-steps.ts'),
     import('../install/install-flow.ts'),
     import('../install/plan-text.ts'),
   ]);
@@ -45,8 +46,10 @@ async function install({ scan, picked, words }: Invoked, lack: LackingError): Pr
   if (!words.own.has('install')) {
     // A yes covers only commands that were shown, with their warnings.
     const unshown = steps.filter(
-      ({ command, needsConfirmation }) =>
-        needsConfirmation || !lack.dependencies.some(({ install }) => install === command),
+      ({ command, needsConfirmation, warnings }) =>
+        needsConfirmation ||
+        warnings.length > 0 ||
+        !lack.dependencies.some(({ install }) => install === command),
     );
     // The steps hold the commands, which are then not given twice.
     const reasons = lack.dependencies.map((each) =>

@@ -8,7 +8,16 @@ export function canAsk(): boolean {
 }
 
 /** Asks `question [y/N]`. With no terminal it throws, naming the `flag` that would answer. */
-export function confirm(question: Text, flag: string): Promise<boolean> {
+export async function confirm(question: Text, flag: string): Promise<boolean> {
+  return isYes(await answerTo(question, flag));
+}
+
+export function isYes(answer: string): boolean {
+  return /^y(es)?$/i.test(answer);
+}
+
+/** As `confirm`, where more than yes and no may be answered. */
+export function answerTo(question: Text, flag: string): Promise<string> {
   if (!canAsk()) {
     throw new SkillbarError(
       'ERR_CONFIRMATION_REQUIRED',
@@ -20,9 +29,9 @@ export function confirm(question: Text, flag: string): Promise<boolean> {
   const lines = createInterface({ input: process.stdin, terminal: false });
   process.stderr.write(`${say(question)} [y/N] `);
   return new Promise((resolve) => {
-    lines.once('close', () => resolve(false));
+    lines.once('close', () => resolve(''));
     lines.once('line', (answer) => {
-      resolve(/^y(es)?$/i.test(answer.trim()));
+      resolve(answer.trim());
       lines.close();
     });
   });

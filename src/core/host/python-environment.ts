@@ -1,20 +1,20 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { ScanContext } from './session.ts';
-import type { Places } from '../store/places.ts';
 import { attempt } from '../files/disk.ts';
+import type { Places } from '../store/places.ts';
 import { filesNamed, findExecutable } from './find-executable.ts';
 import type { Host } from './host.ts';
 import { lookupFor, type Lookup, type SkillFacts } from './lookup.ts';
-import { findDistribution, readSite, venvSites, type Site } from './site-packages.ts';
+import type { ScanContext } from './session.ts';
+import { venvSites } from './site-packages.ts';
 import { isStoreStub } from './stubs.ts';
 
 export interface PythonEnvironment {
   /**
    * `skill`: a venv in the skill's folder, which a scan never starts. `settings`: from `toolPaths` or the skill's
-   * `path`. `managed`: Skillbar's venv, once it holds a package of this skill. `path`: the one that an agent gets.
+   * `path`. `path`: the one that an agent gets.
    */
-  source: 'skill' | 'settings' | 'managed' | 'path';
+  source: 'skill' | 'settings' | 'path';
   interpreter: string;
   /** When the interpreter belongs to a venv. A run puts `bin` first on its PATH. */
   venv?: { dir: string; bin: string };
@@ -25,36 +25,24 @@ export interface Pythons {
   found?: PythonEnvironment;
   /** `found` comes from the skill's own `path`, which overrules even its venv. */
   isChosen: boolean;
-  managed?: PythonEnvironment;
-  managedSites: Site[];
 }
 
 /** The Python that the skill would use, found without starting anything. Undefined when there is none. */
 export function pythonFor(
   context: ScanContext,
   skill?: SkillFacts,
-  { found, isChosen, managed, managedSites }: Pythons = pythonsIn(context, lookupFor(context, skill)),
+  { found, isChosen }: Pythons = pythonsIn(context, lookupFor(context, skill)),
 ): PythonEnvironment | undefined {
   if (found && isChosen) return { ...found, source: 'settings' };
-  const isInManaged = ({ kind, name }: SkillFacts['needs'][number]): boolean =>
-    (kind === 'python' || kind === 'package') && findDistribution(name, managedSites) !== undefined;
-  return (
-    (skill && ownVenv(skill, context.host)) ?? (managed && skill?.needs.some(isInManaged) ? managed : found)
-  );
+  return (skill && ownVenv(skill, context.host)) ?? found;
 }
 
-export function pythonsIn({ host, session }: ScanContext, lookup: Lookup): Pythons {
+export function pythonsIn({ host }: ScanContext, lookup: Lookup): Pythons {
   const found = pythonIn(lookup, host);
-  const dir = managedVenv(session.places);
-  const managed = isVenv(dir) ? venvAt(dir, 'managed', host) : undefined;
-  return {
-    found,
-    isChosen: found !== undefined && lookup.own.includes(dirname(found.interpreter)),
-    managed,
-    managedSites: managed ? venvSites(dir).map(readSite) : [],
-  };
+  return { found, isChosen: found !== undefined && lookup.own.includes(dirname(found.interpreter)) };
 }
 
+/** For commands from PyPI, where there is neither uv nor pipx. */
 export function managedVenv(places: Places): string {
   return join(places.data, 'venv');
 }
@@ -66,7 +54,7 @@ export function ownVenv(skill: SkillFacts, host: Host): PythonEnvironment | unde
     if (!existsSync(`${skill.dir}/${name}`)) continue;
     const dir = join(skill.dir, name);
     // A conda environment has no pyvenv.cfg.
-    if (isVenv(dir) || venvSites(dir).some((site) => existsSync(site))) return venvAt(dir, 'skill', host);
+    if (isVenv(dir) || venvSites(dir).some((site) => existsSync(site))) return skillsVenv(dir, host);
   }
   return undefined;
 }
@@ -107,12 +95,12 @@ export function venvOf(bin: string): PythonEnvironment['venv'] {
   return /^(bin|Scripts)$/.test(basename(bin)) && isVenv(dir) ? { dir, bin } : undefined;
 }
 
-function venvAt(dir: string, source: 'skill' | 'managed', host: Host): PythonEnvironment {
+function skillsVenv(dir: string, host: Host): PythonEnvironment {
   const bin = join(dir, host.os === 'win32' ? 'Scripts' : 'bin');
   const [interpreter = join(bin, 'python')] = ['python3', 'python'].flatMap((name) =>
     filesNamed(name, bin, host),
   );
-  return { source, interpreter, venv: { dir, bin } };
+  return { source: 'skill', interpreter, venv: { dir, bin } };
 }
 
 function isVenv(dir: string): boolean {

@@ -16,9 +16,9 @@ export function isGap(dependency: Dependency): boolean {
   return state === 'ok' ? hiddenFromAgents === true && !isPythonLibrary(dependency) : state !== 'unknown';
 }
 
-/** A tool or a library, and not a setting, a file or another skill. */
-export function isInstallable({ kind }: Dependency): boolean {
-  return KINDS[kind].is === 'tool' || KINDS[kind].is === 'library';
+/** A tool, a library or what has a remedy, and not a setting or another skill. */
+export function isInstallable({ kind, remedy }: Dependency): boolean {
+  return remedy !== undefined || KINDS[kind].is === 'tool' || KINDS[kind].is === 'library';
 }
 
 export function isPythonLibrary({ kind, checkedAs }: Dependency): boolean {

@@ -1,11 +1,13 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FAILURE_CAUSES } from '../catalog/managers/rules.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { msg } from '../messages/message.ts';
 import { english } from '../messages/speaker.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
 import { JOB_STATES, type PastJob } from './install-job.ts';
+import { ACTIONS } from './plan.ts';
 
 export const MAX_PAST_JOBS = 100;
 
@@ -19,11 +21,12 @@ const HISTORY: StateFile<{ jobs: PastJob[] }> = {
         z.object({
           id: z.string().regex(/^\w+$/),
           tool: z.string(),
-          action: z.enum(['install', 'upgrade', 'path', 'prepare']),
+          action: z.enum(ACTIONS),
           command: z.string(),
           state: z.enum(JOB_STATES),
           message: z.string(),
           exitCode: z.number().optional(),
+          cause: z.enum(FAILURE_CAUSES).optional(),
           newest: z.object({ need: z.string(), via: z.string(), version: z.string() }).optional(),
           queuedAt: z.string(),
           endedAt: z.string().optional(),

@@ -1,3 +1,4 @@
+import type { FailureCause } from '../catalog/managers/rules.ts';
 import type { Text } from '../messages/message.ts';
 import type { Step } from './plan.ts';
 
@@ -15,6 +16,8 @@ export interface PastJob {
   /** What it waits for, or how it ended, in plain words. */
   message: Text;
   exitCode?: number;
+  /** Why it failed, where that lies with the machine and not with the recipe. */
+  cause?: FailureCause;
   /** The manager ran well, and the newest version that it has is still the wrong one. */
   newest?: { need: string; via: string; version: string };
   queuedAt: string;
@@ -24,6 +27,12 @@ export interface PastJob {
 /** A step in the queue, as plain data. */
 export interface InstallJob extends PastJob {
   step: Step;
+  /** The job whose one call installs this one's package too. */
+  runWith?: string;
+  /** It waits for a password. */
+  asking?: boolean;
+  /** The names of the step's skills that it left `ready`. */
+  nowReady?: string[];
 }
 
 export function hasEnded({ state }: Pick<PastJob, 'state'>): boolean {

@@ -1,7 +1,9 @@
 import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { statOf } from '../files/disk.ts';
 import type { Os } from '../host/host.ts';
 import { launcherFiles } from '../host/launchers.ts';
+import { stampOf } from './file-tasks.ts';
 import type { Rollback } from './rollback.ts';
 
 /** Makes `link` start `file`. What is there already is kept under another name. */
@@ -14,7 +16,7 @@ export function linkCommand(
 ): void {
   // A symlink takes a privilege on Windows.
   const files: { file: string; text?: string }[] =
-    os === 'win32'
+    os === 'win32' && !statOf(file)?.isDirectory()
       ? launcherFiles(link.replace(/\.(exe|cmd|bat)$/i, ''), { argv: [file] }, os)
       : [{ file: link }];
   for (const { file: path, text } of files) {
@@ -23,14 +25,15 @@ export function linkCommand(
     if (text && there?.size === Buffer.byteLength(text) && readFileSync(path, 'utf8') === text) continue;
 
     rollback.makeFolder(dirname(path));
-    if (there) {
-      const aside = `${path}.before-skillbar-${Date.now()}`;
+    const aside = there && `${path}.before-skillbar-${Date.now()}`;
+    if (aside) {
       rollback.move(path, aside);
       log(`Moved the old ${path} to ${aside}`);
     }
     if (text) writeFileSync(path, text);
-    else symlinkSync(file, path);
+    else symlinkSync(file, path, 'junction');
     rollback.onFailure(() => rmSync(path));
+    rollback.onUndo({ kind: 'restore', path, stamp: stampOf(path), backup: aside });
     log(`Linked ${path}`);
   }
 }

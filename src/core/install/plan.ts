@@ -25,15 +25,47 @@ export interface PathTask {
   line: string;
 }
 
+/** `pathFirst` is a folder that a prerequisite fills, to search before the PATH. Without `cwd` it runs in an empty one. */
+export interface CommandTask {
+  kind: 'command';
+  argv: Argv;
+  env?: Env;
+  pathFirst?: string;
+  cwd?: string;
+}
+
+/** Takes `path` away, unless it is no longer what `stamp` says, and puts `backup` in its place. */
+export interface RestoreTask {
+  kind: 'restore';
+  path: string;
+  stamp?: string;
+  backup?: string;
+}
+
+export type FileTask =
+  | { kind: 'write'; file: string; text: string }
+  | { kind: 'mode'; file: string; mode: number }
+  | { kind: 'line-ends'; file: string; mode?: number }
+  | RestoreTask;
+
 /** What a step does. The text that the user sees is made from this and nothing else. */
 export type Task =
-  /** `pathFirst` is a folder that a prerequisite fills, to search before the PATH. */
-  | { kind: 'command'; argv: Argv; env?: Env; pathFirst?: string }
-  | { kind: 'shell'; text: string; cwd: string }
-  /** Gives the program `from`, a path or a command, the path `to` as well. */
+  | CommandTask
+  | { kind: 'shell'; text: string; cwd?: string }
+  /** Gives `from`, which is a program, a command or a folder, the path `to` as well. */
   | { kind: 'link'; from: string; to: string }
+  /** Links those of the commands that a prefix holds into the folder `to`. */
+  | { kind: 'links'; prefix: string; names: string[]; to: string }
+  /** Lets the Python that this virtual environment's interpreter was made from import its packages. */
+  | { kind: 'site'; interpreter: string }
   | DownloadTask
-  | PathTask;
+  | PathTask
+  | { kind: 'unpath'; folder: string }
+  | FileTask
+  /** Takes a recorded change back, and forgets it. */
+  | { kind: 'undo'; change: string; tasks: Task[] };
+
+export const ACTIONS = ['install', 'upgrade', 'path', 'prepare', 'repair', 'sign-in', 'remove'] as const;
 
 export interface SkillRef {
   name: string;
@@ -44,7 +76,7 @@ export interface SkillRef {
 export interface Deed {
   tool: string;
   /** `prepare` readies a manager: a tap, a virtual environment, apt's lists. */
-  action: 'install' | 'upgrade' | 'path' | 'prepare';
+  action: (typeof ACTIONS)[number];
   task: Task;
   via: Manager | 'download' | 'shell' | 'profile' | 'file';
   source: 'catalog' | 'skill' | 'inferred';
@@ -58,6 +90,14 @@ export interface Deed {
   doubt?: Text;
   /** The command that it should leave behind, and the folder, where that is known. */
   leaves?: { command: string; folder?: string };
+  /** What it installs. `at` is the name's place in `argv`, where other packages may join it. */
+  package?: { name: string; at?: number };
+  /** What takes a command's work back. Skillbar's own tasks work that out as they run. */
+  undo?: Task[];
+  /** The files and folders that it makes if they are absent. They go when the last change that fills them does. */
+  fills?: string[];
+  /** The same for files that others may use too, which go only once they are empty. */
+  touches?: string[];
   homepage?: string;
 }
 
@@ -69,7 +109,7 @@ export interface Step extends Deed {
   needs: string[];
   /** The skills that need it. */
   skills: SkillRef[];
-  /** Those of `skills` that lack nothing else. */
+  /** Those of `skills` that will then be `ready`. */
   unblocks: SkillRef[];
   /** For an upgrade, the version that is there. */
   found?: string;
@@ -85,6 +125,12 @@ export interface Step extends Deed {
   followUps: string[];
   /** Ids of the next recipes to try, best first. They are in `Plan.fallbacks`. */
   alternatives: string[];
+  /** Where any one of several commands would do: ids of the steps for the others, also in `Plan.fallbacks`. */
+  choices: string[];
+  /** It changes what the user gets outside skills too: which Node, which Python. */
+  warnings: Text[];
+  /** The bytes that it fetches, dependencies included, where `withSizes` could ask. */
+  size?: number;
 }
 
 /** A need that no command meets on this machine. */
@@ -92,6 +138,7 @@ export interface Unfixable {
   need: string;
   tool: string;
   skills: SkillRef[];
+  lacks: 'recipe' | 'rights' | 'setting' | 'remedy';
   why: Text;
   advice?: Text;
   homepage?: string;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { toolboxFor } from '../../../src/core/host/toolbox.ts';
 import { MAX_PAST_JOBS, pastJobs, readJobLog, recordJob } from '../../../src/core/install/history.ts';
 import { createInstaller, type InstallerOptions } from '../../../src/core/install/jobs/installer.ts';
@@ -13,13 +14,16 @@ import { creates, DEBIAN_12 } from '../../support/machine.ts';
 
 type Home = ReturnType<typeof makeHome>;
 
+/** A manager that does `work` for each of its packages, as $name. */
+const each = (work: string) => `echo "$*" >> "$HOME/calls"; shift 2; for name; do ${work}; done`;
+
 function wanting(home: Home, kind: string, ...names: string[]) {
   for (const name of names)
     home.skill(name, requires({ bins: [name] }, { install: [{ kind, package: name }] }));
 }
 
 async function start(home: Home, options: Partial<InstallerOptions> = {}) {
-  home.write('root/var/lib/apt/lists/mirror_Packages', '');
+  if (!existsSync(join(home.dir, 'root'))) home.write('root/var/lib/apt/lists/mirror_Packages', '');
   const host = { os: 'linux', isRoot: false, distro: DEBIAN_12, root: join(home.dir, 'root') } as const;
   const session = home.session({ willRun: true, host });
   const rescan = () => {
@@ -47,22 +51,96 @@ async function start(home: Home, options: Partial<InstallerOptions> = {}) {
   return { installer, ids, outcomes, places: session.places, addAgain: () => installer.add(first, steps) };
 }
 
-test('jobs for one manager run in turn, and one failure does not stop the rest', async () => {
+test('a manager’s packages go in one call, and one wrong name does not stop the rest', async () => {
   const home = makeHome();
-  const work = `sleep 0.2; rmdir "$HOME/lock"; [ $3 = made-up-bad ] && { echo no such package; exit 1; }; ${creates('$HOME/bin/$3')}`;
-  home.tool('npm', `mkdir "$HOME/lock" || exit 9; ${work}`);
+  home.tool(
+    'npm',
+    `case "$*" in *bad*) echo "$*" >> "$HOME/calls"; echo no such package; exit 1;; esac; ${each(creates('$HOME/bin/$name'))}`,
+  );
   wanting(home, 'node', 'made-up-aaa', 'made-up-bad', 'made-up-ccc');
   const { ids, outcomes, places, addAgain } = await start(home);
   expect(addAgain().map(({ id }) => id)).toEqual(ids);
   expect(await outcomes()).toEqual(['made-up-aaa succeeded', 'made-up-bad failed', 'made-up-ccc succeeded']);
-  expect(readJobLog(places, ids[1]!)).toBe('no such package\n');
+  expect(home.read('calls').split('\n', 2)).toEqual([
+    'install -g made-up-aaa made-up-bad made-up-ccc',
+    'install -g made-up-aaa',
+  ]);
+  expect(readJobLog(places, ids[1]!)).toContain('no such package\n');
   expect((await pastJobs(places))[1]).toMatchObject({ command: 'npm install -g made-up-bad', exitCode: 1 });
+});
+
+test('the lists and all the packages take one password', async () => {
+  const home = makeHome();
+  // As sudo does, it remembers the answer for the terminal's session.
+  const ticket = '"$HOME/ticket-$(ps -o sid= -p $$ | tr -d " ")"';
+  home.tool(
+    'sudo',
+    `[ -e ${ticket} ] || { printf '[sudo] password for me: '; read -r answer; touch ${ticket}; }; exec "$@"`,
+  );
+  home.tool('apt-get', `[ $1 = update ] && set -- update now; ${each(creates('$HOME/bin/$name'))}`);
+  home.write('root/etc/hostname', '');
+  wanting(home, 'apt', 'made-aaa', 'made-bbb');
+  const { installer, ids, outcomes } = await start(home);
+  await expect.poll(() => installer.jobs().map(({ asking }) => asking)).toEqual([true, true, true]);
+  installer.write(ids[2]!, 'hunter2\r');
+  expect(await outcomes()).toEqual(["apt's lists succeeded", 'made-aaa succeeded', 'made-bbb succeeded']);
+  expect(home.read('calls')).toBe('update now\ninstall -y made-aaa made-bbb\n');
+  expect(installer.jobs()[2]).toMatchObject({ asking: undefined, nowReady: ['made-bbb'], runWith: ids[0] });
+});
+
+test.for([
+  ['me is not in the sudoers file.', 'no-sudo', 'ask an administrator'],
+  ['sudo: a terminal is required to read the password', 'password', 'in a terminal'],
+  [
+    'E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 7 (apt)',
+    'locked',
+    'Wait until',
+  ],
+  ['E: dpkg was interrupted, you must manually run', 'half-done', 'dpkg --configure -a'],
+  ['E: Failed to fetch http://mirror/a.deb  Temporary failure resolving mirror', 'network', 'proxy'],
+  ['E: Failed to fetch http://mirror/a.deb  404  Not Found', 'stale-lists', 'change the mirror'],
+  ['E: Unable to locate package made-up', undefined, 'exited with code 100'],
+] as const)('%s', async ([output, cause, next]) => {
+  const home = makeHome();
+  home.tool('sudo', 'exec "$@"');
+  home.tool('apt-get', `echo '${output}' >&2; exit 100`);
+  wanting(home, 'apt', 'made-up');
+  const { installer, outcomes } = await start(home, { terminal: false });
+  await outcomes();
+  expect(english(installer.jobs()[0])).toMatchObject({
+    state: 'failed',
+    cause,
+    message: expect.stringContaining(next),
+  });
+});
+
+test('after a 404 the lists are fetched, and it is tried again', async () => {
+  const home = makeHome();
+  home.tool('sudo', 'exec "$@"');
+  const stale = "echo 'E: Failed to fetch http://mirror/a.deb  404  Not Found'; exit 100";
+  home.tool(
+    'apt-get',
+    `[ $1 = update ] && exec touch "$HOME/new"; [ -e "$HOME/new" ] || { ${stale}; }; ${creates('$HOME/bin/$3')}`,
+  );
+  wanting(home, 'apt', 'made-up');
+  expect(await (await start(home)).outcomes()).toEqual(['made-up succeeded']);
+});
+
+test('Homebrew is told not to ask', async () => {
+  const home = makeHome();
+  home.tool(
+    'brew',
+    `[ $1 = install ] || exit 0; [ "$HOMEBREW_NO_ASK" = 1 ] && { ${creates('$HOME/bin/$2')}; }`,
+  );
+  wanting(home, 'brew', 'made-up');
+  expect(await (await start(home)).outcomes()).toEqual(['made-up succeeded']);
 });
 
 test('the check decides, not the exit code', async () => {
   const home = makeHome();
-  home.tool('npm', `[ $3 = made-up-liar ] && exit 0; ${creates('$HOME/bin/$3')}; exit 3`);
-  wanting(home, 'node', 'made-up-grumbler', 'made-up-liar');
+  home.tool('uv', `[ $3 = made-up-liar ] && exit 0; ${creates('$HOME/bin/$3')}; exit 3`);
+  home.env.UV_TOOL_BIN_DIR = home.bin;
+  wanting(home, 'uv', 'made-up-grumbler', 'made-up-liar');
   const states: string[] = [];
   const { outcomes } = await start(home, {
     onChange: (job) => job.tool === 'made-up-liar' && states.push(job.state),
@@ -73,7 +151,7 @@ test('the check decides, not the exit code', async () => {
 
 test('a failed prerequisite stops only the steps that wait for it', async () => {
   const home = makeHome();
-  home.tool('brew', '[ $1 = tap ] && exit 1; touch "$HOME/ran"');
+  home.tool('brew', '[ $1 = install ] || exit 1; touch "$HOME/ran"');
   home.skill(
     'made-up',
     requires({ bins: ['made-up'] }, { install: [{ kind: 'brew', formula: 'a/b/made-up' }] }),

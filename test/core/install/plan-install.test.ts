@@ -1,6 +1,8 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { planInstall } from '../../../src/core/install/planning/plan-install.ts';
+import { withSizes } from '../../../src/core/install/planning/sizes.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { stepsToRun } from '../../../src/core/install/plan.ts';
 import { requires } from '../../support/home.ts';
@@ -169,7 +171,125 @@ describe('the plan', () => {
   });
 });
 
+describe('what a step says of itself', () => {
+  test('it unblocks only a skill that will then be ready', async () => {
+    const machine = makeMachine();
+    machine.apt({ jq: '1.6', tmux: '3.3' });
+    machine.needing('a', ['jq']);
+    machine.skill('b', requires({ bins: ['jq'] }), '```bash\ntmux new-session -d -s work\ntmux ls\n```');
+    const step = (await machine.plan()).steps.find(({ tool }) => tool === 'jq');
+    expect([step?.skills.length, step?.unblocks.map(({ name }) => name)]).toEqual([2, ['a']]);
+  });
+
+  test('the other commands of a choice can be run instead', async () => {
+    const machine = makeMachine();
+    machine.apt({ jq: '1.6', tmux: '3.3' });
+    machine.skill('a', requires({ anyBins: ['jq', 'tmux'] }));
+    const plan = await machine.plan();
+    expect([plan.steps[0]?.tool, stepsToRun(plan, plan.steps[0]!.choices)]).toMatchObject([
+      'jq',
+      [{ command: 'sudo apt-get install -y tmux' }],
+    ]);
+  });
+
+  test('a newer Node comes with a warning', async () => {
+    const machine = makeMachine();
+    machine.tool('node', 'echo v18.1.0');
+    machine.needing('a', ['node>=22']);
+    expect((await machine.plan()).steps[0]?.warnings).toEqual([
+      expect.stringContaining('which Node you get'),
+    ]);
+  });
+
+  test('apt tells the size of the download', async () => {
+    const machine = makeMachine();
+    machine.apt({ jq: '1.6' });
+    machine.tool(
+      'apt-get',
+      `[ "$*" = "install --print-uris -qq jq" ] && printf "'http://a/b' b.deb 1000 MD5Sum:1\\n'http://a/c' c.deb 234 \\n"`,
+    );
+    machine.needing('a', ['jq']);
+    const scan = await machine.scan();
+    expect(await withSizes(scan, (await planInstall(scan)).steps)).toMatchObject([{ size: 1234 }]);
+  });
+});
+
+describe('conda-forge', () => {
+  const TOOL = entry(
+    'tool',
+    [
+      { manager: 'apt', name: 'tool' },
+      { manager: 'conda', name: 'tool-pkg' },
+    ],
+    { commands: ['tool', 'tool2', 'has-it'] },
+  );
+  const CREATE = 'create -y --override-channels -c conda-forge tool-pkg -p ~/.skillbar/data/conda/tool-pkg';
+
+  test.for([
+    ['a member of sudo', 'sudo:x:27:other,me', '', 'apt'],
+    ['a user with a rule file', 'sudo:x:27:other', '', 'apt'],
+    ['any other user', 'sudo:x:27:other', '', 'conda'],
+    ['a member of sudo, where apt is too old', 'sudo:x:27:me', '>=2', 'conda'],
+  ])('%s', async ([who, group, bound, via]) => {
+    const machine = makeMachine();
+    machine.apt({ tool: '1.0' });
+    machine.tools('micromamba');
+    machine.env.USER = 'me';
+    machine.write('root/etc/group', `${group}\n`);
+    if (who!.includes('rule')) machine.write('root/etc/sudoers.d/me', '');
+    machine.config({ catalog: [TOOL] });
+    machine.needing('a', [`tool${bound}`]);
+    expect((await machine.plan()).steps[0]?.via).toBe(via);
+  });
+
+  test.for(['micromamba', 'mamba', 'conda'])(
+    '%s makes one prefix, and only the tool’s lacking commands are linked',
+    async (program) => {
+      const machine = makeMachine();
+      machine.tools(program, 'has-it');
+      machine.config({ catalog: [TOOL] });
+      machine.needing('a', ['tool', 'tool2']);
+      const bin = '~/.skillbar/data/conda/tool-pkg/bin';
+      expect(await machine.commands()).toEqual([
+        `${program} ${CREATE}`,
+        `mkdir -p ~/.local/bin && ln -s ${bin}/tool ${bin}/tool2 ~/.local/bin`,
+        pathLine('.local/bin'),
+      ]);
+    },
+  );
+
+  test('pixi is used where it is', async () => {
+    const machine = makeMachine();
+    machine.tools('pixi');
+    machine.config({ catalog: [TOOL] });
+    machine.needing('a', ['tool']);
+    expect(await machine.commands()).toEqual([
+      'pixi global install -c conda-forge tool-pkg',
+      pathLine('.pixi/bin'),
+    ]);
+  });
+});
+
 describe('prerequisites', () => {
+  test('what Ctrl-C left dpkg with is finished first', async () => {
+    const machine = makeMachine();
+    machine.apt({ jq: '1.6' });
+    machine.write('root/var/lib/dpkg/updates/0001', '');
+    machine.needing('a', ['jq']);
+    expect(await machine.commands()).toEqual(['sudo dpkg --configure -a', 'sudo apt-get install -y jq']);
+  });
+
+  test.for([
+    ['11.6.0', ''],
+    ['12.0.2', ' --allow-scripts=made-up'],
+  ])('npm %s may run the package’s own install script', async ([version, option]) => {
+    const machine = makeMachine();
+    machine.write('lib/node_modules/npm/package.json', JSON.stringify({ version }));
+    symlinkSync(machine.tool('npm-cli.js', '', 'lib/node_modules/npm/bin'), join(machine.bin, 'npm'));
+    machine.needing('a', ['made-up'], { kind: 'node', package: 'made-up' });
+    expect(await machine.commands()).toEqual([`npm install -g made-up${option}`]);
+  });
+
   test.for([undefined, '1.19.8'])(
     'Debian 12’s Go is too old, so with Go %s a current one comes first',
     async (version) => {
@@ -198,14 +318,23 @@ describe('prerequisites', () => {
     ]);
   });
 
-  test('an old cargo gives no plan, and says why', async () => {
+  test('an old cargo is tried, unless the catalog says that the crate needs a newer one', async () => {
     const machine = makeMachine();
     machine.apt({ cargo: '0.66.0+ds1-1', rustup: '1.0' });
-    machine.tool('cargo', 'echo cargo 1.65.0');
+    machine.tools('cc');
+    machine.tool('cargo', 'echo cargo 1.80.0');
+    machine.config({ catalog: [entry('known', [{ manager: 'cargo', name: 'known', toolchain: '99.0' }])] });
     machine.needing('a', ['made-up'], { kind: 'cargo', crate: 'made-up' });
-    const { steps, unfixable } = await machine.plan();
-    expect(steps).toEqual([]);
-    expect(unfixable[0]?.why).toContain('cargo 1.65.0 is older than the 1.85');
+    machine.needing('b', ['known']);
+    const { steps, unfixable } = await machine.plan({ needs: ['command:made-up'] });
+    expect([steps[0]?.command, unfixable]).toEqual(['cargo install --locked made-up', []]);
+    machine.config({
+      catalog: [
+        entry('known', [{ manager: 'cargo', name: 'known', toolchain: '99.0' }]),
+        entry('rust', [], { commands: ['cargo'] }),
+      ],
+    });
+    expect((await machine.plan()).unfixable[0]?.why).toContain('cargo 1.80.0 is older than the 99.0');
   });
 
   test('a toolchain that does not answer is not counted on', async () => {
@@ -238,10 +367,12 @@ describe('prerequisites', () => {
   test('without sudo a system package is not offered', async () => {
     const machine = makeMachine();
     machine.tools('apt-get');
-    machine.needing('a', ['tmux']);
+    machine.config({ catalog: [entry('tool', [{ manager: 'apt', name: 'tool' }])] });
+    machine.needing('a', ['tool']);
     const [gap] = (await machine.plan()).unfixable;
     expect(gap?.why).toContain('apt needs root, and there is no sudo');
-    expect(gap?.advice).toBe('Ask an administrator to run `apt-get install -y tmux` as root.');
+    expect(gap?.advice).toBe('Ask an administrator to run `apt-get install -y tool` as root.');
+    expect(gap?.lacks).toBe('rights');
     expect(english((await machine.scan()).report.skills[0]?.dependencies[0]?.advice)).toContain(gap?.advice);
   });
 
@@ -342,12 +473,53 @@ describe('failures that people have met', () => {
     machine.tool('python3', `[ "$1" = -I ] && echo 3.11.2 external || echo '[]'`);
     machine.skill('a', { dependencies: [{ type: 'python', packages: ['pandas>=2.0'] }] });
     machine.skill('b', { dependencies: [{ type: 'python', packages: ['pandas<3'] }] });
-    expect(await machine.commands()).toEqual([
+    expect((await machine.commands()).map((line) => line.replaceAll(/python\/3\.11-\w+/g, 'VENV'))).toEqual([
       'sudo apt-get install -y python3-venv',
-      '~/bin/python3 -m venv --system-site-packages ~/.skillbar/data/venv',
-      "~/.skillbar/data/venv/bin/python -m pip install 'pandas>=2.0,<3'",
+      '~/bin/python3 -m venv --system-site-packages ~/.skillbar/data/VENV',
+      "add a skillbar-*.pth for ~/.skillbar/data/VENV to Python's user site",
+      "~/.skillbar/data/VENV/bin/python -m pip install 'pandas>=2.0,<3' -c ~/.skillbar/data/VENV/pins.txt",
     ]);
-    expect((await machine.plan()).steps[2]?.notes[0]).toMatch(/own python3 will not see it.*activate/);
+  });
+
+  test.for([
+    ['pillow', 'apt'],
+    ['pillow>=9', 'apt'],
+    ['pillow>=10', 'pip'],
+    ['pillow[xmp]', 'pip'],
+    ['pdfplumber', 'pip'],
+  ])('Debian’s own Python gets %s through %s', async ([requirement, via]) => {
+    const machine = makeMachine();
+    machine.apt({ 'python3-pil': '9.4.0-1.1' });
+    const python = machine.tool(
+      'python3',
+      `[ "$1" = -I ] && echo 3.11.2 ensurepip external || echo '[]'`,
+      'root/usr/bin',
+    );
+    symlinkSync(python, join(machine.bin, 'python3'));
+    machine.skill('a', { dependencies: [{ type: 'python', packages: [requirement] }] });
+    expect((await machine.plan()).steps.at(-1)?.via).toBe(via);
+  });
+
+  test('a library that the system has too old is not hidden by a newer one', async () => {
+    const machine = makeMachine();
+    machine.write('site/pandas-1.5.3.dist-info/METADATA', '');
+    machine.tool(
+      'python3',
+      `[ "$1" = -I ] && echo 3.11.2 ensurepip external || echo '["${machine.dir}/site"]'`,
+    );
+    machine.skill('a', { dependencies: [{ type: 'python', packages: ['pandas>=2'] }] });
+    expect(await machine.plan()).toMatchObject({
+      steps: [],
+      unfixable: [{ why: expect.stringContaining('needs a .venv of its own') }],
+    });
+  });
+
+  test('no package is guessed from an import that is not known', async () => {
+    const machine = makeMachine();
+    machine.tool('python3', `[ "$1" = -I ] && echo 3.11.2 ensurepip || echo '[]'`);
+    machine.skill('a', {}, '```bash\npython3 scripts/a.py\n```');
+    machine.write('skills/a/scripts/a.py', 'x = 1; import zorbixinternal\n');
+    expect(await machine.plan()).toMatchObject({ steps: [], unfixable: [{ tool: 'zorbixinternal' }] });
   });
 
   test('a skill’s own venv gets the package, after a confirmation', async () => {

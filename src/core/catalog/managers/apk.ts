@@ -8,6 +8,8 @@ export const apk: ManagerRules = {
   install: 'add NAME',
   upgrade: 'add --upgrade NAME',
   reinstall: 'fix NAME',
+  remove: 'apk del BARE',
+  failures: { locked: /Unable to lock database/ },
   listing: {
     argv: ['apk', 'info', '-v'],
     line: /^(\S+)-(\d[^-\s]*)-r\d+$/gm,

@@ -16,6 +16,18 @@ export const apt: ManagerRules = {
   line: /^apt(-get)? install\b/,
   install: 'install -y NAME',
   reinstall: 'install -y --reinstall NAME',
+  remove: 'dpkg --remove BARE',
+  refresh: ['update'],
+  failures: {
+    locked: /Could not get lock|lock was locked by another process|is locked by another process/,
+    'half-done': /dpkg was interrupted|--fix-broken install/,
+    'stale-lists': /Failed to fetch .* 404 /,
+  },
+  size: {
+    args: 'install --print-uris -qq NAME',
+    read: (output) =>
+      [...output.matchAll(/^'\S+' \S+ (\d+)/gm)].reduce((sum, [, bytes]) => sum + Number(bytes), 0),
+  },
   listing: {
     argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],
     line: /^.i +(\S+) (?:\d+:)?(\S+)/gm,
@@ -27,11 +39,22 @@ export const apt: ManagerRules = {
       listsOf(site) === 'absent' ? undefined : [LISTS, STATUS].map((path) => join(site.host.root, path)),
     read: offerIn,
   },
-  source: (site) =>
-    listsOf(site) === 'current'
-      ? undefined
-      : { tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' },
+  preparations: (site) => [
+    ...(wasInterrupted(site)
+      ? [{ tool: 'dpkg', program: 'dpkg', args: ['--configure', '-a'], isOwn: true }]
+      : []),
+    ...(listsOf(site) === 'current'
+      ? []
+      : [{ tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' }]),
+  ],
 };
+
+// By dpkg's journal, as apt itself tells. Until that is finished, apt installs nothing.
+function wasInterrupted(site: Site): boolean {
+  return site.once('dpkg journal', () =>
+    entriesOf(join(site.host.root, 'var/lib/dpkg/updates')).some((name) => /^\d+$/.test(name)),
+  );
+}
 
 function listsOf(site: Site): 'current' | 'stale' | 'absent' {
   return site.once('apt lists', () => {

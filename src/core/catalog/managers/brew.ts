@@ -16,6 +16,10 @@ export const brew: ManagerRules = {
   install: 'install NAME',
   upgrade: 'upgrade NAME',
   reinstall: 'reinstall NAME',
+  remove: 'brew uninstall BARE',
+  // From version 6 it would ask again what the user has just answered.
+  variables: () => ({ HOMEBREW_NO_ASK: '1' }),
+  failures: { locked: /has already locked|process is already in progress/ },
   owns: /\/(Cellar|Caskroom)\//,
   listing: {
     argv: ['brew', 'list', '--versions'],
@@ -23,11 +27,11 @@ export const brew: ManagerRules = {
     database: ['../Cellar', '../Caskroom', '../opt'],
   },
   landing: (_site, file) => ({ folder: file && dirname(file) }),
-  source(_site, file, name) {
+  preparations(_site, file, name) {
     const [owner = '', repository, formula] = name.toLowerCase().split('/');
-    if (!formula || !file || owner === 'homebrew') return undefined;
+    if (!formula || !file || owner === 'homebrew') return [];
     const folder = join(dirname(realPathOf(file)), '../Library/Taps', owner, `homebrew-${repository}`);
     const tap = `${owner}/${repository}`;
-    return existsSync(folder) ? undefined : { tool: tap, args: ['tap', tap] };
+    return existsSync(folder) ? [] : [{ tool: tap, args: ['tap', tap] }];
   },
 };

@@ -6,6 +6,7 @@ export const bun: ManagerRules = {
   ...NODE,
   line: /^bun (install|i|add)\b/,
   install: 'add -g NAME',
+  remove: 'bun remove -g BARE',
   owns: /\/\.bun\//,
   toolchain: {},
   landing: ({ env, host }) => ({ folder: join(env.BUN_INSTALL || join(host.home, '.bun'), 'bin') }),

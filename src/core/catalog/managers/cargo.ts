@@ -8,6 +8,7 @@ export const cargo: ManagerRules = {
   line: /^cargo install\b/,
   install: 'install --locked NAME',
   reinstall: 'install --locked --force NAME',
+  remove: 'cargo uninstall BARE',
   owns: /\/\.cargo\/bin\//,
   listing: {
     argv: ['cargo', 'install', '--list'],
@@ -17,7 +18,7 @@ export const cargo: ManagerRules = {
   toolchain: {
     installable: true,
     version: ['cargo', '--version'],
-    usual: '1.85',
+
     // The first with the 2024 edition.
     current: '1.85',
     updater: ['rustup', 'update'],

@@ -12,6 +12,7 @@ export const choco: ManagerRules = {
   install: 'install NAME -y',
   upgrade: 'upgrade NAME -y',
   reinstall: 'install NAME -y --force',
+  remove: 'choco uninstall BARE -y',
   owns: /\/chocolatey\//i,
   listing: { argv: ['choco', 'list', '--limit-output'], line: /^([^|\s]+)\|(\S+)/gm, database: ['../lib'] },
 };

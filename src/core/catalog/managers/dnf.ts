@@ -9,5 +9,6 @@ export const dnf: ManagerRules = {
   install: 'install -y NAME',
   upgrade: 'upgrade -y NAME',
   reinstall: 'reinstall -y NAME',
+  remove: 'rpm -e BARE',
   listing: RPM,
 };

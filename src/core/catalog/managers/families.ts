@@ -21,7 +21,7 @@ export const NODE = {
   cost: 5,
   name: /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*(?:@[\^~]?[a-z\d][\w.+-]*)?$/i,
   file: '.tgz',
-  toolchain: { version: ['node', '--version'], usual: '18', current: '22' },
+  toolchain: { version: ['node', '--version'], current: '22' },
 } satisfies Partial<ManagerRules>;
 
 export const PYTHON = {
@@ -29,4 +29,11 @@ export const PYTHON = {
   name: /^[a-z\d][\w.-]*(?:\[[\w.,-]+\])?(?:(?:[<>]=?|[=!~]=)\d[\d.*]*(?:(?:a|b|rc|post|dev)[\d.]*)*(?:\+\w{1,12})?(?:,(?=[<>=!~])|$))*$/i,
   suffix: /[[<>=!~].*/,
   file: '.whl',
+} satisfies Partial<ManagerRules>;
+
+/** Only conda-forge is used. A line in a skill's text is never read as one for it, since it may mean another channel. */
+export const CONDA = {
+  registry: 'conda',
+  name: /^[a-z\d][\w.-]*$/,
+  oneAtATime: true,
 } satisfies Partial<ManagerRules>;

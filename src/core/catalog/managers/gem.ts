@@ -6,6 +6,7 @@ export const gem: ManagerRules = {
   name: /^[a-z\d][\w.-]*$/i,
   line: /^gem install\b/,
   install: 'install NAME',
+  remove: 'gem uninstall --executables --abort-on-dependent BARE',
   listing: {
     argv: ['gem', 'list', '--local'],
     line: /^(\S+) \((?:default: )?([^\s,)]+)/gm,

@@ -7,6 +7,7 @@ export const go: ManagerRules = {
   name: /^[a-z\d][a-z\d-]*(?:\.[a-z\d-]+)+(?:\/\w[\w.~-]*)*(?:\/\.\.\.)?(?:@\w[\w.+-]*)?$/i,
   line: /^go install\b/,
   install: 'install NAME',
+  oneAtATime: true,
   spell: (name) => (name.includes('@') ? name : `${name}@latest`),
   owns: /\/go\/bin\/(?!go$)/,
   toolchain: {

@@ -4,6 +4,7 @@ import { brew } from './brew.ts';
 import { bun } from './bun.ts';
 import { cargo } from './cargo.ts';
 import { choco } from './choco.ts';
+import { conda } from './conda.ts';
 import { dnf } from './dnf.ts';
 import { gem } from './gem.ts';
 import { go } from './go.ts';
@@ -11,6 +12,7 @@ import { npm } from './npm.ts';
 import { pacman } from './pacman.ts';
 import { pip } from './pip.ts';
 import { pipx } from './pipx.ts';
+import { pixi } from './pixi.ts';
 import { pnpm } from './pnpm.ts';
 import { scoop } from './scoop.ts';
 import { uv } from './uv.ts';
@@ -38,6 +40,8 @@ export const RULES = {
   cargo,
   go,
   gem,
+  conda,
+  pixi,
 };
 
 export type Manager = keyof typeof RULES;
@@ -87,7 +91,7 @@ export function readInstallWords(
   const line = operands.join(' ');
   for (const manager of MANAGERS) {
     const { line: start, lineOption, registry } = RULES[manager];
-    const verb = start.exec(line)?.[0].split(' ');
+    const verb = start?.exec(line)?.[0].split(' ');
     if (!verb || (lineOption && !options.some((option) => lineOption.test(option)))) continue;
     // Without -g, Node's managers install into the working folder.
     const isGlobal =

@@ -3,7 +3,7 @@ import { isUsersOwn, realPathOf, statOf, textOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { msg } from '../../messages/message.ts';
 import { NODE } from './families.ts';
-import type { Landing, ManagerRules, Site } from './rules.ts';
+import type { Landing, ManagerRules, Parcel, Site } from './rules.ts';
 
 export const npm: ManagerRules = {
   ...NODE,
@@ -11,20 +11,47 @@ export const npm: ManagerRules = {
   cost: 3,
   line: /^npm (install|i|add|ci|link)\b/,
   install: 'install -g NAME',
+  remove: 'npm uninstall -g BARE',
+  caveat: [/had install scripts blocked/, msg('install.scriptsBlocked')],
   owns: /\/(lib\/node_modules|Roaming\/npm)\//,
   toolchain: { ...NODE.toolchain, installable: true, runtime: 'brings-it' },
-  landing(site, file, { name, commands }) {
-    const usual = site.once(`npm landing ${file}`, () => usualLanding(site, file));
-    // npm refuses to replace a file that is not that package's, such as the system's `sg` for ast-grep.
-    const rival = commands
-      .flatMap((command) => (usual.folder ? join(usual.folder, command) : []))
-      .find((path) => statOf(path)?.size && !realPathOf(path).includes(`/node_modules/${name}/`));
-    if (!rival) return usual;
-    return usual.folder === site.userBin
-      ? { ...usual, doubt: msg('install.npmRival', { rival }) }
-      : { ...ownLanding(site), note: msg('install.npmRivalAvoided', { rival }) };
+  async landing(site, file, parcel) {
+    const landing = clearOfRivals(
+      site,
+      site.once(`npm landing ${file}`, () => usualLanding(site, file)),
+      parcel,
+    );
+    const allowed = await scriptOptions(site, file, parcel.name);
+    return allowed.length > 0 ? { ...landing, options: [...(landing.options ?? []), ...allowed] } : landing;
   },
 };
+
+/** From version 12 npm skips a package's install script, and exits 0, unless the package is allowed by name. */
+export async function scriptOptions(site: Site, file: string | undefined, name: string): Promise<string[]> {
+  const version =
+    file &&
+    (await site.once(`npm version ${file}`, async () => {
+      const manifest =
+        textOf(join(realPathOf(file), '../../package.json')) ??
+        textOf(join(file, '../node_modules/npm/package.json'));
+      // Starting npm takes longer than a whole scan, but only it can tell what is behind a shim.
+      return /shims|volta/i.test(file)
+        ? site.ask(file, ['--version'])
+        : /"version": *"(\d+)/.exec(manifest ?? '')?.[1];
+    }));
+  return parseInt(version ?? '') >= 12 ? [`--allow-scripts=${name}`] : [];
+}
+
+/** npm refuses to replace a file that is not that package's, such as the system's `sg` for ast-grep. */
+function clearOfRivals(site: Site, usual: Landing, { name, commands }: Parcel): Landing {
+  const rival = commands
+    .flatMap((command) => (usual.folder ? join(usual.folder, command) : []))
+    .find((path) => statOf(path)?.size && !realPathOf(path).includes(`/node_modules/${name}/`));
+  if (!rival) return usual;
+  return usual.folder === site.userBin
+    ? { ...usual, doubt: msg('install.npmRival', { rival }) }
+    : { ...ownLanding(site), note: msg('install.npmRivalAvoided', { rival }) };
+}
 
 // Never sudo: its PATH lacks a version manager's Node, and it leaves root's files in the user's cache.
 export function usualLanding(site: Site, file: string | undefined): Landing {

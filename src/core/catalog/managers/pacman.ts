@@ -9,5 +9,7 @@ export const pacman: ManagerRules = {
   // Never -Sy: new lists without an upgrade of the whole system break it.
   install: '-S --needed --noconfirm NAME',
   reinstall: '-S --noconfirm NAME',
+  remove: 'pacman -R --noconfirm BARE',
+  failures: { locked: /unable to lock database/ },
   listing: { argv: ['pacman', '-Q'], line: NAME_VERSION, database: ['/var/lib/pacman/local'] },
 };

@@ -8,6 +8,8 @@ export const pipx: ManagerRules = {
   install: 'install NAME',
   upgrade: 'upgrade BARE',
   reinstall: 'reinstall BARE',
+  remove: 'pipx uninstall BARE',
+  oneAtATime: true,
   owns: /\/pipx\/venvs\//,
   listing: { argv: ['pipx', 'list', '--short'], line: NAME_VERSION, database: ['~/.local/bin'] },
   toolchain: { installable: true, version: ['python3', '--version'], runtime: 'apart' },

@@ -6,6 +6,7 @@ export const pnpm: ManagerRules = {
   ...NODE,
   line: /^pnpm (install|i|add)\b/,
   install: 'add -g NAME',
+  remove: 'pnpm remove -g BARE',
   owns: /\/pnpm\//,
   landing: ({ env }) => (env.PNPM_HOME ? {} : { doubt: msg('install.pnpmSetup') }),
 };

@@ -4,10 +4,12 @@ import type { Text } from '../../messages/message.ts';
 export interface ManagerRules {
   /** Its executable, when that is not its name. */
   program?: string;
+  /** Other programs that take the same arguments. */
+  otherPrograms?: string[];
   /** What else skills call it. */
   aliases?: string[];
   /** Managers that draw on one language's registry know a package by one name, and can stand in for each other. */
-  registry?: 'node' | 'python' | 'rust' | 'go' | 'ruby';
+  registry?: 'node' | 'python' | 'rust' | 'go' | 'ruby' | 'conda';
   os?: ('linux' | 'darwin' | 'win32')[];
   /** For a distribution's own manager, which needs root: the ids of os-release, by prefix. */
   distros?: string[];
@@ -25,7 +27,7 @@ export interface ManagerRules {
   /** The ending of a package's file that a skill may bring along. */
   file?: string;
   /** How its install line starts once the options are taken out, and an option that the line must have. */
-  line: RegExp;
+  line?: RegExp;
   lineOption?: RegExp;
 
   /** Its arguments, with NAME for the package. */
@@ -33,6 +35,20 @@ export interface ManagerRules {
   /** For a copy that it installed, when `install` would leave that as it is. BARE is NAME without its version. */
   upgrade?: string;
   reinstall?: string;
+  /** A whole line, whose program may be another, or PROGRAM for the one in use. It never takes away a package that depends on this one. */
+  remove?: string;
+  /** It takes one package a call. */
+  oneAtATime?: boolean;
+  /** For each of its jobs. `cache` is a folder of Skillbar's. */
+  variables?(cache: string): Record<string, string>;
+  /** What it prints for the failures that are its own. */
+  failures?: Partial<Record<FailureCause, RegExp>>;
+  /** The arguments that fetch its lists anew. */
+  refresh?: string[];
+  /** What to tell the user when it succeeds, but prints this. */
+  caveat?: [printed: RegExp, text: Text];
+  /** A read-only question about a package, and the bytes that its install would fetch. */
+  size?: { args: string; read(output: string): number };
   /** The name as its command line wants it. */
   spell?(name: string): string;
   /** Matches the real path of a program that it installed. */
@@ -42,9 +58,21 @@ export interface ManagerRules {
   toolchain?: ToolchainRules;
   /** `file` is its executable, and absent when an earlier step is to install it. */
   landing?(site: Site, file: string | undefined, parcel: Parcel): Landing | Promise<Landing>;
-  /** What it must fetch before it knows the package. */
-  source?(site: Site, file: string | undefined, name: string): Source | undefined;
+  /** What must run before it can install the package. */
+  preparations?(site: Site, file: string | undefined, name: string): Preparation[];
 }
+
+export const FAILURE_CAUSES = [
+  'no-sudo',
+  'password',
+  'locked',
+  'half-done',
+  'disk-full',
+  'stale-lists',
+  'network',
+] as const;
+
+export type FailureCause = (typeof FAILURE_CAUSES)[number];
 
 /** A fixed, read-only question that lists all that is installed. */
 export interface PackageListing {
@@ -74,7 +102,7 @@ export interface ToolchainRules {
   version?: [command: string, argument: string];
   /** The command of `version` is what brings the manager along, or is there apart from it. */
   runtime?: 'brings-it' | 'apart';
-  /** What a package is taken to need when nothing says. */
+  /** What is worth getting first when nothing says what a package needs. Failing that, an older one is tried. */
   usual?: string;
   /** The oldest that is worth installing, so that one copy serves every package. */
   current?: string;
@@ -110,12 +138,18 @@ export interface Parcel {
 export interface Landing {
   folder?: string;
   options?: string[];
+  /** A folder of this package's alone, which stays off the PATH: its commands are linked from there. */
+  prefix?: string;
+  /** Files of the manager's own that it makes if they are absent. */
+  touches?: string[];
   note?: Text;
   doubt?: Text;
 }
 
-export interface Source {
+export interface Preparation {
   tool: string;
+  /** When it is not the manager's own. */
+  program?: string;
   args: string[];
   /** It is the manager's own, and not the choice of whoever chose the package. */
   isOwn?: boolean;

@@ -11,12 +11,13 @@ export const scoop: ManagerRules = {
   install: 'install NAME',
   upgrade: 'update NAME',
   reinstall: 'update --force NAME',
+  remove: 'scoop uninstall BARE',
   owns: /\/scoop\//i,
   listing: { argv: ['scoop', 'list'], line: NAME_VERSION, database: ['../apps'] },
-  source(_site, file, name) {
+  preparations(_site, file, name) {
     const [bucket = '', app] = name.toLowerCase().split('/');
     const isKnown =
       !app || !file || bucket === 'main' || existsSync(join(dirname(file), '../buckets', bucket));
-    return isKnown ? undefined : { tool: bucket, args: ['bucket', 'add', bucket] };
+    return isKnown ? [] : [{ tool: bucket, args: ['bucket', 'add', bucket] }];
   },
 };

@@ -8,6 +8,8 @@ export const uv: ManagerRules = {
   install: 'tool install NAME',
   upgrade: 'tool install --upgrade NAME',
   reinstall: 'tool install --reinstall NAME',
+  remove: 'uv tool uninstall BARE',
+  oneAtATime: true,
   owns: /\/uv\/tools\//,
   listing: { argv: ['uv', 'tool', 'list'], line: /^(\S+) v(\S+)/gm, database: ['~/.local/bin'] },
   toolchain: { installable: true },

@@ -11,6 +11,8 @@ export const winget: ManagerRules = {
   install: `install ${PACKAGE}`,
   upgrade: `upgrade ${PACKAGE}`,
   reinstall: `install ${PACKAGE} --force`,
+  remove: 'winget uninstall --id BARE --exact',
+  oneAtATime: true,
   owns: /\/WinGet\//i,
   listing: {
     // Without a source it also opens the Store's, and fails until the user has accepted that one's terms.

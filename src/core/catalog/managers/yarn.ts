@@ -7,6 +7,7 @@ export const yarn: ManagerRules = {
   ...NODE,
   line: /^yarn (global add|add|install)\b/,
   install: 'global add NAME',
+  remove: 'yarn global remove BARE',
   owns: /\/yarn\/global\//,
   // Yarn follows Node's prefix where it may write there.
   landing: (site) =>

@@ -8,5 +8,7 @@ export const zypper: ManagerRules = {
   install: '--non-interactive install NAME',
   upgrade: '--non-interactive update NAME',
   reinstall: '--non-interactive install --force NAME',
+  remove: 'rpm -e BARE',
+  failures: { locked: /System management is locked/ },
   listing: RPM,
 };

@@ -13,7 +13,7 @@ import {
   type PythonEnvironment,
 } from '../../host/python-environment.ts';
 import { splitPath } from '../../host/search-path.ts';
-import { readSite, readVenvConfig, venvSites, type Site } from '../../host/site-packages.ts';
+import { readSite, readVenvConfig, venvSites, withLinkedSites, type Site } from '../../host/site-packages.ts';
 import { ask } from './ask.ts';
 import { reach } from './check-executable.ts';
 import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
@@ -79,7 +79,7 @@ async function findSites(at: Inspection, python: PythonEnvironment): Promise<Sit
         },
       });
   if (!Array.isArray(folders)) return folders ?? unknown(msg('health.inSkillFolder', { file: interpreter }));
-  return readSites(at, folders);
+  return readSites(at, venv ? folders : withLinkedSites(folders, at.session.places.data));
 }
 
 function readSites(at: Inspection, folders: string[]): Site[] {

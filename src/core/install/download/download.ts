@@ -5,7 +5,7 @@ import type { Env, Os } from '../../host/host.ts';
 import { msg } from '../../messages/message.ts';
 import { failure } from '../failure.ts';
 import { linkCommand } from '../link-command.ts';
-import type { DownloadTask } from '../plan.ts';
+import type { DownloadTask, RestoreTask } from '../plan.ts';
 import { withRollback, type Rollback } from '../rollback.ts';
 import { fetchFile } from './fetch-file.ts';
 import { unpack } from './unpack.ts';
@@ -25,10 +25,10 @@ const MAX_BYTES = 256 * 2 ** 20;
 const UNPACKED_RATIO = 8;
 
 /** Fetches, checks and unpacks beside the target, and only then moves in. A failure leaves all as it was. */
-export async function download(task: DownloadTask, options: DownloadOptions): Promise<void> {
+export async function download(task: DownloadTask, options: DownloadOptions): Promise<RestoreTask[]> {
   const { os, env, signal, maxBytes = MAX_BYTES } = options;
   const log = (text: string): void => options.log(text);
-  await withRollback(async (rollback) => {
+  return withRollback(async (rollback) => {
     rollback.makeFolder(dirname(task.target));
     const staging = mkdtempSync(join(dirname(task.target), '.skillbar-download-'));
     rollback.always(() => rmSync(staging, { recursive: true, force: true }));

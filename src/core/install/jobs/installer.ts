@@ -4,13 +4,17 @@ import { causeOf, messageOf } from '../../messages/errors.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
 import type { Job } from '../../process/job.ts';
 import { oneLine } from '../../text/plain-text.ts';
+import { taskOfCall } from '../calls.ts';
+import { describeTask } from '../describe-task.ts';
 import { recordJob } from '../history.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';
+import { asksForPassword, causeText } from './causes.ts';
 import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
-import { runTask } from './run-task.ts';
-import { linkUp, nextMove, type Queued } from './schedule.ts';
-import { judge, judgeAgain, type Verdict } from './verdict.ts';
+import { clearAfter, lookBefore, recordStep } from './record-step.ts';
+import { runCall } from './run-call.ts';
+import { linkUp, nextMove, sharersOf, type Queued } from './schedule.ts';
+import { judge, judgeAgain, readyOf, type Verdict } from './verdict.ts';
 
 export interface InstallerOptions {
   /** A new scan that uses no cached version and no cached login shell. It decides whether a job succeeded. */
@@ -48,7 +52,7 @@ interface Entry extends Queued {
   terminal?: Job;
 }
 
-type Ending = Omit<Verdict, 'state'> & Pick<InstallJob, 'state'>;
+type Ending = Pick<InstallJob, 'state' | 'message' | 'newest' | 'cause'>;
 
 const CANCELLED = { state: 'cancelled', message: msg('install.cancelled') } as const;
 // Older jobs are in the history.
@@ -71,22 +75,85 @@ export function createInstaller(options: InstallerOptions): Installer {
     return scan;
   };
 
-  const run = async (entry: Entry): Promise<Ending | undefined> => {
-    const { job, output, stopper } = entry;
-    change(entry, { state: 'running', message: msg('install.running') });
-    const { code } = await runTask(entry.scan, job.step, {
-      terminal: terminal ? (entry.size ?? terminal) : undefined,
-      signal: stopper.signal,
-      onOutput: (text) => output.add(text),
-      onTerminal: (started) => (entry.terminal = started),
+  const start = (first: Entry, sharers: Entry[]): void => {
+    const call = [first, ...sharers];
+    const signal = AbortSignal.any(call.map(({ stopper }) => stopper.signal));
+    const steps: [Step, ...Step[]] = [first.job.step, ...sharers.map(({ job }) => job.step)];
+    const command = describeTask(taskOfCall(steps, first.scan.host), first.scan.host);
+    for (const entry of call) {
+      entry.isBusy = true;
+      change(entry, {
+        state: 'running',
+        message: msg('install.running'),
+        command,
+        runWith: entry === first ? undefined : first.job.id,
+      });
+    }
+    const looks = call.map((entry) => ({ entry, before: lookBefore(entry.scan, entry.job.step) }));
+    const ran = Promise.all(looks.map(({ before }) => before)).then(async () => {
+      const result = await runCall(first.scan, steps, {
+        terminal: terminal ? (first.size ?? terminal) : undefined,
+        signal,
+        onOutput(text) {
+          const asking = asksForPassword(text) || undefined;
+          for (const entry of call) {
+            entry.output.add(text);
+            if (entry.job.asking !== asking) change(entry, { asking });
+          }
+        },
+        onTerminal: (started) => call.forEach((entry) => (entry.terminal = started)),
+      });
+      if (signal.aborted) return result;
+      for (const entry of call) {
+        entry.output.flush();
+        const exitCode = result.error ? undefined : result.outcome.code;
+        change(entry, { state: 'checking', message: msg('install.checking'), exitCode, asking: undefined });
+      }
+      return result;
     });
-    stopper.signal.throwIfAborted();
-    output.flush();
-    change(entry, { state: 'checking', message: msg('install.checking'), exitCode: code });
-    const { state, ...rest } = judge(job.step, code, await rescan());
-    if (state !== 'landed') return { state, ...rest };
-    entry.hasLanded = true;
-    return job.step.needs.length > 0 ? undefined : { state: 'succeeded', ...rest };
+    const checked = ran.then((result) => (signal.aborted || result.error ? undefined : rescan()));
+    // Each job hears of a check that fails, but may still be busy recording itself.
+    checked.catch(() => undefined);
+    for (const { entry, before } of looks)
+      void advance(entry, async () => {
+        const result = await ran;
+        const { step } = entry.job;
+        // It is recorded before the check, which may fail, so that there is never a change with no way back.
+        if (result.outcome.code === 0) await recordStep(entry.scan, step, await before, result.outcome);
+        const scan = await checked;
+        const verdict = scan && judge(step, result.outcome.code, scan);
+        if (verdict && verdict.state !== 'failed') {
+          if (result.outcome.code !== 0) await recordStep(scan, step, await before, result.outcome);
+          return accept(entry, {
+            ...verdict,
+            message: sentences(verdict.message, result.outcome.remark, result.caveat),
+          });
+        }
+        if (result.outcome.code !== 0 && sharers.length === 0) clearAfter(step, await before);
+        entry.stopper.signal.throwIfAborted();
+        // One wrong name fails a whole call, and one job's cancelling ends it.
+        if (sharers.length > 0 && (signal.aborted || (result.outcome.code !== 0 && !result.cause))) {
+          entry.runsAlone = !signal.aborted;
+          change(entry, {
+            state: 'queued',
+            message: msg('install.queued'),
+            command: step.command,
+            runWith: undefined,
+            asking: undefined,
+          });
+          return undefined;
+        }
+        const { cause, error, caveat } = result;
+        const message = cause
+          ? sentences(error, causeText(cause))
+          : sentences(error ?? verdict?.message, caveat);
+        return { state: 'failed', message, cause, newest: verdict?.newest };
+      });
+  };
+
+  const accept = (entry: Entry, { state, message }: Verdict): Ending | undefined => {
+    entry.hasLanded = state === 'landed';
+    return entry.hasLanded && entry.job.step.needs.length > 0 ? undefined : { state: 'succeeded', message };
   };
 
   const recheck = async ({ job }: Entry): Promise<Ending> => {
@@ -102,12 +169,21 @@ export function createInstaller(options: InstallerOptions): Installer {
       message: withoutSecrets(ending.message, output),
       endedAt: new Date().toISOString(),
     };
-    const { step: _step, ...past } = { ...entry.job, ...ended, command: output.hide(entry.job.command) };
+    const {
+      step,
+      runWith: _runWith,
+      asking: _asking,
+      ...past
+    } = { ...entry.job, ...ended, command: output.hide(entry.job.command) };
     await recordJob(scan.session.places, past, output.log()).catch((error: unknown) => {
       ended.message = sentences(ended.message, msg('install.logNotKept', { cause: causeOf(error) }));
     });
     entry.terminal = undefined;
-    change(entry, ended);
+    change(entry, {
+      ...ended,
+      asking: undefined,
+      nowReady: ended.state === 'succeeded' ? readyOf(step, scan) : [],
+    });
   };
 
   const advance = async (entry: Entry, work: () => Promise<Ending | undefined> | Ending): Promise<void> => {
@@ -130,7 +206,14 @@ export function createInstaller(options: InstallerOptions): Installer {
     for (const entry of waiting) {
       if (entry.isBusy || hasEnded(entry.job)) continue;
       const move = entry.stopper.signal.aborted ? CANCELLED : nextMove(entry, waiting, parallel);
-      if (move === 'run') void advance(entry, () => run(entry));
+      if (move === 'run')
+        start(
+          entry,
+          sharersOf(
+            entry,
+            waiting.filter(({ stopper }) => !stopper.signal.aborted),
+          ),
+        );
       else if (move === 'recheck') void advance(entry, () => recheck(entry));
       else if (move !== 'wait') void advance(entry, () => move);
     }
@@ -174,7 +257,8 @@ export function createInstaller(options: InstallerOptions): Installer {
     jobs: () => [...entries.values()].map(({ job }) => job),
     replay: (id) => entries.get(id)?.output.replay() ?? '',
     write(id, input) {
-      entries.get(id)?.output.noteInput(input);
+      // Jobs that share a call share its output.
+      for (const { output } of open()) output.noteInput(input);
       entries.get(id)?.terminal?.write(input);
     },
     resize(id, columns, rows) {

@@ -1,4 +1,5 @@
 import { msg, type Text } from '../../messages/message.ts';
+import { callOf } from '../calls.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';
 
@@ -13,6 +14,8 @@ export interface Queued {
   isBusy?: boolean;
   /** Its files are in place, so its follow-ups are due. */
   hasLanded?: boolean;
+  /** A call that it shared has failed, perhaps for another's package. */
+  runsAlone?: boolean;
 }
 
 export type Move = 'run' | 'recheck' | 'wait' | { state: 'failed' | 'cancelled'; message: Text };
@@ -31,7 +34,7 @@ export function linkUp(added: Queued[]): void {
 /** What a job that is not busy should do now. `open` are all the jobs that have not ended. */
 export function nextMove(entry: Queued, open: Queued[], parallel: number): Move {
   const { job, prerequisites, leaders } = entry;
-  const busy = open.filter((other) => other.isBusy && !hasEnded(other.job));
+  const busy = open.filter((other) => other.isBusy && !other.job.runWith && !hasEnded(other.job));
   if (entry.hasLanded) return haveEnded(entry.followUps) && busy.length < parallel ? 'recheck' : 'wait';
 
   // A toolchain that has landed is used from where it is, whatever becomes of its PATH fix.
@@ -54,6 +57,33 @@ export function nextMove(entry: Queued, open: Queued[], parallel: number): Move 
       ? { state: 'cancelled', message: msg('install.notNeeded') }
       : 'wait';
   return busy.length < parallel && !busy.some((other) => collide(job.step, other.job.step)) ? 'run' : 'wait';
+}
+
+/** A job that is to run, with those that join its call. */
+export function sharersOf<Each extends Queued>(entry: Each, open: Each[]): Each[] {
+  const others = open.filter(
+    (other) =>
+      other !== entry &&
+      other.job.state === 'queued' &&
+      !other.isBusy &&
+      !other.runsAlone &&
+      other.leaders.length === 0,
+  );
+  const awaited = new Set(
+    others
+      .flatMap(({ prerequisites }) => prerequisites)
+      .filter(
+        ({ job, hasLanded }) =>
+          !hasLanded && job.state !== 'succeeded' && !(job.state === 'failed' && job.step.optional),
+      )
+      .map(({ job }) => job.step.id),
+  );
+  const call = callOf(
+    entry.job.step,
+    entry.runsAlone ? [] : others.map(({ job }) => job.step),
+    (id) => !awaited.has(id),
+  );
+  return others.filter(({ job }) => call.includes(job.step));
 }
 
 function haveEnded(entries: Queued[]): boolean {

@@ -55,6 +55,13 @@ export function judgeAgain(step: Step, scan: Scan): Verdict {
   return judge({ ...step, followUps: [], leaves: undefined }, 0, scan);
 }
 
+/** The names of the step's skills that are `ready`. */
+export function readyOf({ skills }: Step, { report }: Scan): string[] {
+  return report.skills
+    .filter((row) => row.status === 'ready' && skills.some(({ path }) => path === row.path))
+    .map(({ name }) => name);
+}
+
 function failed(message: Text): Verdict {
   return { state: 'failed', message };
 }
@@ -79,6 +86,7 @@ function isLeft({ command, folder }: NonNullable<Step['leaves']>, scan: Scan): b
 function successOf({ action, tool }: Step, dependencies: Dependency[]): Text {
   const reason = dependencies.find(({ state }) => state === 'unknown')?.reason;
   if (reason) return msg('install.installedUnchecked', { tool, reason });
+  if (action === 'repair' || action === 'sign-in') return msg('install.worksNow', { tool });
   if (action === 'path')
     return msg('install.foundNow', { names: commaList([...new Set(dependencies.map(({ name }) => name))]) });
   const [{ version } = {}] = dependencies;

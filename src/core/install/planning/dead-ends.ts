@@ -5,36 +5,35 @@ import { needKey } from '../../skills/need.ts';
 import { historyFile, pastJobs } from '../history.ts';
 import type { PastJob } from '../install-job.ts';
 import type { Machine } from '../ways/machine.ts';
-import { isWay, type Attempt } from '../ways/way.ts';
+import { chainOf, COST, isWay, type Attempt } from '../ways/way.ts';
 
 // By the next day there may be a new release.
 const REMEMBERED_MS = 24 * 3600 * 1000;
 
-/** Refuses a manager that has just given its newest release, when that was still the wrong version. */
-export async function withoutDeadEnds(
+/** Learns from the last day's jobs: that sudo refuses this user, and that a manager's newest release is the wrong one. */
+export async function withHindsight(
   machine: Machine,
   dependency: Dependency,
   attempts: Attempt[],
 ): Promise<Attempt[]> {
-  const { state, name, version, wanted } = dependency;
-  if (state !== 'wrong-version') return attempts;
-  const ends = (await machine.once('dead ends', () => deadEnds(machine))).filter(
-    ({ newest, endedAt = '' }) =>
-      newest?.need === needKey(dependency) &&
-      newest.version === version &&
-      Date.now() - Date.parse(endedAt) < REMEMBERED_MS,
+  const { state, name, version = '', wanted = '' } = dependency;
+  const ends = await machine.once('dead ends', async () =>
+    (await deadEnds(machine)).filter(({ endedAt = '' }) => Date.now() - Date.parse(endedAt) < REMEMBERED_MS),
   );
-  return attempts.map((attempt) => {
-    const end = isWay(attempt) && ends.find(({ newest }) => newest?.via === attempt.via);
-    if (!end) return attempt;
-    return {
-      refused: msg('install.deadEnd', {
-        name,
-        command: end.command,
-        version: `${version}`,
-        wanted: `${wanted}`,
-      }),
-    };
+  if (ends.length === 0) return attempts;
+  const isRefused = ends.some(({ cause }) => cause === 'no-sudo');
+  return attempts.map((way) => {
+    if (!isWay(way)) return way;
+    const end =
+      state === 'wrong-version' &&
+      ends.find(
+        ({ newest }) =>
+          newest?.need === needKey(dependency) && newest.version === version && newest.via === way.via,
+      );
+    if (end) return { refused: msg('install.deadEnd', { name, command: end.command, version, wanted }) };
+    return isRefused && chainOf(way).some(({ needsRoot }) => needsRoot)
+      ? { ...way, cost: way.cost + COST.noSudo }
+      : way;
   });
 }
 
@@ -46,7 +45,9 @@ async function deadEnds({ session }: Machine): Promise<PastJob[]> {
   let ends = cache.get(file, stamp);
   if (!ends) {
     // A damaged history is reported where it is asked for, and must not stop a scan.
-    ends = (await pastJobs(session.places).catch(() => [])).filter((job) => job.newest);
+    ends = (await pastJobs(session.places).catch(() => [])).filter(
+      (job) => job.newest ?? job.cause === 'no-sudo',
+    );
     cache.set(file, stamp, ends);
   }
   return ends;

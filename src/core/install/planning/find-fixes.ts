@@ -4,7 +4,7 @@ import { sentences } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { describeTask } from '../describe-task.ts';
+import { describeTask, isShellLine } from '../describe-task.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
 import { openMachine, type Machine } from '../ways/machine.ts';
 import { chainOf, type Way } from '../ways/way.ts';
@@ -52,8 +52,7 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
   if (way) {
     fixed.install = line ?? `skillbar install-missing ${shellWord(oneLine(gap.skill.name))}`;
     fixed.installSource = way.source;
-    const caveat = way.doubt ?? (want.library && way.notes[0]);
-    if (caveat && !hasOwnRemedy(machine, fixed)) fixed.advice = caveat;
+    if (way.doubt && !hasOwnRemedy(machine, fixed)) fixed.advice = way.doubt;
   } else if (fixed.state !== 'ok' && !hasOwnRemedy(machine, fixed)) {
     const { why, advice } = adviceFor(machine, want, gap, found);
     fixed.advice ??= sentences(why, advice);
@@ -64,10 +63,7 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */
 function lineOf({ host }: Machine, way: Way): string | undefined {
   const parts = chainOf(way).filter(({ optional }) => !optional);
-  if (
-    parts.some(({ task }) => task.kind === 'download' || (task.kind === 'shell' && task.text.includes('\n')))
-  )
-    return undefined;
+  if (!parts.every(({ task }) => isShellLine(task))) return undefined;
   return [...new Set(parts.map(({ task }) => describeTask(task, host)))].join(
     host.os === 'win32' ? '; ' : ' && ',
   );

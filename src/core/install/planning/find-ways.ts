@@ -2,9 +2,10 @@ import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import { isInstallable } from '../gap.ts';
-import type { Machine } from '../ways/machine.ts';
+import { libraryNeed, type Machine } from '../ways/machine.ts';
 import { nodeLibraryWay } from '../ways/node-way.ts';
 import { pythonWays } from '../ways/python-ways.ts';
+import { remedyWays } from '../ways/remedy-ways.ts';
 import { clearingOf, repairOf } from '../ways/repair-ways.ts';
 import { originOf, toolWays } from '../ways/skill-ways.ts';
 import {
@@ -18,8 +19,8 @@ import {
   type Goal,
   type Way,
 } from '../ways/way.ts';
-import { withoutDeadEnds } from './dead-ends.ts';
-import { installerOf, type Want } from './wants.ts';
+import { withHindsight } from './dead-ends.ts';
+import { extrasOf, installerOf, type Want } from './wants.ts';
 
 /** The ways to meet a want, best first, and why the other recipes would not work. */
 export interface Ways {
@@ -31,17 +32,18 @@ export interface Ways {
 
 export async function findWays(machine: Machine, want: Want): Promise<Ways> {
   if (isUnheardOf(machine, want)) return { ways: [], refusals: [] };
-  const attempts = await withoutDeadEnds(machine, want.gaps[0].dependency, await attemptsFor(machine, want));
+  const attempts = await withHindsight(machine, want.gaps[0].dependency, await attemptsFor(machine, want));
   return { ways: rank(attempts), refusals: refusalsOf(attempts), asRoot: rootLineOf(attempts) };
 }
 
 /** A missing command that neither the catalog nor the skill can install, as most of a large scan's are. */
 function isUnheardOf({ catalog }: Machine, { gaps, recipes }: Want): boolean {
-  const { kind, name, state, path } = gaps[0].dependency;
+  const { kind, name, state, path, remedy } = gaps[0].dependency;
   return (
     kind === 'command' &&
     state === 'missing' &&
     !path &&
+    !remedy &&
     !catalog.byCommand(name) &&
     !recipes.get(name)?.length
   );
@@ -60,6 +62,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
     guessed: dependency.origin === 'inferred',
   };
   const recipes = (each: string): Recipe[] => want.recipes.get(each) ?? [];
+  if (dependency.remedy) return remedyWays(machine, want.gaps[0], dependency.remedy);
   if (want.library) return libraryWays(machine, want, goal);
   if (!isInstallable(dependency)) return [];
 
@@ -127,16 +130,16 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
     .replace(/(?<=[\w*])\s+(?=[<>=!~])/g, ',')
     .replaceAll(' ', '')
     .replace(/^=?(?=\d)/, '==');
-  const requirement = [`${name}${specifier}`, name].find((each) => isPackageName('pip', each));
+  const extras = extrasOf(machine, skill, name);
+  const requirement = [`${name}${extras}${specifier}`, name].find((each) => isPackageName('pip', each));
   if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
   const isKnown = machine.catalog.isPythonPackage(name);
-  const isGuess = skill.needs.some(
-    (need) => need.kind === 'python' && need.name === name && need.onlyImported,
-  );
+  const need = libraryNeed(machine, skill, 'python', name);
+  const isGuess = need?.kind === 'python' && need.onlyImported;
   if (!isKnown && isGuess) return [{ refused: msg('install.onlyImported') }];
 
   // Extras bring in packages that the catalog has not seen.
-  const isPlain = isKnown && dependency.origin === 'declared' && !name.includes('[');
+  const isPlain = isKnown && dependency.origin === 'declared' && !requirement.includes('[');
   const origin = isPlain ? CATALOG : originOf(skill, dependency.origin);
   const shared =
     gaps.length > 1 && origin.source === 'inferred' ? { sourceText: msg('install.fromManyFiles') } : {};
@@ -146,6 +149,6 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
     requirement,
     library?.python,
     { ...origin, ...shared },
-    installerOf(skill, name),
+    installerOf(machine, skill, name),
   );
 }

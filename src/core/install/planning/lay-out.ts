@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { RULES } from '../../catalog/managers/list.ts';
-import { isLacking } from '../../health/report.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { describeTask } from '../describe-task.ts';
@@ -27,11 +26,18 @@ interface Draft {
   /** Those that it would close as an alternative. */
   standsIn: Set<Gap>;
   alternatives: Set<string>;
+  /** By the command that each gives. */
+  choices: Map<string, string>;
   notes: Text[];
   inInstallAll: boolean;
 }
 
 const MAX_ALTERNATIVES = 3;
+const RUNTIMES = new Map([
+  ['node', 'Node'],
+  ['python3', 'Python'],
+  ['python', 'Python'],
+]);
 
 /** Flattens the chosen trees into steps, one for each distinct thing to do. */
 export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' | 'fallbacks'> {
@@ -45,15 +51,21 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
 
   for (const { want, way, others, refusals } of choices) {
     const main = draftOf(way);
+    const { origin, ability, anyOf } = want.gaps[0].dependency;
+    const isDeclared =
+      way.source !== 'inferred' && way.action !== 'sign-in' && origin === 'declared' && !ability;
     for (const gap of want.gaps) main.gaps.add(gap);
     for (const part of chainOf(way).map(draftOf)) {
       for (const gap of want.gaps) part.serves.add(gap);
-      part.inInstallAll ||= way.source !== 'inferred' && want.gaps[0].dependency.origin === 'declared';
+      part.inInstallAll ||= isDeclared;
     }
     if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
     for (const other of others) {
-      if (idOf(other) === idOf(way) || main.alternatives.size === MAX_ALTERNATIVES) continue;
-      main.alternatives.add(idOf(other));
+      if (idOf(other) === idOf(way)) continue;
+      const isChoice = anyOf && other.tool !== way.tool && !main.choices.has(other.tool);
+      if (isChoice) main.choices.set(other.tool, idOf(other));
+      if (main.alternatives.size < MAX_ALTERNATIVES) main.alternatives.add(idOf(other));
+      else if (!isChoice) continue;
       chainOf(other).forEach(draftOf);
       for (const gap of want.gaps) draftOf(other).standsIn.add(gap);
     }
@@ -84,19 +96,28 @@ export function refOf({ row }: Gap): SkillRef {
 
 function emptyDraft(way: Way): Draft {
   const [gaps, serves, standsIn] = [new Set<Gap>(), new Set<Gap>(), new Set<Gap>()];
-  return { way, gaps, serves, standsIn, alternatives: new Set(), notes: [], inInstallAll: false };
+  return {
+    way,
+    gaps,
+    serves,
+    standsIn,
+    alternatives: new Set(),
+    choices: new Map(),
+    notes: [],
+    inInstallAll: false,
+  };
 }
 
 function stepOf({ host }: Machine, draft: Draft): Step {
   const { before, after, cost: _cost, ...way } = draft.way;
   const gaps = [...(draft.gaps.size > 0 || draft.serves.size > 0 ? draft.gaps : draft.standsIn)];
   const closed = new Set(gaps.map(({ dependency }) => dependency));
-  const unblocked = gaps.filter(({ row }) => {
-    const lacking = row.dependencies.filter(isLacking);
-    // A skill that is unavailable becomes usable once it has what it declares.
-    const blocking = row.usable ? lacking : lacking.filter(({ origin }) => origin === 'declared');
-    return blocking.length > 0 && blocking.every((dependency) => closed.has(dependency));
-  });
+  const unblocked = gaps.filter(
+    ({ row }) =>
+      row.status !== 'ready' &&
+      row.dependencies.every((each) => !each.required || each.state === 'ok' || closed.has(each)),
+  );
+  const runtime = way.action === 'upgrade' ? RUNTIMES.get(way.tool) : undefined;
   const bounds = new Set(gaps.flatMap(({ dependency }) => dependency.wanted ?? []));
   return {
     id: idOf(draft.way),
@@ -112,6 +133,8 @@ function stepOf({ host }: Machine, draft: Draft): Step {
     prerequisites: [...new Set(before.map(idOf))],
     followUps: after.map(idOf),
     alternatives: [...draft.alternatives],
+    choices: [...draft.choices.values()],
+    warnings: runtime ? [msg('install.changesRuntime', { runtime })] : [],
     notes: [...way.notes, ...draft.notes],
   };
 }

@@ -1,6 +1,8 @@
 import type { Scan } from '../../health/scanned.ts';
+import { normalName } from '../../host/site-packages.ts';
 import { sentences } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
+import { isInstallable } from '../gap.ts';
 import type { Plan, Unfixable } from '../plan.ts';
 import { openMachine, type Machine } from '../ways/machine.ts';
 import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
@@ -8,7 +10,7 @@ import { adviceFor, homepageFor } from './advice.ts';
 import { findWays, type Ways } from './find-ways.ts';
 import { layOut, refOf, type Choice } from './lay-out.ts';
 import { selectGaps, type Selection } from './select-gaps.ts';
-import { groupGaps, type Want } from './wants.ts';
+import { extrasOf, groupGaps, type Want } from './wants.ts';
 
 export type { Selection };
 
@@ -16,9 +18,12 @@ interface Option extends Ways {
   want: Want;
 }
 
-/** Works out what to run. It changes nothing. */
-export async function planInstall(scan: Scan, selection: Selection = {}): Promise<Plan> {
-  const machine = openMachine(scan, scan.skills, true);
+/** Works out what to run, on this machine or on another. It changes nothing. */
+export async function planInstall(
+  scan: Scan,
+  selection: Selection = {},
+  machine: Machine = openMachine(scan, scan.skills, true),
+): Promise<Plan> {
   const wants = groupGaps(machine, selectGaps(scan, selection));
   const options = await Promise.all(
     wants.map(async (want) => ({ want, ...(await findWays(machine, want)) })),
@@ -42,9 +47,7 @@ async function joinRequirements(machine: Machine, options: Option[]): Promise<vo
   const libraries = options.filter(({ want, ways }) => want.library && ways.length > 0);
   const groups = groupBy(libraries, ({ want }) => {
     const { name, origin } = want.gaps[0].dependency;
-    const { source, interpreter, venv } = want.library?.python ?? {};
-    const isShared = source === 'managed' || (source !== 'settings' && !venv);
-    return `${name.toLowerCase().replaceAll(/[-_.]+/g, '-')} ${origin} ${isShared || interpreter}`;
+    return `${normalName(name)} ${extrasOf(machine, want.gaps[0].skill, name)} ${origin} ${want.library?.python?.interpreter}`;
   });
   for (const group of groups) {
     if (group.length === 1) continue;
@@ -114,6 +117,13 @@ function unfixable(machine: Machine, options: Option[]): Unfixable[] {
         need: needKey(gap.dependency),
         tool: gap.dependency.name,
         skills: group.map((row) => refOf(row.gap)),
+        lacks: why
+          ? option.asRoot
+            ? 'rights'
+            : 'recipe'
+          : isInstallable(gap.dependency)
+            ? 'remedy'
+            : 'setting',
         why: sentences(reason, why),
         advice,
         homepage: homepageFor(machine, gap, option.want),

@@ -4,7 +4,7 @@ import { needKey } from '../../skills/need.ts';
 import { isGap, type Gap } from '../gap.ts';
 
 export interface Selection {
-  /** Paths of skills. Without it, every skill that is in use and not muted. */
+  /** Paths of skills. Without it, every skill that is in use, and neither muted nor one of Skillbar's examples. */
   skills?: string[];
   /** As `needKey` gives them, required or not. Without it, all that those skills require and lack. */
   needs?: string[];
@@ -18,7 +18,7 @@ export function selectGaps(scan: Scan, selection: Selection): Gap[] {
   const chosen = new Set(
     paths
       ? all.filter(({ row }) => paths.has(row.path) && row.status !== 'unsupported')
-      : inUse.filter(({ row }) => !row.muted),
+      : inUse.filter(({ row }) => !row.muted && !row.example),
   );
   const byName = new Map(inUse.map((each) => [each.row.name, each]));
   const keys = selection.needs && new Set(selection.needs);

@@ -1,10 +1,14 @@
+import { dirname } from 'node:path';
+import { statOf } from '../../files/disk.ts';
 import { inspect } from '../../health/inspection.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
-import { pythonFor, pythonsIn, type PythonEnvironment } from '../../host/python-environment.ts';
+import { pythonFor, pythonsIn, venvOf, type PythonEnvironment } from '../../host/python-environment.ts';
+import { normalName } from '../../host/site-packages.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { isPythonLibrary, type Gap } from '../gap.ts';
-import type { Machine } from '../ways/machine.ts';
+import { libraryNeed, type Machine } from '../ways/machine.ts';
+import { interpreterIn, type PythonInstaller } from '../ways/python-places.ts';
 import { recipesFor } from '../ways/skill-ways.ts';
 
 /** Gaps that are alike in all that decides their fix, so that it is worked out once. */
@@ -21,7 +25,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
   for (const gap of gaps) {
     const { skill, dependency } = gap;
     const { kind, name, anyOf = [name], manager, state, path, version, wanted, origin } = dependency;
-    const library = isPythonLibrary(dependency) ? { python: pythonOf(machine, skill) } : undefined;
+    const library = isPythonLibrary(dependency) ? { python: pythonOf(machine, gap) } : undefined;
     const takesRecipes = skill.recipes.length > 0 && (KINDS[kind].is === 'tool' || kind === 'node');
     const recipes = new Map(
       takesRecipes ? anyOf.map((each) => [each, recipesFor(machine, skill, each)]) : [],
@@ -30,8 +34,10 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
     const isOwn =
       [...recipes.values()].some((list) => list.length > 0) ||
       (library ? !machine.catalog.isPythonPackage(name) : kind === 'node' || kind === 'package');
-    const installer = library && installerOf(skill, name);
-    const where = library && `${library.python?.source} ${library.python?.interpreter} ${installer}`;
+    const installer = library && installerOf(machine, skill, name);
+    const where =
+      library &&
+      `${library.python?.source} ${library.python?.interpreter} ${installer} ${extrasOf(machine, skill, name)}`;
     const key = [
       kind,
       name,
@@ -43,7 +49,7 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
       wanted,
       origin,
       where,
-      JSON.stringify(dependency.advice),
+      JSON.stringify([dependency.advice, dependency.remedy]),
       isOwn && skill.path,
     ].join('\0');
     const want = wants.get(key);
@@ -53,14 +59,27 @@ export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
   return [...wants.values()];
 }
 
-export function installerOf(skill: Skill, name: string): 'pip' | 'uv' | undefined {
-  return skill.needs.flatMap((need) =>
-    need.kind === 'python' && need.name === name ? [need.installer] : [],
-  )[0];
+/** What a skill asks for with a Python library, such as `[pdf]`. */
+export function extrasOf({ once }: Machine, skill: Skill, name: string): string {
+  const byName = once(`extras of ${skill.path}`, () => {
+    const names = skill.recipes.flatMap((recipe) => (recipe.kind === 'package' ? recipe.name : []));
+    return new Map(
+      names
+        .filter((each) => each.includes('['))
+        .map((each) => [normalName(each), /\[[^\]]*\]/.exec(each)?.[0]]),
+    );
+  });
+  return byName.get(normalName(name))?.replaceAll(' ', '') ?? '';
 }
 
-function pythonOf(machine: Machine, skill: Skill): PythonEnvironment | undefined {
-  return machine.once(`python of ${skill.path}`, () => {
+export function installerOf(machine: Machine, skill: Skill, name: string): PythonInstaller | undefined {
+  const need = libraryNeed(machine, skill, 'python', name);
+  return need?.kind === 'python' ? need.installer : undefined;
+}
+
+/** The Python that the library was looked for in, which is an agent's and need not be Skillbar's own. */
+function pythonOf(machine: Machine, { skill, dependency: { path } }: Gap): PythonEnvironment | undefined {
+  const own = machine.once(`python of ${skill.path}`, () => {
     const { scope, lookup } = inspect(machine, skill, false);
     return pythonFor(
       machine,
@@ -68,4 +87,7 @@ function pythonOf(machine: Machine, skill: Skill): PythonEnvironment | undefined
       machine.once(`pythons in ${scope}`, () => pythonsIn(machine, lookup)),
     );
   });
+  if (!path || own?.source === 'skill' || path === own?.interpreter || path === own?.venv?.dir) return own;
+  const interpreter = statOf(path)?.isDirectory() ? interpreterIn(machine, path) : path;
+  return { source: 'path', interpreter, venv: venvOf(dirname(interpreter)) };
 }

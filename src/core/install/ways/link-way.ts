@@ -23,3 +23,25 @@ export function linkWay(
   });
   return { after: [link] };
 }
+
+/** The follow-up that puts a prefix's commands on the PATH, and none of those that its dependencies bring. */
+export function linksWay(
+  machine: Machine,
+  goal: Goal,
+  prefix: string,
+  commands: string[],
+): Pick<Way, 'after' | 'doubt'> {
+  // An upgrade replaces a tool's commands together. Otherwise none that works is hidden.
+  const names = commands.filter((name) => goal.path || name === goal.command || !machine.find(name));
+  if (names.length === 0) return { after: [] };
+  const folder = machine.userBin;
+  const link = makeWay({
+    tool: names.join(', '),
+    action: 'prepare',
+    via: 'file',
+    task: { kind: 'links', prefix, names, to: folder },
+    leaves: { command: goal.command ?? names[0] ?? '', folder },
+    ...reach(machine, folder, goal),
+  });
+  return { after: [link] };
+}

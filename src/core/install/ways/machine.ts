@@ -8,6 +8,7 @@ import { lookupFor } from '../../host/lookup.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Text } from '../../messages/message.ts';
+import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
@@ -57,6 +58,20 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
       return answer === false ? undefined : answer;
     },
   };
+}
+
+/** The need behind a skill's Python or Node library. */
+export function libraryNeed(
+  { once }: Machine,
+  skill: Skill,
+  kind: 'python' | 'node',
+  name: string,
+): Need | undefined {
+  const needs = once(
+    `needs of ${skill.path}`,
+    () => new Map(skill.needs.map((need) => [needKey(need), need])),
+  );
+  return needs.get(needKey({ kind, name }));
 }
 
 /** Whether a manager is one for this system, installed or not. */

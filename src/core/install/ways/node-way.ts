@@ -1,15 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import { isPackageName } from '../../catalog/managers/list.ts';
+import { scriptOptions } from '../../catalog/managers/npm.ts';
 import { attempt, textOf } from '../../files/disk.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
-import type { Machine } from './machine.ts';
+import type { Argv, CommandTask, Task } from '../plan.ts';
+import { libraryNeed, type Machine } from './machine.ts';
 import { originOf } from './skill-ways.ts';
 import { toolchainFor } from './toolchain.ts';
-import { actionFor, makeWay, type Attempt } from './way.ts';
+import { actionFor, makeWay, packageIn, type Attempt, type Way } from './way.ts';
 
-/** A library goes beside the skill's scripts, since Node does not import from the global folder. */
+/** A library goes where the scripts that use it look, which npm's global folder never is. */
 export async function nodeLibraryWay(
   machine: Machine,
   skill: Skill,
@@ -20,22 +22,52 @@ export async function nodeLibraryWay(
   const npm = await toolchainFor(machine, 'npm', undefined, []);
   if ('refused' in npm) return npm;
 
+  const range = wanted && /^[\d<>=^~][\w .<>=^~|*-]*$/.test(wanted) ? `@${wanted}` : '';
+  const way = (verb: string[], words: string[], rest: Partial<Way>): Way => {
+    const command = (argv: Argv): CommandTask => ({ kind: 'command', argv, pathFirst: npm.pathFirst });
+    const task = command(['npm', 'install', ...verb, ...words]);
+    const isNew = words.length > 0 && dependency.state !== 'wrong-version' && dependency.state !== 'broken';
+    return makeWay({
+      ...originOf(skill, origin),
+      tool: name,
+      action: actionFor(dependency),
+      via: 'npm',
+      task,
+      package: words.length > 0 ? packageIn(task.argv, name) : undefined,
+      undo: isNew ? [command(['npm', 'uninstall', ...verb, name])] : undefined,
+      before: npm.before,
+      ...rest,
+    });
+  };
+
+  if (libraryNeed(machine, skill, 'node', name)?.inProjects) {
+    const prefix = join(machine.data, 'node');
+    const folder = join(prefix, machine.host.os === 'win32' ? '' : 'lib', 'node_modules');
+    // `require` looks there from any folder, with no variable set.
+    const task: Task = {
+      kind: 'link',
+      from: join(folder, name),
+      to: join(machine.host.home, '.node_modules', name),
+    };
+    return way(
+      ['-g', '--prefix', prefix],
+      [name + range, ...(await scriptOptions(machine, npm.file, name))],
+      {
+        notes: [msg('install.nodeForProjects')],
+        leaves: { command: name, folder },
+        fills: [prefix],
+        after: [makeWay({ tool: name, action: 'prepare', via: 'file', task })],
+      },
+    );
+  }
+
   const manifest = evidence.find(({ file }) => basename(file) === 'package.json' && !file.includes('..'));
   const folder = join(skill.dir, dirname(manifest?.file ?? '.'));
   const isListed = machine.once(`listed in ${folder}`, () => listedIn(folder)).includes(name);
-  const range = wanted && /^[\d<>=^~][\w .<>=^~|*-]*$/.test(wanted) ? `@${wanted}` : '';
-  return makeWay({
-    ...originOf(skill, origin),
+  return way(['--prefix', folder], isListed ? [] : [name + range], {
     tool: isListed ? `the Node packages of ${skill.name}` : name,
-    action: actionFor(dependency),
-    via: 'npm',
-    task: {
-      kind: 'command',
-      argv: ['npm', 'install', '--prefix', folder, ...(isListed ? [] : [`${name}${range}`])],
-      pathFirst: npm.pathFirst,
-    },
     notes: [msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary')],
-    before: npm.before,
+    fills: ['node_modules', 'package-lock.json', 'package.json'].map((file) => join(folder, file)),
   });
 }
 

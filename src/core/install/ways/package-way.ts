@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { argumentsFor, bareName, programOf, RULES } from '../../catalog/managers/list.ts';
 import { realPathOf } from '../../files/disk.ts';
@@ -7,17 +7,19 @@ import { msg, type Text } from '../../messages/message.ts';
 import type { Env } from '../../process/system.ts';
 import { describeTask } from '../describe-task.ts';
 import type { Argv } from '../plan.ts';
-import { linkWay } from './link-way.ts';
+import { linksWay, linkWay } from './link-way.ts';
 import { usesManager, type Machine } from './machine.ts';
 import { offerOf } from './offers.ts';
 import { reach } from './path-way.ts';
 import { pipToolWay } from './python-ways.ts';
+import { maySudo, rootPrefix } from './root-rights.ts';
 import { prerequisite, toolchainFor, type Toolchain } from './toolchain.ts';
 import {
   actionFor,
   COST,
   isWay,
   makeWay,
+  packageIn,
   type Attempt,
   type Goal,
   type Origin,
@@ -60,43 +62,52 @@ export async function packageWay(
   const name = bareName(manager, item.name);
   const commands = machine.catalog.byPackage(name, manager)?.commands ?? (goal.command ? [goal.command] : []);
   const landing = (await rules.landing?.(machine, toolchain.file, { name, commands })) ?? {};
-  const argvOf = (words: string[]): Argv => [...asRoot, programOf(manager), ...words] as Argv;
-  const renamed = goal.command && item.renames?.[goal.command];
+  const { program = programOf(manager), pathFirst } = toolchain;
+  const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
+  const argv = argvOf([program, ...args, ...(landing.options ?? [])]);
+  const renamed = !landing.prefix && goal.command && item.renames?.[goal.command];
   const command = renamed || goal.command;
   const { after, doubt } =
     renamed && goal.command
       ? linkWay(machine, goal, renamed, goal.command)
-      : reach(machine, isOwner && !landing.options ? undefined : landing.folder, goal);
+      : landing.prefix
+        ? linksWay(machine, goal, landing.prefix, commands)
+        : reach(machine, isOwner && !landing.options ? undefined : landing.folder, goal);
   const path = renamed ? undefined : goal.path;
   const shadow = path && !isOwner && !landing.folder ? msg('install.oldCopyAhead', { path }) : undefined;
   const behind = path && after.length > 0 ? msg('install.oldCopyBehind', { path }) : undefined;
   const needsRoot = Boolean(rules.distros ?? rules.asAdministrator);
-  const source = rules.source?.(machine, toolchain.file, item.name);
-  const sources = source
-    ? [
-        makeWay({
-          ...(source.isOwn ? {} : origin),
-          tool: source.tool,
-          action: 'prepare',
-          via: manager,
-          task: { kind: 'command', argv: argvOf(source.args) },
-          needsRoot,
-          optional: source.optional,
-        }),
-      ]
-    : [];
+  const preparations = (rules.preparations?.(machine, toolchain.file, item.name) ?? []).map((each) =>
+    makeWay({
+      ...(each.isOwn ? {} : origin),
+      tool: each.tool,
+      action: 'prepare',
+      via: manager,
+      task: { kind: 'command', argv: argvOf([each.program ?? program, ...each.args]) },
+      needsRoot,
+      optional: each.optional,
+    }),
+  );
+  // What was there before stays. Go has no command to remove a program, which is one file.
+  const removal =
+    rules.remove &&
+    !isOwner &&
+    !isAbsolute(name) &&
+    argumentsFor(manager, rules.remove.replace('PROGRAM', program), [name]);
+  const options = landing.options?.filter((option) => !option.startsWith('--allow-scripts')) ?? [];
+  const file = !rules.remove && landing.folder && command ? join(landing.folder, command) : undefined;
+  const filled = landing.prefix ?? file;
 
   return makeWay({
     ...origin,
     tool: goal.tool,
     action: actionFor(goal),
     via: manager,
-    task: {
-      kind: 'command',
-      argv: argvOf([...args, ...(landing.options ?? [])]),
-      env: variablesFor(item, toolchain),
-      pathFirst: toolchain.pathFirst,
-    },
+    task: { kind: 'command', argv, env: variablesFor(item, toolchain), pathFirst },
+    package: rules.oneAtATime ? { name } : { ...packageIn(argv, item.name), name },
+    undo: removal ? [{ kind: 'command', argv: argvOf([...removal, ...options]), pathFirst }] : undefined,
+    touches: landing.touches,
+    fills: filled ? [filled] : undefined,
     needsRoot,
     notes: [landing.note, rules.asAdministrator, shadow, behind].filter((note) => note !== undefined),
     doubt:
@@ -106,16 +117,14 @@ export async function packageWay(
       doubt ??
       (goal.waiting.length > 0 ? shadow : undefined),
     leaves: command ? { command, folder: landing.folder } : undefined,
-    before: [...toolchain.before, ...compiler, ...sources],
+    before: [...toolchain.before, ...compiler, ...preparations],
     after,
-    cost: rules.cost + (asRoot.length > 0 ? COST.sudo : 0) + (isOwner ? COST.owner : 0) + (offer.cost ?? 0),
+    cost:
+      rules.cost +
+      (asRoot.length === 0 ? 0 : maySudo(machine) ? COST.sudo : COST.noSudo) +
+      (isOwner ? COST.owner : 0) +
+      (offer.cost ?? 0),
   });
-}
-
-function rootPrefix(machine: Machine): string[] | undefined {
-  if (machine.host.isRoot) return [];
-  const program = ['sudo', 'doas'].find((name) => machine.find(name));
-  return program ? [program] : undefined;
 }
 
 function argumentsOf(

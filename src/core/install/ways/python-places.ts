@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { managedVenv, pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
+import { dirname, join } from 'node:path';
+import { entriesOf, realPathOf } from '../../files/disk.ts';
+import { pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
+import { readVenvConfig } from '../../host/site-packages.ts';
 import { stubAt } from '../../host/stubs.ts';
-import { msg, type Text } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
-import { shellWord } from '../../text/shell-words.ts';
-import type { Argv } from '../plan.ts';
+import { msg } from '../../messages/message.ts';
+import { shortHash } from '../../text/short-hash.ts';
+import type { Argv, Task } from '../plan.ts';
+import { PINS_FILE } from '../python-site.ts';
 import type { Machine } from './machine.ts';
 import { packageWay } from './package-way.ts';
-import { prerequisite, toolchainFor } from './toolchain.ts';
+import { folderOf, prerequisite, toolchainFor } from './toolchain.ts';
 import { because, CATALOG, makeWay, type Goal, type Refusal, type Way } from './way.ts';
 
 export type PythonInstaller = 'pip' | 'uv';
@@ -18,11 +20,13 @@ export interface Destination {
   interpreter: string;
   before: Way[];
   options?: string[];
+  /** Its folder, when it is Skillbar's. */
+  dir?: string;
 }
 
 const FACTS = `import os, sys, sysconfig
 from importlib.util import find_spec
-print("%d.%d.%d" % sys.version_info[:3], "ensurepip" * bool(find_spec("ensurepip")),
+print("%d.%d.%d" % sys.version_info[:3], *filter(find_spec, ["ensurepip", "pip"]),
   "external" * os.path.exists(os.path.join(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")))`;
 
 /** The environment that the skill has of its own, or that the user's settings or PATH give it. */
@@ -42,82 +46,120 @@ export async function ownPython(
   return { refused: msg('install.externallyManaged', { interpreter }) };
 }
 
-/** Skillbar's environment, made first if it is not there. */
-export function managed(
+/**
+ * The environment of Skillbar's that `base` imports from after its own packages. There is one for each interpreter and
+ * each minor version of it, since compiled packages fit no other.
+ */
+export async function linkedVenv(
   machine: Machine,
+  base: string | undefined,
   installer: PythonInstaller,
-  waiting: string[],
 ): Promise<Destination | Refusal> {
-  return machine.once(`managed ${installer} ${waiting.join()}`, () =>
-    readyManaged(machine, installer, waiting),
+  const venv = await readyVenv(machine, await linkedDir(machine, base), base, installer, []);
+  if ('refused' in venv) return venv;
+  const options = ['-c', join(venv.dir ?? '', PINS_FILE)];
+  return { ...venv, options, before: [siteWay(venv.interpreter, venv.before)] };
+}
+
+export async function linkedDir(machine: Machine, base: string | undefined): Promise<string> {
+  const root = join(machine.data, 'python');
+  const [version = ''] = await factsOf(machine, base);
+  const made = machine.once(`venv for ${base}`, () =>
+    entriesOf(root).find((name) => isMadeFrom(machine, join(root, name), base, version)),
   );
+  return join(root, made ?? `${minorOf(version) || '3'}-${shortHash(base ?? '').toString(36)}`);
 }
 
-async function readyManaged(
+export function isMadeFrom(
   machine: Machine,
+  dir: string,
+  base: string | undefined,
+  version: string,
+): boolean {
+  const { home, version: own } = readVenvConfig(dir);
+  if (!base || !home || minorOf(own) !== minorOf(version)) return false;
+  return home === dirname(base) || realPathOf(interpreterIn(machine, dir)) === realPathOf(base);
+}
+
+export function siteWay(interpreter: string, before: Way[] = []): Way {
+  const task: Task = { kind: 'site', interpreter };
+  return makeWay({
+    tool: "Python's user site",
+    action: 'prepare',
+    via: 'pip',
+    task,
+    before,
+    notes: [msg('install.siteNote')],
+  });
+}
+
+/** A virtual environment of Skillbar's, made first if it is not there. */
+export function readyVenv(
+  machine: Machine,
+  dir: string,
+  base: string | undefined,
   installer: PythonInstaller,
   waiting: string[],
 ): Promise<Destination | Refusal> {
-  const { dir, bin, interpreter } = managedPlaces(machine);
-  if (existsSync(interpreter) && (installer === 'uv' || hasPip(bin))) return { interpreter, before: [] };
+  return machine.once(`venv ${dir} ${installer} ${waiting.join()}`, async () => {
+    const interpreter = interpreterIn(machine, dir);
+    const facts = await factsOf(machine, base);
+    const borrowsPip = facts.includes('pip') && !facts.includes('ensurepip');
+    if (existsSync(interpreter) && (installer === 'uv' || borrowsPip || hasPip(dirname(interpreter))))
+      return { interpreter, dir, before: [] };
 
-  // With the system's packages in view, a skill keeps those that it had.
-  const create = (argv: Argv, before: Way[], pathFirst?: string): Destination => ({
-    interpreter,
-    before: [
-      makeWay({
-        tool: "Skillbar's Python environment",
-        action: 'prepare',
-        via: installer,
-        task: { kind: 'command', argv: [...argv, '--system-site-packages', dir], pathFirst },
-        before,
-      }),
-    ],
+    const goal: Goal = { tool: 'python3-venv', state: 'missing', waiting: [...waiting, 'pip'] };
+    // Debian ships the part of `venv` that installs pip apart from Python.
+    const lacksPip =
+      installer === 'pip' &&
+      (base
+        ? facts.length > 0 && !facts.includes('ensurepip') && !borrowsPip
+        : machine.systemManager === 'apt');
+    const runtime = base === undefined ? await prerequisite(machine, 'python3', goal.waiting) : undefined;
+    if (runtime && 'refused' in runtime) return because(msg('install.noPython'), runtime);
+    const pip =
+      lacksPip && (runtime?.via ?? 'apt') === 'apt'
+        ? await packageWay(machine, goal, { manager: 'apt', name: goal.tool }, CATALOG)
+        : undefined;
+    if (pip && 'refused' in pip) return because(msg('install.noVenvModule'), pip);
+    const uv = installer === 'uv' ? await toolchainFor(machine, 'uv', undefined, waiting) : undefined;
+    if (uv && 'refused' in uv) return uv;
+
+    const name = machine.host.os === 'win32' ? 'python' : 'python3';
+    const python = base ?? join(folderOf(runtime) ?? '', name);
+    // A link to a Python that is gone would be left as it is.
+    const clear = existsSync(dir) && !existsSync(interpreter) ? ['--clear'] : [];
+    const argv: Argv = uv
+      ? ['uv', 'venv', '--allow-existing', '--python', python]
+      : [python, '-m', 'venv', ...clear, ...(borrowsPip ? ['--without-pip'] : [])];
+    const create = makeWay({
+      tool: "Skillbar's Python environment",
+      action: 'prepare',
+      via: installer,
+      // With the system's packages in view, pip adds only those that are lacking.
+      task: { kind: 'command', argv: [...argv, '--system-site-packages', dir], pathFirst: uv?.pathFirst },
+      fills: [dir],
+      before: [...[runtime, pip].filter((way) => way !== undefined), ...(uv?.before ?? [])],
+    });
+    return { interpreter, dir, before: [create] };
   });
-  const base = basePython(machine);
-  if (installer === 'uv') {
-    const uv = await toolchainFor(machine, 'uv', undefined, waiting);
-    if ('refused' in uv) return uv;
-    return create(
-      ['uv', 'venv', '--allow-existing', ...(base ? ['--python', base] : [])],
-      uv.before,
-      uv.pathFirst,
-    );
-  }
-
-  const facts = await factsOf(machine, base);
-  const goal: Goal = { tool: 'python3-venv', state: 'missing', waiting: [...waiting, 'pip'] };
-  // Debian ships the part of `venv` that installs pip apart from Python.
-  const lacksVenv = base ? facts.length > 0 && !facts.includes('ensurepip') : machine.systemManager === 'apt';
-  const first = lacksVenv
-    ? await packageWay(machine, goal, { manager: 'apt', name: goal.tool }, CATALOG)
-    : base === undefined && (await prerequisite(machine, 'python3', goal.waiting));
-  if (first && 'refused' in first)
-    return because(msg(base ? 'install.noVenvModule' : 'install.noPython'), first);
-  // A link to a Python that is gone would be left as it is.
-  const clear = existsSync(dir) && !existsSync(interpreter) ? ['--clear'] : [];
-  const python = base ?? (machine.host.os === 'win32' ? 'python' : 'python3');
-  return create([python, '-m', 'venv', ...clear], first ? [first] : []);
 }
 
-function managedPlaces({ host, session }: Machine): { dir: string; bin: string; interpreter: string } {
-  const dir = managedVenv(session.places);
-  const bin = join(dir, host.os === 'win32' ? 'Scripts' : 'bin');
-  return { dir, bin, interpreter: join(bin, host.os === 'win32' ? 'python.exe' : 'python') };
+export function interpreterIn({ host }: Machine, venv: string): string {
+  return join(venv, host.os === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 }
 
-export function unseenNote(machine: Machine): Text {
-  const { dir, bin } = managedPlaces(machine);
-  const activate = `${machine.host.os === 'win32' ? '' : 'source '}${shellWord(join(bin, 'activate'))}`;
-  return msg('install.unseenVenv', { dir: abbreviateHome(dir, machine.host.home), activate });
+function minorOf(version = ''): string {
+  return version.split('.').slice(0, 2).join('.');
 }
 
-export function basePython(machine: Machine): string | undefined {
-  const file = machine.once('base python', () => pythonFor(machine)?.interpreter);
+/** The interpreter, or else the one on the PATH, unless it is only macOS's stub. */
+export function basePython(machine: Machine, interpreter?: string): string | undefined {
+  const file = interpreter ?? machine.once('base python', () => pythonFor(machine)?.interpreter);
   return file && stubAt(file, machine.host)?.kind !== 'empty' ? file : undefined;
 }
 
-/** The version, then `ensurepip` and `external` where they hold. Empty when there is no answer. */
+/** The version, then `ensurepip`, `pip` and `external` where they hold. Empty when there is no answer. */
 export async function factsOf(machine: Machine, interpreter: string | undefined): Promise<string[]> {
   const answer = interpreter && (await machine.ask(interpreter, ['-I', '-c', FACTS]));
   return answer && /^\d+\.\d+/.test(answer) ? answer.trim().split(/\s+/) : [];

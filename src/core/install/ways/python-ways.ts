@@ -1,26 +1,49 @@
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import debianPackages from '../../../../resources/catalog/python-debian.json';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
-import { argumentsFor, RULES } from '../../catalog/managers/list.ts';
+import { argumentsFor, bareName, RULES } from '../../catalog/managers/list.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { satisfies } from '../../health/versions.ts';
-import type { PythonEnvironment } from '../../host/python-environment.ts';
+import { managedVenv, type PythonEnvironment } from '../../host/python-environment.ts';
+import { findDistribution, normalName, readSite, venvSites } from '../../host/site-packages.ts';
 import { msg } from '../../messages/message.ts';
-import type { Argv } from '../plan.ts';
+import type { CommandTask } from '../plan.ts';
 import { linkWay } from './link-way.ts';
 import type { Machine } from './machine.ts';
+import { packageWay } from './package-way.ts';
 import {
   basePython,
   factsOf,
-  managed,
+  interpreterIn,
+  isMadeFrom,
+  linkedDir,
+  linkedVenv,
   ownPython,
-  unseenNote,
+  readyVenv,
+  siteWay,
   type Destination,
   type PythonInstaller,
 } from './python-places.ts';
 import { toolchainFor } from './toolchain.ts';
-import { actionFor, COST, isWay, makeWay, type Attempt, type Goal, type Origin } from './way.ts';
+import {
+  actionFor,
+  amend,
+  COST,
+  isWay,
+  makeWay,
+  packageIn,
+  type Attempt,
+  type Goal,
+  type Origin,
+  type Refusal,
+  type Way,
+} from './way.ts';
 
-/** A library, into the environment that the skill uses, or else into Skillbar's. Never into the system's. */
+// Behind the distribution's package, which the system keeps up to date.
+const PYPI_COST = 20;
+
+/** A library, to where the skill's interpreter imports from. Never into the system's folders but through its own manager. */
 export async function pythonWays(
   machine: Machine,
   goal: Goal,
@@ -29,34 +52,73 @@ export async function pythonWays(
   origin: Origin,
   preferred: PythonInstaller = 'pip',
 ): Promise<Attempt[]> {
-  const isOwn =
-    python !== undefined && python.source !== 'managed' && (python.venv || python.source === 'settings');
-  return Promise.all(
-    (['pip', 'uv'] as const).map(async (installer): Promise<Attempt> => {
-      const place = isOwn
-        ? await ownPython(machine, python, installer)
-        : await managed(machine, installer, []);
-      if ('refused' in place) return place;
-      const way = await installWay(machine, goal, requirement, installer, place);
-      if (!isWay(way)) return way;
-      const cost = way.cost + (installer === preferred ? 0 : 1);
-      if (python?.source !== 'skill')
-        return {
-          ...way,
-          ...origin,
-          cost,
-          notes: isOwn ? [] : [machine.once('unseen note', () => unseenNote(machine))],
-        };
-      // The interpreter lies in the skill's folder, so to start it is to run the skill's code.
-      const source = origin.source === 'inferred' ? 'inferred' : 'skill';
-      return {
-        ...way,
-        source,
-        sourceText: msg('install.fromOwnPython', { source: origin.sourceText }),
-        cost,
-      };
-    }),
-  );
+  const through = (
+    placeFor: (installer: PythonInstaller) => Promise<Destination | Refusal>,
+  ): Promise<Attempt[]> =>
+    Promise.all(
+      (['pip', 'uv'] as const).map(async (installer) => {
+        const place = await placeFor(installer);
+        const way =
+          'refused' in place ? place : await installWay(machine, goal, requirement, installer, place);
+        return isWay(way) ? { ...way, ...origin, cost: PYPI_COST + Number(installer !== preferred) } : way;
+      }),
+    );
+  if (python?.venv || python?.source === 'settings') {
+    const ways = await through((installer) => ownPython(machine, python, installer));
+    if (python.source !== 'skill') return ways;
+    // The interpreter lies in the skill's folder, so to start it is to run the skill's code.
+    const source = origin.source === 'inferred' ? 'inferred' : 'skill';
+    return amend(ways, () => ({
+      source,
+      sourceText: msg('install.fromOwnPython', { source: origin.sourceText }),
+    }));
+  }
+
+  const base = basePython(machine, python?.interpreter);
+  const system = await distributionWays(machine, goal, requirement, base, origin);
+  if (goal.state !== 'wrong-version' || !python || holds(await linkedDir(machine, base), goal))
+    return [
+      ...(await carriedOver(machine, goal, base)),
+      ...system,
+      ...(await through((installer) => linkedVenv(machine, base, installer))),
+    ];
+  // The wrong copy would come before Skillbar's. Only in a Python of the user's own may it be replaced.
+  const isUsers = isInside(realPathOf(python.interpreter), realPathOf(machine.host.home));
+  const place = isUsers ? await ownPython(machine, python, 'pip') : undefined;
+  if (place && !('refused' in place))
+    return amend([await installWay(machine, goal, requirement, 'pip', place)], () => origin);
+  return [...system, { refused: msg('install.systemCopyWins', { name: goal.tool }) }];
+}
+
+/** Debian's package serves Debian's own Python, and has no extras. */
+async function distributionWays(
+  machine: Machine,
+  goal: Goal,
+  requirement: string,
+  base: string | undefined,
+  origin: Origin,
+): Promise<Attempt[]> {
+  const name = (debianPackages as Record<string, string | undefined>)[normalName(goal.tool)];
+  const isSystems = !base || realPathOf(base) === realPathOf(join(machine.host.root, 'usr/bin/python3'));
+  if (typeof name !== 'string' || !isSystems || machine.systemManager !== 'apt' || requirement.includes('['))
+    return [];
+  return [
+    await packageWay(machine, { ...goal, path: undefined, guessed: false }, { manager: 'apt', name }, origin),
+  ];
+}
+
+/** Earlier versions put libraries into an environment that no agent's Python looked at. */
+async function carriedOver(machine: Machine, goal: Goal, base: string | undefined): Promise<Way[]> {
+  const dir = managedVenv(machine.session.places);
+  if (!holds(dir, goal) || goal.wanted) return [];
+  const [version = ''] = await factsOf(machine, base);
+  return isMadeFrom(machine, dir, base, version)
+    ? [{ ...siteWay(interpreterIn(machine, dir)), tool: goal.tool, action: 'install' }]
+    : [];
+}
+
+function holds(venv: string, { tool }: Goal): boolean {
+  return existsSync(venv) && findDistribution(tool, venvSites(venv).map(readSite)) !== undefined;
 }
 
 /** A command from PyPI without uv or pipx: into Skillbar's environment, with a link from the PATH. */
@@ -70,7 +132,13 @@ export async function pipToolWay(
   const [version] = await factsOf(machine, basePython(machine));
   if (toolchain && version && !satisfies(version, `>=${toolchain}`))
     return { refused: msg('install.toolchainOld', { found: `python3 ${version}`, needed: toolchain }) };
-  const place = await managed(machine, 'pip', goal.waiting);
+  const place = await readyVenv(
+    machine,
+    managedVenv(machine.session.places),
+    basePython(machine),
+    'pip',
+    goal.waiting,
+  );
   if ('refused' in place) return place;
 
   const folder = dirname(place.interpreter);
@@ -91,22 +159,30 @@ async function installWay(
   goal: Goal,
   requirement: string,
   installer: PythonInstaller,
-  { interpreter, before, options = [] }: Destination,
+  { interpreter, before, dir, options = [] }: Destination,
 ): Promise<Attempt> {
   const { install, upgrade = install, reinstall = install } = RULES.pip;
   const verb = goal.state === 'wrong-version' ? upgrade : goal.state === 'broken' ? reinstall : install;
-  const args = [...argumentsFor('pip', verb, [requirement]), ...options];
-  const common = { tool: goal.tool, action: actionFor(goal), via: installer };
-  if (installer === 'pip')
-    return makeWay({
-      ...common,
-      task: { kind: 'command', argv: [interpreter, '-m', 'pip', ...args] },
-      before,
-    });
-
-  const uv = await toolchainFor(machine, 'uv', undefined, goal.waiting);
-  if ('refused' in uv) return uv;
-  const argv: Argv = ['uv', 'pip', 'install', '--python', interpreter, ...args.slice(1)];
-  const task = { kind: 'command', argv, pathFirst: uv.pathFirst } as const;
-  return makeWay({ ...common, task, before: [...uv.before, ...before] });
+  const uv = installer === 'uv' ? await toolchainFor(machine, 'uv', undefined, goal.waiting) : undefined;
+  if (uv && 'refused' in uv) return uv;
+  const command = ([word = '', ...args]: string[]): CommandTask => ({
+    kind: 'command',
+    argv: uv
+      ? ['uv', 'pip', word, '--python', interpreter, ...args]
+      : [interpreter, '-m', 'pip', word, ...args],
+    pathFirst: uv?.pathFirst,
+  });
+  const task = command([...argumentsFor('pip', verb, [requirement]), ...options]);
+  const name = bareName('pip', requirement);
+  const isNew = goal.state !== 'wrong-version' && goal.state !== 'broken' && !isAbsolute(name);
+  return makeWay({
+    tool: goal.tool,
+    action: actionFor(goal),
+    via: installer,
+    task,
+    package: { ...packageIn(task.argv, requirement), name },
+    undo: isNew ? [command(['uninstall', ...(uv ? [] : ['-y']), name])] : undefined,
+    fills: dir ? [dir] : undefined,
+    before: [...(uv?.before ?? []), ...before],
+  });
 }

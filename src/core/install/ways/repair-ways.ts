@@ -21,6 +21,8 @@ export function repairOf(machine: Machine, { dependency }: Gap): Attempt[] | und
   const name = checkedAs?.name ?? dependency.name;
   if (!path) return advice ? [] : undefined;
   if (hides) return SYSTEM_FOLDER.test(dirname(hides.path)) ? [] : [pathWay(host, dirname(hides.path))];
+  // The tool is there, and another install of it would lack the same.
+  if (dependency.ability) return [];
   // No stranger's folder goes on the PATH, and no stranger's file is made a program.
   const isSkills = belongsToSkill(machine, path);
 
@@ -35,13 +37,14 @@ export function repairOf(machine: Machine, { dependency }: Gap): Attempt[] | und
 
   const stats = statOf(path);
   const lacksExecuteBit = host.os !== 'win32' && stats?.isFile() && stats.size > 0 && !(stats.mode & 0o111);
-  if (lacksExecuteBit && !isSkills && isUsersOwn(path))
+  if (stats && lacksExecuteBit && !isSkills && isUsersOwn(path))
     return [
       makeWay({
         tool: name,
         action: 'install',
         via: 'file',
         task: { kind: 'command', argv: ['chmod', '+x', path] },
+        undo: [{ kind: 'mode', file: path, mode: stats.mode & 0o7777 }],
       }),
     ];
   // The check knows a better remedy: a version to choose, a stub to switch off, a setting to correct.

@@ -52,6 +52,6 @@ export function shellWay(
 function managerRunAs(program: string): Manager | undefined {
   const line = `${program} install`;
   return MANAGERS.find(
-    (manager) => programOf(manager) === program || manager === program || RULES[manager].line.test(line),
+    (manager) => programOf(manager) === program || manager === program || RULES[manager].line?.test(line),
   );
 }

@@ -45,26 +45,28 @@ export async function toolWays(
 /** The skill's recipes that are meant for this system and for the need of this name. */
 export function recipesFor(machine: Machine, skill: Skill, name: string): Recipe[] {
   const { catalog, host } = machine;
-  return skill.recipes.map(readInstallLine).filter((recipe) => {
-    if (recipe.os.length > 0 && !recipe.os.includes(host.os)) return false;
-    if (recipe.provides.length > 0) return recipe.provides.includes(name);
-    if (recipe.kind === 'package') {
-      const bare = bareName(recipe.manager, recipe.name);
-      const entry = entryOf(machine, recipe);
-      if (entry) return entry.commands.includes(name) || entry.id === name;
-      const short = bare.split('/').at(-1)?.toLowerCase();
-      if (short === name.toLowerCase()) return true;
-      if (skill.needs.some((need) => need.kind === 'command' && need.name === short)) return false;
-      if (RULES[recipe.manager].registry === 'python' && catalog.isPythonPackage(bare)) return false;
-    }
-    // A recipe that does not say what it is for is taken to be for the one tool that nothing else explains.
-    const tools = skill.needs.filter(
-      ({ kind, origin }) => origin === recipe.origin && KINDS[kind].is === 'tool',
-    );
-    const unexplained = tools.filter((need) => !catalog.byCommand(need.name));
-    const [only, second] = unexplained.length > 0 || recipe.kind === 'package' ? unexplained : tools;
-    return !second && (only?.name === name || (only?.kind === 'any-command' && only.anyOf.includes(name)));
-  });
+  return machine
+    .once(`recipes of ${skill.path}`, () => skill.recipes.map(readInstallLine))
+    .filter((recipe) => {
+      if (recipe.os.length > 0 && !recipe.os.includes(host.os)) return false;
+      if (recipe.provides.length > 0) return recipe.provides.includes(name);
+      if (recipe.kind === 'package') {
+        const bare = bareName(recipe.manager, recipe.name);
+        const entry = entryOf(machine, recipe);
+        if (entry) return entry.commands.includes(name) || entry.id === name;
+        const short = bare.split('/').at(-1)?.toLowerCase();
+        if (short === name.toLowerCase()) return true;
+        if (skill.needs.some((need) => need.kind === 'command' && need.name === short)) return false;
+        if (RULES[recipe.manager].registry === 'python' && catalog.isPythonPackage(bare)) return false;
+      }
+      // A recipe that does not say what it is for is taken to be for the one tool that nothing else explains.
+      const tools = skill.needs.filter(
+        ({ kind, origin }) => origin === recipe.origin && KINDS[kind].is === 'tool',
+      );
+      const unexplained = tools.filter((need) => !catalog.byCommand(need.name));
+      const [only, second] = unexplained.length > 0 || recipe.kind === 'package' ? unexplained : tools;
+      return !second && (only?.name === name || (only?.kind === 'any-command' && only.anyOf.includes(name)));
+    });
 }
 
 export function originOf(skill: Skill, origin: Recipe['origin']): Origin {

@@ -23,6 +23,8 @@ import {
 export interface Toolchain {
   /** Its executable, when it is there already. */
   file?: string;
+  /** Its name, when it is one of the manager's other programs. */
+  program?: string;
   /** Its folder, when the PATH would not lead to it. */
   pathFirst?: string;
   version?: string;
@@ -70,8 +72,10 @@ async function findToolchain(
     ? tooOld(old)
     : fault
       ? msg('install.managerBroken', { manager, fault })
-      : msg('install.managerAbsent', { manager });
-  if (!rules.installable || waiting.includes(manager)) return { refused: lack };
+      : msg('install.managerAbsent', { manager: RULES[manager].otherPrograms ? program : manager });
+  // Where nothing says what the package needs, the copy that is there is tried.
+  const otherwise = (refusal: Refusal): Toolchain | Refusal => (minimum ? undefined : copies[0]) ?? refusal;
+  if (!rules.installable || waiting.includes(manager)) return otherwise({ refused: lack });
 
   const isBrought = runtime === 'brings-it';
   const command = isBrought ? versioned : program;
@@ -88,7 +92,7 @@ async function findToolchain(
   const main = hasRuntime
     ? undefined
     : await newToolchain(machine, manager, goal, runtime === 'apart' ? undefined : needed);
-  if (main && 'refused' in main) return because(lack, main);
+  if (main && 'refused' in main) return otherwise(because(lack, main));
 
   // Distributions package npm apart from Node.
   const isApart = isBrought && (!main || main.needsRoot);
@@ -97,8 +101,13 @@ async function findToolchain(
   if (own && 'refused' in own) return because(lack, own);
   return {
     before: [main, own].filter((way) => way !== undefined),
-    pathFirst: main?.after.length ? main.leaves?.folder : undefined,
+    pathFirst: folderOf(main),
   };
+}
+
+/** Where the next step finds a prerequisite's command, when the PATH would not lead to it yet. */
+export function folderOf(way: Way | undefined): string | undefined {
+  return way?.after.length ? way.leaves?.folder : undefined;
 }
 
 /** The best way to a plain tool that another step relies on. */
@@ -120,7 +129,7 @@ async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?:
     machine.once(`at least ${goal.tool} ${version} ${goal.waiting.join()}`, async () =>
       best(await catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
     );
-  if (!needed || !current || satisfies(needed, `>=${current}`)) return atLeast(needed);
+  if (!current || (needed && satisfies(needed, `>=${current}`))) return atLeast(needed);
   const preferred = await atLeast(current);
   return 'refused' in preferred ? atLeast(needed) : preferred;
 }
@@ -139,7 +148,9 @@ function best(attempts: Attempt[], command: string): Attempt {
 function copiesOf(machine: Machine, manager: Manager): Promise<Toolchain[]> {
   return machine.once(`copies ${manager}`, async () => {
     const { host } = machine;
-    const program = programOf(manager);
+    const program =
+      [programOf(manager), ...(RULES[manager].otherPrograms ?? [])].find((name) => machine.find(name)) ??
+      programOf(manager);
     const found = machine.find(program);
     const folders = [machine.userBin, join(host.home, '.cargo/bin'), join(host.root, 'usr/local/go/bin')];
     const others = (RULES[manager].distros ? [] : folders)
@@ -154,6 +165,7 @@ function copiesOf(machine: Machine, manager: Manager): Promise<Toolchain[]> {
           const pathFirst = file === found ? undefined : dirname(file);
           return {
             file,
+            program,
             pathFirst,
             before: [],
             ...(await versionOf(machine, RULES[manager].toolchain ?? {}, pathFirst)),

@@ -39,6 +39,8 @@ export const CATALOG: Origin = { source: 'catalog', sourceText: msg('install.fro
 /** What ranks the ways. Each manager adds its own few points. */
 export const COST = {
   sudo: 9,
+  /** For a user whom sudo will probably refuse: behind all that can be had without it. */
+  noSudo: 60,
   // Behind a system manager, which keeps a tool up to date.
   download: 12,
   prerequisite: 15,
@@ -124,6 +126,12 @@ export function isCommandName(name: string): boolean {
 
 export function rootLineOf(attempts: Attempt[]): string | undefined {
   return attempts.flatMap((attempt) => (isWay(attempt) ? [] : (attempt.asRoot ?? [])))[0];
+}
+
+/** The package of a command, for others to join it there. */
+export function packageIn(argv: string[], name: string): Way['package'] {
+  const at = argv.findLastIndex((word) => word === name || word.startsWith(`${name}@`));
+  return at === -1 ? { name } : { name, at };
 }
 
 export function actionFor(goal: Pick<Goal, 'state'>): Step['action'] {

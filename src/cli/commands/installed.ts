@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { listChanges, neededBy, type Change } from '../../core/install/changes.ts';
+import { msg, type Text } from '../../core/messages/message.ts';
+import { scan } from '../../core/scan.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
+import { namesOf } from '../install/plan-text.ts';
+import { sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { table } from '../terminal/layout.ts';
+import { print, printJson, said, say } from '../terminal/output.ts';
+
+export function register(program: Command): void {
+  program
+    .command('installed')
+    .description(said('install.helpInstalled'))
+    .action(async (_options: unknown, command: Command) => {
+      const { session, report } = await scan(sessionOf(command), { fixes: false });
+      const changes = (await listChanges(session.places)).map((change) => ({
+        ...change,
+        neededBy: neededBy(report, change),
+      }));
+      if (wantsJson(command)) return printJson({ changes });
+      const rows = changes.map((change) => [
+        oneLine(change.name, 60),
+        change.kind,
+        change.at?.slice(0, 10) ?? '',
+        say(useOf(change)),
+      ]);
+      print(...(rows.length > 0 ? table(rows) : [msg('install.noChanges')]));
+    });
+}
+
+function useOf({ needs, skills, neededBy: now }: Change & { neededBy: string[] }): Text {
+  const list = (names: string[]): Text => namesOf(names.map((name) => ({ name })));
+  if (now.length > 0) return msg('install.neededBy', { skills: list(now) });
+  if (needs.length === 0) return msg('install.servesOthers');
+  return skills.length > 0 ? msg('install.wasFor', { skills: list(skills) }) : '';
+}

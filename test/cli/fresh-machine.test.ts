@@ -1,0 +1,71 @@
+import { chmodSync, copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test, type TestContext } from 'vitest';
+import { wheel } from '../support/archives.ts';
+import { makeHome, requires, ROOT } from '../support/home.ts';
+import { needs, sharedFile } from '../support/needs.ts';
+import { serveNpmPackage } from '../support/npm-registry.ts';
+
+const TEN_MINUTES = 600_000;
+
+/** Runs a script on a throw-away Debian that has only sudo, Node and npm. `home` is at /given there. */
+async function onFreshMachine(context: TestContext, home: ReturnType<typeof makeHome>, script: string) {
+  const tool = sharedFile('tools/fresh-machine');
+  needs(context, tool && process.env.SKILLBAR_TEST_FRESH, 'the fresh machine, and SKILLBAR_TEST_FRESH=1');
+  chmodSync(home.dir, 0o755);
+  const start = `set -e
+    skillbar() { node /project/out/cli/skillbar.cjs --dir /given/skills "$@" >&2; }
+    plainly() { env -i HOME="$HOME" bash -lc "$1"; }`;
+  const { stdout, stderr, exitCode } = await execa(
+    tool,
+    ['--ro', `${home.dir}:/given`, 'bash', '-c', `${start}\n${script}`],
+    { cwd: ROOT, reject: false, stdin: 'ignore' },
+  );
+  expect({ exitCode, log: stderr.slice(-3000) }).toMatchObject({ exitCode: 0 });
+  return stdout;
+}
+
+test(
+  'from nothing, a plain shell gets a skill’s tool and its Debian, PyPI and npm libraries',
+  async (context) => {
+    const home = makeHome();
+    const registry = await serveNpmPackage(home, 'made-up');
+    home.write(...wheel('made-up', '1.0', 'TEXT = "from a wheel"\n'));
+    const body = `Unpack with:\n\n\`\`\`bash\npython3 scripts/unpack.py in.docx | jq .text\n\`\`\`\n
+Write new files with a script. Install: \`npm install -g made-up\`\n\n\`\`\`javascript\nconst made = require('made-up');\n\`\`\``;
+    home.skill('documents', {}, body);
+    home.write('skills/documents/requirements.txt', 'made-up\n');
+    home.write(
+      'skills/documents/scripts/unpack.py',
+      'import json, defusedxml, made_up\nprint(json.dumps({"text": made_up.TEXT}))\n',
+    );
+    const script = `export PIP_NO_INDEX=1 PIP_FIND_LINKS=/given/wheels npm_config_registry=${registry}
+    skillbar install-missing documents --yes
+    plainly 'python3 /given/skills/documents/scripts/unpack.py | jq -r .text'
+    plainly "cd /tmp; node -p \\"require('made-up')\\""`;
+    expect(await onFreshMachine(context, home, script)).toBe('from a wheel\nfrom made-up');
+  },
+  TEN_MINUTES,
+);
+
+test(
+  'with no sudo a tool comes from conda-forge, and `uninstall` leaves the home as it was',
+  async (context) => {
+    const home = makeHome();
+    const { stdout: micromamba } = await execa('sh', ['-c', 'command -v micromamba'], { reject: false });
+    needs(context, micromamba, 'micromamba');
+    copyFileSync(micromamba, join(home.bin, 'micromamba'));
+    home.skill('filter', requires({ bins: ['jq'] }));
+    const script = `sudo rm /etc/sudoers.d/dev
+    export PATH=$PATH:/given/bin SKILLBAR_HOME=/tmp/skillbar
+    list() { find ~ -path ~/.cache -prune -o -type f -exec cksum {} + -o -print | sort; }
+    list > /tmp/before
+    skillbar install-missing --yes
+    plainly 'echo [7] | jq .[0]'
+    skillbar uninstall jq --yes
+    list | diff /tmp/before - >&2`;
+    expect(await onFreshMachine(context, home, script)).toBe('7');
+  },
+  TEN_MINUTES,
+);

@@ -1,0 +1,140 @@
+import { chmodSync, existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { toolboxFor } from '../../../src/core/host/toolbox.ts';
+import { listChanges, neededBy } from '../../../src/core/install/changes.ts';
+import { runFileTask } from '../../../src/core/install/file-tasks.ts';
+import { createInstaller } from '../../../src/core/install/jobs/installer.ts';
+import type { FileTask, Step } from '../../../src/core/install/plan.ts';
+import { planInstall } from '../../../src/core/install/planning/plan-install.ts';
+import { planUndo } from '../../../src/core/install/planning/plan-undo.ts';
+import { english } from '../../../src/core/messages/speaker.ts';
+import { serve, sha256 } from '../../support/archives.ts';
+import { creates, entry, makeMachine } from '../../support/machine.ts';
+import { treeOf } from '../../support/tree.ts';
+
+type Machine = ReturnType<typeof makeMachine>;
+
+const SYSTEM = 'PATH=/usr/bin:/bin';
+const RECORDS = /^(\.skillbar\/(state|logs|cache)|calls|apt-questions)/;
+
+async function run(machine: Machine, steps: Step[]) {
+  const scan = await machine.scan();
+  // The names here are made up, so only this test's own managers may be started.
+  for (const program of ['sudo', 'apt-get', 'dpkg', 'micromamba'])
+    expect(toolboxFor(scan).find(program) ?? machine.dir).toContain(machine.dir);
+  const installer = createInstaller({ rescan: machine.scan, terminal: false });
+  installer.add(scan, steps);
+  await installer.idle();
+  return english(installer.jobs());
+}
+
+const install = async (machine: Machine) => run(machine, (await planInstall(await machine.scan())).steps);
+const changes = (machine: Machine) => listChanges(machine.session().places);
+
+async function undo(machine: Machine, ...names: string[]) {
+  const ids = (await changes(machine)).filter(({ name }) => names.includes(name)).map(({ id }) => id);
+  return run(machine, await planUndo(await machine.scan(), ids));
+}
+
+function withUserBin() {
+  const path: string[] = [];
+  const machine = makeMachine({ path });
+  path.push(join(machine.dir, '.local/bin'), machine.bin);
+  return machine;
+}
+
+async function withCondaTools(checksum?: string) {
+  const machine = withUserBin();
+  const script = `#!/bin/sh\n[ "$1" = create ] || exit 0\n${SYSTEM}; ${creates('$8/bin/$6')}; ${creates('$8/bin/other')}\n`;
+  const url = `${await serve({ '/micromamba-linux-64': Buffer.from(script) })}/micromamba-linux-64`;
+  const downloads = [
+    {
+      os: 'linux',
+      arch: 'x64',
+      url,
+      sha256: checksum ?? sha256(Buffer.from(script)),
+      version: '2.0',
+      bins: ['micromamba'],
+    },
+  ];
+  const tools = ['made-a', 'made-b'].map((name) => entry(name, [{ manager: 'conda', name }]));
+  machine.config({ catalog: [entry('micromamba', [], { downloads }), ...tools] });
+  for (const { id } of tools) machine.needing(id, [id]);
+  return machine;
+}
+
+test('micromamba comes first, and goes with the last tool, which leaves the home as it was', async () => {
+  const machine = await withCondaTools();
+  machine.write('.local/share/mine', '');
+  const before = treeOf(machine.dir, RECORDS);
+  await install(machine);
+  const { report } = await machine.scan();
+  expect([report.counts.ready, existsSync(join(machine.dir, '.local/bin/other'))]).toEqual([2, false]);
+  const listed = (await changes(machine)).filter(({ needs }) => needs.length > 0);
+  expect(listed.map((change) => [change.name, neededBy(report, change)])).toEqual([
+    ['made-a', ['made-a']],
+    ['made-b', ['made-b']],
+  ]);
+
+  await undo(machine, 'made-a');
+  expect((await machine.scan()).report.skills.map(({ dependencies }) => dependencies[0]?.state)).toEqual([
+    'missing',
+    'ok',
+  ]);
+  expect(existsSync(join(machine.dir, '.local/bin/micromamba'))).toBe(true);
+  await undo(machine, 'made-b');
+  expect([treeOf(machine.dir, RECORDS), await changes(machine)]).toEqual([before, []]);
+});
+
+test('a micromamba with another checksum is never started, and leaves nothing', async () => {
+  const machine = await withCondaTools('0'.repeat(64));
+  const before = treeOf(machine.dir, RECORDS);
+  expect((await install(machine))[0]?.message).toContain('checksum does not match');
+  expect([treeOf(machine.dir, RECORDS), await changes(machine)]).toEqual([before, []]);
+});
+
+test('a package that was there before stays, and one that cannot be removed stays listed', async () => {
+  const machine = makeMachine();
+  machine.apt({ 'made-up': '1', 'made-data': '1' });
+  machine.tool('sudo', 'exec "$@"');
+  machine.tool('apt-get', `${SYSTEM}; ${creates('$HOME/bin/made-up')}`);
+  machine.tool('dpkg-query', 'echo "ii  made-data 1.0"');
+  machine.tool('dpkg', 'echo "$*" >> "$HOME/calls"; [ -e "$HOME/free" ]');
+  machine.skill('a', { dependencies: [{ command: 'made-up', install: 'apt install made-up made-data' }] });
+  await install(machine);
+  expect(await undo(machine, 'made-up')).toMatchObject([{ state: 'failed' }]);
+  machine.write('free', '');
+  expect(await undo(machine, 'made-up')).toMatchObject([{ state: 'succeeded' }]);
+  expect([machine.read('calls'), await changes(machine)]).toEqual(['--remove made-up\n'.repeat(2), []]);
+});
+
+test('a PATH fix from before changes were recorded is listed, and can be taken back', async () => {
+  const machine = makeMachine();
+  const [folder, line] = [
+    join(machine.dir, 'go/bin'),
+    'export PATH="$HOME/go/bin:$PATH" # added by Skillbar',
+  ];
+  const profile = machine.write('.profile', `# mine\n${line}\n`);
+  machine.write(
+    '.skillbar/state/path-fixes.json',
+    JSON.stringify({ version: 1, fixes: [{ folder, profile, line, before: 'whole' }] }),
+  );
+  await undo(machine, folder);
+  expect([machine.read('.profile'), await changes(machine)]).toEqual(['# mine\n', []]);
+});
+
+test.for([false, true])('a mended script is put back, unless it has changed since: %s', async (isEdited) => {
+  const machine = makeMachine();
+  const { places } = machine.session();
+  const file = machine.write('skills/a/run.sh', 'echo a\r\n');
+  chmodSync(file, 0o640);
+  const { undo: [task] = [] } = await runFileTask(places, { kind: 'line-ends', file, mode: 0o750 });
+  const state = () => [machine.read(file), statSync(file).mode & 0o777];
+  expect(state()).toEqual(['echo a\n', 0o750]);
+  if (isEdited) machine.write(file, 'echo b\n');
+  const { remark } = await runFileTask(places, task as FileTask);
+  expect([...state(), Boolean(remark)]).toEqual(
+    isEdited ? ['echo b\n', 0o750, true] : ['echo a\r\n', 0o640, false],
+  );
+});
