@@ -18,7 +18,7 @@ export interface Failure {
 }
 
 /** The little that the tray needs. It is sent after every scan. */
-export interface Pulse extends Pick<Config, 'language' | 'notifications'> {
+export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'updates'> {
   checking: boolean;
   attention: number;
   /** Absent until a scan has ended. */

@@ -25,6 +25,7 @@ export type Emit = <Name extends keyof EngineEvents>(event: Name, payload: Engin
 export const FIRST_PULSE: Pulse = {
   checking: true,
   attention: 0,
+  updates: false,
   firstRun: false,
   language: 'system',
   notifications: true,

@@ -80,6 +80,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       checkedAt: report.checkedAt,
       language: config.language,
       notifications: config.notifications,
+      updates: config.updates,
       firstRun: await isFirstRun(session.places),
     });
     await refreshAgentFiles(last);
