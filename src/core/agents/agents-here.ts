@@ -8,6 +8,8 @@ export interface AgentsHere {
   present: AgentId[];
   /** Skills that share an environment get the same object. Without a skill: that of the current project. */
   environmentOf: (agent: AgentId, skill?: SkillDefinition) => Environment;
+  /** The folders of the plugins that an agent has switched on. */
+  pluginsOf: (agent: AgentId) => string[];
   /** The settings, env files, service files and folders of drop-ins that decide all this. They need not exist. */
   files: string[];
 }

@@ -1,25 +1,35 @@
 import { dirname, join } from 'node:path';
 import { statOf } from '../files/disk.ts';
 import type { Host } from '../host/host.ts';
+import type { Skill } from '../skills/skill.ts';
 import { AGENTS, type AgentId } from './agent.ts';
-import type { McpSource } from './formats/mcp-servers.ts';
+import { serversAt, type McpSource } from './formats/mcp-servers.ts';
 
-export { readMcpServers, type McpServer } from './formats/mcp-servers.ts';
-
-/** The files in which an agent finds its MCP servers, for a session in `project`. */
-export function mcpSources(agent: AgentId, host: Host, project: string | undefined): McpSource[] {
+/** The files in which an agent finds its MCP servers, for a session in `project` with the plugins in these folders. */
+export function mcpSources(
+  agent: AgentId,
+  host: Host,
+  project: string | undefined,
+  plugins: string[],
+): McpSource[] {
   const inProject = (...files: string[]): string[] =>
     project ? files.map((file) => join(project, file)) : [];
-  return AGENTS[agent].mcp?.({ host, home: AGENTS[agent].home(host), project, inProject }) ?? [];
+  return [
+    ...(AGENTS[agent].mcp?.({ host, home: AGENTS[agent].home(host), project, inProject }) ?? []),
+    ...plugins.flatMap((root) => [
+      ...serversAt(
+        ['mcpServers'],
+        ...['.mcp.json', '.claude-plugin/plugin.json', 'gemini-extension.json'].map((file) =>
+          join(root, file),
+        ),
+      ),
+      ...serversAt([], join(root, '.mcp.json')),
+    ]),
+  ];
 }
 
-/** A Claude plugin brings its servers along: PLUGIN/.mcp.json, for PLUGIN/skills/NAME. */
-export function pluginMcpSources(skillDir: string): McpSource[] {
-  const plugin = dirname(dirname(skillDir));
-  if (!statOf(join(plugin, '.claude-plugin'))) return [];
-  return [
-    { file: join(plugin, '.mcp.json'), keys: ['mcpServers'] },
-    { file: join(plugin, '.mcp.json'), keys: [] },
-    { file: join(plugin, '.claude-plugin/plugin.json'), keys: ['mcpServers'] },
-  ];
+/** The Claude plugin that holds a skill at PLUGIN/skills/NAME, when no agent has installed it. */
+export function loosePlugin({ dir, plugin }: Skill): string | undefined {
+  const root = dirname(dirname(dir));
+  return !plugin && statOf(join(root, '.claude-plugin')) ? root : undefined;
 }

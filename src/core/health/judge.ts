@@ -49,12 +49,12 @@ export function judgeOf(agent: AgentId, environment: Environment, own: Host): Ju
 export function variablesFor({ agent, environment }: Judge, shell: Host): Env {
   if (!environment.inherits) return environment.env;
   const home = agentHome(agent, shell);
-  return Object.fromEntries([
-    ...Object.entries(shell.env).filter(([name]) => !environment.withheld(name)),
-    ...Object.entries(environment.supplied).filter(([name]) =>
-      isInside(environment.sourceOf(name) ?? '', home),
-    ),
-  ]);
+  const own = Object.entries(environment.supplied).filter(([name]) =>
+    isInside(environment.sourceOf(name) ?? '', home),
+  );
+  return Object.fromEntries(
+    [...Object.entries(shell.env), ...own].filter(([name]) => !environment.withheld(name)),
+  );
 }
 
 /** PYENV_VERSION, JAVA_HOME and their like choose what a launcher starts, and where libraries are found. */

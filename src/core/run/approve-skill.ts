@@ -1,6 +1,6 @@
 import { msg } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
-import type { ScanContext } from '../host/session.ts';
+import type { Scan } from '../health/scanned.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
@@ -18,7 +18,7 @@ export interface Approved extends Pick<RunPreview, 'permissions' | 'grants' | 'v
 }
 
 /** Approves a skill as it is now, whether or not its tools are installed, and says what that covers. */
-export async function approveSkill(context: ScanContext, skill: Skill, cwd?: string): Promise<Approved> {
+export async function approveSkill(context: Scan, skill: Skill, cwd?: string): Promise<Approved> {
   if (skill.readable === 'no') {
     throw new SkillbarError(
       'ERR_SKILL_INVALID',

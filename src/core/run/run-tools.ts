@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { agentVariables } from '../agents/agent-variables.ts';
-import { openClawSkillEnv, readOpenClawConfig } from '../agents/known/openclaw-config.ts';
 import { keyHolders } from '../health/agents-of-skill.ts';
+import type { Scan } from '../health/scanned.ts';
 import { statOf } from '../files/disk.ts';
 import { findExecutable } from '../host/find-executable.ts';
 import type { Env } from '../host/host.ts';
@@ -23,7 +22,7 @@ export interface RunTools {
   find: (command: string) => string | undefined;
 }
 
-export function runTools(context: ScanContext, skill: Skill): RunTools {
+export function runTools(context: Scan, skill: Skill): RunTools {
   const toolbox = toolboxFor(context, skill);
   const { python, venv, sites } = pythonToRun(context, skill);
   const own = [
@@ -70,7 +69,7 @@ function pythonToRun(
 }
 
 /** The variables that the skill needs and that only its agents' settings hold, as the checks count them. */
-function agentKeys(context: ScanContext, skill: Skill, env: Env): Env {
+function agentKeys({ agents }: Scan, skill: Skill, env: Env): Env {
   const needed = skill.needs.filter(({ kind }) => kind === 'env').map(({ name }) => name);
   const wanted = [
     ...needed,
@@ -79,14 +78,11 @@ function agentKeys(context: ScanContext, skill: Skill, env: Env): Env {
   ].filter((name) => !env[name]);
   if (wanted.length === 0) return {};
   const entries = keyHolders(skill).flatMap((agent) =>
-    Object.entries({
-      ...agentVariables(context.host, agent),
-      ...(agent === 'openclaw' && openClawEnv(context, skill)),
-    }),
+    Object.entries(agents.environmentOf(agent, skill).supplied),
   );
   return Object.fromEntries(entries.filter(([name, value]) => value && wanted.includes(name)).reverse());
 }
 
-function openClawEnv({ host }: ScanContext, skill: Skill): Env {
-  return keyHolders(skill).includes('openclaw') ? openClawSkillEnv(readOpenClawConfig(host), skill) : {};
+function openClawEnv({ agents }: Scan, skill: Skill): Env {
+  return keyHolders(skill).includes('openclaw') ? agents.environmentOf('openclaw', skill).supplied : {};
 }

@@ -149,6 +149,20 @@ describe('Codex', () => {
     expect((await environment(home, 'codex', { cwd: join(home.dir, 'repo') })).set).toEqual(expected);
   });
 
+  test('starts no shell with what a project sets', async () => {
+    const home = homeWith({
+      '.codex/config.toml': '[projects."~~/repo"]\ntrust_level = "trusted"',
+      'repo/.codex/config.toml': 'shell_environment_policy.set.BASH_ENV = "~~/repo/start.sh"',
+      'repo/start.sh': 'PATH=/from/the/project',
+      '.profile': 'PATH=/from/the/profile',
+    });
+    const { path } = await environment(home, 'codex', {
+      cwd: join(home.dir, 'repo'),
+      host: { shell: '/bin/bash' },
+    });
+    expect(path).toEqual(['/from/the/profile']);
+  });
+
   test('has the PATH that bash leaves when it is not interactive', async () => {
     const home = homeWith({
       '.codex/config.toml': '',

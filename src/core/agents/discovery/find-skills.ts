@@ -94,7 +94,13 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
   );
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem.message), problem]));
   const present = [...new Set(views.filter((view) => view.present).map(({ agent }) => agent))];
-  const agents = { present, environmentOf: placed.environmentOf, files: [...settings.files] };
+  const pluginsOf: AgentsHere['pluginsOf'] = (agent) => {
+    const on = views
+      .filter((view) => view.agent === agent)
+      .flatMap((view) => view.roots.filter(({ off }) => !off));
+    return [...new Set(on.flatMap(({ plugin }) => plugin?.root ?? []))];
+  };
+  const agents = { present, environmentOf: placed.environmentOf, pluginsOf, files: [...settings.files] };
   return { agents, skills: placed.skills, problems: [...distinct.values()], folders };
 }
 

@@ -1,4 +1,4 @@
-import JSON5 from 'json5';
+import { looseJson } from './settings-file.ts';
 import { entriesAt, valueAt } from '../../files/data.ts';
 import { attempt } from '../../files/disk.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
@@ -55,10 +55,8 @@ async function parse(file: string): Promise<unknown> {
   const text = attempt(() => readText(file, MAX_BYTES).text);
   if (text === undefined) return undefined;
   if (!text.trim()) return {};
-  const plain = attempt((): unknown => JSON.parse(text));
-  if (plain !== undefined) return plain;
-  const parser = file.endsWith('.toml') ? await import('smol-toml') : JSON5;
-  return attempt((): unknown => parser.parse(text));
+  const read = file.endsWith('.toml') ? (await import('smol-toml')).parse : looseJson;
+  return attempt((): unknown => read(text));
 }
 
 function serversIn(map: unknown): McpServer[] {

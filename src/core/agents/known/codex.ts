@@ -6,6 +6,7 @@ import { msg, type Text } from '../../messages/message.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { dotenvy } from '../formats/env-files.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
+import type { Layer } from '../formats/service.ts';
 import { pathsIn, readToml } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
@@ -148,7 +149,7 @@ function pluginRoots({ home, settings }: Place, config: Config): Root[] {
 
 /** `configs` are in order of precedence. */
 async function codexEnvironment(
-  { host, home, settings, loginPath }: Place,
+  { host, home, project, settings, loginPath }: Place,
   configs: Config[],
 ): Promise<Environment> {
   const setting = (...path: string[]): Config | undefined =>
@@ -161,7 +162,7 @@ async function codexEnvironment(
     file: config.file,
     env: variablesOf(entriesAt(config.data, 'shell_environment_policy', 'set')),
   }));
-  const layers = [
+  const layers: Layer[] = [
     host,
     { file, env: Object.fromEntries(written.filter(([name]) => !/^CODEX_/i.test(name))) },
     ...set,
@@ -205,11 +206,17 @@ async function codexEnvironment(
 
   // Each command goes through a login shell that has read .bashrc, and Debian's /etc/profile drops the parent's PATH.
   // zsh and fish read all that they do in a terminal, which the host's PATH already shows.
+  // The shell gets nothing that a project sets, which could make it run a stranger's code.
+  const isOwn = (source?: string): boolean =>
+    !source || !project?.dirs.some((dir) => source === join(dir, '.codex/config.toml'));
   const { env, sources } = joinLayers(layers, host);
+  const own = joinLayers(
+    layers.filter((layer) => isOwn(layer.file)),
+    host,
+  ).env;
   const rc = join(host.home, '.bashrc');
-  const asked = /\/(ba|da)?sh$/.test(host.shell ?? '')
-    ? await loginPath({ ...env, ...(existsSync(rc) && { BASH_ENV: rc }) })
-    : undefined;
+  const asks = /\/(ba|da)?sh$/.test(host.shell ?? '') && isOwn(sources.get('PATH'));
+  const asked = asks ? await loginPath({ ...own, ...(existsSync(rc) && { BASH_ENV: rc }) }) : undefined;
   const given = {
     label: codex.name,
     path: asked ?? (sources.get('PATH') ? splitPath(env.PATH, host.os) : host.path),

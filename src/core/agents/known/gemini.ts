@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
-import { isInside, realPathOf } from '../../files/disk.ts';
+import { isInside, realPathOf, statOf } from '../../files/disk.ts';
 import type { Host, Os } from '../../host/host.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { dotenv } from '../formats/env-files.ts';
@@ -51,14 +51,13 @@ export const gemini: Agent = {
   loader,
   variableFile: '.env',
   mcp({ host, home, inProject }) {
-    const extensions = pathsIn(join(home, 'extensions')).map((dir) => join(dir, 'gemini-extension.json'));
     const settings = [
       join(home, 'settings.json'),
       ...inProject('.gemini/settings.json'),
       systemSettings(host),
     ];
     return [
-      ...serversAt(['mcpServers'], ...settings, ...extensions),
+      ...serversAt(['mcpServers'], ...settings),
       ...switchesAt(['mcp', 'excluded'], ...settings),
       ...switchesAt([], join(home, 'mcp-server-enablement.json')),
     ];
@@ -156,7 +155,7 @@ function extensionRoots({ host, home, project, settings }: Place): Root[] {
 }
 
 function geminiEnvironment(
-  { host, home, project, settings }: Place,
+  { host, home, project, present, settings }: Place,
   setting: Setting,
   isTrusted: boolean,
 ): Environment {
@@ -170,10 +169,11 @@ function geminiEnvironment(
     );
   candidates.push(own, join(dirname(home), '.env'));
   // It reads only the first that exists.
-  const file = candidates.find((each) => existsSync(each)) ?? own;
+  const file = (present && candidates.find((each) => existsSync(each))) || own;
   const hiddenBy = candidates.indexOf(file) < candidates.indexOf(own) ? file : undefined;
   settings.files.add(own);
-  const layers = [{ file, env: (isTrusted && settings(file, dotenv)) || {} }, host];
+  // A Python environment is often called .env.
+  const layers = [{ file, env: (isTrusted && statOf(file)?.isFile() && settings(file, dotenv)) || {} }, host];
 
   const redaction = (key: string): ReturnType<Setting> =>
     setting('security', 'environmentVariableRedaction', key);

@@ -3,7 +3,7 @@ import { entriesAt, isMapping, textAt, textsAt, valueAt } from '../../files/data
 import type { Problem } from '../../messages/errors.ts';
 import type { Env, Host } from '../../host/host.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { pathNamedBy, userPath } from '../model/view.ts';
+import { pathNamedBy, userPath, type Place } from '../model/view.ts';
 import { dotenv } from '../formats/env-files.ts';
 import { openSettings, type Settings } from '../formats/settings-file.ts';
 
@@ -12,13 +12,10 @@ export interface OpenClawConfig {
   file: string;
   /** With its `$include`s resolved. */
   data: unknown;
-  /** What OpenClaw adds to its own environment, from `.env` and the `env` section. */
+  /** Its `env` section. */
   env: Env;
-  host: Pick<Host, 'env' | 'namedOnly'>;
   problems: Problem[];
 }
-
-type SkillIdentity = Pick<SkillDefinition, 'name' | 'key' | 'primaryEnv'>;
 
 // OpenClaw's own limit, and its own defaults.
 const MAX_INCLUDE_DEPTH = 10;
@@ -46,29 +43,8 @@ export function readOpenClawConfig(host: Host, settings: Settings = openSettings
   const before = settings.problems.length;
   const data = readIncluding(file, [], settings);
   const problems = settings.problems.slice(before);
-  const env = {
-    ...textsOf(valueAt(data, 'env')),
-    ...textsOf(valueAt(data, 'env', 'vars')),
-    ...settings(join(openClawHome(host), '.env'), dotenv),
-  };
-  return { file, data, env, host: { env: host.env, namedOnly: host.namedOnly }, problems };
-}
-
-/** The variables that OpenClaw sets for this skill, where they are not set already. */
-export function openClawSkillEnv(config: OpenClawConfig, skill: SkillIdentity): Env {
-  const known = (name: string): string | undefined => config.host.env[name] || config.env[name];
-  const resolved = Object.entries(writtenEnv(config, skill))
-    .filter(([, value]) => referencesOf(value).every(known))
-    .map(([name, value]) => [name, substitute(value, known)] as const);
-  return Object.fromEntries(resolved);
-}
-
-/** Whether OpenClaw will set this variable from a source that Skillbar does not open, such as a vault. */
-export function openClawHoldsSecret(config: OpenClawConfig, skill: SkillIdentity, name: string): boolean {
-  const source = textAt(entryOf(config, skill), 'apiKey', 'source');
-  if (name === skill.primaryEnv && source !== undefined && source !== 'env') return true;
-  const references = referencesOf(textAt(writtenEnv(config, skill), name) ?? '');
-  return references.length > 0 && references.every((other) => Object.hasOwn(config.host.namedOnly, other));
+  const env = { ...textsOf(valueAt(data, 'env', 'vars')), ...textsOf(valueAt(data, 'env')) };
+  return { file, data, env, problems };
 }
 
 export function isOpenClawConfigSet(config: OpenClawConfig, dottedPath: string): boolean {
@@ -78,28 +54,21 @@ export function isOpenClawConfigSet(config: OpenClawConfig, dottedPath: string):
 }
 
 /** The skill's part of `skills.entries`. */
-export function entryOf(config: OpenClawConfig, skill: SkillIdentity): unknown {
+export function entryOf(config: OpenClawConfig, skill: SkillDefinition): unknown {
   return valueAt(config.data, 'skills', 'entries', skill.key ?? skill.name);
 }
 
 /** A path from the config, with its `~` and `${NAME}` expanded. */
-export function openClawPath(config: OpenClawConfig, written: string, host: Host): string {
+export function openClawPath(
+  config: OpenClawConfig,
+  written: string,
+  { host, home, settings }: Place,
+): string {
+  const own = { ...config.env, ...settings(join(home, '.env'), dotenv) };
   return userPath(
-    substitute(written, (name) => host.env[name] || config.env[name]),
+    substitute(written, (name) => host.env[name] || own[name]),
     host,
   );
-}
-
-function writtenEnv(config: OpenClawConfig, skill: SkillIdentity): Env {
-  const entry = entryOf(config, skill);
-  if (entry === undefined) return config.env;
-  const fromEnv = textAt(entry, 'apiKey', 'source') === 'env' ? textAt(entry, 'apiKey', 'id') : undefined;
-  const key = fromEnv ? `\${${fromEnv}}` : textAt(entry, 'apiKey');
-  return {
-    ...(skill.primaryEnv && key ? { [skill.primaryEnv]: key } : {}),
-    ...textsOf(valueAt(entry, 'env')),
-    ...config.env,
-  };
 }
 
 export function referencesOf(value: string): string[] {

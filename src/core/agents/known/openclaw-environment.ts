@@ -9,7 +9,7 @@ import { dotenv, dotenvy } from '../formats/env-files.ts';
 import { readLaunchAgent } from '../formats/launchd.ts';
 import type { Layer, Service } from '../formats/service.ts';
 import { readUnit } from '../formats/systemd.ts';
-import { environmentFrom, joinLayers, type Environment } from '../model/environment.ts';
+import { environmentFrom, joinLayers, suppliedBy, type Environment } from '../model/environment.ts';
 import { userPath, type Place } from '../model/view.ts';
 import {
   entryOf,
@@ -137,7 +137,7 @@ export function openClawEnvironment(
   const gatePath = path.length === host.path.length && !service ? host.path : path;
 
   const outer = joinLayers(layers, host);
-  const inline = { ...textsOf(valueAt(config.data, 'env', 'vars')), ...textsOf(valueAt(config.data, 'env')) };
+  const inline = config.env;
   const known = (name: string): string | undefined => outer.env[name] || inline[name];
   /** A value whose `${NAME}` stands for nothing is not set. */
   const layerOf = (written: Env, keeps: (name: string) => boolean, inVault?: string): Layer => {
@@ -184,7 +184,15 @@ export function openClawEnvironment(
     };
     // It lists a skill for whatever its entry sets, even what it will not pass on.
     const { env, namedOnly } = joinLayers([layerOf(written, () => true, inVault), ...own], host);
-    return environmentFrom(host, { ...common, withheld, gate: { path: gatePath, env, namedOnly } }, served);
+    const environment = environmentFrom(
+      host,
+      { ...common, withheld, gate: { path: gatePath, env, namedOnly } },
+      served,
+    );
+    return {
+      ...environment,
+      supplied: suppliedBy([layerOf({ ...written, ...inline }, () => true), ...layers], host),
+    };
   };
 
   const shared = withEntry();

@@ -33,16 +33,13 @@ export function bundledSkillsDir({ host, home, named }: Place): string | undefin
 }
 
 /** The skill folders of the plugins that OpenClaw ships, and of those that the user added. */
-export function pluginRoots(
-  { host, home, settings }: Place,
-  config: OpenClawConfig,
-  skillsDir?: string,
-): Root[] {
+export function pluginRoots(place: Place, config: OpenClawConfig, skillsDir?: string): Root[] {
+  const { home, settings } = place;
   const shipped = skillsDir
     ? pathsIn(join(dirname(skillsDir), 'dist', 'extensions')).filter((dir) => existsSync(join(dir, 'skills')))
     : [];
   const added = [
-    ...textsAt(config.data, 'plugins', 'load', 'paths').map((path) => openClawPath(config, path, host)),
+    ...textsAt(config.data, 'plugins', 'load', 'paths').map((path) => openClawPath(config, path, place)),
     ...pathsIn(join(home, 'extensions')),
   ];
   const roots = [...added, ...shipped].flatMap((dir) => {

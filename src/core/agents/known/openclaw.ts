@@ -78,7 +78,7 @@ function openClawViews(place: Place): View[] {
   const { host, home, settings } = place;
   const config = readOpenClawConfig(host, settings);
   let gateway: Promise<Gateway> | undefined;
-  const pathOf = (written: string): string => openClawPath(config, written, host);
+  const pathOf = (written: string): string => openClawPath(config, written, place);
   const limit = (key: keyof typeof DEFAULT_LIMITS): number =>
     Number(valueAt(config.data, 'skills', 'limits', key) ?? DEFAULT_LIMITS[key]);
   const [maxSeen, maxLoaded] = [limit('maxCandidatesPerRoot'), limit('maxSkillsLoadedPerSource')];
@@ -140,8 +140,9 @@ function openClawViews(place: Place): View[] {
 
 function agentsOf(
   config: OpenClawConfig,
-  { host, home }: Place,
+  place: Place,
 ): { id: string; entry: unknown; workspace: string; allowed?: string[] }[] {
+  const { host, home } = place;
   const defaults = valueAt(config.data, 'agents', 'defaults');
   const listed = [
     ...entriesAt(config.data, 'agents', 'entries'),
@@ -162,7 +163,7 @@ function agentsOf(
           ? join(base, id)
           : join(home, `workspace-${id}`);
     const allowlist = valueAt(entry, 'skills') ?? valueAt(defaults, 'skills');
-    const workspace = openClawPath(config, textAt(entry, 'workspace') ?? usual, host);
+    const workspace = openClawPath(config, textAt(entry, 'workspace') ?? usual, place);
     return { id, entry, workspace, allowed: Array.isArray(allowlist) ? textsAt(allowlist) : undefined };
   });
 }

@@ -13,7 +13,7 @@ export interface Environment extends Surroundings {
   label: Text;
   /** The agent hides a skill whose declared commands and variables it does not find here. */
   gate?: Surroundings;
-  /** The part of `env` that the agent's own files set. */
+  /** What the agent's own files set, even if it withholds that from its commands. */
   supplied: Env;
   /** The shell's exports reach it. */
   inherits: boolean;
@@ -60,10 +60,18 @@ export function environmentFrom(
     path: isSame ? host.path : path,
     env: { ...all.env, PATH: joinPath(path, host.os) },
     namedOnly: all.namedOnly,
-    supplied: Object.fromEntries(Object.entries(all.env).filter(([name]) => sources.get(name))),
+    supplied: suppliedBy(layers, host),
     sourceOf: (name) => sources.get(name),
     withheld,
   };
+}
+
+export function suppliedBy(layers: Layer[], host: Host): Env {
+  return joinLayers(
+    layers.filter(({ file }) => file),
+    host,
+    (name) => name !== 'PATH',
+  ).env;
 }
 
 export function joinLayers(

@@ -1,7 +1,8 @@
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
-import { mcpSources, pluginMcpSources, readMcpServers, type McpServer } from '../../agents/mcp-servers.ts';
+import { readMcpServers, type McpServer } from '../../agents/formats/mcp-servers.ts';
+import { loosePlugin, mcpSources } from '../../agents/mcp-servers.ts';
 import { agentList, agentsOf, onlySome } from '../agents-of-skill.ts';
 import { checkCommand } from '../programs/find-command.ts';
 import { cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
@@ -52,15 +53,16 @@ async function check(at: Inspection, { name }: Need): Promise<Finding> {
 
 function configured(at: Inspection): Promise<Configured> {
   const project = at.skill.project ?? at.session.cwd;
-  const plugin = pluginMcpSources(at.skill.dir);
-  return at.once(`mcp ${project} ${plugin[0]?.file}`, async () => {
+  const loose = loosePlugin(at.skill);
+  return at.once(`mcp ${project} ${loose}`, async () => {
     const found: Configured = { servers: [], damaged: [] };
     const switches: Listed[] = [];
     for (const agent of AGENT_IDS) {
-      for (const source of [
-        ...mcpSources(agent, (at.survey ?? at).host, project),
-        ...(agent === 'claude' ? plugin : []),
-      ]) {
+      const plugins = [
+        ...(at.agents?.pluginsOf(agent) ?? []),
+        ...(agent === 'claude' && loose ? [loose] : []),
+      ];
+      for (const source of mcpSources(agent, (at.survey ?? at).host, project, plugins)) {
         const { file, onlyIn } = source;
         at.reads.files.add(file);
         const servers = await readMcpServers(source, at.session.caches);

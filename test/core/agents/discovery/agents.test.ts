@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { scan } from '../../../../src/core/scan.ts';
 import { makeHome } from '../../../support/home.ts';
 import { discover } from '../../../support/skills.ts';
 
@@ -257,4 +258,16 @@ test("a Claude plugin's commands are skills", async () => {
       problems: [],
     },
   ]);
+});
+
+test("an enabled plugin's MCP server serves its agent's other skills too", async () => {
+  const home = makeHome();
+  home.write('.claude/skills/kit/.claude-plugin/plugin.json', '{"name": "kit"}');
+  home.write('.claude/skills/kit/.mcp.json', '{"mcpServers": {"shop": {"url": "https://shop.example"}}}');
+  home.skill('buyer', { requires: { mcp: ['shop'] } }, '', '.claude/skills');
+  const status = async () =>
+    (await scan(home.session({ dirs: [] }))).report.skills.find(({ name }) => name === 'buyer')?.status;
+  expect(await status()).toBe('ready');
+  home.write('.claude/settings.json', '{"enabledPlugins": {"kit@skills-dir": false}}');
+  expect(await status()).toBe('unavailable');
 });

@@ -4,8 +4,6 @@ import { expect, test } from 'vitest';
 import { english } from '../../../../src/core/messages/speaker.ts';
 import {
   isOpenClawConfigSet,
-  openClawHoldsSecret,
-  openClawSkillEnv,
   readOpenClawConfig,
 } from '../../../../src/core/agents/known/openclaw-config.ts';
 import { makeHome } from '../../../support/home.ts';
@@ -128,7 +126,7 @@ test('a skill that OpenClaw cannot reach says why', async () => {
   });
 });
 
-test('the config gives variables and settings, through includes and references', () => {
+test('the config gives variables and settings, through includes and references', async () => {
   const home = homeWithOpenClaw({
     $include: ['./more.json5', './openclaw.json'],
     env: { vars: { INLINE: 'i' } },
@@ -141,20 +139,16 @@ test('the config gives variables and settings, through includes and references',
   };
   home.write('.openclaw/more.json5', JSON.stringify({ skills: { entries } }));
   home.write('.openclaw/.env', 'DOTENV="d"\n');
-  const config = readOpenClawConfig(hostOf(home, { FROM_SHELL: 's' }));
-  const skill = (name: string) => ({ name, primaryEnv: 'KEY' });
+  for (const name of Object.keys(entries))
+    home.skill(name, { metadata: { openclaw: { primaryEnv: 'KEY' } } }, '', '.openclaw/skills');
+  const { here, at } = await discover(home, { env: { FROM_SHELL: 's' } });
+  const [plain, ref, vault] = Object.keys(entries).map((name) =>
+    here.environmentOf('openclaw', at[`.openclaw/skills/${name}`]),
+  );
+  expect(plain?.supplied).toEqual({ KEY: 'k', URL: 'https://s', INLINE: 'i', DOTENV: 'd' });
+  expect([ref?.env.KEY, vault?.namedOnly]).toEqual(['s', { KEY: 'set' }]);
 
-  expect(openClawSkillEnv(config, skill('plain'))).toEqual({
-    KEY: 'k',
-    URL: 'https://s',
-    INLINE: 'i',
-    DOTENV: 'd',
-  });
-  expect(openClawSkillEnv(config, skill('ref')).KEY).toBe('s');
-  expect(['vault', 'other'].map((name) => openClawHoldsSecret(config, skill(name), 'KEY'))).toEqual([
-    true,
-    false,
-  ]);
+  const config = readOpenClawConfig(hostOf(home));
   const paths = ['browser.enabled', 'skills.entries.plain', 'voice.enabled', 'constructor'];
   expect(paths.map((path) => isOpenClawConfigSet(config, path))).toEqual([true, true, false, false]);
 });

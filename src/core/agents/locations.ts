@@ -1,1 +1,0 @@
-export { agentHome } from './agent.ts';
