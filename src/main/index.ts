@@ -11,6 +11,7 @@ import { prepareProcess } from './prepare-process.ts';
 import { guardQuit } from './quit.ts';
 import { hasTray } from './tray/has-tray.ts';
 import { showTray } from './tray/tray.ts';
+import { followUpdates } from './updates.ts';
 
 prepareProcess();
 if (app.requestSingleInstanceLock()) void start();
@@ -37,6 +38,7 @@ async function start(): Promise<void> {
   showTray(engine, popover, words);
   notifyOfLosses(engine, popover, words);
   guardQuit(engine, words);
+  followUpdates(engine, words);
 
   powerMonitor.on('resume', () => engine.rescan(false));
   app.on('second-instance', () => popover.show());
