@@ -30,6 +30,7 @@ describe("a skill's own script", () => {
   test.each([
     './bin/report.sh',
     'bin/report.sh --all',
+    'bash bin/report.sh --first && ./bin/report.sh',
     '{baseDir}/bin/report.sh',
     '"${CLAUDE_SKILL_DIR}/bin/report.sh" | head',
   ])('%s needs the execute bit', async (line) => {
@@ -73,6 +74,17 @@ describe("a skill's own script", () => {
     const { home } = withScript(line, /bin\/\S+/.exec(line)![0], text, mode);
     home.tool('python3', 'echo Python 3.12.0');
     expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['Run `./bin/report.sh` to make the report.', 'at-risk'],
+    ['Do not run `./bin/report.sh` yourself.', 'ready'],
+    ['The logic is in `./bin/report.sh`.', 'ready'],
+  ])('with no execute bit, "%s" is %s', async (body, status) => {
+    const home = makeHome();
+    home.skill('demo', {}, body);
+    home.write('skills/demo/bin/report.sh', SCRIPT);
+    expect((await judge(home)).status).toBe(status);
   });
 
   test('a script that another one starts needs the bit too', async () => {
@@ -160,6 +172,45 @@ describe("a skill's plugin", () => {
       lacking({ kind: 'file', remedy: { kind: 'executable', file } }),
     );
     chmodSync(file, 0o755);
+    expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test.each([
+    [
+      'hooks/run.cmd',
+      { 'hooks/hooks.json': hooks('"${CLAUDE_PLUGIN_ROOT}/hooks/run.cmd" start') },
+      undefined,
+    ],
+    ['scripts/run.sh', {}, sh('${CLAUDE_PLUGIN_ROOT}/scripts/run.sh start')],
+  ])('needs the execute bit of %s', async (path, files, body) => {
+    const home = installed({ ...files, [path]: 'echo hi\n' }, body);
+    expect(await judge(home, everywhere)).toMatchObject(lacking({ name: `../../${path}`, state: 'broken' }));
+    chmodSync(`${home.dir}/${PLUGIN}/${path}`, 0o755);
+    expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test.each([
+    [
+      '.gemini/extensions/shop',
+      {
+        'gemini-extension.json': {
+          name: 'shop',
+          version: '1.0.0',
+          mcpServers: { shop: { command: 'zorbix' } },
+        },
+      },
+    ],
+    [
+      '.codex/plugins/cache/market/shop/1.0.0',
+      { '.codex-plugin/plugin.json': { name: 'shop' }, '.mcp.json': { shop: { command: 'zorbix' } } },
+    ],
+  ])('is read in %s too', async (root, files) => {
+    const home = makeHome();
+    home.write('.codex/config.toml', '[plugins."shop@market"]\nenabled = true\n');
+    home.skill('demo', {}, '', `${root}/skills`);
+    for (const [path, data] of Object.entries(files)) home.write(`${root}/${path}`, JSON.stringify(data));
+    expect(await judge(home, everywhere)).toMatchObject(lacking({ name: 'zorbix' }));
+    home.tool('zorbix');
     expect(await judge(home, everywhere)).toMatchObject(READY);
   });
 

@@ -18,6 +18,8 @@ const ORDERS =
 // "Use `pandoc` to …", "Convert it with `pandoc`."
 const NAMES_TOOL =
   /^[\s*>\d.+-]*(?:Use|Run|Call|(?!Works)[A-Z][a-z]+(?: [a-z]+){0,3} (?:with|via|using)) (?:the )?$/;
+// "Run `./report.sh`", with nothing before it that forbids or hedges.
+const STARTS = /^(?!.*\b(?:never|not|don't|if|or|can|may)\b).*\b(?:run|execute|call|invoke)\W*$/i;
 const SENTENCE_END = /^[^]*(?<!e\.g|i\.e)[.!?] (?=[A-Z])/;
 /** A line that may be a command, though nothing marks it as code. */
 const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
@@ -62,7 +64,9 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
       continue;
     }
     if (!/^(?:\$ |sudo )?[a-z.~{$][^\s=(]* +[^\s=:]/.test(text)) {
-      if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
+      if (/^\.\/[\w./-]+$/.test(text) && STARTS.test(sentenceBefore(line, open)))
+        notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at, isDirect: true });
+      else if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at });
       else if (
         stance === 'usage' &&

@@ -38,6 +38,13 @@ export function resolvePath(
       files.listed.find((file) => file.endsWith(`/${name}`));
     if (found) return { state: 'present', path: found };
   }
+  // A skill lies in PLUGIN/skills/NAME, and a command in PLUGIN/commands.
+  const shared = written.replace(
+    /^\$\{?CLAUDE_PLUGIN_ROOT\}?\//,
+    skill.format === 'single-file' ? '../' : '../../',
+  );
+  if (shared !== written && PLAIN_PATH.test(shared) && files.exists(shared))
+    return { state: 'present', path: shared };
   if (!PLAIN_PATH.test(path) || path.length > 200) return undefined;
   const sure = inside !== written;
   const isClaimed =

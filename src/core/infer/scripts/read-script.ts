@@ -38,7 +38,17 @@ export function readScript(
   notes: Notes,
 ): { interpreter?: string; start?: Need; next: Visit[] } {
   const extension = posix.extname(path);
-  if (extension && !LANGUAGES.has(extension)) return { next: [] };
+  const startOf = (start: 'directly' | 'shell', seen: Evidence): Need => ({
+    kind: 'file',
+    name: path,
+    start,
+    required: true,
+    origin: 'inferred',
+    evidence: [seen],
+  });
+  // In an example, a `.cmd` or an `.exe` is meant for another system.
+  if (extension && !LANGUAGES.has(extension))
+    return { start: startedAt && role === 'certain' ? startOf('directly', startedAt) : undefined, next: [] };
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
   // TypeScript that nothing starts as it stands is built first.
@@ -83,17 +93,7 @@ export function readScript(
     (name) => name === posix.basename(path) || name.includes('*'),
   );
   const how = startedAt && !isMade ? 'directly' : language === shell && isEntry ? 'shell' : undefined;
-  const start: Need | undefined =
-    how && role !== 'mention'
-      ? {
-          kind: 'file',
-          name: path,
-          start: how,
-          required: true,
-          origin: 'inferred',
-          evidence: [startedAt ?? at],
-        }
-      : undefined;
+  const start = how && role !== 'mention' ? startOf(how, startedAt ?? at) : undefined;
 
   const started = notes.references.splice(0).flatMap((reference): Visit[] => {
     const name = posix.basename(reference.path);

@@ -206,6 +206,10 @@ function readInOrder(visits: Visit[], scripts: Pick<Scripts, 'interpreters' | 's
   for (let visit = queue.shift(); visit; visit = queue.shift()) {
     if (read.has(visit.path) || notes.sightings.length > 2 * MAX_NOTES) continue;
     read.add(visit.path);
+    const { path } = visit;
+    visit.startedAt ??= queue.find(
+      (other) => other.path === path && other.role !== 'mention' && other.startedAt,
+    )?.startedAt;
     const { interpreter, start, next } = readScript(visit, notes);
     if (start) scripts.starts.push(start);
     if (interpreter && visit.role !== 'mention') scripts.interpreters.add(interpreter);
