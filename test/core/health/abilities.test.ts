@@ -145,6 +145,7 @@ describe('a CLI that is signed out', () => {
       evidence: [{ text: 'gh issue view 12' }],
       remedy: { purpose: 'sign-in', argv: [machine.path, 'auth', 'login'] },
     });
+    expect(await check(machine, 'gh', { offline: true })).toMatchObject({ status: 'at-risk' });
     expect(machine.questions()).toEqual(['gh auth status']);
     machine.write('.config/gh/hosts.yml', 'github.com: {}');
     expect(await check(machine, 'gh')).toMatchObject({ status: 'ready' });

@@ -14,7 +14,6 @@ import type { Tool } from './tool.ts';
 type Asked = Extract<Ability, { ask: Ask }>;
 type Answer = 'yes' | 'no' | 'unsure';
 
-const HOUR = 3600;
 const NETWORK_TIMEOUT_SECONDS = 10;
 
 /** Undefined when the tool has the ability. A question that gets no answer is a warning, and no alarm. */
@@ -82,7 +81,7 @@ async function answerOf(
 ): Promise<Answer> {
   const { args, yes, no, network, files = [] } = question;
   const reached = await reach(at, file, name);
-  if (reached.state !== 'ok' || (network && at.host.offline)) return 'unsure';
+  if (reached.state !== 'ok') return 'unsure';
   const { home, env } = at.host;
   const settings = files.map((path) =>
     expandHome(
@@ -96,7 +95,7 @@ async function answerOf(
     argv: [reached.start, ...args],
     dependsOn: [...reached.dependsOn, ...settings],
     ...(network
-      ? { everySeconds: HOUR, timeoutSeconds: NETWORK_TIMEOUT_SECONDS }
+      ? { needsNetwork: true, timeoutSeconds: NETWORK_TIMEOUT_SECONDS }
       : { isSteady: (given) => given === 'yes' }),
     read({ code, stdout, stderr, timedOut, startError }) {
       const says = (pattern: string): boolean => new RegExp(pattern).test(stdout + stderr);

@@ -27,16 +27,17 @@ export interface Question<Answer> {
   holds?(answer: Answer): boolean;
   /** True for an answer that stays the same while those files do. The app then does not ask again at `cacheTtl`. */
   isSteady?(answer: Answer): boolean;
-  /** In place of `cacheTtl`. */
-  everySeconds?: number;
+  /** It is asked at most hourly. Offline, its last answer stands. */
+  needsNetwork?: boolean;
   env?: Env;
   timeoutSeconds?: number;
   /** What to keep of the output, which is never stored itself. `complaint` is its gist, free of secrets. */
   read(result: ProbeResult, complaint: Text): Answer;
 }
 
+const HOUR = 3600;
 // What no file shows, such as a module that a script has lost, is noticed in the end.
-const STEADY_SECONDS = 24 * 3600;
+const STEADY_SECONDS = 24 * HOUR;
 
 // A version check must not become a download, a prompt or a report home.
 const QUIET: Env = {
@@ -55,7 +56,7 @@ const QUIET: Env = {
 
 /**
  * The one way in which a scan starts a program of its own accord: in an empty folder, at most once in `cacheTtl`.
- * Undefined when that would run something from a skill's folder.
+ * Undefined when that would run something from a skill's folder, or needs the network and there is none.
  */
 export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise<Answer | undefined> {
   const { topic, argv, about = argv[0], dependsOn = [], timeoutSeconds } = question;
@@ -77,12 +78,13 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
       session.places.configFile,
     ];
     const stamp = files.map(fileIdentity).join();
+    if (question.needsNetwork && host.offline) return cache.get(key, stamp);
     const mayRest = session.caller === 'app' && config.cacheTtl > 0 && launched !== 'unknown';
     const old = mayRest ? cache.get(key, stamp, STEADY_SECONDS) : undefined;
     const stored =
       old !== undefined && question.isSteady?.(old)
         ? old
-        : cache.get(key, stamp, question.everySeconds ?? config.cacheTtl);
+        : cache.get(key, stamp, question.needsNetwork ? HOUR : config.cacheTtl);
     if (stored !== undefined && question.holds?.(stored) !== false) return stored;
 
     const context = await withValues(at);
