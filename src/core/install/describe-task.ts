@@ -47,6 +47,12 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): strin
       return task.backup ? `put the earlier ${short(task.path)} back` : `remove ${short(task.path)}`;
     case 'unpath':
       return `take ${short(task.folder)} off the PATH`;
+    case 'service-path':
+      return `${task.base === undefined ? 'take' : 'put'} ${short(task.folder)} ${task.base === undefined ? 'off' : 'on'} the PATH in ${short(task.file)}`;
+    case 'unset-key':
+      return `take ${task.name} out of ${short(task.file)}`;
+    case 'setting':
+      return `${task.value === undefined ? `remove ${task.path.join('.')}` : `set ${task.path.join('.')} to ${task.value}`} in ${short(task.file)}`;
     case 'undo':
       return task.tasks.map((each) => describeTask(each, host)).join('\n');
     case 'download': {
@@ -63,7 +69,7 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): strin
 }
 
 export function isShellLine(task: Task): boolean {
-  const isDescribed = task.kind === 'download' || task.kind === 'site' || task.kind === 'line-ends';
+  const isDescribed = ['download', 'site', 'line-ends', 'service-path'].includes(task.kind);
   return !isDescribed && !('text' in task && task.text.includes('\n'));
 }
 

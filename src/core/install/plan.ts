@@ -42,6 +42,31 @@ export interface RestoreTask {
   backup?: string;
 }
 
+/** Takes a key out of an agent's file, and with `made` the file too once it is empty. No task holds a value. */
+export interface KeyTask {
+  kind: 'unset-key';
+  file: string;
+  syntax: 'dotenv' | 'dotenvy' | 'json' | 'sh' | 'fish';
+  name: string;
+  made?: boolean;
+}
+
+/** Without a value, it takes the setting out. */
+export interface SettingTask {
+  kind: 'setting';
+  file: string;
+  path: string[];
+  value?: boolean;
+}
+
+/** Adds a folder to `base`, a service's PATH, in the drop-in `file`. Without `base`, it takes the folder off again. */
+export interface ServicePathTask {
+  kind: 'service-path';
+  file: string;
+  folder: string;
+  base?: string;
+}
+
 export type FileTask =
   | { kind: 'write'; file: string; text: string }
   | { kind: 'mode'; file: string; mode: number }
@@ -61,6 +86,9 @@ export type Task =
   | DownloadTask
   | PathTask
   | { kind: 'unpath'; folder: string }
+  | ServicePathTask
+  | KeyTask
+  | SettingTask
   | FileTask
   /** Takes a recorded change back, and forgets it. */
   | { kind: 'undo'; change: string; tasks: Task[] };

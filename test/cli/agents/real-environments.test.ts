@@ -29,6 +29,8 @@ const FOUND = {
   opencode: 'in-profile in-terminal in-both IN_SHELL IN_SHELL_TOKEN DATABASE_URL AZURE_OPENAI_API_KEY',
 };
 
+const AWKWARD = 'it\'s "a" $HOME ${PATH} #1 \\n';
+
 const skillOf = (need: string) =>
   `needs-${need.startsWith('in-') ? 'tool' : 'key'}-${need.toLowerCase().replaceAll('_', '-')}-x`;
 
@@ -85,6 +87,13 @@ test.for(REAL_IDS)(
     for (const tool of tools) home.skill(skillOf(tool), requires({ bins: [tool] }), '', agent.skills);
     for (const name of VARIABLES) home.skill(skillOf(name), requires({ env: [name] }), '', agent.skills);
     const env = { SHELL: '/bin/bash' };
+    home.skill('needs-a-set-key', requires({ env: ['SET_BY_US'] }), '', agent.skills);
+    home.write('project/value', `${AWKWARD}\n`);
+    await home.cli(['set-key', 'SET_BY_US', '--yes', '--agent', id], {
+      cwd: agent.cwd,
+      env: { ...agent.env, ...env },
+      input: AWKWARD,
+    });
 
     const { stdout } = await home.cli(['health', '--json', '--agent', id], {
       cwd: agent.cwd,
@@ -95,7 +104,7 @@ test.for(REAL_IDS)(
       (need) => rows.find(({ name }) => name === skillOf(need))?.status === 'ready',
     );
 
-    const look = `for t in ${tools.join(' ')}; do command -v $t && echo "has:$t;"; done\nfor v in ${VARIABLES.join(' ')}; do printenv $v && echo "has:$v;"; done\ntrue`;
+    const look = `for t in ${tools.join(' ')}; do command -v $t && echo "has:$t;"; done\nfor v in ${VARIABLES.join(' ')}; do printenv $v && echo "has:$v;"; done\nprintenv SET_BY_US | cmp - ${agent.cwd}/value && echo 'the key is unchanged'\ntrue`;
     home.write('project/look.sh', look);
     const { sent, output } = await agent.turn({
       command: 'sh ' + join(agent.cwd, 'look.sh'),
@@ -110,6 +119,7 @@ test.for(REAL_IDS)(
     );
 
     expect(output).toContain('Stub reply.');
+    expect(['the key is unchanged', 'needs-a-set-key'].filter((text) => !sent.includes(text))).toEqual([]);
     expect({ said, found }).toEqual({ said: found, found: FOUND[id].split(' ') });
   },
 );

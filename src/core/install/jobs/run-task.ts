@@ -2,6 +2,9 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import { writeSetting } from '../keys/agent-setting.ts';
+import { takeKeyOut } from '../keys/write-key.ts';
+import { editServicePath } from '../service-path.ts';
 import { findExecutable } from '../../host/find-executable.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
@@ -96,6 +99,15 @@ export async function runTask(
       return { code: 0, undo: [{ kind: 'unpath', folder: task.folder }] };
     case 'unpath':
       await undoPathFix(context, task.folder);
+      return { code: 0 };
+    case 'service-path':
+      await editServicePath(task);
+      return { code: 0, undo: [{ ...task, base: undefined }] };
+    case 'unset-key':
+      await takeKeyOut(task);
+      return { code: 0 };
+    case 'setting':
+      await writeSetting(task);
       return { code: 0 };
     case 'undo': {
       const remarks: (Text | undefined)[] = [];

@@ -8,7 +8,6 @@ import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
 import type { Machine } from '../ways/machine.ts';
-import { profileOf } from '../ways/path-way.ts';
 import { clauses } from '../ways/way.ts';
 import type { Ways } from './find-ways.ts';
 import type { Want } from './wants.ts';
@@ -54,7 +53,7 @@ export function settingAdvice(machine: Machine, gap: Gap): Text {
   );
   switch (gap.dependency.kind) {
     case 'env':
-      return variableAdvice(machine, gap, openClawConfig);
+      return variableAdvice(machine, gap);
     case 'config':
       return msg('install.setConfig', { name, file: openClawConfig });
     case 'mcp':
@@ -83,8 +82,7 @@ function manualOf({ recipes }: Want): Extract<Recipe, { kind: 'manual' }> | unde
   return [...recipes.values()].flat().find((recipe) => recipe.kind === 'manual');
 }
 
-function variableAdvice(machine: Machine, { dependency, skill }: Gap, openClawConfig: string): Text {
-  const { host } = machine;
+function variableAdvice(machine: Machine, { dependency, skill }: Gap): Text {
   const name = oneLine(dependency.name, 80);
   const page = machine.catalog.keyPage(dependency.name);
   const home = httpsOnly(skill.homepage);
@@ -93,24 +91,9 @@ function variableAdvice(machine: Machine, { dependency, skill }: Gap, openClawCo
     ? msg('install.instructionsOrPageSay', { page: home, what })
     : msg('install.instructionsSay', { what });
 
-  const profile = machine.once('profile', () => profileOf(host));
-  const line = profile?.endsWith('.fish')
-    ? `set -gx ${name} …`
-    : profile?.endsWith('cshrc')
-      ? `setenv ${name} …`
-      : `export ${name}=…`;
-  const where = profile ? abbreviateHome(profile, host.home) : msg('install.yourProfile');
-  const how =
-    host.os === 'win32'
-      ? msg('install.setWith', { line: `setx ${name} …` })
-      : msg('install.setWithIn', { line, where });
-  const field = skill.primaryEnv === dependency.name ? 'apiKey' : `env.${name}`;
-  const entry = `skills.entries.${oneLine(skill.key ?? skill.name, 80)}.${field}`;
   return sentences(
     page ? msg('install.getKey', { page }) : ask,
-    skill.agents.openclaw
-      ? msg('install.orSetAs', { how, entry, file: openClawConfig })
-      : msg('install.sentence', { text: how }),
+    msg('key.runSetKey', { name: shellWord(name) }),
   );
 }
 

@@ -1,3 +1,4 @@
+import { reachingService } from '../ways/service-way.ts';
 import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
@@ -32,7 +33,8 @@ export interface Ways {
 
 export async function findWays(machine: Machine, want: Want): Promise<Ways> {
   if (isUnheardOf(machine, want)) return { ways: [], refusals: [] };
-  const attempts = await withHindsight(machine, want.gaps[0].dependency, await attemptsFor(machine, want));
+  const found = reachingService(machine, want.gaps, await attemptsFor(machine, want));
+  const attempts = await withHindsight(machine, want.gaps[0].dependency, found);
   return { ways: rank(attempts), refusals: refusalsOf(attempts), asRoot: rootLineOf(attempts) };
 }
 

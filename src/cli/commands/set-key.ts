@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
+import { planKey } from '../../core/install/keys/key-targets.ts';
+import { checkKeyName, MAX_KEY_LENGTH, setKey } from '../../core/install/keys/write-key.ts';
+import { SkillbarError } from '../../core/messages/errors.ts';
+import { commaList, msg, sentences } from '../../core/messages/message.ts';
+import { distinct } from '../../core/messages/speaker.ts';
+import { scan } from '../../core/scan.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
+import { targetLine } from '../install/key-text.ts';
+import { askSecret } from '../terminal/ask-secret.ts';
+import { confirm } from '../terminal/ask.ts';
+import { answer, sessionOf } from '../terminal/global-options.ts';
+import { errorColour, printAside, said, sayLine } from '../terminal/output.ts';
+
+export function register(program: Command): void {
+  program
+    .command('set-key')
+    .description(said('key.helpSet'))
+    .argument('<name>', said('key.helpName'))
+    .option('-y, --yes', said('key.helpYes'))
+    .allowExcessArguments()
+    .action(run);
+}
+
+async function run(name: string, { yes }: { yes?: boolean }, command: Command): Promise<void> {
+  checkKeyName(command.args.join(' '));
+  const before = await scan(sessionOf(command), { fixes: false });
+  const plan = await planKey(before, name);
+  const { targets, warnings, url } = plan;
+  if (targets.length === 0)
+    throw new SkillbarError('ERR_KEY_WITHHELD', msg('key.nowhere', { name }), sentences(...warnings));
+  printAside(
+    msg('key.goesTo', { name }),
+    ...targets.map((target) => targetLine(target, before.host.home, target.replaces)),
+    ...warnings.map((warning) => errorColour.yellow(sayLine(warning))),
+    ...(url ? [msg('key.issuedAt', { url })] : []),
+  );
+  if (!yes && !(await confirm(msg('key.write'), '--yes'))) return void (process.exitCode = 1);
+  await setKey(before.session.places, plan, await askSecret(msg('key.value', { name }), MAX_KEY_LENGTH));
+
+  const after = await scan(sessionOf(command));
+  await refreshAgentFiles(after);
+  const wasReady = new Set(
+    before.report.skills.flatMap(({ status, path }) => (status === 'ready' ? [path] : [])),
+  );
+  const nowReady = after.report.skills.flatMap((row) =>
+    row.status === 'ready' && !wasReady.has(row.path) ? [row.name] : [],
+  );
+  const restarts = distinct(targets.map(({ restart }) => restart));
+  answer(command, { ...plan, nowReady }, () => [
+    msg('key.written', { name }),
+    ...(nowReady.length > 0
+      ? [msg('key.nowReady', { skills: commaList(nowReady.map((each) => oneLine(each, 80))) })]
+      : []),
+    ...restarts,
+  ]);
+}

@@ -1,0 +1,77 @@
+import { isDeepStrictEqual } from 'node:util';
+import { dotenv, dotenvy } from '../../agents/formats/env-files.ts';
+import { looseJson, strictJson, type Format } from '../../agents/formats/settings-file.ts';
+import { attempt } from '../../files/disk.ts';
+import { nodeAt, parseDocument } from '../../files/json-document.ts';
+import { removeValue, setValue } from '../../files/json-edit.ts';
+import type { Env } from '../../process/system.ts';
+import type { KeyTask } from '../plan.ts';
+
+/** The text with the key set, or taken out when it has no value. Undefined when that cannot be done safely. */
+type Editor = (text: string, name: string, value?: string) => string | undefined;
+
+const MARK = ' # added by Skillbar';
+const singleQuoted = (value: string): string => `'${value.replaceAll("'", `'\\''`)}'`;
+
+export const KEY_EDITORS: Record<KeyTask['syntax'], Editor> = {
+  // dotenv has no escape for a quote, so it takes the kind that the value lacks.
+  dotenv: envFile(dotenv, (value) => [`'${value}'`, `\`${value}\``, `"${value}"`, value]),
+  dotenvy: envFile(dotenvy('', {}), (value) => [singleQuoted(value)]),
+  json(text, name, value) {
+    if (text.trim() !== '' && attempt(() => strictJson(text)) === undefined) return undefined;
+    const document = parseDocument(text.trim() === '' ? '{}\n' : text, 'json');
+    if (value !== undefined) return setValue(document, ['env', name], value).text;
+    return nodeAt(document, ['env', name]) ? removeValue(document, ['env', name]).text : text;
+  },
+  sh: profile((name) => `export ${name}=`, singleQuoted),
+  fish: profile(
+    (name) => `set -gx ${name} `,
+    (value) => `'${value.replace(/['\\]/g, '\\$&')}'`,
+  ),
+};
+
+export function isBlank(text: string): boolean {
+  return (
+    text.trim() === '' ||
+    isDeepStrictEqual(
+      attempt(() => looseJson(text)),
+      {},
+    )
+  );
+}
+
+/** An edit counts only if the file's own reader then finds that value, and every other as before. */
+function envFile(format: Format<Env>, spellings: (value: string) => string[]): Editor {
+  const read = (text: string): Env =>
+    format(text, { file: '', bytes: Buffer.from(text), warn: () => undefined });
+  return (text, name, value) => {
+    const { [name]: old, ...others } = read(text);
+    const wanted = value === undefined ? others : { ...others, [name]: value };
+    const start = `[ \\t]*(?:export[ \\t]+)?${name}[ \\t]*=[ \\t]*`;
+    // A quoted value may run over several lines.
+    const lines = `${start}${old?.includes('\n') ? `(?:'[^']*'|"(?:[^"\\\\]|\\\\[^])*"|\`[^\`]*\`)?` : ''}.*`;
+    return (value === undefined ? [undefined] : spellings(value).map((each) => `${name}=${each}`))
+      .map((line) => withLine(text, lines, line))
+      .find((edited) => isDeepStrictEqual({ ...read(edited) }, wanted));
+  };
+}
+
+// A profile is a program, so only our own line is ever replaced. It comes last, and so wins.
+function profile(start: (name: string) => string, quoted: (value: string) => string): Editor {
+  return (text, name, value) =>
+    withLine(
+      text,
+      `${start(name)}.*${MARK}`,
+      value === undefined ? undefined : start(name) + quoted(value) + MARK,
+    );
+}
+
+/** Puts `line` in place of the lines that match, or else at the end, so that taking it out gives the text back. */
+function withLine(text: string, pattern: string, line: string | undefined): string {
+  if (line === undefined)
+    return text.replace(new RegExp(`\\r?\\n${pattern}(?![^])|^${pattern}$(?:\\r?\\n)?`, 'gm'), '');
+  const present = new RegExp(`^${pattern}$`, 'gm');
+  if (present.test(text)) return text.replace(present, () => line);
+  const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+  return text === '' || text.endsWith('\n') ? text + line + newline : text + newline + line;
+}
