@@ -207,6 +207,8 @@ describe("a skill's plugin", () => {
   ])('is read in %s too', async (root, files) => {
     const home = makeHome();
     home.write('.codex/config.toml', '[plugins."shop@market"]\nenabled = true\n');
+    // Codex runs its commands in a login shell.
+    home.write('.profile', 'PATH=$HOME/bin:$PATH\n');
     home.skill('demo', {}, '', `${root}/skills`);
     for (const [path, data] of Object.entries(files)) home.write(`${root}/${path}`, JSON.stringify(data));
     expect(await judge(home, everywhere)).toMatchObject(lacking({ name: 'zorbix' }));
