@@ -72,7 +72,7 @@ async function start(executable: string, home: ReturnType<typeof makeAppHome>, e
   await execa(executable, ROOT_FLAGS, options);
   /** Settles when the app has read its config again. */
   const rescan = () => page.evaluate('skillbar.request("state:rescan", { fresh: false })');
-  const quit = () => (app.kill('SIGTERM'), app);
+  const quit = () => Promise.allSettled([page.evaluate('skillbar.request("app:quit")'), app]);
   return { page, rescan, quit };
 }
 

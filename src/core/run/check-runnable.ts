@@ -1,7 +1,10 @@
 import { msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
-import type { PickedSkill } from '../health/scanned.ts';
+import { ownRow } from '../health/rows/check-skills.ts';
+import type { PickedSkill, Scan } from '../health/scanned.ts';
+import { withFixes } from '../install/planning/add-fixes.ts';
+import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { fixOf, lackingError, reasonOf } from './missing-tools.ts';
@@ -41,6 +44,13 @@ export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
     ...row.problems.filter(({ severity }) => severity === 'error'),
     ...row.dependencies.flatMap((dependency) => doubtAbout(dependency, skill.program !== undefined)),
   ];
+}
+
+/** The skill with a new row, made in Skillbar's own environment. */
+export async function checkAgain(scan: Scan, skill: Skill): Promise<PickedSkill> {
+  const row = await ownRow(scan, skill);
+  const { skills } = await withFixes({ ...scan.report, skills: [row] }, [skill], scan);
+  return { skill, row: skills[0] ?? row };
 }
 
 function doubtAbout(dependency: Dependency, hasProgram: boolean): Problem[] {

@@ -6,7 +6,7 @@ import type { Scan } from '../health/scanned.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
 import { bindValues } from './bind-values.ts';
-import { checkRunnable } from './check-runnable.ts';
+import { checkAgain, checkRunnable } from './check-runnable.ts';
 import { entrypointInvocation } from './entrypoint-invocation.ts';
 import { findStart } from './find-start.ts';
 import { permissionsOf, standingAccess } from './grants.ts';
@@ -27,7 +27,9 @@ type Parts = Pick<RunPlan, 'invocation' | 'access' | 'sandbox'>;
  * Checks a run, in the order in which a user can act on the faults: the system, the dependencies, the parameters,
  * the sandbox, the approval. It starts nothing of the skill's.
  */
-export async function prepareRun(scan: Scan, picked: PickedSkill, request: RunRequest): Promise<PreparedRun> {
+export async function prepareRun(scan: Scan, chosen: PickedSkill, request: RunRequest): Promise<PreparedRun> {
+  // A row with verdicts is its worst agent's, and a run takes place in Skillbar's own environment.
+  const picked = Object.keys(chosen.row.verdicts).length > 0 ? await checkAgain(scan, chosen.skill) : chosen;
   const { skill } = picked;
   const { program } = skill;
   const doubts = checkRunnable(picked);

@@ -1,13 +1,11 @@
 import { msg, sentences } from '../messages/message.ts';
-import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
-import { withFixes } from '../install/planning/add-fixes.ts';
 import type { Launch } from '../process/job.ts';
 import { probe } from '../process/probe.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { isTrusted } from '../skills/trust/trust.ts';
-import { checkRunnable } from './check-runnable.ts';
+import { checkAgain, checkRunnable } from './check-runnable.ts';
 import { LackingError } from './missing-tools.ts';
 import type { RunPlan } from './run-plan.ts';
 import type { OpenRun } from './run.ts';
@@ -24,12 +22,7 @@ export async function verify(
   if (pending.length === 0) return;
 
   if (await isTrusted(scan.session.places, skill)) {
-    const skills = [
-      skill,
-      ...scan.skills.filter((other) => other !== skill && skill.needs.some(({ kind }) => kind === 'skill')),
-    ];
-    const report = await withFixes(await checkSkills(skills, scan), skills, scan);
-    checkRunnable({ skill, row: report.skills[0] ?? row });
+    checkRunnable(await checkAgain(scan, skill));
     return;
   }
 

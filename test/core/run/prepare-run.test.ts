@@ -24,6 +24,17 @@ async function prepare(
   });
 }
 
+test("a tool that only Skillbar's settings reach fails an agent's verdict, and not a run", async () => {
+  const home = makeRunHome();
+  home.config({ toolPaths: { memo: home.tool('memo', 'exit 0', 'builds') } });
+  home.skill('sample', { requires: { bins: ['memo'] } }, '', '.claude/skills');
+  const scanned = await scan(home.session({ dirs: [] }));
+  const picked = pickSkill(scanned, 'sample');
+  expect(picked.row.status).toBe('unavailable');
+  const request = { values: {}, args: ['memo'], sandbox: false, terminal: false };
+  expect((await prepareRun(scanned, picked, request)).preview.command).toBe('memo');
+});
+
 test('the checks come in order: system, dependencies, parameters, approval', async () => {
   const home = makeRunHome();
   const rest = {
