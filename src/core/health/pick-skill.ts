@@ -3,7 +3,7 @@ import { SkillbarError } from '../messages/errors.ts';
 import { loosely, nearestNames } from '../text/nearest-names.ts';
 import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
 
-export { nearestNames, type PickedSkill };
+export type { PickedSkill };
 
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {

@@ -11,28 +11,19 @@ interface Where extends Pick<Host, 'os' | 'env'> {
 // It starts a shell on another machine, which has none of these tools and paths.
 const WSL_LAUNCHER = /[\\/](?:System32|WindowsApps)[\\/]bash\.exe$/i;
 
-/** False when a folder is known not to hold a name, which saves a look at the disk. */
-export type MayHold = (folder: string, name: string) => boolean;
-
 /** The file that a shell would start. */
-export function findExecutable(
-  command: string,
-  folders: readonly string[],
-  host: Where,
-  mayHold?: MayHold,
-): string | undefined {
+export function findExecutable(command: string, folders: readonly string[], host: Where): string | undefined {
   for (const folder of folders) {
-    const found = filesNamed(command, folder, host, mayHold).find((file) => isExecutable(file, host));
+    const found = filesNamed(command, folder, host).find((file) => isExecutable(file, host));
     if (found) return found;
   }
   return undefined;
 }
 
 /** What a folder holds under a command's name, whether or not it can be started. */
-export function filesNamed(command: string, folder: string, host: Where, mayHold?: MayHold): string[] {
+export function filesNamed(command: string, folder: string, host: Where): string[] {
   if (/[\\/]/.test(command)) return [];
   return fileNames(command, host)
-    .filter((name) => mayHold?.(folder, name) !== false)
     .map((name) => join(folder, name))
     .filter((file) => !WSL_LAUNCHER.test(file))
     .filter((file) => attempt(() => lstatSync(file, { throwIfNoEntry: false }))?.isDirectory() === false);

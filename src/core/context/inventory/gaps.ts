@@ -59,7 +59,10 @@ function fixFor(skillName: string, { install, installSource }: Dependency): stri
   return installSource === 'catalog' && isPlain ? install : installCommand(skillName);
 }
 
-function faultOf({ kind, state, path, version = '', wanted = '' }: Dependency): string {
+function faultOf({ kind, state, path, version = '', wanted = '', ability, remedy }: Dependency): string {
+  const purpose = remedy?.kind === 'command' && remedy.purpose;
+  if (purpose === 'sign-in') return 'is signed out';
+  if (ability) return purpose === 'download' ? 'lacks its browser' : `lacks \`${ability}\``;
   switch (state) {
     case 'missing':
       return KINDS[kind].is === 'setting' ? 'is not set' : 'is missing';

@@ -6,7 +6,7 @@ import type { Host } from '../../host/host.ts';
 import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { shellWord } from '../../text/shell-words.ts';
+
 import { belongsToSkill, type Inspection } from '../inspection.ts';
 import { firstExecutable } from '../programs/copies.ts';
 import { pythonOf, sitesOf } from '../programs/python-sites.ts';
@@ -45,7 +45,7 @@ export async function lostBrowser(
   return {
     state: 'missing',
     reason: msg('health.noBrowser', { ...names, folder: abbreviateHome(build.folder, at.host.home) }),
-    advice: msg('health.run', { command: argv.map(shellWord).join(' ') }),
+
     remedy: { kind: 'command', purpose: 'download', argv, ofSkill },
   };
 }

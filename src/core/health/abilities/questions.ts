@@ -1,9 +1,9 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Ability, Ask } from '../../catalog/abilities.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { homebrewPrefixes } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
-import { shellWord } from '../../text/shell-words.ts';
+
 import type { Inspection } from '../inspection.ts';
 import { ask } from '../programs/ask.ts';
 import { reach } from '../programs/check-executable.ts';
@@ -36,11 +36,10 @@ export async function askAbility(
   }
 
   if (ability.lacks === 'sign-in') {
-    const command = [name, ...ability.fix].map(shellWord).join(' ');
     return {
       state: 'broken',
       reason: msg('health.signedOut', { name }),
-      advice: msg('health.run', { command }),
+
       remedy: { kind: 'command', purpose: 'sign-in', argv: [path, ...ability.fix] },
     };
   }
@@ -60,6 +59,7 @@ export async function askAbility(
     return {
       state: 'broken',
       reason: msg('health.otherWorks', { reason, file: copy }),
+      advice: msg('health.putFirst', { folder: dirname(copy) }),
       hides: { path: copy },
     };
   }

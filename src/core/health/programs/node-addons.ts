@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import { attempt, entriesOf, statOf, textOf } from '../../files/disk.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
-import { shellWord } from '../../text/shell-words.ts';
+
 import { type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { ask } from './ask.ts';
@@ -37,7 +37,7 @@ export async function foreignAddon(
     return {
       state: 'broken',
       reason,
-      advice: msg('health.runIn', { command: argv.map(shellWord).join(' '), folder: cwd }),
+
       remedy: { kind: 'command', purpose: 'rebuild', argv, cwd, ofSkill: true },
     };
   }

@@ -129,7 +129,6 @@ export const health = {
   'health.lostLibrary': '{file} needs the shared library {library}, which is gone',
   'health.restoreLibrary': 'Install {name} again, or the package that has {library}.',
   'health.otherNode': '{name} was built for another Node (module version {built}; this one has {running})',
-  'health.runIn': 'Run `{command}` in {folder}.',
   'health.noBrowser': '{name} needs build {version} of {browser}, which is not in {folder}',
   'health.signedOut': '{name} is signed out',
   'health.signInUnsure': 'could not find out whether {name} is signed in',
@@ -139,4 +138,5 @@ export const health = {
   'health.installForAbility': 'Install {entry}, and put it first on PATH.',
   'health.getFeature': 'Install a build of {name}, or an add-on for it, that has `{ability}`: see {source}',
   'health.namesSystemBash': "Change the script's first line to `#!/usr/bin/env bash`, and install a newer bash.",
+  'health.putFirst': 'Put {folder} earlier on PATH.',
 } as const;

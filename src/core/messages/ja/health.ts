@@ -131,7 +131,6 @@ export const health: Record<keyof typeof english, string> = {
   'health.lostLibrary': '{file} に必要な共有ライブラリ {library} がありません',
   'health.restoreLibrary': '{name} を入れ直すか、{library} を含むパッケージをインストールしてください。',
   'health.otherNode': '{name} は別の Node 用にビルドされています（モジュールバージョン {built}、現在は {running}）',
-  'health.runIn': '{folder} で `{command}` を実行してください。',
   'health.noBrowser': '{name} に必要な {browser} のビルド {version} が {folder} にありません',
   'health.signedOut': '{name} にサインインしていません',
   'health.signInUnsure': '{name} にサインインしているか確認できませんでした',
@@ -141,4 +140,5 @@ export const health: Record<keyof typeof english, string> = {
   'health.installForAbility': '{entry} をインストールし、PATH の先頭に置いてください。',
   'health.getFeature': '`{ability}` に対応した {name} のビルドかアドオンをインストールしてください。参照：{source}',
   'health.namesSystemBash': 'スクリプトの 1 行目を `#!/usr/bin/env bash` に変え、新しい bash をインストールしてください。',
+  'health.putFirst': '{folder} を PATH の前に置いてください。',
 };

@@ -131,7 +131,6 @@ export const health: Record<keyof typeof english, string> = {
   'health.lostLibrary': '{file} 需要的共享库 {library} 已不存在',
   'health.restoreLibrary': '请重新安装 {name}，或安装包含 {library} 的软件包。',
   'health.otherNode': '{name} 是为另一个 Node 构建的（模块版本 {built}，当前为 {running}）',
-  'health.runIn': '请在 {folder} 中运行 `{command}`。',
   'health.noBrowser': '{name} 需要 {browser} 的 {version} 构建版本，但 {folder} 中没有',
   'health.signedOut': '{name} 未登录',
   'health.signInUnsure': '无法确认 {name} 是否已登录',
@@ -141,4 +140,5 @@ export const health: Record<keyof typeof english, string> = {
   'health.installForAbility': '请安装 {entry}，并把它放在 PATH 最前面。',
   'health.getFeature': '请安装支持 `{ability}` 的 {name} 构建版本或附加组件，参见 {source}',
   'health.namesSystemBash': '请把脚本的第一行改为 `#!/usr/bin/env bash`，并安装较新的 bash。',
+  'health.putFirst': '请把 {folder} 移到 PATH 前面。',
 };
