@@ -1,6 +1,6 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { attempt, statOf } from '../files/disk.ts';
-import { isInUse, type Report } from '../health/report.ts';
+import { isInUse, type Report, type SkillReport } from '../health/report.ts';
 import { needKey } from '../skills/need.ts';
 import type { Places } from '../store/places.ts';
 import { readState, updateState, type StateFile } from '../store/state.ts';
@@ -114,11 +114,11 @@ export async function madePaths(places: Places): Promise<Set<string>> {
 }
 
 /** The names of the skills in use that need it now. */
-export function neededBy({ skills }: Report, { needs }: Change): string[] {
-  return skills
-    .filter(
-      (row) =>
-        isInUse(row) && row.dependencies.some((each) => each.required && needs.includes(needKey(each))),
-    )
-    .map(({ name }) => name);
+export function neededBy({ skills }: Report, change: Change): string[] {
+  const needs = (row: SkillReport): boolean =>
+    // A script that works has no line in its skill's row.
+    change.kind === 'repair' && change.needs.some((need) => need.startsWith('file:'))
+      ? change.skills.includes(row.name)
+      : row.dependencies.some((each) => each.required && change.needs.includes(needKey(each)));
+  return skills.filter((row) => isInUse(row) && needs(row)).map(({ name }) => name);
 }

@@ -500,6 +500,28 @@ describe('failures that people have met', () => {
     expect((await machine.plan()).steps.at(-1)?.via).toBe(via);
   });
 
+  test('Debian’s package is passed over where it would bring a copy that hides a newer one', async () => {
+    const machine = makeMachine();
+    machine.apt({ 'python3-pil': '9.4.0', 'python3-reportlab': '3.6', 'python3-lxml': '4.9' });
+    machine.tool(
+      'apt-get',
+      `[ "$4" = python3-reportlab ] && echo "'http://a/b' python3-pil_9.4.0_amd64.deb 1"; exit 0`,
+    );
+    const python = machine.tool(
+      'python3',
+      `[ "$1" = -I ] && echo 3.11.2 ensurepip || echo '[]'`,
+      'root/usr/bin',
+    );
+    symlinkSync(python, join(machine.bin, 'python3'));
+    machine.skill('a', { dependencies: [{ type: 'python', packages: ['pillow>=10', 'reportlab', 'lxml'] }] });
+    const steps = (await machine.plan()).steps.filter(({ needs }) => needs.length > 0);
+    expect(steps.map(({ tool, via }) => `${tool} ${via}`)).toEqual([
+      'lxml apt',
+      'pillow pip',
+      'reportlab pip',
+    ]);
+  });
+
   test('a library that the system has too old is not hidden by a newer one', async () => {
     const machine = makeMachine();
     machine.write('site/pandas-1.5.3.dist-info/METADATA', '');

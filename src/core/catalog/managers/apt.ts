@@ -23,10 +23,13 @@ export const apt: ManagerRules = {
     'half-done': /dpkg was interrupted|--fix-broken install/,
     'stale-lists': /Failed to fetch .* 404 /,
   },
-  size: {
+  fetches: {
     args: 'install --print-uris -qq NAME',
     read: (output) =>
-      [...output.matchAll(/^'\S+' \S+ (\d+)/gm)].reduce((sum, [, bytes]) => sum + Number(bytes), 0),
+      [...output.matchAll(/^'\S+' ([^\s_]+)\S* (\d+)/gm)].map(([, name = '', bytes]) => ({
+        name,
+        bytes: Number(bytes),
+      })),
   },
   listing: {
     argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],

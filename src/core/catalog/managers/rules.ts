@@ -47,8 +47,8 @@ export interface ManagerRules {
   refresh?: string[];
   /** What to tell the user when it succeeds, but prints this. */
   caveat?: [printed: RegExp, text: Text];
-  /** A read-only question about a package, and the bytes that its install would fetch. */
-  size?: { args: string; read(output: string): number };
+  /** A read-only question about a package: all that its install would fetch. */
+  fetches?: { args: string; read(output: string): { name: string; bytes: number }[] };
   /** The name as its command line wants it. */
   spell?(name: string): string;
   /** Matches the real path of a program that it installed. */

@@ -9,12 +9,13 @@ import { describeTask } from '../describe-task.ts';
 import { recordJob } from '../history.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';
-import { asksForPassword, causeText } from './causes.ts';
+import { asksForPassword } from './causes.ts';
+import { conclude, type Ending } from './conclude.ts';
 import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
-import { clearAfter, lookBefore, recordStep } from './record-step.ts';
+import { lookBefore } from './record-step.ts';
 import { runCall } from './run-call.ts';
 import { linkUp, nextMove, sharersOf, type Queued } from './schedule.ts';
-import { judge, judgeAgain, readyOf, type Verdict } from './verdict.ts';
+import { judgeAgain, readyOf } from './verdict.ts';
 
 export interface InstallerOptions {
   /** A new scan that uses no cached version and no cached login shell. It decides whether a job succeeded. */
@@ -51,8 +52,6 @@ interface Entry extends Queued {
   size?: { columns: number; rows: number };
   terminal?: Job;
 }
-
-type Ending = Pick<InstallJob, 'state' | 'message' | 'newest' | 'cause'>;
 
 const CANCELLED = { state: 'cancelled', message: msg('install.cancelled') } as const;
 // Older jobs are in the history.
@@ -116,44 +115,23 @@ export function createInstaller(options: InstallerOptions): Installer {
     checked.catch(() => undefined);
     for (const { entry, before } of looks)
       void advance(entry, async () => {
-        const result = await ran;
-        const { step } = entry.job;
-        // It is recorded before the check, which may fail, so that there is never a change with no way back.
-        if (result.outcome.code === 0) await recordStep(entry.scan, step, await before, result.outcome);
-        const scan = await checked;
-        const verdict = scan && judge(step, result.outcome.code, scan);
-        if (verdict && verdict.state !== 'failed') {
-          if (result.outcome.code !== 0) await recordStep(scan, step, await before, result.outcome);
-          return accept(entry, {
-            ...verdict,
-            message: sentences(verdict.message, result.outcome.remark, result.caveat),
-          });
-        }
-        if (result.outcome.code !== 0 && sharers.length === 0) clearAfter(step, await before);
-        entry.stopper.signal.throwIfAborted();
-        // One wrong name fails a whole call, and one job's cancelling ends it.
-        if (sharers.length > 0 && (signal.aborted || (result.outcome.code !== 0 && !result.cause))) {
-          entry.runsAlone = !signal.aborted;
-          change(entry, {
-            state: 'queued',
-            message: msg('install.queued'),
-            command: step.command,
-            runWith: undefined,
-            asking: undefined,
-          });
-          return undefined;
-        }
-        const { cause, error, caveat } = result;
-        const message = cause
-          ? sentences(error, causeText(cause))
-          : sentences(error ?? verdict?.message, caveat);
-        return { state: 'failed', message, cause, newest: verdict?.newest };
+        const ending = await conclude(entry, {
+          result: await ran,
+          before: await before,
+          checked,
+          isShared: sharers.length > 0,
+          signal,
+        });
+        if (ending !== 'again') return ending;
+        change(entry, {
+          state: 'queued',
+          message: msg('install.queued'),
+          command: entry.job.step.command,
+          runWith: undefined,
+          asking: undefined,
+        });
+        return undefined;
       });
-  };
-
-  const accept = (entry: Entry, { state, message }: Verdict): Ending | undefined => {
-    entry.hasLanded = state === 'landed';
-    return entry.hasLanded && entry.job.step.needs.length > 0 ? undefined : { state: 'succeeded', message };
   };
 
   const recheck = async ({ job }: Entry): Promise<Ending> => {

@@ -2,9 +2,6 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { writeSetting } from '../keys/agent-setting.ts';
-import { takeKeyOut } from '../keys/write-key.ts';
-import { editServicePath } from '../service-path.ts';
 import { findExecutable } from '../../host/find-executable.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
@@ -17,11 +14,14 @@ import { rulesOf } from '../calls.ts';
 import { forgetChange } from '../changes.ts';
 import { failure } from '../failure.ts';
 import { runFileTask, type Outcome } from '../file-tasks.ts';
+import { writeSetting } from '../keys/agent-setting.ts';
+import { takeKeyOut } from '../keys/write-key.ts';
 import { linkCommand } from '../link-command.ts';
 import { applyPathFix, undoPathFix } from '../path-fixes.ts';
 import type { Step, Task } from '../plan.ts';
 import { siteCommand } from '../python-site.ts';
 import { withRollback } from '../rollback.ts';
+import { editServicePath } from '../service-path.ts';
 import { DECOMPRESSORS } from '../ways/download-way.ts';
 
 export interface TaskOptions {
@@ -111,9 +111,11 @@ export async function runTask(
       return { code: 0 };
     case 'undo': {
       const remarks: (Text | undefined)[] = [];
-      // Where the user has removed the file, or the whole manager, there is nothing to undo.
-      for (const each of task.tasks.filter((part) => !isMoot(toolbox, part))) {
-        const { code, remark } = await runTask(context, { ...step, task: each }, options);
+      for (const each of task.tasks) {
+        const gone = goneFor(toolbox, each);
+        const { code, remark }: Outcome = gone
+          ? { code: 0, remark: msg('install.goneAlready', { name: gone }) }
+          : await runTask(context, { ...step, task: each }, options);
         if (code !== 0) return { code };
         remarks.push(remark);
       }
@@ -125,10 +127,11 @@ export async function runTask(
   }
 }
 
-function isMoot(toolbox: Toolbox, task: Task): boolean {
-  if (task.kind !== 'command') return task.kind === 'mode' && !existsSync(task.file);
+/** The file, or the whole manager, that an undo would work on and that is no longer there. */
+function goneFor(toolbox: Toolbox, task: Task): string | undefined {
+  if (task.kind !== 'command') return task.kind === 'mode' && !existsSync(task.file) ? task.file : undefined;
   const [program] = task.argv;
-  return !existsSync(resolve(task.pathFirst ?? '/', program)) && !toolbox.find(program);
+  return existsSync(resolve(task.pathFirst ?? '/', program)) || toolbox.find(program) ? undefined : program;
 }
 
 async function runProgram(

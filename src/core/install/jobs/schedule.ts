@@ -1,5 +1,5 @@
 import { msg, type Text } from '../../messages/message.ts';
-import { callOf } from '../calls.ts';
+import { callOf, rulesOf } from '../calls.ts';
 import { hasEnded, type InstallJob } from '../install-job.ts';
 import type { Step } from '../plan.ts';
 
@@ -52,6 +52,12 @@ export function nextMove(entry: Queued, open: Queued[], parallel: number): Move 
     };
   }
   if (!awaited.every((first) => hasEnded(first.job))) return 'wait';
+  // It notes the system's Python packages for pip to keep to, so they must all be there.
+  if (
+    job.step.task.kind === 'site' &&
+    open.some((other) => rulesOf(other.job.step)?.distros && !other.hasLanded && !hasEnded(other.job))
+  )
+    return 'wait';
   if (job.step.needs.length === 0 && leaders.length > 0 && !leaders.some(({ hasLanded }) => hasLanded))
     return leaders.every((leader) => hasEnded(leader.job))
       ? { state: 'cancelled', message: msg('install.notNeeded') }

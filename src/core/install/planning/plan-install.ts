@@ -4,12 +4,14 @@ import { sentences } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { isInstallable } from '../gap.ts';
 import type { Plan, Unfixable } from '../plan.ts';
-import { openMachine, type Machine } from '../ways/machine.ts';
+import type { Machine } from '../ways/machine.ts';
+import { openMachine } from '../ways/open-machine.ts';
 import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
 import { adviceFor, homepageFor } from './advice.ts';
 import { findWays, type Ways } from './find-ways.ts';
 import { layOut, refOf, type Choice } from './lay-out.ts';
 import { selectGaps, type Selection } from './select-gaps.ts';
+import { spareLibraries } from './spare-libraries.ts';
 import { extrasOf, groupGaps, type Want } from './wants.ts';
 
 export type { Selection };
@@ -29,6 +31,7 @@ export async function planInstall(
     wants.map(async (want) => ({ want, ...(await findWays(machine, want)) })),
   );
   await joinRequirements(machine, options);
+  await spareLibraries(machine, scan.report, options);
   const choices = choose(options);
   const met = new Set(choices.map(({ want }) => want));
   scan.session.caches.save();

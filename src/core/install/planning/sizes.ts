@@ -2,28 +2,39 @@ import { argumentsFor, programOf, type Manager } from '../../catalog/managers/li
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { rulesOf } from '../calls.ts';
-import type { Step } from '../plan.ts';
+import type { Deed, Step } from '../plan.ts';
 
 // Each question takes the manager about a second.
 const MAX_QUESTIONS = 24;
 const TIMEOUT_SECONDS = 30;
 
 /** The steps with the size of their downloads, where the manager tells it beforehand. */
-export async function withSizes(context: ScanContext, steps: Step[]): Promise<Step[]> {
-  const { probe } = await import('../../process/probe.ts');
-  const toolbox = toolboxFor(context);
-  const asked = new Set(steps.filter((step) => step.package && rulesOf(step)?.size).slice(0, MAX_QUESTIONS));
+export function withSizes(context: ScanContext, steps: Step[]): Promise<Step[]> {
+  const asked = new Set(
+    steps.filter((step) => step.package && rulesOf(step)?.fetches).slice(0, MAX_QUESTIONS),
+  );
   return Promise.all(
     steps.map(async (step) => {
-      const [manager, size] = [step.via as Manager, rulesOf(step)?.size];
-      const file = asked.has(step) && toolbox.find(programOf(manager));
-      if (!file || !size || !step.package) return step;
-      const { code, stdout } = await probe({
-        argv: [file, ...argumentsFor(manager, size.args, [step.package.name])],
-        env: { ...toolbox.env, LC_ALL: 'C' },
-        timeoutSeconds: TIMEOUT_SECONDS,
-      });
-      return { ...step, size: (code === 0 && size.read(stdout)) || undefined };
+      const size =
+        asked.has(step) && (await fetchedBy(context, step)).reduce((sum, { bytes }) => sum + bytes, 0);
+      return size ? { ...step, size } : step;
     }),
   );
+}
+
+/** The packages that an install would fetch. Empty when its manager does not say. */
+export async function fetchedBy(
+  context: ScanContext,
+  deed: Deed,
+): Promise<{ name: string; bytes: number }[]> {
+  const [manager, question, toolbox] = [deed.via as Manager, rulesOf(deed)?.fetches, toolboxFor(context)];
+  const file = question && toolbox.find(programOf(manager));
+  if (!file || !deed.package) return [];
+  const { probe } = await import('../../process/probe.ts');
+  const { code, stdout } = await probe({
+    argv: [file, ...argumentsFor(manager, question.args, [deed.package.name])],
+    env: { ...toolbox.env, LC_ALL: 'C' },
+    timeoutSeconds: TIMEOUT_SECONDS,
+  });
+  return code === 0 ? question.read(stdout) : [];
 }

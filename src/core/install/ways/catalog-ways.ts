@@ -6,6 +6,7 @@ import { allOf, msg } from '../../messages/message.ts';
 import { catalogDownloadWay } from './download-way.ts';
 import { usesManager, type Machine } from './machine.ts';
 import { packageWay } from './package-way.ts';
+import { pipToolWay } from './python-ways.ts';
 import { amend, CATALOG, COST, isWay, type Attempt, type Goal, type Origin } from './way.ts';
 
 const OS_NAMES = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
@@ -54,7 +55,12 @@ export async function familyWays(
   );
   return Promise.all(
     managers.map(async (manager) => {
-      const way = await packageWay(machine, goal, { ...item, manager }, origin);
+      const way = await (manager === 'pip' ? pipToolWay : packageWay)(
+        machine,
+        goal,
+        { ...item, manager },
+        origin,
+      );
       if (!isWay(way)) return way;
       // uv and pipx keep each tool apart, so a shared environment is a last resort unless it was asked for.
       const isLastResort = manager === 'pip' && item.manager !== 'pip';

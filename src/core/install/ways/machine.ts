@@ -1,15 +1,10 @@
-import { basename, join } from 'node:path';
-import { MANAGERS, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
+import { RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Site } from '../../catalog/managers/rules.ts';
-import { startSurvey, type Survey } from '../../health/inspection.ts';
-import { ask } from '../../health/programs/ask.ts';
-import { reach } from '../../health/programs/check-executable.ts';
-import { lookupFor } from '../../host/lookup.ts';
-import type { ScanContext } from '../../host/session.ts';
-import { toolboxFor } from '../../host/toolbox.ts';
+import type { Survey } from '../../health/inspection.ts';
 import type { Text } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
+import type { Attempt, Goal } from './way.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
 export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
@@ -18,46 +13,10 @@ export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
 
   /** The distribution's own manager. */
   systemManager?: Manager;
+  /** The planner calls itself through this, for a tool that another step needs first. */
+  catalogWays(machine: Machine, goal: Goal): Promise<Attempt[]>;
   /** Why a program cannot start, as far as its file and its version manager tell. */
   faultOf(file: string): Promise<Text | undefined>;
-}
-
-// It is stored, and a version or a folder is far shorter.
-const MAX_ANSWER = 2000;
-
-export function openMachine(context: ScanContext, skills: readonly Skill[], checksNames: boolean): Machine {
-  const survey = startSurvey(context, skills);
-  const { host, once } = survey;
-  const [toolbox, lookup] = [toolboxFor(context), lookupFor(context)];
-  const find = (command: string): string | undefined => once(`find ${command}`, () => toolbox.find(command));
-  const [skill] = skills;
-  const at = skill && { ...survey, skill, lookup, scope: '', thorough: true };
-  return {
-    ...survey,
-    env: { ...host.env, ...lookup.configured },
-    data: context.session.places.data,
-    userBin: join(host.home, '.local', 'bin'),
-    checksNames,
-    find,
-    systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
-    async faultOf(file) {
-      const reached = at && (await reach(at, file, basename(file)));
-      return reached?.state === 'broken' ? reached.reason : undefined;
-    },
-    async ask(file, args) {
-      if (!at) return undefined;
-      const reached = await reach(at, file, basename(file));
-      if (reached.state !== 'ok') return undefined;
-      const answer = await ask(at, {
-        topic: 'install',
-        argv: [reached.start, ...args],
-        dependsOn: reached.dependsOn,
-        env: { LC_ALL: 'C' },
-        read: ({ code, stdout }) => code === 0 && stdout.slice(0, MAX_ANSWER),
-      });
-      return answer === false ? undefined : answer;
-    },
-  };
 }
 
 /** The need behind a skill's Python or Node library. */
@@ -78,13 +37,4 @@ export function libraryNeed(
 export function usesManager({ host, systemManager }: Machine, manager: Manager): boolean {
   const { distros, os } = RULES[manager];
   return distros ? systemManager === manager : (os?.includes(host.os) ?? true);
-}
-
-// Debian packages dnf and pacman too, so that one is present does not make it the system's.
-function systemManagerOf(distro: ScanContext['host']['distro'], find: Machine['find']): Manager | undefined {
-  const candidates = MANAGERS.filter((manager) => RULES[manager].distros);
-  const native = (distro ? [distro.id, ...distro.like] : []).flatMap((id) =>
-    candidates.filter((manager) => RULES[manager].distros?.some((prefix) => id.startsWith(prefix))),
-  );
-  return [...native, ...candidates].find((manager) => find(programOf(manager)));
 }

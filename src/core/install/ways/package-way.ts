@@ -11,7 +11,6 @@ import { linksWay, linkWay } from './link-way.ts';
 import { usesManager, type Machine } from './machine.ts';
 import { offerOf } from './offers.ts';
 import { reach } from './path-way.ts';
-import { pipToolWay } from './python-ways.ts';
 import { maySudo, rootPrefix } from './root-rights.ts';
 import { prerequisite, toolchainFor, type Toolchain } from './toolchain.ts';
 import {
@@ -38,7 +37,6 @@ export async function packageWay(
   const rules = RULES[manager];
   if (!usesManager(machine, manager)) return { refused: msg('install.otherManager', { manager }) };
   if (item.cask && host.os !== 'darwin') return { refused: msg('install.caskNeedsMac') };
-  if (manager === 'pip') return pipToolWay(machine, goal, item, origin);
 
   const toolchain = await toolchainFor(machine, manager, item.toolchain, goal.waiting);
   if ('refused' in toolchain) return toolchain;

@@ -98,13 +98,19 @@ async function distributionWays(
   base: string | undefined,
   origin: Origin,
 ): Promise<Attempt[]> {
-  const name = (debianPackages as Record<string, string | undefined>)[normalName(goal.tool)];
+  const name = debianPackageOf(goal.tool);
   const isSystems = !base || realPathOf(base) === realPathOf(join(machine.host.root, 'usr/bin/python3'));
-  if (typeof name !== 'string' || !isSystems || machine.systemManager !== 'apt' || requirement.includes('['))
-    return [];
+  if (!name || !isSystems || machine.systemManager !== 'apt' || requirement.includes('[')) return [];
   return [
     await packageWay(machine, { ...goal, path: undefined, guessed: false }, { manager: 'apt', name }, origin),
   ];
+}
+
+export function debianPackageOf(library: string): string | undefined {
+  const name = normalName(library);
+  return Object.hasOwn(debianPackages, name)
+    ? debianPackages[name as keyof typeof debianPackages]
+    : undefined;
 }
 
 /** Earlier versions put libraries into an environment that no agent's Python looked at. */

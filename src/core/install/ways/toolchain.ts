@@ -4,7 +4,6 @@ import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { ToolchainRules } from '../../catalog/managers/rules.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
-import { catalogWays } from './catalog-ways.ts';
 import type { Machine } from './machine.ts';
 import {
   because,
@@ -112,7 +111,10 @@ export function folderOf(way: Way | undefined): string | undefined {
 
 /** The best way to a plain tool that another step relies on. */
 export async function prerequisite(machine: Machine, command: string, waiting: string[]): Promise<Attempt> {
-  return best(await catalogWays(machine, { tool: command, command, state: 'missing', waiting }), command);
+  return best(
+    await machine.catalogWays(machine, { tool: command, command, state: 'missing', waiting }),
+    command,
+  );
 }
 
 async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?: string): Promise<Attempt> {
@@ -127,7 +129,7 @@ async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?:
     });
   const atLeast = (version?: string): Promise<Attempt> =>
     machine.once(`at least ${goal.tool} ${version} ${goal.waiting.join()}`, async () =>
-      best(await catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
+      best(await machine.catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
     );
   if (!current || (needed && satisfies(needed, `>=${current}`))) return atLeast(needed);
   const preferred = await atLeast(current);

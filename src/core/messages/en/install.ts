@@ -219,4 +219,5 @@ export const install = {
   'window.action.repair': 'Repair',
   'window.action.sign-in': 'Sign in',
   'window.action.remove': 'Undo',
+  'install.goneAlready': '{name} is no longer there, so its part was left out.',
 } as const;

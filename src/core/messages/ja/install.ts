@@ -221,4 +221,5 @@ export const install: Record<keyof typeof english, string> = {
   'window.action.repair': '修復',
   'window.action.sign-in': 'サインイン',
   'window.action.remove': '元に戻す',
+  'install.goneAlready': '{name} がもうないため、その分は省きました。',
 };

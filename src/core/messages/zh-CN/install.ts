@@ -221,4 +221,5 @@ export const install: Record<keyof typeof english, string> = {
   'window.action.repair': '修复',
   'window.action.sign-in': '登录',
   'window.action.remove': '撤销',
+  'install.goneAlready': '{name} 已不存在，因此跳过了相关部分。',
 };
