@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { statOf } from '../files/disk.ts';
 import type { Os } from '../host/host.ts';
 import { launcherFiles } from '../host/launchers.ts';
@@ -36,4 +36,11 @@ export function linkCommand(
     rollback.onUndo({ kind: 'restore', path, stamp: stampOf(path), backup: aside });
     log(`Linked ${path}`);
   }
+}
+
+/** Where a conda prefix keeps its commands. */
+export function commandFolders(prefix: string, os: Os): string[] {
+  return (os === 'win32' ? ['Library/bin', 'Scripts', 'bin', '.'] : ['bin']).map((each) =>
+    join(prefix, each),
+  );
 }

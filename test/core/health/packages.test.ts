@@ -86,7 +86,7 @@ describe('Python packages', () => {
     expect(statuses(await machine.report())).toEqual({ s: 'ready' });
   });
 
-  test("count in Skillbar's venv and in one that the settings name, with a warning about agents", async (context) => {
+  test("count in a venv that the settings name, with a warning about agents, and not in Skillbar's old one", async (context) => {
     const machine = withPython(context);
     machine.install(machine.userSite, 'common', '1.0');
     machine.install(
@@ -104,7 +104,7 @@ describe('Python packages', () => {
       warnings: [has("an agent's own Python will not see")],
     };
     const dependencies = (await machine.report()).skills.flatMap((row) => row.dependencies);
-    expect(dependencies).toMatchObject([hidden, { state: 'ok' }, hidden]);
+    expect(dependencies).toMatchObject([{ state: 'missing' }, { state: 'ok' }, hidden]);
     expect(dependencies[1]?.hiddenFromAgents).toBeUndefined();
   });
 

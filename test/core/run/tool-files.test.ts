@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
+import { siteCommand } from '../../../src/core/install/python-site.ts';
 import { needs } from '../../support/needs.ts';
 import { makeRunHome, needsBubblewrap, systemTool } from '../../support/runs.ts';
 
@@ -64,6 +65,8 @@ test.for(['skills/report/.venv', '.venvs/report', '.skillbar/data/venv'])(
     const site = `${venv}/lib/${readdirSync(join(home.dir, venv, 'lib'))[0]}/site-packages`;
     home.write(`${site}/tally.py`, 'WORD = "counted"');
     home.write(`${site}/tally-1.0.dist-info/METADATA`, 'Name: tally\nVersion: 1.0\n');
+    const [, ...link] = siteCommand('').argv;
+    if (venv.startsWith('.skillbar')) spawnSync(join(home.dir, venv, 'bin/python'), link, { env: home.env });
     if (venv === '.venvs/report') home.config({ skills: { report: { path: ['~/.venvs/report/bin'] } } });
     home.entrypoint('report', 'main.py', 'import tally\nprint(tally.WORD)', {
       dependencies: [{ type: 'python', packages: ['tally'] }],
@@ -71,6 +74,18 @@ test.for(['skills/report/.venv', '.venvs/report', '.skillbar/data/venv'])(
     expect(await home.invoke(['report', '--yes'])).toMatchObject({ stdout: 'counted\n', stderr: '' });
   },
 );
+
+test('a Node entrypoint gets the libraries that are linked from ~/.node_modules', async () => {
+  const home = makeRunHome();
+  home.linkNode();
+  const library = dirname(
+    home.write('.skillbar/data/node/lib/node_modules/tally/index.js', 'module.exports = "counted";'),
+  );
+  home.write(join(library, 'package.json'), '{}');
+  symlinkSync(library, join(dirname(home.write('.node_modules/.keep', '')), 'tally'));
+  home.entrypoint('report', 'main.cjs', 'console.log(require("tally"));');
+  expect(await home.invoke(['report', '--yes'])).toMatchObject({ stdout: 'counted\n', stderr: '' });
+});
 
 test('a venv that has packages and no Python runs, as its check said it would', async (context) => {
   needs(context, systemTool('python3'), 'python3');

@@ -72,7 +72,11 @@ export function npmrcPrefix(home: string): string | undefined {
 }
 
 function ownLanding({ userBin }: Site): Landing {
-  return { folder: userBin, options: ['--prefix', dirname(userBin)] };
+  return {
+    folder: userBin,
+    options: ['--prefix', dirname(userBin)],
+    touches: [join(userBin, '../lib/node_modules')],
+  };
 }
 
 // Read from disk, since `npm prefix -g` takes longer than a whole scan. Undefined behind a version manager's shim.

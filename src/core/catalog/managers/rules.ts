@@ -140,7 +140,7 @@ export interface Landing {
   options?: string[];
   /** A folder of this package's alone, which stays off the PATH: its commands are linked from there. */
   prefix?: string;
-  /** Files of the manager's own that it makes if they are absent. */
+  /** Files and folders of the manager's own that it makes if they are absent. */
   touches?: string[];
   note?: Text;
   doubt?: Text;

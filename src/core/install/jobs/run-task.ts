@@ -16,7 +16,7 @@ import { failure } from '../failure.ts';
 import { runFileTask, type Outcome } from '../file-tasks.ts';
 import { writeSetting } from '../keys/agent-setting.ts';
 import { takeKeyOut } from '../keys/write-key.ts';
-import { linkCommand } from '../link-command.ts';
+import { commandFolders, linkCommand } from '../link-command.ts';
 import { applyPathFix, undoPathFix } from '../path-fixes.ts';
 import type { Step, Task } from '../plan.ts';
 import { siteCommand } from '../python-site.ts';
@@ -72,9 +72,7 @@ export async function runTask(
         ),
       };
     case 'links': {
-      const folders = (os === 'win32' ? ['Library/bin', 'Scripts', 'bin', '.'] : ['bin']).map((each) =>
-        join(task.prefix, each),
-      );
+      const folders = commandFolders(task.prefix, os);
       const files = task.names.flatMap((name) => findExecutable(name, folders, context.host) ?? []);
       if (files.length === 0) throw failure(msg('install.notFound', { program: oneOf(task.names) }));
       const undo = await withRollback((rollback) => {

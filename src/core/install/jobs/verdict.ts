@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Dependency } from '../../health/report.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
@@ -7,6 +7,7 @@ import { commaList, msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { PastJob } from '../install-job.ts';
+import { commandFolders } from '../link-command.ts';
 import type { Step } from '../plan.ts';
 import { isFirstOnPath } from '../ways/path-way.ts';
 
@@ -79,7 +80,14 @@ function works({ state, path }: Dependency): boolean {
 }
 
 function isLeft({ command, folder }: NonNullable<Step['leaves']>, scan: Scan): boolean {
-  const isIn = folder && ['', '.exe', '.cmd'].some((ending) => existsSync(join(folder, command + ending)));
+  const folders = !folder
+    ? []
+    : basename(folder) === 'bin'
+      ? commandFolders(dirname(folder), scan.host.os)
+      : [folder];
+  const isIn = folders.some((each) =>
+    ['', '.exe', '.cmd'].some((ending) => existsSync(join(each, command + ending))),
+  );
   return isIn || toolboxFor(scan).find(command) !== undefined;
 }
 

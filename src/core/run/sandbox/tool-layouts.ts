@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { readVenvConfig } from '../../host/site-packages.ts';
+import { linkedSites, readVenvConfig } from '../../host/site-packages.ts';
 import { statOf } from '../../files/disk.ts';
 import type { Env } from '../../host/host.ts';
 import { listFolder, realPath } from './paths.ts';
@@ -91,11 +91,18 @@ function basePython(venv: string): string[] {
   return bin?.startsWith('/') ? pythonLibraries(dirname(bin)) : [];
 }
 
-/** What `pip install --user` wrote. */
+/** What `pip install --user` wrote, and the libraries that Skillbar linked into an interpreter's folder in the home. */
 function userPackages(file: string, home: string): string[] {
-  return basename(file).startsWith('python')
-    ? [...pythonLibraries(join(home, '.local')), join(home, 'Library/Python')]
-    : [];
+  const inside = (folder: string): string[] => listFolder(folder).map(({ name }) => join(folder, name));
+  if (basename(file) === 'node') {
+    const folder = join(home, '.node_modules');
+    const links = inside(folder).flatMap((path) => (basename(path).startsWith('@') ? inside(path) : path));
+    return [folder, ...links.map(realPath)];
+  }
+  if (!basename(file).startsWith('python')) return [];
+  const [libraries, mac] = [pythonLibraries(join(home, '.local')), join(home, 'Library/Python')];
+  const sites = [...libraries, ...inside(mac).map((version) => join(version, 'lib/python'))];
+  return [...libraries, mac, ...sites.flatMap((site) => linkedSites(join(site, 'site-packages')))];
 }
 
 function pythonLibraries(prefix: string): string[] {
