@@ -22,7 +22,7 @@ async function onFreshMachine(context: TestContext, home: ReturnType<typeof make
     ['--ro', `${home.dir}:/given`, 'bash', '-c', `${start}\n${script}`],
     { cwd: ROOT, reject: false, stdin: 'ignore' },
   );
-  expect({ exitCode, log: stderr.slice(-3000) }).toMatchObject({ exitCode: 0 });
+  if (exitCode !== 0) throw new Error(`It exited with ${exitCode}:\n${stderr.slice(-3000)}`);
   return stdout;
 }
 
@@ -66,6 +66,37 @@ test(
     skillbar uninstall jq --yes
     list | diff /tmp/before - >&2`;
     expect(await onFreshMachine(context, home, script)).toBe('7');
+  },
+  TEN_MINUTES,
+);
+
+test(
+  'a script that was exported here makes the skills work there, however often it is run',
+  async (context) => {
+    const home = makeHome();
+    const dependencies = [
+      { command: 'fd' },
+      { command: 'prettier' },
+      { type: 'python', packages: ['humanize>=4.9'] },
+    ];
+    home.skill('sizes', { dependencies }, '```bash\npython3 scripts/size.py | jq .\n```');
+    home.write(
+      'skills/sizes/scripts/size.py',
+      'import json, humanize, yaml\nprint(json.dumps(humanize.naturalsize(yaml.safe_load("2000"))))\n',
+    );
+    const registry = await serveNpmPackage(home, 'prettier');
+    home.write(...wheel('humanize', '4.9', 'def naturalsize(size): return "%d B" % size\n'));
+    home.write('setup.sh', (await home.cli(['export', '--dir', home.skills, '--manager', 'apt'])).stdout);
+    const script = `export PIP_NO_INDEX=1 PIP_FIND_LINKS=/given/wheels npm_config_registry=${registry}
+    skillbar health --strict && exit 9
+    sh /given/setup.sh >&2
+    sh /given/setup.sh >&2
+    skillbar health --strict
+    node /project/out/cli/skillbar.cjs --dir /given/skills list | cut -c 1-16
+    plainly 'python3 /given/skills/sizes/scripts/size.py | jq -r . && fd size.py /given && prettier'`;
+    expect(await onFreshMachine(context, home, script)).toMatch(
+      /✓ ready *\n2000 B\n\/given\/skills\/sizes\/scripts\/size.py\nprettier 1.0.0$/,
+    );
   },
   TEN_MINUTES,
 );

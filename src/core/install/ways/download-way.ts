@@ -147,7 +147,8 @@ async function downloadWay(
   });
 }
 
-function hasLibrary({ host }: Machine, library: string): boolean {
+function hasLibrary({ host, isBare }: Machine, library: string): boolean {
+  if (isBare) return library === 'libc.so.6';
   const triple = `${host.arch === 'arm64' ? 'aarch64' : 'x86_64'}-linux-gnu`;
   const folders = ['lib', 'usr/lib'].flatMap((lib) => [lib, `${lib}64`, `${lib}/${triple}`]);
   return folders.some((folder) => existsSync(join(host.root, folder, library)));

@@ -11,6 +11,8 @@ export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
   /** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
   checksNames: boolean;
 
+  /** It is another machine, newly set up, and cannot be asked anything. */
+  isBare?: boolean;
   /** The distribution's own manager. */
   systemManager?: Manager;
   /** The planner calls itself through this, for a tool that another step needs first. */

@@ -158,7 +158,7 @@ async function checkOffer(
   if (version && isTooNew(version, wanted) && registry !== 'node')
     return { refused: msg('install.tooNew', { found: `${tool} ${version}`, manager }) };
   // A distribution's toolchain is often years old, which the steps that wait for it cannot risk.
-  if (waiting.length === 0 || !distros) return {};
+  if ((waiting.length === 0 && !machine.isBare) || !distros) return {};
   return offers ? { doubt: msg('install.offerUnsure', { manager, name, wanted }) } : { cost: COST.download };
 }
 

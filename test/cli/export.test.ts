@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { create } from 'tar';
+import { scriptLines } from '../../src/core/install/export/script-lines.ts';
+import type { Host } from '../../src/core/host/host.ts';
+import { makeHome, requires } from '../support/home.ts';
+
+const CHOSEN = 'make gadget\ntouch "$HOME/ran"';
+
+function team() {
+  const home = makeHome();
+  home.skill(
+    'notes',
+    { dependencies: [{ command: 'jq' }, { skill: 'login' }] },
+    '```bash\npython3 scripts/sum.py\n```',
+  );
+  home.write('skills/notes/scripts/sum.py', 'import yaml\n');
+  home.skill('login', requires({ bins: ['rg'], env: ['NOTES_TOKEN'] }));
+  home.skill(
+    'odd',
+    requires({ bins: ['gadget'] }, { install: [{ kind: 'shell', command: CHOSEN, bins: ['gadget'] }] }),
+  );
+  home.skill('mac', { os: ['darwin'], ...requires({ bins: ['ffmpeg'] }) });
+  const exported = async (...args: string[]) =>
+    (await home.cli(['export', '--dir', home.skills, ...args], { env: { NOTES_TOKEN: 'hunter2' } })).stdout;
+  return { ...home, exported };
+}
+
+const active = (text: string) => text.split('\n').filter((line) => line && !line.startsWith('#'));
+
+test('it has what is declared, inferred and needed by a needed skill, whatever this machine has', async () => {
+  const home = team();
+  const script = await home.exported('notes', '--manager', 'apt');
+  expect(active(script).join('\n')).toMatch(/apt-get install -y(?=.* jq)(?=.* ripgrep)(?=.* python3-yaml)/);
+  expect(script).toContain('# Set the variable NOTES_TOKEN, for login.');
+  for (const absent of ['hunter2', home.dir, 'gadget']) expect(script).not.toContain(absent);
+
+  for (const tool of ['jq', 'rg', 'python3']) home.tool(tool);
+  expect(await home.exported('notes', '--manager', 'apt')).toBe(script);
+});
+
+test.for(['sh', 'dockerfile', 'brewfile'])(
+  'in %s, what only a skill vouches for is a comment with its reason',
+  async (format) => {
+    const text = await team().exported('--format', format);
+    expect(text).toMatch(/^# gadget, for odd, is commented out: Skillbar has not checked it/m);
+    expect(active(text).join('\n')).not.toMatch(/gadget|touch/);
+  },
+);
+
+test('each format is for its own system', async () => {
+  const home = team();
+  expect(active(await home.exported('--format', 'brewfile', 'login', 'mac')).sort()).toEqual([
+    'brew "ffmpeg"',
+    'brew "ripgrep"',
+  ]);
+  const dockerfile = await home.exported('--format', 'dockerfile', 'login', 'mac');
+  expect(active(dockerfile)).toEqual([
+    'RUN export DEBIAN_FRONTEND=noninteractive \\',
+    ' && apt-get update && apt-get install -y ripgrep',
+  ]);
+  expect(dockerfile).toContain('# mac is left out: it is for macOS only');
+});
+
+test('the script stops at the first failure', async () => {
+  const home = team();
+  home.tool('sudo', 'exec "$@"');
+  home.tool('apt-get', 'echo "$1"; exit 100');
+  const input = await home.exported('--manager', 'apt');
+  expect(await execa('sh', { input, env: home.env, extendEnv: false, reject: false })).toMatchObject({
+    exitCode: 100,
+    stdout: 'update',
+  });
+});
+
+test('a download is checked, unpacked and linked, in a home with a space', async () => {
+  const home = makeHome();
+  home.tool('gadget', 'echo gadget works', 'made/gadget-1/bin');
+  const archive = join(home.dir, 'gadget.tar.gz');
+  await create({ gzip: true, file: archive, cwd: join(home.dir, 'made') }, ['gadget-1']);
+  home.tool('curl', `cp '${archive}' "$3"`);
+  const HOME = join(home.dir, "Ada's home");
+  const run = (sha256: string) => {
+    const places = { target: '/bare home/tools/gadget', linkInto: '/bare home/bin' };
+    const download = {
+      kind: 'download',
+      url: 'https://example.com/g.tgz',
+      format: 'tar',
+      stripComponents: 0,
+    } as const;
+    const [input] = scriptLines(
+      { ...download, ...places, sha256, bins: ['bin/gadget'] },
+      { os: process.platform } as Host,
+      false,
+    );
+    return execa('sh', { input, env: { ...home.env, HOME }, extendEnv: false, reject: false });
+  };
+  expect((await run('0'.repeat(64))).exitCode).toBe(1);
+  expect(existsSync(HOME)).toBe(false);
+  expect((await run(createHash('sha256').update(readFileSync(archive)).digest('hex'))).exitCode).toBe(0);
+  expect((await execa(join(HOME, 'bin/gadget'))).stdout).toBe('gadget works');
+});
