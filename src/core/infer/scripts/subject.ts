@@ -31,7 +31,7 @@ const BUILDS =
 
 /** What only a project has, and what is done to data and documents at once. */
 const PROJECT =
-  /\b(?:apps?|applications?|back-?ends?|front-?ends?|servers?|(?:micro)?services|production|deploy\w*|sdks?|developers?|components?|react|auth\w*|(?:build|creat)\w* (?:[\w-]+ ){0,3}(?:agents?|apis?|bots?|systems|pipelines)|tests|testing)\b/g;
+  /\b(?:apps?|applications?|back-?ends?|front-?ends?|servers?|(?:micro)?services|production|deploy\w*|sdks?|develop(?:ers?|ment)|components?|react|auth\w*|(?:build|creat)\w* (?:[\w-]+ ){0,3}(?:agents?|apis?|bots?|systems|pipelines)|tests|testing)\b/g;
 const JOB =
   /\b(?:analy[sz]\w+|extract\w*|pars(?:e|ing)|convert\w*|comput(?:e|ing|ation\w*)|calculat\w+|simulat\w+|plot\w*|charts?|visuali[sz]\w+|statistic\w*|datasets?|dataframes?|documents?|reports?|pdfs?|ocr|spreadsheets?|slides?|scrap(?:e|ing)|scientific|machine learning|arrays?|modell?ing|training|neural)\b/g;
 
