@@ -93,6 +93,10 @@ describe('not required', () => {
     ['an optional section', `## Optional: previews\n${sh('ffmpeg -i a b')}`],
     ['another platform', `### Windows\n${sh('pwsh -File x')}\n\`\`\`powershell\ndocker ps\n\`\`\``],
     ['a comment that offers another way', sh('ls', '# Or with ripgrep', 'rg -l x')],
+    [
+      'a step after a failure',
+      `If the check fails, the service has stopped.\nStart it with:\n${sh('docker start acme')}`,
+    ],
     ['what is forbidden', 'Never run `git push --force`.'],
     [
       'set-up tools',

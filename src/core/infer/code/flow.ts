@@ -19,6 +19,8 @@ export interface Test {
   whenPresent?: Node;
 }
 
+const MAX_TRY_PARTS = 30;
+
 export const OR = /^(?:or|\|\||\?\?)$/;
 export const AND = /^(?:and|&&)$/;
 export const EMPTY = /^(?:None|null|undefined|""|'')$/;
@@ -44,7 +46,7 @@ export const errorIn = searchFor(
 export function handlersOf({ parent, previous }: Node): Node[] {
   if (!parent || previous?.type !== 'try') return [];
   return parent.children
-    .slice(2)
+    .slice(2, MAX_TRY_PARTS)
     .filter(
       (part) =>
         /^(?:Body|CatchClause)$/.test(part.type) && !/^(?:else|finally)$/.test(part.previous?.type ?? ''),

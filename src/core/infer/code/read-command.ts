@@ -13,6 +13,7 @@ import { readInstallLine } from './install-lines.ts';
 
 /** They run the command that follows their own options. */
 const WRAPPERS = words('sudo env time timeout nohup nice exec xargs command watch stdbuf setsid caffeinate');
+const MAX_WRAPPERS = 10;
 const OPTION_WITH_VALUE = /^-(?:[uInPLdks]|-user)$/;
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/(?=[^/]+$)/;
 /** Commands, and the first arguments that make a chore of one. */
@@ -94,7 +95,7 @@ export function commandName(word: string): string {
 
 function unwrapped(words: string[], use: Use, notes: Notes): string[] {
   let argv = words;
-  while (WRAPPERS.has(argv[0] ?? '')) {
+  for (let count = 0; count < MAX_WRAPPERS && WRAPPERS.has(argv[0] ?? ''); count++) {
     if (argv[0] === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return [];
     const outer = argv;
     const start = outer.findIndex(

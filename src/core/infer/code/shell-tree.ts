@@ -10,6 +10,12 @@ const EXPANSION_DEPTH = 30;
 
 /** Words are left out, unless something in them is expanded. */
 export function parseShell(text: string): ShellTree {
+  let open = 0;
+  // The plain cases are refused before the parser has worked through them.
+  for (const mark of text.match(/\$[({]|[)}]/g) ?? []) {
+    open = Math.max(0, open + (mark.length === 2 ? 1 : -1));
+    if (open > MAX_DEPTH) throw new TooDeep();
+  }
   const tree = new Tree<SyntaxNode>(text);
   const visit = (syntax: SyntaxNode, depth: number, parent?: ShellNode): void => {
     if (depth > MAX_DEPTH) throw new TooDeep();

@@ -21,6 +21,7 @@ interface Outline {
   stance: Stance;
   /** The last line of prose, since the last heading or block. */
   leadIn: string;
+  lastLine: number;
   tableHead: string;
 }
 
@@ -39,7 +40,7 @@ export function readBody(
   // A body with no Markdown structure is the program, which has been read.
   if (template && !block) return shape;
 
-  const outline: Outline = { sections: [], stance: 'usage', leadIn: '', tableHead: '' };
+  const outline: Outline = { sections: [], stance: 'usage', leadIn: '', lastLine: 0, tableHead: '' };
   while (offset < text.length && notes.sightings.length + notes.references.length < MAX_NOTES) {
     if (block?.start === offset) {
       if (template?.line !== line + 1) {
@@ -71,7 +72,11 @@ function readLine(at: Evidence, outline: Outline, notes: Notes): void {
     const label = (text[0] === '*' || text[text.length - 1] === ':') && LABEL.exec(text);
     if (label)
       outline.stance = stanceOf(label[1] ?? label[2] ?? '', outline.sections.at(-1)?.stance ?? 'usage');
-    outline.leadIn = text;
+    // A condition holds for the rest of its paragraph.
+    const goesOn =
+      at.line === outline.lastLine + 1 && outline.leadIn.startsWith('If ') && /^[A-Za-z]/.test(text);
+    outline.leadIn = goesOn ? `${outline.leadIn.slice(0, 200)} ${text}` : text;
+    outline.lastLine = at.line;
   }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
   readProse({ at, stance: outline.stance, tableHead: outline.tableHead }, notes);
