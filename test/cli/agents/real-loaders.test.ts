@@ -102,7 +102,7 @@ test.for(Object.keys(LOADED) as RealId[])(
     const { agent, rows, loaded, unread } = await judged(id, home, context);
     // It also lists its built-in skills, which it may only now have written.
     const theirs = ((await LOADED[id]?.(agent)) ?? [])
-      .filter((path) => path.startsWith(home.dir) && !/\/\.cache\/|\/\.system\/(?!in-hidden)/.test(path))
+      .filter((path) => path.startsWith(home.dir) && !/\/\.cache\/|\/\.system\//.test(path))
       .map((path) => realpathSync(path))
       .filter((path) => !unread.some((row) => row.path === path));
 

@@ -109,7 +109,7 @@ export const ODD_FILES: Record<string, string | ((text: string) => Buffer)> = {
 };
 
 /** Where else a plain skill may lie, from its root. */
-const ODD_PLACES = ['group/nested', 'a/b/c/deep', '.hidden', '.system/in-hidden', 'plain/inner'];
+const ODD_PLACES = ['group/nested', 'a/b/c/deep', '.hidden', '.curated/in-hidden', 'plain/inner'];
 
 /** Fills a folder of skills with these, and with links into `store`. */
 export function writeOddities(root: string, store: string) {

@@ -45,7 +45,6 @@ export const claude: Agent = {
   projectMarks: ['.claude', '.mcp.json'],
   loader,
   unlists: 'disable-model-invocation',
-  variableFile: 'settings.json',
   mcp({ host, home, project, inProject }) {
     const managed = join(host.root, MANAGED[host.os], 'managed-mcp.json');
     if (existsSync(managed)) return serversAt(['mcpServers'], managed);

@@ -49,7 +49,6 @@ export const gemini: Agent = {
   views: (place) => [geminiView(place)],
   projectMarks: ['.agents', '.gemini', '.env'],
   loader,
-  variableFile: '.env',
   mcp({ host, home, inProject }) {
     const settings = [
       join(home, 'settings.json'),

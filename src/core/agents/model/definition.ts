@@ -21,8 +21,6 @@ export interface Agent {
   loader?: Loader;
   /** The mark by which a skill stays out of its model's list. */
   unlists?: 'disable-model-invocation' | 'allow_implicit_invocation';
-  /** The file in its folder from which it sets variables for all its skills. */
-  variableFile?: string;
   /** The files in which it finds its MCP servers. */
   mcp?(place: McpPlace): McpSource[];
   hook?: Hook;
