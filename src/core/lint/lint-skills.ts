@@ -12,7 +12,6 @@ import { walkNamedPath } from '../skills/walk-folder.ts';
 
 // From the Agent Skills specification.
 const PORTABLE_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\d]+(-[\p{Ll}\p{Lo}\d]+)*$/u;
-const MAX_DESCRIPTION = 1024;
 
 /** Every fault of the skills at or under `path`, with file and line. */
 export async function lintSkills(path: string): Promise<{ skills: SkillDefinition[]; problems: Problem[] }> {
@@ -43,27 +42,25 @@ function conventionProblems(skill: SkillDefinition, namesake: string | undefined
   const { name, description, format, path } = skill;
   const forAgents = format === 'folder';
   const isPortable = PORTABLE_NAME.test(name);
-  const { length } = description;
-  const style = (key: string, message: Text): Problem => ({
+
+  const style = (message: Text): Problem => ({
     code: 'WARN_SKILL_STYLE',
     severity: 'warning',
     message,
     file: path,
-    line: lineOfKey(path, key),
+    line: lineOfName(path),
   });
   return [
-    namesake !== undefined && style('name', msg('skills.namesake', { path: namesake })),
-    forAgents && !isPortable && style('name', msg('skills.unportableName')),
-    forAgents && isPortable && name !== basename(skill.dir) && style('name', msg('skills.notFolderName')),
-    forAgents &&
-      length > MAX_DESCRIPTION &&
-      style('description', msg('skills.longDescription', { length, limit: MAX_DESCRIPTION })),
-    !forAgents && length === 0 && style('name', msg('skills.noDescription')),
-    format === 'single-file' && !skill.program && style('name', msg('skills.nothingToRun')),
+    namesake !== undefined && style(msg('skills.namesake', { path: namesake })),
+    forAgents && !isPortable && style(msg('skills.unportableName')),
+    forAgents && isPortable && name !== basename(skill.dir) && style(msg('skills.notFolderName')),
+
+    !forAgents && description === '' && style(msg('skills.noDescription')),
+    format === 'single-file' && !skill.program && style(msg('skills.nothingToRun')),
   ].filter((problem) => problem !== false);
 }
 
-function lineOfKey(path: string, key: string): number {
+function lineOfName(path: string): number {
   const lines = readText(path).text.split(/\r\n?|\n/);
-  return Math.max(1, lines.findIndex((line) => line.toLowerCase().startsWith(`${key}:`)) + 1);
+  return Math.max(1, lines.findIndex((line) => /^name:/i.test(line)) + 1);
 }

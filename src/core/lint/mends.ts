@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt } from '../files/disk.ts';
+import { LIMITS } from '../skills/limits.ts';
 import { splitFrontMatter } from '../skills/syntax/front-matter.ts';
 import { asItLooks } from '../skills/syntax/odd-characters.ts';
 import { readYaml, type YamlFile } from '../skills/syntax/read-yaml.ts';
@@ -53,7 +54,9 @@ export function mendText(
   name?: string,
 ): { text: string; kinds: MendKind[] } {
   const kinds: MendKind[] = [];
-  let text = written;
+  // A body may be many times the size of any YAML, and is left out.
+  const cut = 2 * LIMITS.yamlCharacters;
+  let text = written.slice(0, cut);
   let reading = read(text, isMarkdown, name);
   for (const [kind, { changes, keys }] of Object.entries<Mend>(MENDS)) {
     const next = reading ? changed(text, changes(reading)) : text;
@@ -65,7 +68,7 @@ export function mendText(
     [text, reading] = [next, after];
     kinds.push(kind as MendKind);
   }
-  return { text, kinds };
+  return { text: text + written.slice(cut), kinds };
 }
 
 function read(text: string, isMarkdown: boolean, name?: string): Reading | undefined {

@@ -2,8 +2,9 @@
 export const LIMITS = {
   /** The largest public skill has 1 MB. */
   fileBytes: 8 * 1024 * 1024,
-  /** Of a single-file skill, and of any template: it is parsed as Handlebars and as shell, and cached whole. */
-  programBytes: 1024 * 1024,
+  singleFileBytes: 1024 * 1024,
+  /** Of the body that holds a template, which is parsed as Handlebars and as shell, cached whole, and run as one argument. */
+  templateCharacters: 256 * 1024,
   /** Of one front matter or manifest. Parsing takes time for each character. */
   yamlCharacters: 128 * 1024,
   yamlLines: 4000,

@@ -13,7 +13,7 @@ test.for([
 ] as const)('too many %s are refused, with the limit', async ([, script, limit]) => {
   const home = makeRunHome();
   const file = home.template('sample', script, { parameters: [{ name: 'v' }] });
-  const refusal = expect.stringMatching(new RegExp(`ERR_TEMPLATE_INVALID: .*${limit}`));
+  const refusal = expect.stringMatching(new RegExp(`ERR_(TEMPLATE|SKILL)_(INVALID|LIMIT): .*${limit}`));
   expect(await home.invoke(RUN)).toMatchObject({ exitCode: 1, stdout: '', stderr: refusal });
   expect(await home.cli(['lint', file])).toMatchObject({ exitCode: 1, stdout: refusal });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { lintPath } from '../../../src/core/lint/lint-path.ts';
 import { lintSkills } from '../../../src/core/lint/lint-skills.ts';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { makeHome } from '../../support/home.ts';
 import { skillText } from '../../support/skills.ts';
 
@@ -33,6 +34,14 @@ test('every fault comes with its file and line', async () => {
     [markdown, 7, 'error'],
     [odd, 2, 'warning'],
     [single, 6, 'error'],
+  ]);
+});
+
+test('lint names the agents that will refuse a skill', async () => {
+  const home = makeHome();
+  const { problems } = await lintSkills(home.skill('demo', { description: 'x'.repeat(1025) }));
+  expect(english(problems)).toMatchObject([
+    { code: 'WARN_AGENT_REFUSES', line: 3, message: expect.stringContaining('Copilot') },
   ]);
 });
 

@@ -32,14 +32,14 @@ test("Codex's agents/openai.yaml declares needs, and a change to it is seen", as
 });
 
 test.each([
-  ['big.SKILL.md', 'no'],
-  ['big/SKILL.md', 'partly'],
-])('a program of 6 MB in %s is refused, with the limit', async (path, readable) => {
+  ['big.SKILL.md', 'no', /1,?048,?576/],
+  ['big/SKILL.md', 'partly', /262,?144/],
+])('a program of 6 MB in %s is refused, with the limit', async (path, readable, limit) => {
   const home = makeHome();
   home.write(`skills/${path}`, skillText('parameters: []', 'echo hi\n'.repeat(750_000)));
   expect(await load(home)).toMatchObject({
     readable,
     program: undefined,
-    problems: [{ code: 'ERR_SKILL_LIMIT', message: expect.stringMatching(/1,?048,?576/) }],
+    problems: [{ code: 'ERR_SKILL_LIMIT', message: expect.stringMatching(limit) }],
   });
 });

@@ -182,7 +182,9 @@ function save({ description, bins, os, minimum, format }: Of<typeof skill>, how:
 test('saving a file in another way never changes what it says', () => {
   const said = (bytes: Buffer, format: Of<typeof skill>['format']) => {
     const { advice: _advice, markdown: _markdown, program, ...rest } = parse(bytes, format);
-    return { ...rest, program: program && { ...program, line: 0 } };
+    // OpenClaw reads fewer ways of writing than Skillbar does.
+    const needs = rest.needs.map((need) => ({ ...need, gate: undefined }));
+    return { ...rest, needs, program: program && { ...program, line: 0 } };
   };
   fc.assert(
     fc.property(skill, saving, (sample, how) => {

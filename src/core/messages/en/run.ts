@@ -120,7 +120,6 @@ export const run = {
   'run.scratch.setTmpdir': 'Set TMPDIR to a folder where you can write.',
   'run.scratch.left': "The skill left {names} in its scratch folder, {folder}. To write to your own folder it needs `permissions: '{' write: [.] '}'`.",
   'run.scratch.notRemoved': 'Could not remove {folder}: {cause}',
-  'run.template.tooLong': 'it has more than {characters, number} characters: move the script into an entrypoint',
   'run.template.tooMany': 'it has more than {tags, number} Handlebars tags: move the script into an entrypoint',
   'run.template.tooDeep': 'it nests more than {depth} levels deep, which is the limit',
   'run.usage.also': '(also {flags})',

@@ -122,7 +122,6 @@ export const run: Record<keyof typeof english, string> = {
   'run.scratch.setTmpdir': 'TMPDIR に書き込めるフォルダを設定してください。',
   'run.scratch.left': "スキルは {names} を作業用フォルダ {folder} に残しました。あなたのフォルダに書き込むには `permissions: '{' write: [.] '}'` が必要です。",
   'run.scratch.notRemoved': '{folder} を削除できませんでした：{cause}',
-  'run.template.tooLong': '{characters, number} 文字を超えています。スクリプトを entrypoint に移してください',
   'run.template.tooMany': 'Handlebars のタグが {tags, number} 個を超えています。スクリプトを entrypoint に移してください',
   'run.template.tooDeep': '入れ子が上限の {depth} 段を超えています',
   'run.usage.also': '（{flags} も可）',

@@ -122,7 +122,6 @@ export const run: Record<keyof typeof english, string> = {
   'run.scratch.setTmpdir': '请把 TMPDIR 设为你有写权限的文件夹。',
   'run.scratch.left': "技能把 {names} 留在了临时文件夹 {folder} 中。要写入你自己的文件夹，它需要 `permissions: '{' write: [.] '}'`。",
   'run.scratch.notRemoved': '无法删除 {folder}：{cause}',
-  'run.template.tooLong': '超过了 {characters, number} 个字符：请把脚本移到 entrypoint 中',
   'run.template.tooMany': 'Handlebars 标签超过了 {tags, number} 个：请把脚本移到 entrypoint 中',
   'run.template.tooDeep': '嵌套超过了 {depth} 层的上限',
   'run.usage.also': '（也可写作 {flags}）',

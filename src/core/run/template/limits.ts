@@ -2,15 +2,14 @@ import { msg } from '../../messages/message.ts';
 import { TemplateFault } from './template-fault.ts';
 
 /** Parsing takes longer with each level, and the shell gets the whole script as one argument. */
-export const TEMPLATE_LIMITS = { characters: 256 * 1024, tags: 4000, depth: 64 };
+export const TEMPLATE_LIMITS = { tags: 4000, depth: 64 };
 
 // A tag's start, with what makes it open, go on with or close a block; a tag's end; a parenthesis.
 const MARKS = /\{\{~?\s*(#|\^\s*\w|else\s+\w|\/)?|\}\}|[()]/g;
 
 /** One pass over the text, before any parser sees it. */
 export function checkLimits(source: string): void {
-  const { characters, tags, depth } = TEMPLATE_LIMITS;
-  if (source.length > characters) throw new TemplateFault(msg('run.template.tooLong', { characters }), 1);
+  const { tags, depth } = TEMPLATE_LIMITS;
 
   // Each `else if` nests within its block, and ends with it.
   const opened: number[] = [];

@@ -1,3 +1,4 @@
+import { valueAt } from '../../files/data.ts';
 import { needKey, type Need } from '../need.ts';
 import type { SkillDefinition } from '../skill.ts';
 import { asMappings, blocksOf, isOpenClaws, statements, type Blocks } from './blocks.ts';
@@ -99,8 +100,10 @@ function reportSlips({ vendors, general }: Blocks): void {
 
 function markGates(needs: Need[], vendor: Field | undefined): Need[] {
   if (!vendor || !isOpenClaws(vendor)) return needs;
-  const listed = (key: string): string[] => textsOf(child(child(vendor, 'requires'), key));
-  const names = new Set([...['bins', 'env', 'config'].flatMap(listed), listed('anybins').join('|')]);
+  // To OpenClaw a key has one spelling.
+  const listed = (key: string): string[] =>
+    textsOf({ ...vendor, value: valueAt(vendor.value, 'requires', key) });
+  const names = new Set([...['bins', 'env', 'config'].flatMap(listed), listed('anyBins').join('|')]);
   return needs.map((need) => (names.has(need.name) ? { ...need, gate: true } : need));
 }
 

@@ -30,15 +30,18 @@ const PROSE_RESUMES =
 export function findTemplate(body: string, bodyLine: number, singleFile: boolean): Template {
   // A folder's SKILL.md still serves its agent as instructions.
   const unusable = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
-  if (body.length > LIMITS.programBytes)
+  const limit = LIMITS.templateCharacters;
+  if (body.length > limit) {
+    const message = msg('skills.longProgram', { limit });
     return {
       fault: {
-        ...FINDINGS.unreadable,
+        ...(singleFile ? unusable : FINDINGS.unreadable),
         code: 'ERR_SKILL_LIMIT',
-        message: msg('skills.longProgram', { limit: LIMITS.programBytes }),
+        message,
         line: bodyLine,
       },
     };
+  }
   const blocks = codeBlocks(body);
   if (blocks.length === 0) return { program: bareScript(body, bodyLine) };
 

@@ -40,7 +40,7 @@ const NOT_UTF8 = msg('skills.notUtf8');
 export function parseSkill(
   files: SkillFiles,
   read: (path: string) => DecodedText = (path) =>
-    readText(path, isProgramFile(files) ? LIMITS.programBytes : LIMITS.fileBytes),
+    readText(path, isProgramFile(files) ? LIMITS.singleFileBytes : LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
   let decoded: DecodedText | undefined;
