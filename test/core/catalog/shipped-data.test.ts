@@ -91,9 +91,9 @@ describe('the downloads', () => {
   test("each file's name fits its system and processor", () => {
     const words: Record<string, RegExp> = {
       linux: /linux/i,
-      darwin: /darwin|macos/i,
+      darwin: /darwin|macos|osx/i,
       win32: /[-.]win(dows)?-/,
-      x64: /x64|amd64|x86_64|universal|_all\./,
+      x64: /x64|-64|amd64|x86_64|universal|_all\./,
       arm64: /arm64|aarch64|universal|_all\./,
     };
     expect(downloads.filter(({ os, arch, url }) => !words[os]?.test(url) || !words[arch]?.test(url))).toEqual(

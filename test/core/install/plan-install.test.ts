@@ -165,7 +165,7 @@ describe('the plan', () => {
     machine.skill('a', requires({ env: ['OPENAI_API_KEY', 'OTHER_KEY'] }));
     const plan = await machine.plan();
     expect(plan.unfixable[0]?.advice).toMatch(
-      /https:\/\/platform\.openai\.com.*export OPENAI_API_KEY=.*~\/\.zshrc/,
+      /https:\/\/platform\.openai\.com.*skillbar set-key OPENAI_API_KEY/,
     );
     expect(JSON.stringify(plan)).not.toContain('a-secret-value');
   });
