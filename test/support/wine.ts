@@ -46,12 +46,14 @@ export async function needsWindows(context: TestContext) {
       JSON.stringify({ status, stdout, stderr })`;
     return JSON.parse((await node(['-p', script], { RUN: JSON.stringify([argv, options]) })).stdout);
   };
-  const cli = (args: string[], more = {}) => node([onDriveZ(CLI), ...args], more);
+  const script = `Z:${CLI.replaceAll('/', '\\')}`;
+  const cli = (args: string[], more = {}) => node([script, ...args], more);
 
   return {
     node,
     run,
     cli,
+    script,
     local,
     write,
     read: (path: string) => readFileSync(local(path), 'utf8'),
@@ -73,5 +75,3 @@ export async function endWindows() {
   await execa('wineserver', ['--wait'], { env: { WINEPREFIX: join(folder, 'prefix') } });
   rmSync(folder, { recursive: true, force: true });
 }
-
-const onDriveZ = (path: string) => `Z:${path.replaceAll('/', '\\')}`;
