@@ -6,7 +6,11 @@ import type { Engine } from './engine/client.ts';
 import { setStartsAtLogin, startsAtLogin } from './login-item.ts';
 import type { Popover } from './popover/popover.ts';
 
-export function desktopHandlers(popover: Popover, engine: Engine): Handlers<typeof DESKTOP_CHANNELS> {
+export function desktopHandlers(
+  popover: Popover,
+  engine: Engine,
+  setShortcut: (keys: string | undefined) => Promise<void>,
+): Handlers<typeof DESKTOP_CHANNELS> {
   return {
     'window:read': () => popover.frame(),
     'window:hide': () => popover.dismiss(),
@@ -14,8 +18,9 @@ export function desktopHandlers(popover: Popover, engine: Engine): Handlers<type
     'login:read': startsAtLogin,
     'login:set': ({ enabled }) => {
       setStartsAtLogin(enabled);
-      return startsAtLogin();
+      return enabled;
     },
+    'shortcut:set': ({ keys }) => setShortcut(keys),
     'open:link': ({ url }) => shell.openExternal(url),
     // Revealed, never opened: on macOS, opening a stranger's folder named `x.app` would run it.
     'open:skill': async ({ id }) => shell.showItemInFolder((await engine.ask('skill:read', { id })).path),
@@ -31,6 +36,7 @@ export function desktopHandlers(popover: Popover, engine: Engine): Handlers<type
         });
         return filePaths[0];
       }),
+    'copy:log': async (job) => clipboard.writeText(await engine.ask('jobLog', job)),
     'copy:diagnostics': async () => clipboard.writeText(await engine.ask('diagnostics', undefined)),
   };
 }

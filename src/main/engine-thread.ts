@@ -7,6 +7,7 @@ import { diagnostics } from './engine/handlers/diagnostics.ts';
 import { createJobs } from './engine/jobs/jobs.ts';
 import { createMonitor } from './engine/monitor/monitor.ts';
 import type { Emit, EngineApi, FromEngine, ToEngine } from './engine/protocol.ts';
+import { needHandlers } from './engine/handlers/needs.ts';
 import { settingsHandlers } from './engine/handlers/settings.ts';
 import { skillHandlers } from './engine/handlers/skills.ts';
 import { finishWelcome, isFirstRun } from './engine/monitor/welcome.ts';
@@ -21,6 +22,7 @@ const jobs = createJobs(session.places, monitor, emit);
 const api: EngineApi = {
   ...skillHandlers(monitor),
   ...settingsHandlers(session.places, monitor),
+  ...needHandlers(monitor),
   ...agentHandlers(monitor),
   ...cliLinkHandlers(monitor),
   ...jobs.handlers,
@@ -29,10 +31,11 @@ const api: EngineApi = {
     jobs.resend();
   },
   'state:rescan': ({ fresh }) => monitor.refreshQuietly(fresh),
-  'welcome:finish': ({ mute }) => finishWelcome(monitor, mute),
+  'welcome:finish': () => finishWelcome(session.places).finally(() => monitor.review()),
   isFirstRun: () => isFirstRun(session.places),
   configFile: () => session.places.configFile,
   diagnostics: async () => diagnostics(await monitor.latest().catch((error: unknown) => ({ error }))),
+  jobLog: ({ id }) => jobs.logOf(id),
   stop: jobs.stop,
 };
 

@@ -5,13 +5,14 @@ import { desktopHandlers } from './desktop-handlers.ts';
 import { startEngine } from './engine/client.ts';
 import { serveRequests } from './ipc.ts';
 import { wasStartedAtLogin } from './login-item.ts';
-import { notifyOfLosses } from './notifications.ts';
+import { notifyUser } from './notifications.ts';
 import { createPopover } from './popover/popover.ts';
 import { prepareProcess } from './prepare-process.ts';
 import { guardQuit } from './quit.ts';
+import { followShortcut } from './shortcut.ts';
 import { hasTray } from './tray/has-tray.ts';
 import { showTray } from './tray/tray.ts';
-import { followUpdates } from './updates.ts';
+import { canUpdate, followUpdates } from './updates.ts';
 
 prepareProcess();
 if (app.requestSingleInstanceLock()) void start();
@@ -32,11 +33,11 @@ async function start(): Promise<void> {
   const words = (): Promise<Words> => loadWords(language());
   const atLogin = wasStartedAtLogin();
   const windowed = !(await hasTray({ patient: atLogin }));
-  const popover = createPopover({ engine, language, windowed });
+  const popover = createPopover({ engine, language, windowed, canUpdate: canUpdate() });
 
-  serveRequests(popover, engine, desktopHandlers(popover, engine));
+  serveRequests(popover, engine, desktopHandlers(popover, engine, followShortcut(engine, popover)));
   showTray(engine, popover, words);
-  notifyOfLosses(engine, popover, words);
+  notifyUser(engine, popover, words);
   guardQuit(engine, words);
   followUpdates(engine, words);
 

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
+import { msg } from '../core/messages/message.ts';
+import { SkillbarError } from '../core/messages/errors.ts';
 import { autostartEntry } from './autostart-entry.ts';
 
 const AT_LOGIN = '--at-login';
@@ -19,7 +21,18 @@ export function startsAtLogin(): boolean {
     : app.getLoginItemSettings({ args: args() }).openAtLogin;
 }
 
+/** Reads the setting back: macOS may ignore an unsigned app's request, or hold it for approval, with no error. */
 export function setStartsAtLogin(enabled: boolean): void {
+  askToStartAtLogin(enabled);
+  if (startsAtLogin() === enabled) return;
+  throw new SkillbarError(
+    'ERR_LOGIN_ITEM',
+    msg('window.loginRefused'),
+    msg('window.loginByHand', { os: process.platform }),
+  );
+}
+
+function askToStartAtLogin(enabled: boolean): void {
   if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin: enabled, args: args() });
   const file = autostartFile();
   if (!enabled) return rmSync(file, { force: true });

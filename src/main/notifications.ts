@@ -1,41 +1,90 @@
 import { nativeImage, Notification, type NativeImage } from 'electron';
+import { msg, type Text } from '../core/messages/message.ts';
 import { oneLine } from '../core/text/plain-text.ts';
-import { lossTitle, someOf, type Words } from '../shared/words.ts';
+import { followJobs } from '../shared/job-news.ts';
+import type { LossView, Page } from '../shared/views.ts';
+import { lossTitle, someOf, withTilde, type Words } from '../shared/words.ts';
 import type { Engine } from './engine/client.ts';
 import type { Popover } from './popover/popover.ts';
 import { iconLayers } from './tray/icon-layers.ts';
 import { rasterize } from './tray/raster.ts';
 
+interface Notice {
+  title: Text;
+  body?: Text;
+  opens: Page;
+  isGood?: boolean;
+  /** A job waits for it, so where it cannot be shown the popover opens instead. */
+  isUrgent?: boolean;
+}
+
 const MOST_NAMES = 6;
 const ICON_PIXELS = 48;
 
-export function notifyOfLosses(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
+/** Tells of each loss, and of what a job does while the popover is closed. */
+export function notifyUser(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
   // One that is not held is collected, and its click is then lost.
   const shown = new Map<string, Notification>();
+  const withdraw = (key: string): void => {
+    shown.get(key)?.close();
+    shown.delete(key);
+  };
 
-  engine.on('lost', async (loss) => {
-    if (!engine.pulse().notifications || !Notification.isSupported()) return;
+  const notify = async (
+    key: string,
+    { title, body = '', opens, isGood, isUrgent }: Notice,
+  ): Promise<void> => {
+    const fail = (): void => {
+      popover.changeFrame({ cannotNotify: true });
+      if (isUrgent) popover.show(opens);
+    };
+    if (!Notification.isSupported()) return fail();
     const t = await words();
-    const names = loss.skills.map((name) => oneLine(name, 40));
+    const plain = (text: Text, most: number): string =>
+      oneLine(withTilde(t.say(text), popover.frame().home).replaceAll('`', ''), most);
+    withdraw(key);
     const notification = new Notification({
-      title: oneLine(t.say(lossTitle(loss)), 100),
-      body: withoutMarkup(t('window.breaks', { names: someOf(names, MOST_NAMES) })),
-      ...(process.platform !== 'darwin' && { icon: warningIcon() }),
+      title: plain(title, 100),
+      body: withoutMarkup(plain(body, 300)),
+      ...(process.platform !== 'darwin' && { icon: iconOf(isGood ? 'well' : 'failed') }),
     });
-    notification.on('click', () => popover.show({ page: 'tool', id: loss.need }));
-    shown.set(loss.tool, notification);
+    shown.set(key, notification);
+    // macOS refuses an unsigned app's notifications, and says so only here.
+    notification.on('click', () => popover.show(opens)).on('failed', fail);
     notification.show();
+  };
+
+  const keyOf = ({ tool, agentNames }: LossView): string => `loss ${tool} ${agentNames?.join()}`;
+  engine.on('restored', (loss) => withdraw(keyOf(loss)));
+  engine.on('lost', async (loss) => {
+    if (!engine.pulse().notifications) return;
+    const names = someOf(
+      loss.skills.map((name) => oneLine(name, 40)),
+      MOST_NAMES,
+    );
+    const body = msg('window.breaks', { names });
+    await notify(keyOf(loss), { title: lossTitle(loss), body, opens: { page: 'tool', id: loss.need } });
   });
 
-  engine.on('restored', ({ tool }) => {
-    shown.get(tool)?.close();
-    shown.delete(tool);
+  const newsIn = followJobs();
+  engine.on('jobs', (jobs) => {
+    for (const { id, asking } of jobs) if (!asking) withdraw(`asking ${id}`);
+    for (const { kind, job, title, body } of newsIn(jobs)) {
+      if (popover.isInView()) continue;
+      const opens: Page = { page: 'job', id: job.id };
+      void notify(`${kind} ${job.id}`, {
+        title,
+        body,
+        opens,
+        isGood: kind === 'done',
+        isUrgent: kind === 'asking',
+      });
+    }
   });
 }
 
-// The app's own icon is a tick, which would say the opposite.
-function warningIcon(): NativeImage {
-  const bitmap = rasterize(iconLayers({ kind: 'failed' }, false), ICON_PIXELS);
+function iconOf(kind: 'well' | 'failed'): NativeImage {
+  const bitmap = rasterize(iconLayers({ kind }, false), ICON_PIXELS);
   return nativeImage.createFromBitmap(bitmap, { width: ICON_PIXELS, height: ICON_PIXELS });
 }
 

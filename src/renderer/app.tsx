@@ -3,9 +3,12 @@ import type { Page } from '../shared/views.ts';
 import { Home } from './home/home.tsx';
 import type { Inventory } from './state/inventory.ts';
 import { ActivityPage } from './pages/activity-page.tsx';
-import { ConfirmPage } from './pages/confirm-page.tsx';
+import { ChangesPage } from './pages/changes-page.tsx';
 import { JobPage } from './pages/job-page.tsx';
+import { KeyPage } from './pages/key-page.tsx';
+import { ReviewPage } from './pages/review-page.tsx';
 import { ToolPage } from './pages/tool-page.tsx';
+import { UndoPage } from './pages/undo-page.tsx';
 import { WelcomePage } from './pages/welcome-page.tsx';
 import { RunPage } from './run/run-page.tsx';
 import { ConnectPage } from './settings/connect-page.tsx';
@@ -56,8 +59,14 @@ function pageOf(page: Page, inventory: Inventory | undefined): ReactNode {
       return <RunPage id={page.id} />;
     case 'job':
       return <JobPage id={page.id} />;
-    case 'confirm':
-      return <ConfirmPage fixes={page.fixes} />;
+    case 'review':
+      return inventory && <ReviewPage fixes={page.fixes} inventory={inventory} />;
+    case 'key':
+      return <KeyPage need={page.id} />;
+    case 'undo':
+      return <UndoPage id={page.id} name={page.name} />;
+    case 'changes':
+      return inventory && <ChangesPage inventory={inventory} />;
     case 'connect':
       return <ConnectPage {...page} />;
   }

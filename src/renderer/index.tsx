@@ -1,7 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { ignoreDoubleClicks } from './double-clicks.ts';
-import { mirrorMain } from './state/store.ts';
+import { mirrorMain } from './state/mirror.ts';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/home.css';

@@ -1,13 +1,18 @@
 import * as z from 'zod/mini';
-import type { Loss } from '../core/health/losses.ts';
 import { LANGUAGES } from '../core/store/config.ts';
 import type {
   AgentView,
   ChangeOffer,
+  ChangeView,
   CliLink,
   Failure,
+  FieldFault,
+  Fix,
   Frame,
   JobView,
+  KeyOffer,
+  LossView,
+  Met,
   Page,
   Pulse,
   RunOffer,
@@ -34,21 +39,30 @@ export const ENGINE_CHANNELS = {
   /** Sends every event again, to a window that has just loaded. */
   'state:resend': returns()(nothing),
   'state:rescan': returns()(z.strictObject({ fresh: z.boolean() })),
-  'welcome:finish': returns()(z.strictObject({ mute: z.array(id) })),
+  'welcome:finish': returns()(nothing),
   'skill:read': returns<SkillDetail>()(z.strictObject({ id })),
-  'skill:mute': returns()(z.strictObject({ id, muted: z.boolean() })),
+  'skill:mute': returns()(z.strictObject({ ids: z.array(id), muted: z.boolean() })),
   'skill:decide': returns()(
     z.strictObject({ id, need: id, decision: z.enum(['confirm', 'dismiss', 'reset']) }),
   ),
   'skill:trust': returns()(z.strictObject({ id, fingerprint: id })),
   /** Returns the ids of the jobs. */
   'install:start': returns<string[]>()(z.strictObject({ fixes: z.array(id), confirmed: z.boolean() })),
-  'run:offer': returns<RunOffer>()(
+  /** In bytes, by id, where that is known. */
+  'install:sizes': returns<Record<string, number>>()(z.strictObject({ fixes: z.array(id) })),
+  'tool:locate': returns<{ command: string; nowReady: string[] }>()(z.strictObject({ need: id, path: id })),
+  'key:offer': returns<KeyOffer>()(z.strictObject({ need: id })),
+  'key:set': returns<Met>()(z.strictObject({ need: id, value: z.string() })),
+  'setting:enable': returns<Met>()(z.strictObject({ need: id })),
+  'changes:read': returns<ChangeView[]>()(nothing),
+  'changes:offer': returns<Pick<Fix, 'commands' | 'warnings' | 'notes'>>()(z.strictObject({ id })),
+  /** Returns the ids of the jobs. */
+  'changes:undo': returns<string[]>()(z.strictObject({ ids: z.array(id) })),
+  'run:offer': returns<RunOffer | FieldFault>()(
     z.strictObject({
       id,
       values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
       args: z.array(z.string()),
-      sandbox: z.boolean(),
     }),
   ),
   'run:start': returns<string>()(z.strictObject({ ticket: id, approved: z.boolean() })),
@@ -67,6 +81,8 @@ export const ENGINE_CHANNELS = {
         scanInterval: z.number(),
         cacheTtl: z.number(),
         notifications: z.boolean(),
+        updates: z.boolean(),
+        shortcut: z.optional(id),
         language: z.enum(LANGUAGES),
         folder: z.strictObject({ list: z.enum(['skillDirs', 'projects']), path: id, listed: z.boolean() }),
         tool: z.strictObject({ name: id, path: z.optional(id) }),
@@ -87,10 +103,12 @@ export const DESKTOP_CHANNELS = {
   'app:quit': returns()(nothing),
   'login:read': returns<boolean>()(nothing),
   'login:set': returns<boolean>()(z.strictObject({ enabled: z.boolean() })),
+  'shortcut:set': returns()(z.strictObject({ keys: z.optional(id) })),
   'open:link': returns()(z.strictObject({ url: z.url({ protocol: /^https$/ }) })),
   'open:skill': returns()(z.strictObject({ id })),
   'open:config': returns()(nothing),
   'pick:path': returns<string | undefined>()(z.strictObject({ kind: z.enum(['folder', 'file']) })),
+  'copy:log': returns()(z.strictObject({ id })),
   'copy:diagnostics': returns()(nothing),
 };
 
@@ -101,8 +119,8 @@ export interface EngineEvents {
   jobs: JobView[];
   /** `replay` starts the job's output over. */
   output: { id: string; text: string; replay?: boolean };
-  lost: Loss;
-  restored: Loss;
+  lost: LossView;
+  restored: LossView;
 }
 
 export interface WindowEvents extends Omit<EngineEvents, 'lost' | 'restored'> {

@@ -1,3 +1,4 @@
+import type { Change } from '../core/install/changes.ts';
 import type { Text } from '../core/messages/message.ts';
 import type { AgentId } from '../core/agents/agent.ts';
 import type { Problem } from '../core/messages/errors.ts';
@@ -18,9 +19,11 @@ export interface Failure {
 }
 
 /** The little that the tray needs. It is sent after every scan. */
-export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'updates'> {
+export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shortcut' | 'updates'> {
   checking: boolean;
   attention: number;
+  /** Skills at risk that are not muted. */
+  atRisk: number;
   /** Absent until a scan has ended. */
   checkedAt?: string;
   /** Why the last scan gave no report. */
@@ -39,6 +42,12 @@ export interface SkillRow {
   /** The keys of what it requires, and of the part of that which it lacks. */
   needs: string[];
   lacks: string[];
+  /** One of Skillbar's own examples. */
+  example?: boolean;
+  /** Something that it requires could not be checked, so no fix is sure to make it ready. */
+  unverified?: boolean;
+  /** For the agents that find it otherwise. */
+  byAgent?: Partial<Record<AgentId, Pick<SkillRow, 'status' | 'lacks'>>>;
 }
 
 /** One need across all the skills that require it, in the worst state that any of them finds it. */
@@ -53,31 +62,50 @@ export interface ToolRow {
   reason?: Text;
   advice?: Text;
   homepage?: string;
+  /** What the user can do for the skills that no fix serves. */
+  remedy?: 'key' | 'setting' | 'locate';
+  /** The file that holds a setting. */
+  file?: string;
 }
 
 /** A step of the plan, with all that a click on it would run. */
 export interface Fix extends Pick<
   Step,
-  'id' | 'tool' | 'action' | 'command' | 'needs' | 'source' | 'inInstallAll'
+  'id' | 'tool' | 'action' | 'via' | 'needs' | 'source' | 'inInstallAll'
 > {
   /** With those of the steps before and after it. */
   commands: string[];
   notes: Text[];
+  warnings: Text[];
   needsConfirmation: boolean;
-  /** Ids of the skills that need it, and of those that lack nothing else. */
+  /** It is shown before it runs: the catalog does not vouch for it, it has a warning, or there is a choice. */
+  review: boolean;
+  /** A step after it puts a folder on the PATH. */
+  editsPath: boolean;
+  /** What it does, where `action` and `via` do not say. */
+  summary?: Text;
+  /** Other tools, any of which would do instead. */
+  choices?: Fix[];
+  /** Ids of the skills that need it, and of those that will then be ready. */
   skills: string[];
   unblocks: string[];
 }
 
 /** All that the lists show. It is sent only when it changes. */
 export interface Overview extends Pick<Report, 'host' | 'problems'> {
-  home: string;
+  /** Those on this machine. */
   agents: { id: AgentId; name: string }[];
   skills: SkillRow[];
   tools: ToolRow[];
   fixes: Fix[];
   /** Newest first. */
-  losses: (Loss & { restored?: boolean })[];
+  losses: LossView[];
+}
+
+export interface LossView extends Loss {
+  restored?: boolean;
+  /** Only when it is not lost for every agent. */
+  agentNames?: string[];
 }
 
 export interface SkillDetail extends Omit<SkillReport, 'dependencies' | 'problems'> {
@@ -102,7 +130,16 @@ export interface JobView extends Pick<PastJob, 'id' | 'command' | 'state' | 'exi
   notes: Text[];
   /** The id of the step that it carries out, while the app remembers it. */
   step?: string;
-  /** After a failure, the next recipe to try. */
+  /** It only serves another job, as a refresh of a manager's lists does. */
+  serves?: boolean;
+  /** The job whose terminal it shares, when one call of a manager serves both. */
+  terminal?: string;
+  /** It waits at a password prompt. */
+  asking?: boolean;
+  /** Names of the skills that it made ready. */
+  nowReady?: string[];
+  /** After a failure, the same again and the next recipe to try. */
+  retry?: Fix;
   next?: Fix;
 }
 
@@ -110,11 +147,26 @@ export interface RunOffer {
   /** Starts this very run. */
   ticket: string;
   preview: RunPreview;
+  /** Why it would run with no sandbox. */
+  noSandbox?: Text;
+}
+
+/** What is wrong with one value of a form. */
+export interface FieldFault {
+  field: string;
+  message: Text;
 }
 
 export type Settings = Pick<
   Config,
-  'skillDirs' | 'projects' | 'toolPaths' | 'scanInterval' | 'cacheTtl' | 'notifications' | 'language'
+  | 'skillDirs'
+  | 'projects'
+  | 'toolPaths'
+  | 'scanInterval'
+  | 'cacheTtl'
+  | 'notifications'
+  | 'language'
+  | 'updates'
 >;
 
 export interface AgentView {
@@ -132,6 +184,23 @@ export interface ChangeOffer {
   notes: Text[];
 }
 
+export type ChangeView = Pick<Change, 'id' | 'name' | 'kind' | 'at' | 'skills'>;
+
+/** Where a key would go. */
+export interface KeyOffer {
+  targets: { file: string; agents: string[]; restart: Text }[];
+  /** Where one is issued. */
+  url?: string;
+  warnings: Text[];
+}
+
+/** Of a key or a setting that was written. */
+export interface Met {
+  /** Ids in the record of changes. */
+  change: string[];
+  nowReady: string[];
+}
+
 export interface CliLink {
   file: string;
   installed: boolean;
@@ -146,10 +215,18 @@ export interface Frame {
   windowed: boolean;
   visible: boolean;
   version: string;
+  home: string;
+  /** This copy can replace itself. */
+  canUpdate: boolean;
+  /** The system refused a notification. */
+  cannotNotify?: boolean;
+  shortcutFailure?: Failure;
 }
 
 export type Page =
-  | { page: 'home' | 'settings' | 'activity' }
-  | { page: 'skill' | 'run' | 'job' | 'tool'; id: string }
-  | { page: 'confirm'; fixes: Fix[] }
+  | { page: 'home'; tab?: 'attention' | 'at-risk' }
+  | { page: 'settings' | 'activity' | 'changes' }
+  | { page: 'skill' | 'run' | 'job' | 'tool' | 'key'; id: string }
+  | { page: 'undo'; id: string; name: string }
+  | { page: 'review'; fixes: Fix[] }
   | { page: 'connect'; agent: AgentId; name: string; connect: boolean };

@@ -1,8 +1,14 @@
-import type { Loss } from '../core/health/losses.ts';
 import { loadSpeaker, type Language } from '../core/messages/languages.ts';
-import { commaList, msg, type Message, type MessageId, type ParamsOf } from '../core/messages/message.ts';
+import {
+  allOf,
+  commaList,
+  msg,
+  type Message,
+  type MessageId,
+  type ParamsOf,
+} from '../core/messages/message.ts';
 import { english, type Say } from '../core/messages/speaker.ts';
-import type { Pulse } from './views.ts';
+import type { LossView, Pulse } from './views.ts';
 
 /** One language, as the window, the tray and the notifications speak it. */
 export interface Words {
@@ -30,8 +36,16 @@ export function headline(pulse: Pulse | undefined): Message {
   return pulse.attention > 0 ? msg('window.attention', { count: pulse.attention }) : msg('window.allWell');
 }
 
-export function lossTitle({ tool, state }: Loss): Message {
-  return msg(`window.lost.${state === 'ok' || state === 'unknown' ? 'missing' : state}`, { tool });
+export function lossTitle({ tool, state, agentNames }: LossView): Message {
+  const what = msg(`window.lost.${state === 'ok' || state === 'unknown' ? 'missing' : state}`, { tool });
+  return agentNames ? msg('window.lostFor', { what, agents: allOf(agentNames) }) : what;
+}
+
+/** Writes the home folder as `~` wherever a path in the text starts with it. */
+export function withTilde(text: string, home: string | undefined): string {
+  if (!home || home.length < 2) return text;
+  const pattern = home.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  return text.replace(new RegExp(`(?<![\\w./-])${pattern}(?![\\w-]|\\.\\w)`, 'gu'), '~');
 }
 
 export function someOf(names: readonly string[], most = 3): Message {

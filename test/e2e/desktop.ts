@@ -29,16 +29,24 @@ export async function findWindow(...query: string[]): Promise<string> {
   return stderr?.includes('BadWindow') ? findWindow(...query) : (stdout ?? '');
 }
 
+/** Answers the system's own file chooser. */
+export async function pickFile(path: string) {
+  const dialog = await findWindow('--sync', '--onlyvisible', '--name', '^(Open|Select) (File|Folder)');
+  await xdotool('windowactivate', '--sync', dialog, 'sleep', 1, 'key', 'ctrl+l', 'sleep', 0.5, 'type', path);
+  await xdotool('sleep', 1, 'key', 'alt+o');
+}
+
 export const clickTray = (button = 1) => xdotool('mousemove', ICON.x + 15, ICON.y + 15, 'click', button);
 
 const LOOKS: Record<string, TrayLook> = {
   well: { kind: 'well' },
   checking: { kind: 'checking' },
+  working: { kind: 'working' },
   failed: { kind: 'failed' },
   ...Object.fromEntries([1, 2, 3, 4, 5].map((count) => [count, { kind: 'attention', count }])),
 };
 
-/** Reads the tray icon off the screen: `well`, `checking`, `failed`, or a count up to 5. */
+/** Reads the tray icon off the screen: `well`, `checking`, `working`, `failed`, or a count up to 5. */
 export async function trayShows() {
   const { x, y, size } = ICON;
   const crop = ['-window', 'root', '-crop', `${size}x${size}+${x}+${y}`, '-depth', '8', 'bgra:-'];

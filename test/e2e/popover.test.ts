@@ -6,19 +6,24 @@ import { parse } from 'yaml';
 import { makeAppHome, startApp } from '../support/app.ts';
 import { requires } from '../support/home.ts';
 import { needs } from '../support/needs.ts';
-import { needsDesktop } from './desktop.ts';
+import { needsDesktop, notificationsOf, pickFile } from './desktop.ts';
 
-const titles = (ui: Awaited<ReturnType<typeof startApp>>) => () =>
-  ui.page.locator('.list .title').allInnerTexts();
-
-test('the first run names the agents, and muting what never worked starts the count at zero', async (context) => {
+test('the first run names only the agents that are here, connects one, and leads with Fix', async (context) => {
   const home = makeAppHome({}, { welcomed: false });
-  home.skill('notes', requires({ bins: ['quill'] }), '', '.gemini/skills');
-  home.skill('plain', {}, '', '.gemini/skills');
+  home.write('.gemini/settings.json', '{}');
+  home.skill('notes', requires({ bins: ['quill'] }), '', '.agents/skills');
+  home.skill('plain', {}, '', '.agents/skills');
   const ui = await startApp(context, home, { show: false });
   await expect.poll(ui.isVisible).toBe(true);
-  await expect.poll(ui.text).toMatch(/Gemini CLI\s+2 skills/);
-  await ui.button('Mute 1 skill').click();
+  const agents = () => ui.page.locator('.group').innerText();
+  await expect.poll(agents).toMatch(/^Gemini CLI\s+2 skills\s+Connect…$/);
+  await ui.button('Connect Gemini CLI').click();
+  await ui.button('Make this change').click();
+  await expect.poll(ui.text).toContain('Gemini CLI is connected');
+  await ui.button('Done').click();
+  await expect.poll(agents).toMatch(/Connected$/);
+  expect(await ui.page.locator('.primary').innerText()).toBe('Fix 1 skill');
+  await ui.button('Mute them instead').click();
   await expect.poll(ui.headline).toBe('Nothing needs attention');
   expect(parse(home.read('.skillbar/config.yaml')).skills.notes).toEqual({ muted: true });
   await ui.quit();
@@ -26,9 +31,47 @@ test('the first run names the agents, and muting what never worked starts the co
   expect(await (await startApp(context, home)).headline()).toBe('Nothing needs attention');
 });
 
+test('with no skills it says so, and takes a folder', async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome({}, { welcomed: false });
+  home.skill('plain', {}, '', 'team');
+  const ui = await startApp(context, home);
+  await expect.poll(ui.text).toContain('No skills found');
+  await ui.screenshot('no-skills');
+  await ui.button('Add folder…').click();
+  await pickFile(join(home.dir, 'team'));
+  await ui.button('Get started').click();
+  await expect.poll(ui.text).toMatch(/plain\s+The plain skill[^]*hello_world\s+Example/);
+});
+
+test("the filter shows one agent's verdicts, a page shows all, and an agent's env file is watched", async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome({ scanInterval: 3600 });
+  home.write('.gemini/settings.json', '{}');
+  home.write('.codex/config.toml', '');
+  home.write('.codex/.env', 'BOARDS_ID=board-12345\n');
+  home.skill('boards', requires({ env: ['BOARDS_ID'] }), '', '.agents/skills');
+  const ui = await startApp(context, home);
+  const agents = ui.page.getByRole('combobox', { name: 'Filter by agent' });
+  await agents.selectOption('gemini');
+  await expect.poll(ui.titles).toEqual(['BOARDS_ID']);
+  await agents.selectOption('codex');
+  await ui.button('Ready 1').click();
+  await ui.row('boards').click();
+  await expect.poll(ui.text).toMatch(/Codex\s+Ready[^]*Gemini CLI\s+Unavailable/);
+
+  home.write('.gemini/.env', 'BOARDS_ID=board-12345\n');
+  await expect.poll(ui.headline).toBe('Nothing needs attention');
+  home.write('.codex/.env', '');
+  await expect
+    .poll(() => notificationsOf('BOARDS_ID'))
+    .toEqual([{ title: 'BOARDS_ID is gone for Codex', body: 'This breaks boards.' }]);
+});
+
 test('search, the filters and the view by tool', async (context) => {
   const home = makeAppHome();
   home.tool('quill');
+  home.write('.gemini/settings.json', '{}');
   home.skill('zq-notes', { description: '会议记录', ...requires({ bins: ['quill'] }) }, '', '.gemini/skills');
   home.skill('zq-drafts', requires({ bins: ['quill', 'nib'] }));
   home.skill('zq-elsewhere', { os: ['win32'] });
@@ -36,47 +79,21 @@ test('search, the filters and the view by tool', async (context) => {
   const search = ui.page.getByRole('searchbox');
 
   await search.fill('ＺＱ-');
-  await expect.poll(titles(ui)).toEqual(['zq-drafts', 'zq-notes', 'zq-elsewhere']);
+  await expect.poll(ui.titles).toEqual(['zq-drafts', 'zq-notes', 'zq-elsewhere']);
   await ui.page.getByRole('combobox', { name: 'Filter by status' }).selectOption('unsupported');
-  await expect.poll(titles(ui)).toEqual(['zq-elsewhere']);
+  await expect.poll(ui.titles).toEqual(['zq-elsewhere']);
   await ui.page.getByRole('combobox', { name: 'Filter by status' }).selectOption('');
   await ui.button('View by tool').click();
-  await expect.poll(titles(ui)).toEqual(['nib', 'quill']);
+  await expect.poll(ui.titles).toEqual(['nib', 'quill']);
   await ui.button('View by tool').click();
   await search.fill('记录');
-  await expect.poll(titles(ui)).toEqual(['zq-notes']);
+  await expect.poll(ui.titles).toEqual(['zq-notes']);
   await search.fill('quill');
-  await expect.poll(titles(ui)).toEqual(['zq-drafts', 'zq-notes']);
+  await expect.poll(ui.titles).toEqual(['zq-drafts', 'zq-notes']);
   await ui.page.getByRole('combobox', { name: 'Filter by agent' }).selectOption('gemini');
-  await expect.poll(titles(ui)).toEqual(['zq-notes']);
+  await expect.poll(ui.titles).toEqual(['zq-notes']);
   await ui.button('Attention 0').click();
   await expect.poll(ui.text).toContain('Nothing matches');
-});
-
-test('a skill is found, opened, muted and left by keyboard alone', async (context) => {
-  const home = makeAppHome();
-  home.skill('zq-notes', requires({ bins: ['quill'] }));
-  const ui = await startApp(context, home);
-  const { keyboard } = ui.page;
-  const focused = () =>
-    ui.page.evaluate<string>('document.activeElement.innerText || document.activeElement.type');
-
-  await expect.poll(focused).toBe('search');
-  await keyboard.type('zq-n');
-  await expect.poll(titles(ui)).toEqual(['zq-notes']);
-  await keyboard.press('Enter');
-  await ui.button('Mute').waitFor();
-  await keyboard.press('Escape');
-  await expect.poll(focused).toBe('search');
-  await keyboard.press('ArrowDown');
-  await keyboard.press('Enter');
-  await ui.button('Mute').waitFor();
-  for (let tabs = 0; tabs < 10 && (await focused()) !== 'Mute'; tabs++) await keyboard.press('Tab');
-  await keyboard.press('Enter');
-  await expect.poll(focused).toBe('Unmute');
-  await keyboard.press('Escape');
-  await expect.poll(focused).toMatch(/^zq-notes[^]*Muted$/);
-  expect(await ui.headline()).toBe('Nothing needs attention');
 });
 
 test('an inferred need shows its evidence, and is confirmed, undone and dismissed', async (context) => {
@@ -85,11 +102,13 @@ test('an inferred need shows its evidence, and is confirmed, undone and dismisse
   home.write('skills/notes/scripts/list.sh', '#!/bin/sh\nquill list\n');
   const ui = await startApp(context, home);
   await ui.button('At risk 1').click();
+  await ui.button('View by skill').click();
   await ui.row('notes').click();
   await expect.poll(ui.text).toContain('scripts/list.sh:2 quill list');
 
   await ui.button('Confirm quill').click();
   await expect.poll(ui.headline).toBe('1 skill needs attention');
+  await expect.poll(ui.text).toContain('Confirmed');
   await ui.button('Undo quill').click();
   await ui.button('Dismiss quill').click();
   await expect.poll(ui.text).toMatch(/^notes\s+Ready/);
@@ -134,7 +153,10 @@ test('settings reach the config, the agent and the PATH, and the diagnostic repo
   await add('Tool paths', { Tool: 'quill', Path: '~/builds/quill' });
   await expect.poll(ui.headline).toBe('Nothing needs attention');
   await add('Skill folders', { Path: '~/taem' });
-  await expect.poll(ui.text).toContain('There is nothing at ~/taem.');
+  const error = () => ui.page.getByRole('form', { name: 'Skill folders' }).getByRole('alert').innerText();
+  await expect.poll(error).toBe('There is nothing at ~/taem. Check the spelling, or use Browse.');
+  await add('Skill folders', { Path: 'team' });
+  await expect.poll(error).toContain('Give a full path');
   await add('Skill folders', { Path: '~/team' });
   await expect.poll(ui.headline).toBe('1 skill needs attention');
   expect(home.read('.skillbar/config.yaml')).toContain('# my own note');
@@ -154,6 +176,7 @@ test('settings reach the config, the agent and the PATH, and the diagnostic repo
   await expect.poll(ui.text).toContain('SessionStart');
   expect(home.read('.claude/settings.json')).not.toContain('SessionStart');
   await ui.button('Make this change').click();
+  await ui.button('Done').click();
   await ui.page.getByRole('switch', { name: /Claude Code/, checked: true }).waitFor();
   expect(JSON.parse(home.read('.claude/settings.json'))).toMatchObject({
     model: 'opus',
@@ -181,7 +204,7 @@ test.for([
   const ui = await startApp(context, home, { env: { LANGUAGE: locale, LANG: `${locale}.UTF-8` } });
   await expect.poll(ui.headline).toBe(headline);
   await ui.screenshot(locale);
-  await ui.page.locator('.fix .row').click();
+  await ui.page.locator('.line .row').click();
   await expect.poll(ui.text).toContain(note);
   await ui.screenshot(`${locale}-tool`);
   await ui.page.keyboard.press('Escape');

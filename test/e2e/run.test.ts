@@ -57,6 +57,33 @@ test('a skill runs from its form, after approval, in the sandbox, and asks again
   expect(ui.errors).toEqual([]);
 });
 
+test('a bad value is told at its field; with no sandbox Run says why, and asks every time', async (context) => {
+  needs(context, process.platform === 'linux', 'Linux, where the sandbox is a program');
+  const home = makeAppHome({ toolPaths: { bwrap: '~/bin/bwrap' } });
+  home.tool('bwrap', 'echo "no user namespaces" >&2; exit 1');
+  home.write('skills/greeter.SKILL.md', GREETER.replace('type: string', 'type: path, access: read'));
+  const ui = await startApp(context, home);
+  await ui.page.getByRole('searchbox').fill('greeter');
+  await ui.row('greeter').click();
+  await ui.button('Run…').click();
+  await ui.page.getByLabel('who').fill('~/nobody');
+  await ui.button('Run').click();
+  expect(await ui.page.getByRole('alert').innerText()).toContain('~/nobody');
+  expect(await ui.page.getByLabel('who').getAttribute('aria-invalid')).toBe('true');
+  expect(await ui.text()).not.toMatch(/Usage|--who/);
+
+  await ui.page.getByLabel('who').fill('~/bin');
+  for (let runs = 0; runs < 2; runs++) {
+    await ui.button('Run').click();
+    await expect.poll(ui.text).toContain('no user namespaces');
+    expect(await ui.text()).not.toContain('--no-sandbox');
+    await ui.screenshot('no-sandbox');
+    await ui.button('Run without a sandbox').click();
+    await expect.poll(ui.terminal).toContain('2: hello');
+    await ui.button('Close').click();
+  }
+});
+
 test('a flood of output is drawn to its end', async (context) => {
   const home = makeAppHome();
   const install = [{ kind: 'shell', command: 'seq 200000; echo "the" end', bins: ['flood'] }];

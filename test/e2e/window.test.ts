@@ -134,6 +134,7 @@ test('the page has no Node, cannot leave or run a string, and gets no request of
     ...requires({ bins: ['quill'] }, { install }),
   });
   const ui = await startApp(context, home);
+  await ui.row('quill').click();
   await ui.row('notes').click();
   await expect.poll(ui.text).toContain('<img src=x');
   expect(await ui.page.evaluate('[typeof require, typeof process, typeof ran]')).toEqual([

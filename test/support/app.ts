@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { _electron } from 'playwright';
@@ -31,12 +31,7 @@ export function needsElectron(context: TestContext) {
 export function makeAppHome(config: object = {}, { welcomed = true } = {}) {
   const home = makeHome();
   home.write('.profile', `export PATH="${home.bin}:/usr/bin:/bin"\n`);
-  // What the bundled skills lack depends on the machine, and must not reach the count.
-  const bundled = readdirSync(join(ROOT, 'skills')).map((name) => [
-    name.replace(/\.SKILL\.md$/, ''),
-    { muted: true },
-  ]);
-  home.config({ skillDirs: [home.skills], skills: Object.fromEntries(bundled), ...config });
+  home.config({ skillDirs: [home.skills], ...config });
   if (welcomed) home.write('.skillbar/state/app.json', '{ "version": 1, "welcomed": true }');
   return home;
 }
@@ -93,6 +88,7 @@ export async function startApp(context: TestContext, home: Home, { env = {}, sho
     button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }),
     /** A row of a list, by its title. */
     row: (title: string) => page.locator('.row:visible', { has: page.getByText(title, { exact: true }) }),
+    titles: () => page.locator('.list .title').allInnerTexts(),
     text: () => page.locator('body').innerText(),
     terminal: async () => (await page.locator('.xterm-rows').innerText()).replaceAll('\u00a0', ' '),
     /** Kept in test-results/, to be looked at. */

@@ -6,6 +6,8 @@ export interface EngineApi extends Handlers<typeof ENGINE_CHANNELS> {
   isFirstRun(input: undefined): Promise<boolean>;
   configFile(input: undefined): string;
   diagnostics(input: undefined): Promise<string>;
+  /** As plain text. */
+  jobLog(input: { id: string }): string;
   /** Cancels every job, and settles when their processes are gone. */
   stop(input: undefined): Promise<void>;
 }
@@ -25,6 +27,7 @@ export type Emit = <Name extends keyof EngineEvents>(event: Name, payload: Engin
 export const FIRST_PULSE: Pulse = {
   checking: true,
   attention: 0,
+  atRisk: 0,
   updates: false,
   firstRun: false,
   language: 'system',

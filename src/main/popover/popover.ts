@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { app, screen, type BrowserWindow, type WebFrameMain } from 'electron';
 import type { Language } from '../../core/messages/languages.ts';
 import type { WindowEvents } from '../../shared/ipc.ts';
@@ -18,6 +19,9 @@ export interface Popover {
   /** Keeps it open while a dialog has the focus. */
   keepOpen<Value>(work: (window: BrowserWindow) => Promise<Value>): Promise<Value>;
   frame(): Frame;
+  changeFrame(change: Pick<Frame, 'cannotNotify' | 'shortcutFailure'>): void;
+  /** The user is looking at it. */
+  isInView(): boolean;
   isPage(sender: WebFrameMain | null): boolean;
 }
 
@@ -31,22 +35,28 @@ export function createPopover({
   engine,
   language,
   windowed,
+  canUpdate,
 }: {
   engine: Engine;
   language: () => Language;
   windowed: boolean;
+  canUpdate: boolean;
 }): Popover {
   const window = openWindow(windowed);
   let locate = (): Box | undefined => undefined;
   let blurredAt = 0;
   let keptOpen = false;
   let crashed = false;
+  let refusals: Partial<Frame> = {};
 
   const frame = (): Frame => ({
     language: language(),
     windowed,
     visible: window.isVisible(),
     version: __VERSION__,
+    home: homedir(),
+    canUpdate,
+    ...refusals,
   });
   const send = <Name extends keyof WindowEvents>(event: Name, payload: WindowEvents[Name]): void => {
     if (!window.isDestroyed() && !crashed) window.webContents.send(event, payload);
@@ -98,6 +108,11 @@ export function createPopover({
     show,
     dismiss,
     frame,
+    changeFrame(change) {
+      refusals = { ...refusals, ...change };
+      sendFrame();
+    },
+    isInView: () => (windowed ? window.isFocused() : window.isVisible()),
     toggle() {
       if (window.isVisible() && !windowed) window.hide();
       else if (windowed || Date.now() - blurredAt > SAME_CLICK_MS) show();

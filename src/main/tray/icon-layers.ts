@@ -1,7 +1,9 @@
 import { countShape } from './digits.ts';
 import { outline, strokes, tile, type Layer, type Rgb } from './raster.ts';
 
-export type TrayLook = { kind: 'well' | 'checking' | 'failed' } | { kind: 'attention'; count: number };
+export type TrayLook =
+  | { kind: 'well' | 'checking' | 'working' | 'failed' }
+  | { kind: 'attention'; count: number };
 
 const BLACK: Rgb = [0, 0, 0];
 const WHITE: Rgb = [255, 255, 255];
@@ -10,6 +12,7 @@ const WHITE: Rgb = [255, 255, 255];
 const TILES: Record<TrayLook['kind'], Rgb> = {
   well: [36, 133, 92],
   checking: [112, 118, 130],
+  working: [31, 102, 219],
   failed: [176, 108, 0],
   attention: [208, 52, 44],
 };
@@ -18,12 +21,13 @@ const TILES: Record<TrayLook['kind'], Rgb> = {
 const MARKS = {
   well: strokes([[[4.8, 8.3], [7, 10.5], [11.2, 5.7]]], 1.8),
   checking: strokes([[[4.5, 8]], [[8, 8]], [[11.5, 8]]], 2.2),
+  working: strokes([[[8, 4.2], [8, 11.4]], [[4.9, 8.5], [8, 11.6], [11.1, 8.5]]], 1.8),
   alert: strokes([[[8, 4.4], [8, 8.4]], [[8, 11.6]]], 2),
 };
 
 /** With `template`, one colour for macOS to tint, and no count: that is the title beside it. */
 export function iconLayers(look: TrayLook, template: boolean): Layer[] {
-  const mark = look.kind === 'well' || look.kind === 'checking' ? MARKS[look.kind] : MARKS.alert;
+  const mark = look.kind === 'attention' || look.kind === 'failed' ? MARKS.alert : MARKS[look.kind];
   const square = tile(16, 4);
   if (!template) {
     return [

@@ -1,35 +1,39 @@
-import { app, Menu, nativeImage, screen, Tray, type NativeImage } from 'electron';
+import { app, Menu, screen, Tray } from 'electron';
+import { hasEnded } from '../../core/install/install-job.ts';
+import { msg, type Message } from '../../core/messages/message.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
+import type { JobView, Page, Pulse } from '../../shared/views.ts';
 import { headline, type Words } from '../../shared/words.ts';
-import type { Pulse } from '../../shared/views.ts';
 import type { Engine } from '../engine/client.ts';
 import type { Box } from '../popover/placement.ts';
 import type { Popover } from '../popover/popover.ts';
-import { iconLayers, type TrayLook } from './icon-layers.ts';
-import { rasterize } from './raster.ts';
+import type { TrayLook } from './icon-layers.ts';
+import { POINTS, trayImage } from './tray-image.ts';
 
 const IS_MAC = process.platform === 'darwin';
-const POINTS = process.platform === 'linux' ? 22 : 16;
 
 export function showTray(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
-  const tray = new Tray(iconOf({ kind: 'checking' }));
+  const tray = new Tray(trayImage({ kind: 'checking' }));
   let menu: Menu;
+  let job: JobView | undefined;
   let drawn = '';
 
   const draw = async (): Promise<void> => {
     const t = await words();
     const pulse = engine.pulse();
-    const look = lookOf(pulse);
-    const summary = t.say(headline(pulse));
+    const look = lookOf(pulse, job);
+    const lines = t.say(summaryOf(pulse, job));
     // Redrawing makes some panels flicker, and closes an open menu.
-    if (drawn === `${look.kind} ${summary}`) return;
-    drawn = `${look.kind} ${summary}`;
+    const wanted = JSON.stringify([look, lines]);
+    if (drawn === wanted) return;
+    drawn = wanted;
 
-    tray.setImage(iconOf(look));
-    tray.setToolTip(`Skillbar: ${summary}`);
+    tray.setImage(trayImage(look));
+    tray.setToolTip(`Skillbar: ${lines.map(({ label }) => label).join('\n')}`);
     if (IS_MAC)
       tray.setTitle(pulse.attention > 0 ? String(pulse.attention) : '', { fontType: 'monospacedDigit' });
     menu = Menu.buildFromTemplate([
-      { label: summary, enabled: false },
+      ...lines.map(({ label, opens }) => ({ label, click: () => popover.show(opens) })),
       { type: 'separator' },
       { label: t('window.open'), click: () => popover.show({ page: 'home' }) },
       { label: t('window.rescan'), click: () => engine.rescan(true) },
@@ -43,6 +47,11 @@ export function showTray(engine: Engine, popover: Popover, words: () => Promise<
   };
   void draw();
   engine.on('pulse', draw);
+  engine.on('jobs', (jobs) => {
+    const open = jobs.filter((each) => !hasEnded(each));
+    job = open.find(({ asking }) => asking) ?? open.find(({ state }) => state !== 'queued') ?? open[0];
+    return draw();
+  });
 
   // Linux gives no bounds, so there the icon is where it was last clicked.
   let clicked: Box | undefined;
@@ -56,24 +65,28 @@ export function showTray(engine: Engine, popover: Popover, words: () => Promise<
   if (IS_MAC) tray.on('right-click', () => tray.popUpContextMenu(menu));
 }
 
-function lookOf({ checking, failure, attention }: Pulse): TrayLook {
+function lookOf({ checking, failure, attention }: Pulse, job: JobView | undefined): TrayLook {
+  if (job) return { kind: job.asking ? 'failed' : 'working' };
   if (checking) return { kind: 'checking' };
   if (failure) return { kind: 'failed' };
   return attention > 0 ? { kind: 'attention', count: attention } : { kind: 'well' };
 }
 
-function iconOf(look: TrayLook): NativeImage {
-  const layers = iconLayers(look, IS_MAC);
-  const image = nativeImage.createEmpty();
-  for (const scaleFactor of process.platform === 'win32' ? [1, 1.25, 1.5, 2] : [1, 2]) {
-    const pixels = POINTS * scaleFactor;
-    image.addRepresentation({
-      scaleFactor,
-      width: pixels,
-      height: pixels,
-      buffer: rasterize(layers, pixels),
+/** The lines of the tooltip, which also head the menu. */
+function summaryOf(pulse: Pulse, job: JobView | undefined): { label: Message; opens: Page }[] {
+  const lines: { label: Message; opens: Page }[] = [
+    { label: headline(pulse), opens: { page: 'home', tab: 'attention' } },
+  ];
+  if (pulse.atRisk > 0 && !pulse.failure)
+    lines.push({
+      label: msg('window.atRiskCount', { count: pulse.atRisk }),
+      opens: { page: 'home', tab: 'at-risk' },
     });
+  if (job) {
+    const label = msg(job.asking ? 'window.jobAsks' : 'window.jobRuns', {
+      subject: oneLine(job.subject, 40),
+    });
+    lines.push({ label, opens: { page: 'job', id: job.id } });
   }
-  image.setTemplateImage(IS_MAC);
-  return image;
+  return lines;
 }

@@ -1,8 +1,9 @@
-import { Search, Wrench } from 'lucide-react';
-import { type ReactNode } from 'react';
+import { List, Search, Wrench } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { STATUSES } from '../../core/health/report.ts';
 import type { Inventory } from '../state/inventory.ts';
-import { TABS, type Listing } from '../state/list-items.ts';
+import { listsFixes, TABS, withQuery, withTab } from '../state/filter.ts';
+import type { Listing } from '../state/listing.ts';
 import { IconButton } from '../parts/buttons.tsx';
 import { setFilter, useWords, useStore } from '../state/store.ts';
 
@@ -18,9 +19,7 @@ export function Filters({
   const t = useWords();
   const filter = useStore((state) => state.filter);
   const { agents } = inventory;
-  // A search that is just starting looks through everything; the tabs then narrow it.
-  const search = (query: string): void =>
-    setFilter(query && !filter.query ? { query, tab: 'all' } : { query });
+  const hasFixes = listsFixes(filter.tab);
 
   return (
     <div className="filters">
@@ -32,13 +31,16 @@ export function Filters({
             aria-label={t('window.search')}
             placeholder={t('window.search')}
             value={filter.query}
-            onChange={(event) => search(event.target.value)}
+            onChange={({ target }) => setFilter((old) => withQuery(old, target.value))}
+            onKeyDown={enterList}
           />
         </label>
         <select
           aria-label={t('window.agentFilter')}
           value={filter.agent ?? ''}
-          onChange={(event) => setFilter({ agent: agents.find(({ id }) => id === event.target.value)?.id })}
+          onChange={(event) =>
+            setFilter(() => ({ agent: agents.find(({ id }) => id === event.target.value)?.id }))
+          }
         >
           <option value="">{t('window.allAgents')}</option>
           {agents.map(({ id, name }) => (
@@ -55,17 +57,18 @@ export function Filters({
               key={tab}
               type="button"
               aria-pressed={filter.tab === tab}
-              onClick={() => setFilter({ tab })}
+              onClick={() => setFilter((old) => withTab(old, tab))}
             >
-              {t(`window.tab.${tab}`)} <span className="count">{counts[tab]}</span>
+              {t(`window.tab.${tab}`)}{' '}
+              <span className={counts[tab] > 0 ? `count ${tab}` : 'count'}>{counts[tab]}</span>
             </button>
           ))}
         </fieldset>
         <IconButton
-          icon={Wrench}
-          label={t('window.byTool')}
-          pressed={filter.byTool}
-          onClick={() => setFilter({ byTool: !filter.byTool })}
+          icon={hasFixes ? List : Wrench}
+          label={t(hasFixes ? 'window.bySkill' : 'window.byTool')}
+          pressed={filter.flipped}
+          onClick={() => setFilter(({ flipped }) => ({ flipped: !flipped }))}
         />
       </div>
       {filter.tab === 'all' && (
@@ -73,7 +76,7 @@ export function Filters({
           aria-label={t('window.filter')}
           value={filter.status ?? ''}
           onChange={(event) =>
-            setFilter({ status: NARROWINGS.find((status) => status === event.target.value) })
+            setFilter(() => ({ status: NARROWINGS.find((status) => status === event.target.value) }))
           }
         >
           <option value="">{t('window.anyStatus')}</option>
@@ -86,4 +89,15 @@ export function Filters({
       )}
     </div>
   );
+}
+
+/** ↓ enters the list, and Enter opens the first match. */
+function enterList(event: KeyboardEvent<HTMLInputElement>): void {
+  const opens = event.key === 'Enter' && event.currentTarget.value !== '';
+  if (event.nativeEvent.isComposing || (!opens && event.key !== 'ArrowDown')) return;
+  // The page that opens takes the focus, and must not get this key too.
+  event.preventDefault();
+  const first = document.querySelector<HTMLElement>('.list .row');
+  if (opens) first?.click();
+  else first?.focus();
 }

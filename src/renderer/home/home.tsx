@@ -1,11 +1,24 @@
-import { CircleCheck, FolderSearch, History, LoaderCircle, RefreshCw, SearchX, Settings } from 'lucide-react';
+import {
+  CircleCheck,
+  FolderSearch,
+  History,
+  LoaderCircle,
+  RefreshCw,
+  SearchX,
+  Settings,
+  TriangleAlert,
+  Undo2,
+} from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { isUsable } from '../../core/health/report.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
 import { headline } from '../../shared/words.ts';
 import { request } from '../state/bridge.ts';
 import type { Inventory } from '../state/inventory.ts';
-import { listing, type Filter } from '../state/list-items.ts';
+import { addFolder } from '../state/actions.ts';
+import { NO_FILTER, type Filter } from '../state/filter.ts';
+import { listing } from '../state/listing.ts';
+import { Toast } from '../parts/toast.tsx';
 import { IconButton } from '../parts/buttons.tsx';
 import { Empty, FailureNotice } from '../parts/notices.tsx';
 import { act, go, setFilter, useWords, useStore } from '../state/store.ts';
@@ -23,10 +36,10 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
   const isWorking = useStore(({ jobs }) => jobs.some((job) => !hasEnded(job)));
   const filter = useDeferredValue(useStore((state) => state.filter));
   const list = useMemo(() => inventory && listing(inventory, filter), [inventory, filter]);
-  const focus = useHomeFocus(covered, inventory !== undefined);
+  const onFocus = useHomeFocus(covered, inventory !== undefined);
 
   return (
-    <div className={covered ? 'page covered' : 'page'} inert={covered} {...focus}>
+    <div className={covered ? 'page covered' : 'page'} inert={covered} onFocus={onFocus}>
       <header className="bar">
         <h1 aria-live="polite">{t.say(headline(pulse))}</h1>
         <IconButton
@@ -41,66 +54,84 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
           spinning={isWorking}
           onClick={() => go({ page: 'activity' })}
         />
+        <IconButton icon={Undo2} label={t('window.changes')} onClick={() => go({ page: 'changes' })} />
         <IconButton icon={Settings} label={t('window.settings')} onClick={() => go({ page: 'settings' })} />
       </header>
       <main className="home">
         {inventory && list && <Filters counts={list.counts} inventory={inventory} />}
         <FailureNotice failure={failure} />
         <ScanNotices />
+        {filter.tab === 'at-risk' && (
+          <p className="at-risk-hint">
+            <TriangleAlert size={14} className="warn" />
+            {t('window.atRiskHint')}
+          </p>
+        )}
         {!inventory && !pulse?.failure && (
           <Empty icon={LoaderCircle} tone="quiet spinning" title={t('window.checking')} />
         )}
-        {inventory && list?.items.length === 0 && <NothingListed inventory={inventory} filter={filter} />}
+        {inventory && list?.items.length === 0 && (
+          <NothingListed inventory={inventory} filter={filter} atRisk={list.counts['at-risk']} />
+        )}
         {inventory && list && list.items.length > 0 && (
-          <List key={JSON.stringify(filter)} items={list.items} inventory={inventory} />
+          <List key={JSON.stringify(filter)} items={list.items} />
         )}
       </main>
-      {inventory && list && <Footer host={inventory.host} installAll={list.installAll} />}
+      {!covered && <Toast />}
+      {inventory && list && <Footer inventory={inventory} list={list} />}
     </div>
   );
 }
 
 function NothingListed({
-  inventory: { skills },
+  inventory,
   filter,
+  atRisk,
 }: {
   inventory: Inventory;
   filter: Filter;
+  atRisk: number;
 }): ReactNode {
   const t = useWords();
-  if (skills.length === 0) {
+  const skills = inventory.skills.filter(({ example }) => !example);
+  const show = (tab: Filter['tab'], label: string): ReactNode => (
+    <button
+      type="button"
+      onClick={() => setFilter(() => ({ ...NO_FILTER, tab, agent: undefined, status: undefined }))}
+    >
+      {label}
+    </button>
+  );
+  if (skills.length === 0 && !filter.query) {
     return (
       <Empty icon={FolderSearch} title={t('window.noSkills')} hint={t('window.noSkillsHint')}>
-        <button type="button" onClick={() => go({ page: 'settings' })}>
-          {t('window.settings')}
-        </button>
+        <div className="wrap">
+          {show('all', t('window.seeExamples'))}
+          <button type="button" className="primary" onClick={() => act(addFolder)}>
+            {t('window.addFolder')}
+          </button>
+        </div>
       </Empty>
     );
   }
-  const showAll = (
-    <button
-      type="button"
-      onClick={() => setFilter({ tab: 'all', query: '', agent: undefined, status: undefined, byTool: false })}
-    >
-      {t('window.showAll')}
-    </button>
-  );
   if (filter.tab !== 'attention' || filter.query || filter.agent) {
     return (
       <Empty icon={SearchX} title={t('window.noMatch')} hint={t('window.noMatchHint')}>
-        {showAll}
+        {show('all', t('window.showAll'))}
       </Empty>
     );
   }
-  const usable = skills.filter(({ status }) => isUsable(status));
+  const usable = skills.filter(({ status }) => isUsable(status)).length;
   return (
     <Empty
       icon={CircleCheck}
       tone="good"
-      title={t('window.usable', { usable: usable.length, count: skills.length })}
+      title={t('window.usable', { usable, count: skills.length })}
       hint={t('window.allWellHint')}
     >
-      {showAll}
+      {atRisk > 0
+        ? show('at-risk', t('window.atRiskCount', { count: atRisk }))
+        : show('all', t('window.showAll'))}
     </Empty>
   );
 }

@@ -1,54 +1,46 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useRef, type ReactNode } from 'react';
-import type { Inventory } from '../state/inventory.ts';
-import type { ListItem } from '../state/list-items.ts';
-import { SkillLine, ToolLine } from '../parts/rows.tsx';
-import { useWords } from '../state/store.ts';
-import { FixCard } from './fix-card.tsx';
+import type { ListItem } from '../state/listing.ts';
+import { useStore, useWords } from '../state/store.ts';
+import { Item } from './list-item.tsx';
+import { useListKeys } from './use-list-keys.ts';
 
-const USUAL_HEIGHT: Record<ListItem['kind'], number> = { heading: 32, fix: 118, tool: 46, skill: 46 };
+const HEADING_HEIGHT = 30;
+const ROW_HEIGHT = 44;
 
 /** Only the rows in view exist, so thousands scroll as smoothly as ten. */
-export function List({ items, inventory }: { items: ListItem[]; inventory: Inventory }): ReactNode {
+export function List({ items }: { items: ListItem[] }): ReactNode {
   const t = useWords();
   const scroller = useRef<HTMLDivElement>(null);
+  const isSelecting = useStore(({ selected }) => selected.size > 0);
+  const { cursor, ...keys } = useListKeys(scroller, items);
   // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not in use
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
-    estimateSize: (index) => USUAL_HEIGHT[items[index]?.kind ?? 'skill'],
+    estimateSize: (index) => (items[index]?.kind === 'heading' ? HEADING_HEIGHT : ROW_HEIGHT),
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
+    // The row with the focus would lose it if it were scrolled out of existence.
+    rangeExtractor: useCallback(
+      (range: Parameters<typeof defaultRangeExtractor>[0]) =>
+        [...new Set([cursor, ...defaultRangeExtractor(range)])].sort((a, b) => a - b),
+      [cursor],
+    ),
     overscan: 6,
   });
 
-  const draw = (item: ListItem | undefined): ReactNode => {
-    switch (item?.kind) {
-      case 'heading':
-        return <h2 className="heading">{t(`window.${item.heading}`)}</h2>;
-      case 'fix':
-        return <FixCard fix={item.fix} inventory={inventory} />;
-      case 'tool':
-        return <ToolLine tool={item.tool} skills={item.skills} inventory={inventory} />;
-      case 'skill':
-        return <SkillLine skill={item.skill} />;
-      case undefined:
-        return null;
-    }
-  };
-
   return (
-    <div className="list" ref={scroller}>
+    <div className={isSelecting ? 'list selecting' : 'list'} ref={scroller} {...keys}>
       <ul aria-label={t('window.results')} style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ key, index, start }) => (
+        {list.getVirtualItems().map(({ key, index, start, size }) => (
           <li
             key={key}
-            ref={list.measureElement}
             data-index={index}
             aria-posinset={index + 1}
             aria-setsize={items.length}
-            style={{ top: start }}
+            style={{ top: start, height: size }}
           >
-            {draw(items[index])}
+            {items[index] && <Item item={items[index]} />}
           </li>
         ))}
       </ul>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Prose } from '../parts/prose.tsx';
 import { request } from '../state/bridge.ts';
 import { FailureNotice } from '../parts/notices.tsx';
 import { act, useWords, useStore } from '../state/store.ts';
@@ -26,7 +27,9 @@ export function ScanNotices(): ReactNode {
               : t('window.warnings', { count: problems.length })}
           </summary>
           {problems.map(({ message }) => (
-            <p key={t.say(message)}>{t.say(message)}</p>
+            <p key={t.say(message)}>
+              <Prose text={message} />
+            </p>
           ))}
         </details>
       )}

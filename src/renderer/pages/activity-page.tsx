@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { lossTitle, someOf } from '../../shared/words.ts';
-import type { JobView, Overview } from '../../shared/views.ts';
+import type { JobView, LossView } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { useAgo } from '../parts/ago.ts';
 import { Mark } from '../parts/mark.tsx';
@@ -33,13 +33,13 @@ export function ActivityPage(): ReactNode {
   );
 }
 
-function LossLine({ loss }: { loss: Overview['losses'][number] }): ReactNode {
+function LossLine({ loss }: { loss: LossView }): ReactNode {
   const t = useWords();
   return (
     <Row
       mark={<Mark of={loss.restored ? 'ok' : loss.state} />}
-      title={t.say(lossTitle(loss))}
-      detail={loss.restored ? t('window.restored') : t('window.breaks', { names: someOf(loss.skills) })}
+      title={lossTitle(loss)}
+      details={[loss.restored ? t('window.restored') : t('window.breaks', { names: someOf(loss.skills) })]}
       aside={useAgo(loss.at)}
       opens={{ page: 'tool', id: loss.need }}
     />
@@ -52,7 +52,7 @@ function JobLine({ job }: { job: JobView }): ReactNode {
     <Row
       mark={<Mark of={job.state} />}
       title={job.subject}
-      detail={`${t(`window.action.${job.action}`)} · ${t(`window.job.${job.state}`)}`}
+      details={[t(`window.action.${job.action}`), t(`window.job.${job.state}`)]}
       aside={useAgo(job.queuedAt)}
       opens={{ page: 'job', id: job.id }}
     />

@@ -23,7 +23,7 @@ export default function Terminal({ id, live }: { id: string; live: boolean }): R
     if (!xterm.current || !visible) return;
     xterm.current.options.disableStdin = !live;
     if (live) xterm.current.focus();
-  }, [live, visible, t]);
+  }, [id, live, visible, t]);
 
   return <div ref={box} />;
 }

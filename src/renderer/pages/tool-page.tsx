@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../state/inventory.ts';
-import { HomepageButton } from '../parts/buttons.tsx';
-import { FixAction } from '../parts/fix-action.tsx';
+import { nameOfNeed, type Inventory } from '../state/inventory.ts';
+import { LinkButton } from '../parts/buttons.tsx';
+import { TodoDetail } from '../parts/todo-action.tsx';
+import { todosFor } from '../state/todos.ts';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
@@ -23,19 +24,16 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
       <div className="stack">
         <p className="status">
           <Mark of={tool.state} />
-          <strong>{stateText(t, tool)}</strong>
+          <strong>{t.say(stateText(tool))}</strong>
           <span className="note grow">{t(`window.kind.${tool.kind}`)}</span>
-          <HomepageButton url={tool.homepage} />
+          <LinkButton url={tool.homepage} />
         </p>
-        <Notes notes={[newsIn(tool) ?? abbreviate(inventory, tool.path), tool.advice]} />
-        {fixesFor(inventory, need).map((fix) => (
-          <div key={fix.id} className="stack">
-            <FixAction fix={fix} />
-            <Notes notes={fix.notes} />
-          </div>
+        <Notes notes={[newsIn(tool) ?? tool.path, tool.advice]} />
+        {todosFor(inventory, need).map((todo) => (
+          <TodoDetail key={todo.key} todo={todo} />
         ))}
       </div>
-      <Section title={t('window.neededBy', { names: t('common.skills', { count: skills.length }) })}>
+      <Section title={t('window.neededByCount', { count: skills.length })}>
         {skills.slice(0, most).map((skill) => (
           <SkillLine key={skill.id} skill={skill} />
         ))}

@@ -1,75 +1,115 @@
+import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
+import type { AgentView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
-import { request } from '../state/bridge.ts';
-import type { Inventory } from '../state/inventory.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
-import { act, useWords, useStore } from '../state/store.ts';
+import { addFolder, mute } from '../state/actions.ts';
+import { request } from '../state/bridge.ts';
+import { namesOf, type Inventory } from '../state/inventory.ts';
+import { IN_TAB } from '../state/listing.ts';
+import { act, go, setFilter, useStore, useWords } from '../state/store.ts';
+import { useAnswer } from '../state/use-answer.ts';
 
-export function WelcomePage({
-  inventory: { skills, losses, agents: known },
-}: {
-  inventory: Inventory;
-}): ReactNode {
+const readAgents = (): Promise<AgentView[]> => request('agents:read', undefined);
+const finish = (): Promise<void> => request('welcome:finish', undefined);
+
+export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode {
   const t = useWords();
   const failure = useStore((state) => state.failure);
-  const onceWorked = new Set(losses.flatMap((loss) => loss.skills));
-  const neverWorked = skills.filter(
-    ({ status, muted, name }) => status === 'unavailable' && !muted && !onceWorked.has(name),
-  );
-  const found = [
-    ...known.map(({ id, name }) => ({
-      name,
-      count: skills.filter(({ agents }) => agents.includes(id)).length,
-    })),
-    { name: t('window.noAgent'), count: skills.filter(({ agents }) => agents.length === 0).length },
-  ].filter(({ count }) => count > 0);
-  const finish = (mute: string[]): void => act(() => request('welcome:finish', { mute }));
+  const skills = inventory.skills.filter(({ example }) => !example);
+  const [broken, atRisk] = [skills.filter(IN_TAB.attention), skills.filter(IN_TAB['at-risk'])];
+  const toFix = broken.length > 0 ? broken : atRisk;
+  const start = (): Promise<void> => {
+    setFilter(() => ({ tab: toFix.length === 0 ? 'all' : toFix === broken ? 'attention' : 'at-risk' }));
+    return finish();
+  };
 
   return (
     <div className="page">
       <FailureNotice failure={failure} />
-      <main className="content welcome">
-        <img src={icon} alt="" width={72} height={72} />
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, which the keyboard must reach */}
+      <main className="content welcome" tabIndex={0}>
+        <img src={icon} alt="" width={56} height={56} />
         <h1>{t('window.welcome')}</h1>
-        <p>{t('window.welcomeFound', { count: skills.length })}</p>
-        <dl className="group">
-          {found.map(({ name, count }) => (
-            <div key={name} className="setting">
-              <dt className="grow">{name}</dt>
-              <dd className="note">{t('common.skills', { count: count })}</dd>
-            </div>
-          ))}
-        </dl>
-        {neverWorked.length > 0 && (
+        {skills.length > 0 ? (
+          <p>{t('window.welcomeFound', { count: skills.length })}</p>
+        ) : (
           <section>
-            <h2>{t('window.neverWorked', { count: neverWorked.length })}</h2>
-            <Notes
-              notes={[
-                someOf(
-                  neverWorked.map(({ name }) => name),
-                  4,
-                ),
-                t('window.muteHint'),
-              ]}
-            />
+            <h2>{t('window.noSkills')}</h2>
+            <Notes notes={[t('window.noSkillsHint')]} />
           </section>
         )}
+        {toFix.length > 0 && (
+          <section>
+            <h2>
+              {t(toFix === broken ? 'window.neverWorked' : 'window.atRiskCount', { count: toFix.length })}
+            </h2>
+            <Notes notes={[someOf(namesOf(toFix), 4)]} />
+          </section>
+        )}
+        <Agents inventory={inventory} />
       </main>
-      <footer className="bar end">
-        <button
-          type="button"
-          className={neverWorked.length > 0 ? undefined : 'primary'}
-          onClick={() => finish([])}
-        >
-          {neverWorked.length > 0 ? t('window.keepThem') : t('window.start')}
-        </button>
-        {neverWorked.length > 0 && (
-          <button type="button" className="primary" onClick={() => finish(neverWorked.map(({ id }) => id))}>
-            {t('window.muteThem', { count: neverWorked.length })}
+      <footer className="bar">
+        {broken.length > 0 && (
+          <button type="button" className="link" onClick={() => act(() => mute(broken, true).then(finish))}>
+            {t('window.muteInstead')}
           </button>
         )}
+        <span className="grow" />
+        {skills.length === 0 && (
+          <button type="button" onClick={() => act(start)}>
+            {t('window.seeExamples')}
+          </button>
+        )}
+        <button type="button" className="primary" onClick={() => act(skills.length > 0 ? start : addFolder)}>
+          {toFix.length > 0
+            ? t('window.fixThem', { count: toFix.length })
+            : t(skills.length > 0 ? 'window.start' : 'window.addFolder')}
+        </button>
       </footer>
     </div>
+  );
+}
+
+/** Those on this machine, each with its number of skills. */
+function Agents({ inventory }: { inventory: Inventory }): ReactNode {
+  const t = useWords();
+  const { value: connections = [] } = useAnswer(readAgents);
+  if (inventory.agents.length === 0) return null;
+  return (
+    <section>
+      <ul className="group">
+        {inventory.agents.map(({ id, name }) => {
+          const connection = connections.find(({ agent }) => agent === id);
+          const count = inventory.skills.filter(
+            ({ agents, example }) => !example && agents.includes(id),
+          ).length;
+          return (
+            <li key={id} className="setting">
+              <span>{name}</span>
+              <span className="note grow">{t('common.skills', { count })}</span>
+              {connection?.connected && (
+                <span className="status good">
+                  <Check size={14} />
+                  {t('window.connected')}
+                </span>
+              )}
+              {connection?.connected === false && (
+                <button
+                  type="button"
+                  className="tinted"
+                  aria-label={t('window.connect', { agent: name })}
+                  onClick={() => go({ page: 'connect', agent: id, name, connect: true })}
+                >
+                  {t('window.connectShort')}…
+                </button>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      <Notes notes={[t('window.agentsHint')]} />
+    </section>
   );
 }

@@ -1,7 +1,11 @@
 import { ExternalLink, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Text } from '../../core/messages/message.ts';
 import { request } from '../state/bridge.ts';
 import { act, useWords } from '../state/store.ts';
+import { useAttempt } from '../state/use-attempt.ts';
+import { FieldError } from './notices.tsx';
+import { Prose } from './prose.tsx';
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -26,7 +30,7 @@ export function IconButton({ icon: Icon, label, onClick, pressed, spinning }: Ic
   );
 }
 
-export function HomepageButton({ url }: { url: string | undefined }): ReactNode {
+export function LinkButton({ url, label }: { url: string | undefined; label?: string }): ReactNode {
   const t = useWords();
   if (!url?.startsWith('https://')) return null;
   return (
@@ -36,7 +40,7 @@ export function HomepageButton({ url }: { url: string | undefined }): ReactNode 
       title={url}
       onClick={() => act(() => request('open:link', { url }))}
     >
-      {t('window.homepage')}
+      {label ?? t('window.homepage')}
       <ExternalLink size={12} />
     </button>
   );
@@ -44,19 +48,34 @@ export function HomepageButton({ url }: { url: string | undefined }): ReactNode 
 
 interface SwitchProps {
   label: string;
-  note?: string;
+  note?: Text;
   on: boolean;
-  onChange(this: void, on: boolean): void;
+  /** Its failure is shown under the switch. */
+  onChange(this: void, on: boolean): unknown;
 }
 
 export function Switch({ label, note, on, onChange }: SwitchProps): ReactNode {
+  const { failure, attempt } = useAttempt();
   return (
-    <label className="setting">
-      <span className="grow">
-        {label}
-        {note && <span className="note">{note}</span>}
-      </span>
-      <input type="checkbox" role="switch" checked={on} aria-checked={on} onChange={() => onChange(!on)} />
-    </label>
+    <div>
+      <label className="setting">
+        <span className="grow">
+          {label}
+          {note && (
+            <span className="note">
+              <Prose text={note} />
+            </span>
+          )}
+        </span>
+        <input
+          type="checkbox"
+          role="switch"
+          checked={on}
+          aria-checked={on}
+          onChange={() => attempt(async () => onChange(!on))}
+        />
+      </label>
+      <FieldError failure={failure} />
+    </div>
   );
 }

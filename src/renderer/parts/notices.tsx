@@ -1,8 +1,9 @@
-import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Text } from '../../core/messages/message.ts';
+import { TriangleAlert, type LucideIcon } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { sentences, type Text } from '../../core/messages/message.ts';
 import type { Failure } from '../../shared/views.ts';
 import { useWords } from '../state/store.ts';
+import { Prose } from './prose.tsx';
 
 export function FailureNotice({
   failure,
@@ -11,22 +12,49 @@ export function FailureNotice({
   failure: Failure | undefined;
   children?: ReactNode;
 }): ReactNode {
-  const t = useWords();
   if (!failure) return null;
   return (
     <div className="notice bad" role="alert">
-      <p>{t.say(failure.message)}</p>
-      <p>{t.say(failure.next)}</p>
+      <p>
+        <Prose text={failure.message} />
+      </p>
+      <p>
+        <Prose text={failure.next} />
+      </p>
       {children}
     </div>
   );
 }
 
+/** A failure that stands under its field, and brings itself into view. */
+export function FieldError({ failure }: { failure: Partial<Failure> | undefined }): ReactNode {
+  const line = useRef<HTMLParagraphElement>(null);
+  useEffect(() => { line.current?.scrollIntoView({ block: 'nearest' }); }, [failure]);
+  if (!failure) return null;
+  return (
+    <p ref={line} className="field-error" role="alert">
+      <Prose text={sentences(failure.message, failure.next)} />
+    </p>
+  );
+}
+
 export function Notes({ notes }: { notes: readonly (Text | undefined)[] }): ReactNode {
   const t = useWords();
-  return [...new Set(notes)].filter(Boolean).map((note = '') => (
-    <p key={t.say(note)} className="note">
-      {t.say(note)}
+  return [...new Set(t.say(notes))].filter(Boolean).map((note) => (
+    <p key={note} className="note">
+      <Prose text={note} />
+    </p>
+  ));
+}
+
+export function Warnings({ warnings }: { warnings: readonly Text[] }): ReactNode {
+  const t = useWords();
+  return t.say(warnings).map((warning) => (
+    <p key={warning} className="notice warn warning">
+      <TriangleAlert size={14} />
+      <span>
+        <Prose text={warning} />
+      </span>
     </p>
   ));
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { goBack, useWords, useStore } from '../state/store.ts';
 import { IconButton } from './buttons.tsx';
 import { FailureNotice } from './notices.tsx';
+import { Toast } from './toast.tsx';
 
 export function PageFrame({
   title,
@@ -31,6 +32,7 @@ export function PageFrame({
       <main className="content" tabIndex={0}>
         {children}
       </main>
+      <Toast />
       {footer && <footer className="bar">{footer}</footer>}
     </div>
   );

@@ -1,83 +1,86 @@
 import type { ReactNode } from 'react';
-import type { Text } from '../../core/messages/message.ts';
-import { someOf, type Words } from '../../shared/words.ts';
+import { idOf, msg, type Text } from '../../core/messages/message.ts';
 import type { Page, SkillRow, ToolRow } from '../../shared/views.ts';
-import { nameOfNeed, namesOf, type Inventory } from '../state/inventory.ts';
+import { someOf } from '../../shared/words.ts';
+import { nameOfNeed, namesOf } from '../state/inventory.ts';
 import { go, useWords } from '../state/store.ts';
 import { Mark } from './mark.tsx';
+import { Prose } from './prose.tsx';
 
 interface RowProps {
   mark: ReactNode;
-  title: string;
-  detail: string;
-  aside: string;
+  title: Text;
+  /** Quietly, after the title. */
+  tag?: Text;
+  /** Each is set off from the next by a dot. */
+  details: (Text | false | undefined)[];
+  aside?: Text;
   opens: Page;
 }
 
-export function Row({ mark, title, detail, aside, opens }: RowProps): ReactNode {
+export function Row({ mark, title, tag, details, aside, opens }: RowProps): ReactNode {
+  const t = useWords();
   return (
     <button type="button" className="row" onClick={() => go(opens)}>
       {mark}
       <span className="grow">
-        <span className="title">{title}</span>
-        <span className="note">{detail}</span>
+        <span className="first-line">
+          <span className="title">
+            <Prose text={title} />
+          </span>{' '}
+          <span className="note">
+            <Prose text={tag} />
+          </span>
+        </span>
+        <span className="note">
+          <Prose text={t.say(details.filter(Boolean)).join(' · ')} />
+        </span>
       </span>
-      <span className="note aside">{aside}</span>
+      {aside && <span className="note aside">{t.say(aside)}</span>}
     </button>
   );
 }
 
 export function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
-  const t = useWords();
-  const lacks =
-    skill.status === 'unavailable' || skill.status === 'at-risk' ? skill.lacks.map(nameOfNeed) : [];
+  const { id, name, status, muted, example, description } = skill;
   return (
     <Row
-      mark={<Mark of={skill.muted ? 'muted' : skill.status} />}
-      title={skill.name}
-      detail={lacks.length > 0 ? t('window.lacks', { names: someOf(lacks) }) : skill.description}
-      aside={skill.muted ? t('window.muted') : t(`window.status.${skill.status}`)}
-      opens={{ page: 'skill', id: skill.id }}
+      mark={<Mark of={muted ? 'muted' : status} tone={example && status !== 'ready' ? 'quiet' : undefined} />}
+      title={name}
+      tag={example ? msg('window.example') : undefined}
+      details={[lacksText(skill) ?? description]}
+      aside={msg(muted ? 'window.muted' : `window.status.${status}`)}
+      opens={{ page: 'skill', id }}
     />
   );
 }
 
-export function ToolLine({
-  tool,
-  skills,
-  inventory,
-}: {
-  tool: ToolRow;
-  skills: string[];
-  inventory: Inventory;
-}): ReactNode {
-  const t = useWords();
+export function ToolLine({ tool, skills }: { tool: ToolRow; skills: SkillRow[] }): ReactNode {
   return (
     <Row
       mark={<Mark of={tool.state} />}
       title={tool.name}
-      detail={`${t(`window.kind.${tool.kind}`)} · ${t('window.neededBy', { names: someOf(namesOf(inventory, skills), 2) })}`}
-      aside={stateText(t, tool)}
+      tag={msg(`window.kind.${tool.kind}`)}
+      details={[msg('window.neededBy', { names: someOf(namesOf(skills)) })]}
+      aside={stateText(tool)}
       opens={{ page: 'tool', id: tool.need }}
     />
   );
 }
 
-export function stateText(
-  t: Words,
-  { state, version, wanted }: Pick<ToolRow, 'state' | 'version' | 'wanted'>,
-): string {
+export function lacksText({ status, lacks }: SkillRow): Text | undefined {
+  const isLacking = lacks.length > 0 && (status === 'unavailable' || status === 'at-risk');
+  return isLacking ? msg('window.lacks', { names: someOf(lacks.map(nameOfNeed)) }) : undefined;
+}
+
+export function stateText({ state, version, wanted }: Pick<ToolRow, 'state' | 'version' | 'wanted'>): Text {
   if (state === 'wrong-version' && version && wanted)
-    return t('window.foundWanted', { found: version, wanted });
-  return state === 'ok' && version ? version : t(`window.state.${state}`);
+    return msg('window.foundWanted', { found: version, wanted });
+  return state === 'ok' && version ? version : msg(`window.state.${state}`);
 }
 
 /** The check's reason, unless it only says "missing" again. */
-export function newsIn({
-  kind,
-  state,
-  reason,
-}: Pick<ToolRow, 'kind' | 'state' | 'reason'>): Text | undefined {
-  const isNameAlone = typeof reason === 'object' && Object.keys(reason.params).length === 1;
-  return state === 'missing' && (kind === 'command' || kind === 'env') && isNameAlone ? undefined : reason;
+export function newsIn({ reason }: Pick<ToolRow, 'reason'>): Text | undefined {
+  const id = idOf(reason);
+  return id === 'health.notInstalled' || id === 'health.unsetVariable' ? undefined : reason;
 }

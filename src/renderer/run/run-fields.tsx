@@ -1,24 +1,30 @@
 import type { ReactNode } from 'react';
 import type { Parameter } from '../../core/skills/skill.ts';
-import type { SkillDetail } from '../../shared/views.ts';
+import type { FieldFault, SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
+import { FieldError, Notes } from '../parts/notices.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { act, useWords } from '../state/store.ts';
 import { fieldsOf, type Draft } from './draft.ts';
 
 export function RunFields({
   skill,
   draft,
+  fault,
   onChange,
 }: {
   skill: SkillDetail;
   draft: Draft;
+  fault: FieldFault | undefined;
   onChange(this: void, draft: Draft): void;
 }): ReactNode {
   const t = useWords();
   return (
     <>
-      <p>{skill.description}</p>
+      <p>
+        <Prose text={skill.description} />
+      </p>
       {skill.examples.length > 0 && (
         <fieldset className="examples">
           <legend className="heading">{t('window.examples')}</legend>
@@ -37,6 +43,7 @@ export function RunFields({
         <Field
           key={parameter.name}
           parameter={parameter}
+          fault={fault?.field === parameter.name ? fault : undefined}
           value={draft.fields[parameter.name] ?? ''}
           onChange={(value) => onChange({ ...draft, fields: { ...draft.fields, [parameter.name]: value } })}
         />
@@ -58,6 +65,7 @@ export function RunFields({
 
 interface FieldProps {
   parameter: Parameter;
+  fault: FieldFault | undefined;
   value: string | boolean;
   onChange(this: void, value: string | boolean): void;
 }
@@ -65,6 +73,7 @@ interface FieldProps {
 function Field({
   parameter: { name, type, required, description, values = [] },
   value,
+  fault,
   onChange,
 }: FieldProps): ReactNode {
   const t = useWords();
@@ -75,6 +84,7 @@ function Field({
     id: `field-${name}`,
     className: 'grow',
     required,
+    'aria-invalid': fault !== undefined,
     value: String(value),
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
@@ -103,7 +113,8 @@ function Field({
           </button>
         )}
       </div>
-      {description && <p className="note">{description}</p>}
+      <FieldError failure={fault} />
+      <Notes notes={[description]} />
     </div>
   );
 }

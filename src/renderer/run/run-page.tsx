@@ -1,9 +1,9 @@
 import { useCallback, useState, type FormEvent, type ReactNode } from 'react';
-import { codeOf } from '../../core/messages/errors.ts';
-import type { RunOffer, SkillDetail } from '../../shared/views.ts';
+import type { FieldFault, RunOffer, SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
-import { fixesFor } from '../state/inventory.ts';
-import { FixAction } from '../parts/fix-action.tsx';
+import { rowsOf } from '../state/inventory.ts';
+import { todosOf } from '../state/todos.ts';
+import { TodoDetail } from '../parts/todo-action.tsx';
 import { FailureNotice } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
 import { act, go, useWords, useStore } from '../state/store.ts';
@@ -30,34 +30,29 @@ function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
   const inventory = useStore((state) => state.inventory);
   const [draft, setDraft] = useState(() => draftOf(skill));
   const [offer, setOffer] = useState<RunOffer>();
-  const [lacksSandbox, setLacksSandbox] = useState(false);
+  const [fault, setFault] = useState<FieldFault>();
   const id = skill.path;
-  const lacks = inventory?.skillById.get(id)?.lacks ?? [];
-  const fixes = new Set(inventory && lacks.flatMap((need) => fixesFor(inventory, need, id)));
+  const todos = inventory ? todosOf(inventory, rowsOf(inventory, [id])) : [];
 
-  const start = async ({ ticket, preview }: RunOffer): Promise<void> => {
+  const start = async ({ ticket }: RunOffer, approved: boolean): Promise<void> => {
     setOffer(undefined);
-    go({ page: 'job', id: await request('run:start', { ticket, approved: preview.needsApproval }) });
+    go({ page: 'job', id: await request('run:start', { ticket, approved }) });
   };
-  const prepare = async (sandbox: boolean): Promise<void> => {
+  const prepare = async (): Promise<void> => {
     const args = draft.args.split('\n').filter((line) => line !== '');
-    const next = await request('run:offer', { id, values: valuesOf(draft), args, sandbox }).catch(
-      (error: unknown) => {
-        setLacksSandbox(codeOf(error) === 'ERR_SANDBOX_UNAVAILABLE');
-        throw error;
-      },
-    );
-    const { needsApproval, warnings } = next.preview;
-    if (needsApproval || warnings.length > 0 || !sandbox) setOffer(next);
-    else await start(next);
+    const next = await request('run:offer', { id, values: valuesOf(draft), args });
+    if ('field' in next) setFault(next);
+    else if (next.preview.needsApproval || next.preview.warnings.length > 0 || next.noSandbox) setOffer(next);
+    else await start(next, false);
   };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    act(() => (offer ? start(offer) : prepare(true)));
+    act(() => (offer ? start(offer, true) : prepare()));
   };
   const change = (next: Draft): void => {
     saveDraft(id, next);
     setDraft(next);
+    setFault(undefined);
   };
 
   const footer = (
@@ -68,25 +63,26 @@ function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
           {t('window.edit')}
         </button>
       )}
-      {!offer && lacksSandbox && (
-        <button type="button" onClick={() => act(() => prepare(false))}>
-          {t('window.withoutSandbox')}
-        </button>
-      )}
       {/* A new button for the approval, so that a key that is still held down cannot give it. */}
       <button key={offer?.ticket} type="submit" form="run" className="primary">
-        {offer?.preview.needsApproval ? t('window.approveRun') : t('window.action.run')}
+        {t(
+          offer?.noSandbox
+            ? 'window.withoutSandbox'
+            : offer?.preview.needsApproval
+              ? 'window.approveRun'
+              : 'window.action.run',
+        )}
       </button>
     </>
   );
   return (
     <PageFrame title={t('window.runTitle', { skill: skill.name })} footer={footer}>
-      {!offer && [...fixes].map((fix) => <FixAction key={fix.id} fix={fix} />)}
+      {!offer && todos.filter(({ fix }) => fix).map((todo) => <TodoDetail key={todo.key} todo={todo} />)}
       <form id="run" className="form" onSubmit={submit}>
         {offer ? (
-          <RunReview preview={offer.preview} />
+          <RunReview offer={offer} />
         ) : (
-          <RunFields skill={skill} draft={draft} onChange={change} />
+          <RunFields skill={skill} draft={draft} fault={fault} onChange={change} />
         )}
       </form>
     </PageFrame>

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
-import type { RunPreview } from '../../core/run/run.ts';
+import type { RunOffer } from '../../shared/views.ts';
 import { Commands } from '../parts/commands.tsx';
+import { Warnings } from '../parts/notices.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { useWords } from '../state/store.ts';
 
 /** All that an approval covers. */
-export function RunReview({
-  preview: { command, sandbox, grants, verifications, warnings },
-}: {
-  preview: RunPreview;
-}): ReactNode {
+export function RunReview({ offer: { preview, noSandbox } }: { offer: RunOffer }): ReactNode {
+  const { command, sandbox, grants, verifications, warnings } = preview;
   const t = useWords();
   const isSandboxed = sandbox !== 'none';
   return (
@@ -17,14 +16,22 @@ export function RunReview({
       {isSandboxed ? (
         <p>{grants.length > 0 ? t('window.sandboxedWider') : t('window.sandboxed')}</p>
       ) : (
-        <p className="notice bad">{t('window.unsandboxed')}</p>
+        <div className="notice bad">
+          <p>
+            <Prose text={noSandbox} />
+          </p>
+          <p>{t('window.unsandboxed')}</p>
+        </div>
       )}
       {isSandboxed && grants.length > 0 && (
         <ul className="group">
           {grants.map(({ kind, target, by }) => (
             <li key={`${kind} ${target} ${by}`} className="setting">
               <span className="grow">
-                {t(`window.grant.${kind}`)} <code>{target}</code>
+                {t(`window.grant.${kind}`)}{' '}
+                <code>
+                  <Prose text={target} />
+                </code>
               </span>
               <span className="note">{by}</span>
             </li>
@@ -37,11 +44,9 @@ export function RunReview({
           <Commands lines={verifications} />
         </div>
       )}
-      {warnings.map(({ message }) => (
-        <p key={t.say(message)} className="notice warn">
-          {t.say(message)}
-        </p>
-      ))}
+      <Warnings
+        warnings={warnings.filter(({ code }) => code !== 'WARN_NO_SANDBOX').map(({ message }) => message)}
+      />
     </>
   );
 }

@@ -1,12 +1,12 @@
-import { useCallback, type ReactNode } from 'react';
+import { CircleCheck } from 'lucide-react';
+import { useCallback, useState, type ReactNode } from 'react';
 import type { AgentId } from '../../core/agents/agent.ts';
-import { request } from '../state/bridge.ts';
-import { FailureNotice, Notes } from '../parts/notices.tsx';
+import { Diffs } from '../parts/diffs.tsx';
+import { Empty, FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
+import { request } from '../state/bridge.ts';
 import { act, goBack, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
-
-const TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
 export function ConnectPage({
   agent,
@@ -18,35 +18,39 @@ export function ConnectPage({
   connect: boolean;
 }): ReactNode {
   const t = useWords();
+  const [isDone, setDone] = useState(false);
   const { value: offer, failure } = useAnswer(
     useCallback(() => request('agents:offer', { agent, connect }), [agent, connect]),
   );
+  const apply = (ticket: string): void =>
+    act(() => request('agents:apply', { ticket }).then(() => setDone(true)));
   const footer = offer && (
     <>
       <span className="grow" />
-      <button
-        type="button"
-        className="primary"
-        onClick={() => act(() => request('agents:apply', { ticket: offer.ticket }).then(goBack))}
-      >
-        {t('window.apply')}
+      <button type="button" className="primary" onClick={isDone ? goBack : () => apply(offer.ticket)}>
+        {t(isDone ? 'window.done' : 'window.apply')}
       </button>
     </>
   );
   return (
     <PageFrame title={t(connect ? 'window.connect' : 'window.disconnect', { agent: name })} footer={footer}>
       <FailureNotice failure={failure} />
-      {offer && <Notes notes={[t('window.connectHint'), ...offer.notes]} />}
-      {offer?.files.map(({ path, diff, purpose }) => (
-        <details key={path} open={purpose === 'settings' || offer.files.length === 1}>
-          <summary>{path}</summary>
-          <pre className="command">
-            {diff.split('\n').map((line, index) => (
-              <span key={index} className={TONES[line.charAt(0)]}>{`${line}\n`}</span>
-            ))}
-          </pre>
-        </details>
-      ))}
+      {isDone && (
+        <Empty
+          icon={CircleCheck}
+          tone="good"
+          title={t(connect ? 'window.didConnect' : 'window.didDisconnect', { agent: name })}
+          hint={connect ? t('window.didConnectHint') : undefined}
+        >
+          <Notes notes={offer?.notes ?? []} />
+        </Empty>
+      )}
+      {offer && !isDone && (
+        <>
+          <Notes notes={[t('window.connectHint'), ...offer.notes]} />
+          <Diffs files={offer.files} />
+        </>
+      )}
     </PageFrame>
   );
 }

@@ -5,8 +5,9 @@ import type { Settings } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
 import { Section } from '../parts/page-frame.tsx';
-import { act, useWords } from '../state/store.ts';
+import { act, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
+import { Shortcut } from './shortcut.tsx';
 
 export type ChangeSettings = (change: InputOf<Channels['settings:change']>) => Promise<void>;
 
@@ -22,6 +23,7 @@ const readNames = (): Promise<string[]> =>
 export function General({ settings, change }: SettingsProps): ReactNode {
   const t = useWords();
   const names = useAnswer(readNames).value;
+  const frame = useStore((state) => state.frame);
   const login = useAnswer(readLogin);
   return (
     <Section title={t('window.general')}>
@@ -29,13 +31,23 @@ export function General({ settings, change }: SettingsProps): ReactNode {
         <Switch
           label={t('window.startAtLogin')}
           on={login.value ?? false}
-          onChange={(enabled) => act(async () => login.replace(await request('login:set', { enabled })))}
+          onChange={async (enabled) => login.replace(await request('login:set', { enabled }))}
         />
         <Switch
           label={t('window.notifications')}
           on={settings.notifications}
-          onChange={(notifications) => act(() => change({ notifications }))}
+          onChange={(notifications) => change({ notifications })}
+          note={frame?.cannotNotify ? t('window.cannotNotify') : undefined}
         />
+        {frame?.canUpdate && (
+          <Switch
+            label={t('window.updates')}
+            note={t('window.updatesHint')}
+            on={settings.updates}
+            onChange={(updates) => change({ updates })}
+          />
+        )}
+        <Shortcut />
         <label className="setting">
           <span className="grow">{t('window.language')}</span>
           <select

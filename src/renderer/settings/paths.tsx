@@ -2,6 +2,9 @@ import { FolderOpen, X } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
 import { request } from '../state/bridge.ts';
 import { IconButton } from '../parts/buttons.tsx';
+import { FieldError } from '../parts/notices.tsx';
+import { Prose } from '../parts/prose.tsx';
+import { useAttempt } from '../state/use-attempt.ts';
 import { Section } from '../parts/page-frame.tsx';
 import { act, useWords } from '../state/store.ts';
 import type { SettingsProps } from './general.tsx';
@@ -61,7 +64,9 @@ function Listed({ text, remove }: { text: string; remove(this: void): Promise<vo
   const t = useWords();
   return (
     <div className="setting">
-      <code className="grow">{text}</code>
+      <code className="grow">
+        <Prose text={text} />
+      </code>
       <IconButton icon={X} label={t('window.remove', { what: text })} onClick={() => act(remove)} />
     </div>
   );
@@ -77,28 +82,33 @@ interface AddPathProps {
 function AddPath({ title, kind, add, children }: AddPathProps): ReactNode {
   const t = useWords();
   const [path, setPath] = useState('');
+  const { failure, attempt } = useAttempt();
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    act(() => add(path.trim()).then(() => setPath('')));
+    attempt(() => add(path.trim()).then(() => setPath('')));
   };
   return (
-    <form className="setting" aria-label={title} onSubmit={submit}>
-      {children}
-      <input
-        type="text"
-        required
-        className="grow"
-        aria-label={t('window.path')}
-        placeholder={t('window.path')}
-        value={path}
-        onChange={({ target }) => setPath(target.value)}
-      />
-      <IconButton
-        icon={FolderOpen}
-        label={t('window.browse')}
-        onClick={() => act(async () => setPath((await request('pick:path', { kind })) ?? path))}
-      />
-      <button type="submit">{t('window.add')}</button>
+    <form aria-label={title} onSubmit={submit}>
+      <div className="setting">
+        {children}
+        <input
+          type="text"
+          required
+          className="grow"
+          aria-label={t('window.path')}
+          placeholder={t('window.path')}
+          aria-invalid={failure !== undefined}
+          value={path}
+          onChange={({ target }) => setPath(target.value)}
+        />
+        <IconButton
+          icon={FolderOpen}
+          label={t('window.browse')}
+          onClick={() => act(async () => setPath((await request('pick:path', { kind })) ?? path))}
+        />
+        <button type="submit">{t('window.add')}</button>
+      </div>
+      <FieldError failure={failure} />
     </form>
   );
 }

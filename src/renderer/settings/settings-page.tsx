@@ -24,12 +24,14 @@ export function SettingsPage(): ReactNode {
     setCopied(true);
   };
 
+  // Quit is on the left, since the pages that lead back here end with a button on the right.
   const footer = (
     <>
-      <span className="note grow">Skillbar {version}</span>
       <button type="button" onClick={() => act(() => request('app:quit', undefined))}>
         {t('window.quit')}
       </button>
+      <span className="grow" />
+      <span className="note">Skillbar {version}</span>
     </>
   );
   return (
@@ -66,15 +68,17 @@ function Agents(): ReactNode {
       <Notes notes={[t('window.agentsHint')]} />
       <FailureNotice failure={failure} />
       <div className="group">
-        {agents.map(({ agent, name, found, connected, notes }) => (
-          <Switch
-            key={agent}
-            label={name}
-            note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
-            on={connected}
-            onChange={(connect) => go({ page: 'connect', agent, name, connect })}
-          />
-        ))}
+        {agents
+          .toSorted((a, b) => Number(b.found) - Number(a.found))
+          .map(({ agent, name, found, connected, notes }) => (
+            <Switch
+              key={agent}
+              label={name}
+              note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
+              on={connected}
+              onChange={(connect) => go({ page: 'connect', agent, name, connect })}
+            />
+          ))}
       </div>
     </Section>
   );
@@ -95,7 +99,7 @@ function CommandLine(): ReactNode {
               : link.file
           }
           on={link.installed}
-          onChange={(installed) => act(async () => replace(await request('cli:link', { installed })))}
+          onChange={async (installed) => replace(await request('cli:link', { installed }))}
         />
       </div>
     </Section>

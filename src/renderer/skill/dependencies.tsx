@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import type { Decision } from '../../core/infer/decide.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
-import { abbreviate, fixesFor, nameOfNeed, type Inventory } from '../state/inventory.ts';
-import { HomepageButton } from '../parts/buttons.tsx';
-import { FixAction } from '../parts/fix-action.tsx';
+import { nameOfNeed, type Inventory } from '../state/inventory.ts';
+import { LinkButton } from '../parts/buttons.tsx';
+import { TodoDetail } from '../parts/todo-action.tsx';
+import { todosFor } from '../state/todos.ts';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { Section } from '../parts/page-frame.tsx';
@@ -84,34 +85,32 @@ function Entry({
     required,
     confirmed,
   } = dependency;
-  const fixes = state === 'ok' ? [] : fixesFor(inventory, need, id);
-  const about = [
-    t(`window.kind.${kind}`),
-    wanted && t('window.wants', { range: wanted }),
-    abbreviate(inventory, path),
-  ]
+  const todos = state === 'ok' ? [] : todosFor(inventory, need, id);
+  const about = [t(`window.kind.${kind}`), wanted && t('window.wants', { range: wanted }), path]
     .filter(Boolean)
     .join(' · ');
   return (
     <li className="stack dependency">
       <div className="status">
-        <Mark of={state} quiet={!required} />
+        <Mark of={state} tone={required ? undefined : 'quiet'} />
         <strong className="grow">{name}</strong>
-        <span className="note aside">{stateText(t, dependency)}</span>
+        <span className="note aside">{t.say(stateText(dependency))}</span>
       </div>
       <Notes notes={[about, ...(required ? [newsIn(dependency), advice] : []), ...warnings]} />
       {evidence.map(({ file, line, text }) => (
         <p key={`${file}:${line}`} className="note evidence">
-          {file}:{line} <code>{text}</code>
+          {file}:{line} <code>{text.replaceAll('`', '')}</code>
         </p>
       ))}
-      {fixes.map((fix) => (
-        <FixAction key={fix.id} fix={fix} />
+      {todos.map((todo) => (
+        <TodoDetail key={todo.key} todo={todo} />
       ))}
-      {required && state !== 'ok' && fixes.length === 0 && <HomepageButton url={dependency.homepage} />}
+      {required && state !== 'ok' && !todos.some(({ fix }) => fix) && (
+        <LinkButton url={dependency.homepage} />
+      )}
       {(origin === 'inferred' || confirmed) && (
         <div className="spread">
-          <span className="note grow">{t('window.inferred')}</span>
+          <span className="note grow">{t(confirmed ? 'window.confirmed' : 'window.inferred')}</span>
           {(confirmed ? (['reset'] as const) : (['confirm', 'dismiss'] as const)).map((decision) => (
             <Decide key={decision} id={id} need={need} decision={decision} />
           ))}

@@ -1,9 +1,11 @@
 import { Bell, BellOff, FolderOpen, Play } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
-import type { SkillDetail } from '../../shared/views.ts';
+import { mute } from '../state/actions.ts';
+import { Prose } from '../parts/prose.tsx';
+import type { SkillDetail, SkillRow } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
-import { abbreviate, type Inventory } from '../state/inventory.ts';
-import { HomepageButton } from '../parts/buttons.tsx';
+import type { Inventory } from '../state/inventory.ts';
+import { LinkButton } from '../parts/buttons.tsx';
 import { Commands } from '../parts/commands.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
@@ -11,6 +13,7 @@ import { PageFrame, Section } from '../parts/page-frame.tsx';
 import { act, go, useWords, useStore } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
 import { Dependencies } from './dependencies.tsx';
+import { Verdicts } from './verdicts.tsx';
 
 export function SkillPage({ id, inventory }: { id: string; inventory: Inventory }): ReactNode {
   const t = useWords();
@@ -23,7 +26,7 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
   if (!row) return <PageFrame title={t('window.skillsHeading')}>{t('window.gone')}</PageFrame>;
 
   return (
-    <PageFrame title={row.name} footer={skill && <Actions skill={skill} />}>
+    <PageFrame title={row.name} footer={skill && <Actions row={row} runnable={skill.runnable} />}>
       <FailureNotice failure={failure} />
       {skill && (
         <>
@@ -32,21 +35,17 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
               <Mark of={skill.status} />
               <strong>{t(`window.status.${skill.status}`)}</strong>
               <span className="note grow">
-                {[
-                  skill.version,
-                  ...inventory.agents
-                    .filter((agent) => skill.agents.includes(agent.id))
-                    .map(({ name }) => name),
-                ]
-                  .filter(Boolean)
-                  .join(' · ')}
+                {[row.example && t('window.example'), skill.version].filter(Boolean).join(' · ')}
               </span>
-              <HomepageButton url={skill.homepage} />
+              <LinkButton url={skill.homepage} />
             </p>
-            <p>{skill.description}</p>
-            <Notes notes={[skill.reason, abbreviate(inventory, skill.path)]} />
+            <p>
+              <Prose text={skill.description} />
+            </p>
+            <Notes notes={[skill.reason, skill.path]} />
           </div>
           {skill.approval && <Approval id={id} approval={skill.approval} />}
+          <Verdicts skill={skill} inventory={inventory} />
           <Dependencies skill={skill} inventory={inventory} />
           {skill.problems.length > 0 && (
             <Section title={t('window.problems')}>
@@ -87,11 +86,12 @@ function Approval({
   );
 }
 
-function Actions({ skill: { path: id, muted, runnable } }: { skill: SkillDetail }): ReactNode {
+function Actions({ row, runnable }: { row: SkillRow; runnable: boolean }): ReactNode {
+  const { id, muted } = row;
   const t = useWords();
   return (
     <>
-      <button type="button" onClick={() => act(() => request('skill:mute', { id, muted: !muted }))}>
+      <button type="button" onClick={() => act(() => mute([row], !muted))}>
         {muted ? <Bell size={14} /> : <BellOff size={14} />}
         {muted ? t('window.unmute') : t('window.mute')}
       </button>

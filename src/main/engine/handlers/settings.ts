@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { statOf } from '../../../core/files/disk.ts';
 import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { expandHome } from '../../../core/files/expand-home.ts';
@@ -19,10 +19,10 @@ export function settingsHandlers(
 ): Pick<EngineApi, 'settings:read' | 'settings:change'> {
   // Picked one by one: the config's `env` may hold a secret, which the window never gets.
   const read = async (): Promise<Settings> => {
-    const { skillDirs, projects, toolPaths, scanInterval, cacheTtl, notifications, language } = (
+    const { skillDirs, projects, toolPaths, scanInterval, cacheTtl, notifications, language, updates } = (
       await readConfig(places)
     ).config;
-    return { skillDirs, projects, toolPaths, scanInterval, cacheTtl, notifications, language };
+    return { skillDirs, projects, toolPaths, scanInterval, cacheTtl, notifications, language, updates };
   };
   return {
     'settings:read': read,
@@ -42,7 +42,7 @@ function editsOf({ folder, tool, ...values }: Change): ConfigEdit[] {
     edits.push({ path: ['toolPaths', tool.name], value: tool.path });
   }
   if (folder) {
-    if (folder.listed) mustExist(folder.path);
+    if (folder.listed) mustExist(folder.path, { isFolder: true });
     const others = (old: unknown): unknown[] => [old ?? []].flat().filter((path) => path !== folder.path);
     edits.push({
       path: [folder.list],
@@ -52,12 +52,19 @@ function editsOf({ folder, tool, ...values }: Change): ConfigEdit[] {
   return edits;
 }
 
-function mustExist(written: string): void {
+function mustExist(written: string, { isFolder = false } = {}): void {
   const path = expandHome(written, homedir());
-  if (isAbsolute(path) && statSync(path, { throwIfNoEntry: false })) return;
-  throw new SkillbarError(
-    'ERR_PATH_NOT_FOUND',
-    msg('window.nothingAt', { path: written }),
-    msg('window.giveFullPath'),
-  );
+  if (!isAbsolute(path))
+    throw new SkillbarError(
+      'ERR_PATH_NOT_FOUND',
+      msg('window.notFullPath', { path: written }),
+      msg('window.giveFullPath'),
+    );
+  const found = statOf(path);
+  if (!found || (isFolder && !found.isDirectory()))
+    throw new SkillbarError(
+      'ERR_PATH_NOT_FOUND',
+      msg(found ? 'window.notAFolder' : 'window.nothingAt', { path: written }),
+      msg('window.checkPath'),
+    );
 }

@@ -29,7 +29,13 @@ export function skillHandlers(
       const scan = await monitor.latest();
       return detailOf(scan, pickSkill(scan, id));
     },
-    'skill:mute': ({ id, muted }) => change(id, (places, { name }) => setMuted(places, [name], muted)),
+    'skill:mute': async ({ ids, muted }) => {
+      const { report, session } = await monitor.latest();
+      const paths = new Set(ids);
+      const names = new Set(report.skills.filter(({ path }) => paths.has(path)).map(({ name }) => name));
+      await setMuted(session.places, [...names], muted);
+      await monitor.refreshQuietly();
+    },
     'skill:decide': ({ id, need, decision }) =>
       change(id, (places, { name }) => decideNeed(places, name, need, decision)),
     'skill:trust': (input) =>

@@ -1,19 +1,20 @@
+import { someOf } from '../../../shared/words.ts';
 import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
 import type { Installer } from '../../../core/install/jobs/installer.ts';
-import { stepsToRun, type Plan } from '../../../core/install/plan.ts';
+import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
 import type { Places } from '../../../core/store/places.ts';
-import type { JobView } from '../../../shared/views.ts';
+import type { Fix, JobView } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import { fixOf } from '../monitor/overview.ts';
+import { fixOf, type Checked } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
 import { outOfDate } from '../ticket.ts';
 import type { JobListener, JobSource } from './job-source.ts';
 
 export interface Installs extends JobSource {
-  start: EngineApi['install:start'];
+  handlers: Pick<EngineApi, Extract<keyof EngineApi, `${'install' | 'changes'}:${string}`>>;
   /** Reads the jobs of earlier starts, and of the CLI. */
   loadHistory(): Promise<void>;
 }
@@ -27,7 +28,8 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
   const onChange = (job: InstallJob): void => {
     listener.onChange();
     // Losses were not looked for while it ran, and its outcome may rule a recipe out.
-    if (hasEnded(job)) void monitor.refreshQuietly(true);
+    if (job.state === 'cancelled') void monitor.refreshQuietly(true);
+    else if (hasEnded(job)) void monitor.review();
   };
   const rescan = async (): ReturnType<Monitor['refresh']> => {
     const checked = await monitor.refresh(true);
@@ -36,27 +38,65 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
   };
   const isLive = (id: string): boolean => installer?.jobs().some((job) => job.id === id) ?? false;
 
+  const queue = async (checked: Checked, steps: Step[]): Promise<string[]> => {
+    const { createInstaller } = await import('../../../core/install/jobs/installer.ts');
+    plan = checked.plan;
+    installer ??= createInstaller({ rescan, onChange, onOutput: (id, text) => listener.onOutput(id, text) });
+    return installer.add(checked, steps).map((job) => job.id);
+  };
+
+  const undoSteps = async (ids: string[]): Promise<Step[]> => {
+    const { planUndo } = await import('../../../core/install/planning/plan-undo.ts');
+    const steps = await planUndo(await monitor.latest(), ids);
+    if (steps.length === 0) throw outOfDate();
+    return steps;
+  };
+
   return {
-    async start({ fixes, confirmed }) {
-      const { createInstaller } = await import('../../../core/install/jobs/installer.ts');
-      const checked = await monitor.latest();
-      // A step's id is made from what it runs, so one that is still planned is the one that was shown.
-      if (fixes.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();
-      const steps = stepsToRun(checked.plan, fixes);
-      if (!confirmed && steps.some((step) => step.needsConfirmation)) {
-        throw new SkillbarError(
-          'ERR_CONFIRMATION_REQUIRED',
-          msg('window.unvouched'),
-          msg('window.reviewCommands'),
+    handlers: {
+      'install:start': async ({ fixes, confirmed }) => {
+        const checked = await monitor.latest();
+        // A step's id is made from what it runs, so one that is still planned is the one that was shown.
+        if (fixes.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();
+        const steps = stepsToRun(checked.plan, fixes);
+        if (!confirmed && steps.some((step) => step.needsConfirmation))
+          throw new SkillbarError(
+            'ERR_CONFIRMATION_REQUIRED',
+            msg('window.unvouched'),
+            msg('window.reviewCommands'),
+          );
+        return queue(checked, steps);
+      },
+      'install:sizes': async ({ fixes }) => {
+        const { withSizes } = await import('../../../core/install/planning/sizes.ts');
+        const checked = await monitor.latest();
+        // A package that only a skill names is not asked about before the user has agreed to it.
+        const steps = stepsToRun(checked.plan, fixes).filter((step) => !step.needsConfirmation);
+        return Object.fromEntries(
+          (await withSizes(checked, steps)).flatMap(({ id, size }) => (size ? [[id, size]] : [])),
         );
-      }
-      plan = checked.plan;
-      installer ??= createInstaller({
-        rescan,
-        onChange,
-        onOutput: (id, text) => listener.onOutput(id, text),
-      });
-      return installer.add(checked, steps).map((job) => job.id);
+      },
+      'changes:read': async () => {
+        const { listChanges } = await import('../../../core/install/changes.ts');
+        return (await listChanges(places))
+          .map(({ id, name, kind, at, skills }) => ({ id, name, kind, at, skills }))
+          .toReversed();
+      },
+      'changes:offer': async ({ id }) => {
+        const { listChanges, neededBy } = await import('../../../core/install/changes.ts');
+        const [steps, changes, { report }] = await Promise.all([
+          undoSteps([id]),
+          listChanges(places),
+          monitor.latest(),
+        ]);
+        const users = changes.flatMap((change) => (change.id === id ? neededBy(report, change) : []));
+        return {
+          commands: steps.map(({ command }) => command).filter(Boolean),
+          notes: steps.flatMap(({ notes }) => notes),
+          warnings: users.length > 0 ? [msg('window.breaks', { names: someOf(users) })] : [],
+        };
+      },
+      'changes:undo': async ({ ids }) => queue(await monitor.latest(), await undoSteps(ids)),
     },
     async loadHistory() {
       history = await pastJobs(places).catch(() => []);
@@ -65,7 +105,12 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
       ...(installer?.jobs() ?? []).map((job) => ({
         ...viewOf(job),
         step: job.step.id,
-        next: nextFix(job, plan),
+        serves: job.step.needs.length === 0 && job.action !== 'remove',
+        terminal: job.runWith,
+        asking: job.asking,
+        nowReady: job.nowReady,
+        retry: plannedFix(job, [job.step.id], plan),
+        next: plannedFix(job, job.step.alternatives, plan),
       })),
       ...history.filter(({ id }) => !isLive(id)).map(viewOf),
     ],
@@ -87,9 +132,10 @@ function viewOf({ id, tool, action, command, state, message, exitCode, queuedAt 
   return { id, subject: tool, action, command, state, notes: [message], exitCode, queuedAt };
 }
 
-function nextFix({ state, step }: InstallJob, plan: Plan | undefined): JobView['next'] {
+/** For a job that failed, the first of these steps that is still planned. */
+function plannedFix({ state }: InstallJob, ids: readonly string[], plan: Plan | undefined): Fix | undefined {
   if (state !== 'failed' || !plan) return undefined;
   const steps = [...plan.fallbacks, ...plan.steps];
-  const [next] = step.alternatives.flatMap((id) => steps.find((other) => other.id === id) ?? []);
-  return next && fixOf(next, plan);
+  const [step] = ids.flatMap((id) => steps.find((other) => other.id === id) ?? []);
+  return step && fixOf(step, plan);
 }

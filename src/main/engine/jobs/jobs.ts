@@ -1,3 +1,4 @@
+import { plainText } from '../../../core/text/plain-text.ts';
 import { hasEnded } from '../../../core/install/install-job.ts';
 import type { Places } from '../../../core/store/places.ts';
 import type { Monitor } from '../monitor/monitor.ts';
@@ -7,8 +8,9 @@ import type { JobListener, JobSource } from './job-source.ts';
 import { createRuns } from './runs.ts';
 
 export interface Jobs {
-  handlers: Pick<EngineApi, Extract<keyof EngineApi, `${'job' | 'install' | 'run'}:${string}`>>;
+  handlers: Pick<EngineApi, Extract<keyof EngineApi, `${'job' | 'install' | 'changes' | 'run'}:${string}`>>;
   isInstalling(): boolean;
+  logOf(id: string): string;
   resend(): void;
   stop(this: void): Promise<void>;
 }
@@ -39,10 +41,11 @@ export function createJobs(places: Places, monitor: Monitor, emit: Emit): Jobs {
   const runs = createRuns(monitor, listener);
   const sources: JobSource[] = [installs, runs];
   const sourceOf = (id: string): JobSource => (runs.has(id) ? runs : installs);
+  const resend = (): Promise<void> => installs.loadHistory().then(() => listener.onChange());
 
   return {
     handlers: {
-      'install:start': installs.start,
+      ...installs.handlers,
       'run:offer': runs.offer,
       'run:start': runs.start,
       'job:follow': ({ id }) => {
@@ -51,7 +54,7 @@ export function createJobs(places: Places, monitor: Monitor, emit: Emit): Jobs {
         undrawn = 0;
         if (id) emit('output', { id, text: sourceOf(id).replay(id), replay: true });
       },
-      'job:history': () => installs.loadHistory().then(() => listener.onChange()),
+      'job:history': resend,
       'job:drawn': ({ characters }) => {
         undrawn = Math.max(0, undrawn - characters);
         if (followed && undrawn < MOST_UNDRAWN / 4) sourceOf(followed).resume(followed);
@@ -61,7 +64,9 @@ export function createJobs(places: Places, monitor: Monitor, emit: Emit): Jobs {
       'job:cancel': ({ id }) => sourceOf(id).cancel(id),
     },
     isInstalling: () => installs.views().some((job) => !hasEnded(job)),
-    resend: () => listener.onChange(),
+    logOf: (id) => plainText(sourceOf(id).replay(id)),
+    // With the history, so that a failure stays marked on its row after a restart.
+    resend: () => void resend(),
     async stop() {
       for (const source of sources) source.cancelAll();
       await Promise.all(sources.map((source) => source.idle()));

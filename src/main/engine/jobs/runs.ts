@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { msg, sentences } from '../../../core/messages/message.ts';
-import { SkillbarError } from '../../../core/messages/errors.ts';
+import { ownRow } from '../../../core/health/rows/check-skills.ts';
+import { msg, sentences, type Text } from '../../../core/messages/message.ts';
+import { causeOf, codeOf, SkillbarError } from '../../../core/messages/errors.ts';
 import { pickSkill } from '../../../core/health/pick-skill.ts';
 import type { Exit, Job } from '../../../core/process/job.ts';
 import type { OpenRun, PreparedRun } from '../../../core/run/run.ts';
-import type { JobView } from '../../../shared/views.ts';
+import type { FieldFault, JobView, RunOffer } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
 import { createTicketBox } from '../ticket.ts';
@@ -53,10 +54,12 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
   };
 
   return {
-    async offer({ id, values, args, sandbox }) {
+    async offer({ id, values, args }) {
       const { prepareRun } = await import('../../../core/run/prepare-run.ts');
+      const { ParameterError } = await import('../../../core/run/usage.ts');
       const scan = await monitor.refresh();
-      const picked = pickSkill(scan, id);
+      const { skill } = pickSkill(scan, id);
+      const picked = { skill, row: await ownRow(scan, skill) };
       // For a skill with no program the arguments would be a command, which the window may not send.
       if (!picked.row.runnable) {
         throw new SkillbarError(
@@ -65,14 +68,29 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
           msg('window.askAgent'),
         );
       }
-      const prepared = await prepareRun(scan, picked, { values, args, sandbox, terminal: true });
-      return { ticket: offers.issue(prepared), preview: prepared.preview };
+      const offer = async (noSandbox?: Text): Promise<RunOffer | FieldFault> => {
+        try {
+          const prepared = await prepareRun(scan, picked, {
+            values,
+            args,
+            sandbox: !noSandbox,
+            terminal: true,
+          });
+          return { ticket: offers.issue(prepared), preview: prepared.preview, noSandbox };
+        } catch (error) {
+          if (error instanceof ParameterError)
+            return { field: error.parameter, message: error.texts.message };
+          if (!noSandbox && codeOf(error) === 'ERR_SANDBOX_UNAVAILABLE') return offer(causeOf(error));
+          throw error;
+        }
+      };
+      return offer();
     },
     async start({ ticket, approved }) {
       const { startPtyJob } = await import('../../../core/process/pty-job.ts');
       const prepared = offers.redeem(ticket);
-      const { skill, command, needsApproval } = prepared.preview;
-      if (needsApproval && !approved) {
+      const { skill, command, needsApproval, sandbox } = prepared.preview;
+      if ((needsApproval || sandbox === 'none') && !approved) {
         throw new SkillbarError(
           'ERR_CONFIRMATION_REQUIRED',
           msg('window.notApproved', { skill }),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
 import { sentences } from '../../../core/messages/message.ts';
 import type { Problem } from '../../../core/messages/errors.ts';
 import { findLosses, worksAgain, type Loss, type Working } from '../../../core/health/losses.ts';
@@ -6,18 +7,18 @@ import type { Scan } from '../../../core/scan.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { readState, updateState, type StateFile } from '../../../core/store/state.ts';
 import { failureOf } from '../../../shared/outcome.ts';
-import type { Overview } from '../../../shared/views.ts';
+import type { LossView } from '../../../shared/views.ts';
 import type { Emit } from '../protocol.ts';
 
 interface Memory {
   working: Working;
-  losses: Overview['losses'];
+  losses: LossView[];
 }
 
 export interface LossLog {
-  /** Scans, and tells of each tool that went away or came back since the last scan, even one before a restart. */
-  scanAndTell(scan: () => Promise<Scan>): Promise<Scan>;
-  losses(): Overview['losses'];
+  /** Tells of each tool that went away or came back since the last scan, even one before a restart. Returns the newest scan. */
+  settle(first: Scan, scan: () => Promise<Scan>): Promise<Scan>;
+  losses(): LossView[];
   problems(): Problem[];
 }
 
@@ -40,6 +41,7 @@ const LOSSES: StateFile<Memory> = {
           state: z.enum(['missing', 'wrong-version', 'broken', 'off-path']),
           version: z.string().optional(),
           skills: z.array(z.string()),
+          agents: z.array(z.string().transform((id) => id as AgentId)).optional(),
           at: z.string(),
           restored: z.boolean().optional(),
         }),
@@ -66,12 +68,12 @@ export function createLossLog(places: Places, emit: Emit): LossLog {
   };
 
   return {
-    losses: () => memory?.losses ?? [],
+    losses: () => memory?.losses.map(viewOf) ?? [],
     problems: () => problems,
-    async scanAndTell(scan) {
+    async settle(first, scan) {
       // A file that cannot be read is reported when the save meets it, below.
       const before = memory ?? (await readState(places, LOSSES).catch(() => LOSSES.empty));
-      const { result, working, losses } = await scanUntilSettled(scan, before.working);
+      const { result, working, losses } = await scanUntilSettled(first, scan, before.working);
       const restored = before.losses.filter((loss) => !loss.restored && worksAgain(loss, result.report));
       const earlier = before.losses.map((loss) =>
         restored.includes(loss) ? { ...loss, restored: true } : loss,
@@ -79,26 +81,30 @@ export function createLossLog(places: Places, emit: Emit): LossLog {
       memory = { working, losses: [...losses, ...earlier].slice(0, MOST_LOSSES) };
 
       await save(memory).catch(warn);
-      for (const loss of restored) emit('restored', loss);
-      for (const loss of losses) emit('lost', loss);
+      for (const loss of restored) emit('restored', viewOf(loss));
+      for (const loss of losses) emit('lost', viewOf(loss));
       return result;
     },
   };
 }
 
+function viewOf(loss: LossView): LossView {
+  return { ...loss, agentNames: loss.agents?.map((id) => AGENT_NAMES[id]) };
+}
+
 /** Scans again, after a pause, until every loss has been seen twice. */
 async function scanUntilSettled(
+  first: Scan,
   scan: () => Promise<Scan>,
   before: Working,
 ): Promise<{ result: Scan; working: Working; losses: Loss[] }> {
   let seen = new Set<string>();
   for (let round = 1; ; round++) {
-    const started = performance.now();
-    const result = await scan();
+    const result = round === 1 ? first : await scan();
     const found = findLosses(before, result.report);
     if (round === MOST_ROUNDS || found.losses.every(({ tool }) => seen.has(tool)))
       return { result, ...found };
     seen = new Set(found.losses.map(({ tool }) => tool));
-    await sleep(Math.max(0, SETTLE_MS - (performance.now() - started)));
+    await sleep(Math.min(SETTLE_MS, Date.parse(result.report.checkedAt) + SETTLE_MS - Date.now()));
   }
 }

@@ -1,24 +1,21 @@
-import { refreshAgentFiles } from '../../../core/context/inventory/refresh.ts';
-import { withFixes } from '../../../core/install/planning/add-fixes.ts';
-import type { Plan } from '../../../core/install/plan.ts';
-import { planInstall } from '../../../core/install/planning/plan-install.ts';
-import { scan, type Scan } from '../../../core/scan.ts';
+import { createLiveInventories } from '../../../core/context/inventory/live.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
+import type { Plan } from '../../../core/install/plan.ts';
+import { withFixes } from '../../../core/install/planning/add-fixes.ts';
+import { planInstall } from '../../../core/install/planning/plan-install.ts';
+import { scan } from '../../../core/scan.ts';
 import { DEFAULT_CONFIG } from '../../../core/store/config.ts';
 import { failureOf } from '../../../shared/outcome.ts';
 import type { Pulse } from '../../../shared/views.ts';
+import { FIRST_PULSE, type Emit } from '../protocol.ts';
 import { createLossLog } from './loss-log.ts';
 import { oneAtATime } from './one-at-a-time.ts';
-import { overviewOf } from './overview.ts';
-import { FIRST_PULSE, type Emit } from '../protocol.ts';
+import { overviewOf, type Checked } from './overview.ts';
 import { haveSameRows, settingOf } from './sameness.ts';
 import { watchTargets } from './watch-targets.ts';
 import { createWatcher } from './watcher.ts';
 import { isFirstRun } from './welcome.ts';
-
-export interface Checked extends Scan {
-  plan: Plan;
-}
 
 export interface Monitor {
   /** The last scan, or the first when none has ended yet. */
@@ -27,41 +24,58 @@ export interface Monitor {
   refresh(fresh?: boolean): Promise<Checked>;
   /** The same, for callers that leave a failure to the pulse. */
   refreshQuietly(fresh?: boolean): Promise<void>;
+  /** After an install: looks for losses and plans anew, and scans only if something changed since the install's own scan. */
+  review(): Promise<void>;
   resend(): void;
 }
+
+/** What the next check must do anew. */
+type Want = 'scan' | 'fresh' | 'fixes' | 'plan';
 
 /** Keeps the report current: it scans when asked, on a timer, and when a watched folder changes. */
 export function createMonitor(session: Session, emit: Emit, isInstalling: () => boolean): Monitor {
   const lossLog = createLossLog(session.places, emit);
-  const watcher = createWatcher(() => void refreshQuietly());
+  const inventories = createLiveInventories();
+  const watcher = createWatcher({
+    onEvent() {
+      wants.add('scan');
+      inventories.withdraw();
+    },
+    // An install changes what is watched, and is followed by a scan in any case.
+    onChange: () => isInstalling() || void refreshQuietly(),
+  });
+  const wants = new Set<Want>();
   let last: Checked | undefined;
   let known = { setting: '', fixedAt: 0 };
   let overview: string | undefined;
   let targets = watchTargets(session, undefined);
   let pulse = FIRST_PULSE;
-  let wantsFresh = false;
-  /** By anything but the timer. */
-  let wasAsked = false;
+  let scannedAt = 0;
   let timer: NodeJS.Timeout | undefined;
 
   const beat = (change: Partial<Pulse>): void => emit('pulse', (pulse = { ...pulse, ...change }));
 
+  const look = (): Promise<Scan> => {
+    watcher.forgetChanges();
+    scannedAt = Date.now();
+    return scan(session, { fixes: false });
+  };
+
   const check = async (): Promise<Checked> => {
-    const isFresh = wantsFresh;
-    wantsFresh = false;
-    if (isFresh) session.caches.expire();
-    const isRoutine = !wasAsked;
-    wasAsked = false;
-    const look = (): Promise<Scan> => scan(session, { fixes: false });
+    const wanted = new Set(wants);
+    wants.clear();
+    if (wanted.has('fresh')) session.caches.expire();
+    const first = last && !wanted.has('scan') ? last : await look();
     // Our own upgrade may take a tool away for minutes. Losses are looked for again when it ends.
-    const result = isInstalling() ? await look() : await lossLog.scanAndTell(look);
+    const result = isInstalling() ? first : await lossLog.settle(first, look);
     const { report, config } = result;
 
     // Nearly every scan finds what the last one did, and fixes and a plan cost as much again as scanning.
     const setting = settingOf(result, [lossLog.losses(), lossLog.problems()]);
-    const before = setting === known.setting && !isFresh ? last : undefined;
-    const areFixesRecent = Math.abs(Date.now() - known.fixedAt) < config.cacheTtl * 1000;
-    if (before && isRoutine && areFixesRecent && haveSameRows(before, result, { fixes: false })) {
+    const before = setting === known.setting && !wanted.has('plan') ? last : undefined;
+    const areFixesRecent =
+      !wanted.has('fixes') && Math.abs(Date.now() - known.fixedAt) < config.cacheTtl * 1000;
+    if (before && areFixesRecent && haveSameRows(before, result, { fixes: false })) {
       last = { ...before, report: { ...before.report, checkedAt: report.checkedAt } };
     } else {
       const fixed = { ...result, report: await withFixes(report, result.skills, result) };
@@ -70,59 +84,71 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       known = { setting, fixedAt: Date.now() };
       if (!kept) {
         targets = watchTargets(session, last);
-        emit('overview', (overview = JSON.stringify(overviewOf(last, lossLog.losses(), lossLog.problems()))));
+        emit(
+          'overview',
+          (overview = JSON.stringify(await overviewOf(last, lossLog.losses(), lossLog.problems()))),
+        );
       }
     }
+    const { language, notifications, shortcut, updates } = config;
     beat({
-      checking: wantsFresh,
+      checking: wants.has('fresh'),
       failure: undefined,
       attention: report.attention,
+      atRisk: report.skills.filter(({ status, muted, example }) => status === 'at-risk' && !muted && !example)
+        .length,
       checkedAt: report.checkedAt,
-      language: config.language,
-      notifications: config.notifications,
-      updates: config.updates,
+      language,
+      notifications,
+      shortcut,
+      updates,
       firstRun: await isFirstRun(session.places),
     });
-    await refreshAgentFiles(last);
     return last;
   };
 
   const checkNext: () => Promise<Checked> = oneAtATime(async () => {
     try {
-      return await check();
+      return await inventories.keep(check);
     } catch (error) {
+      wants.add('scan');
       beat({ checking: false, failure: failureOf(error) });
       throw error;
     } finally {
       clearTimeout(timer);
-      timer = setTimeout(
-        () => void checkNext().catch(() => undefined),
-        Math.min(2 ** 31 - 1, (last?.config ?? DEFAULT_CONFIG).scanInterval * 1000),
-      );
-      if (watcher.follow(targets)) void refreshQuietly();
+      const seconds = (last?.config ?? DEFAULT_CONFIG).scanInterval;
+      timer = setTimeout(() => void quietly(ask('scan')), Math.min(2 ** 31 - 1, seconds * 1000));
+      if (watcher.follow(targets, scannedAt)) void refreshQuietly();
     }
   });
 
-  const refresh = (fresh = false): Promise<Checked> => {
-    wantsFresh ||= fresh;
-    wasAsked = true;
-    // Routine scans leave the tray alone: it would blink every minute.
-    if (fresh) beat({ checking: true });
+  const ask = (...more: Want[]): Promise<Checked> => {
+    for (const want of more) wants.add(want);
     return checkNext();
   };
-  const refreshQuietly = async (fresh?: boolean): Promise<void> => {
-    await refresh(fresh).catch(() => undefined);
+  const refresh = (fresh = false): Promise<Checked> => {
+    inventories.withdraw();
+    if (!fresh) return ask('scan', 'fixes');
+    // Routine scans leave the tray alone: it would blink every minute.
+    beat({ checking: true });
+    return ask('scan', 'fresh', 'plan');
   };
+  const refreshQuietly = (fresh?: boolean): Promise<void> => quietly(refresh(fresh));
 
   return {
     latest: async () => last ?? refresh(),
     refresh,
     refreshQuietly,
+    review: () => quietly(ask('plan')),
     resend() {
       if (overview) emit('overview', overview);
       beat({});
     },
   };
+}
+
+async function quietly(check: Promise<Checked>): Promise<void> {
+  await check.catch(() => undefined);
 }
 
 // Muted skills too, so that their pages offer a fix.

@@ -1,29 +1,35 @@
-import { AGENT_IDS, AGENT_NAMES } from '../../../core/agents/agent.ts';
-import type { Problem } from '../../../core/messages/errors.ts';
+import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
+import { KINDS } from '../../../core/health/kinds/kinds.ts';
 import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
 import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
+import type { Problem } from '../../../core/messages/errors.ts';
+import { distinct } from '../../../core/messages/speaker.ts';
 import { needKey } from '../../../core/skills/need.ts';
 import { oneLine } from '../../../core/text/plain-text.ts';
-import type { Fix, Overview, SkillRow, ToolRow } from '../../../shared/views.ts';
-import type { Checked } from './monitor.ts';
+import type { Fix, LossView, Overview, SkillRow, ToolRow } from '../../../shared/views.ts';
+
+export interface Checked extends Scan {
+  plan: Plan;
+}
 
 const DESCRIPTION_LENGTH = 200;
 
-export function overviewOf(
-  { report, plan, host }: Checked,
-  losses: Overview['losses'],
+export async function overviewOf(
+  checked: Checked,
+  losses: LossView[],
   problems: Problem[],
-): Overview {
+): Promise<Overview> {
+  const { report, plan } = checked;
   return {
     host: report.host,
-    home: host.home,
-    agents: AGENT_IDS.filter((id) => report.skills.some(({ agents }) => agents.includes(id))).map((id) => ({
+    agents: checked.agents.present.map((id) => ({
       id,
       name: AGENT_NAMES[id],
     })),
     problems: [...report.problems, ...problems],
     skills: report.skills.map(rowOf),
-    tools: toolsOf(report.skills, plan),
+    tools: await toolsOf(checked),
     fixes: plan.steps.filter((step) => step.needs.length > 0).map((step) => fixOf(step, plan)),
     losses,
   };
@@ -31,44 +37,70 @@ export function overviewOf(
 
 export function fixOf(step: Step, plan: Plan): Fix {
   const steps = stepsToRun(plan, [step.id]);
-  const { id, tool, action, command, needs, source, inInstallAll } = step;
+  const { id, tool, action, via, needs, source, inInstallAll } = step;
+  const choices = step.choices.flatMap((other) => plan.fallbacks.find((each) => each.id === other) ?? []);
+  const needsConfirmation = steps.some((each) => each.needsConfirmation);
+  const warnings = distinct(steps.flatMap((each) => each.warnings));
   return {
     id,
     tool,
     action,
-    command,
+    via,
     needs,
     source,
     inInstallAll,
     commands: steps.map(({ command }) => command),
-    notes: [...new Set(steps.flatMap(({ notes, doubt }) => (doubt ? [doubt, ...notes] : notes)))],
-    needsConfirmation: steps.some((each) => each.needsConfirmation),
+    notes: distinct(steps.flatMap(({ notes, doubt }) => (doubt ? [doubt, ...notes] : notes))),
+    warnings,
+    needsConfirmation,
+    review: needsConfirmation || warnings.length > 0 || choices.length > 0,
+    choices: choices.length > 0 ? choices.map((other) => fixOf({ ...other, choices: [] }, plan)) : undefined,
+    editsPath: steps.some((each) => each !== step && each.action === 'path'),
     skills: step.skills.map(({ path }) => path),
     unblocks: step.unblocks.map(({ path }) => path),
   };
 }
 
-function rowOf({ path, name, description, status, muted, agents, dependencies }: SkillReport): SkillRow {
+function rowOf(row: SkillReport): SkillRow {
+  const { path, name, description, status, muted, example, agents, verdicts } = row;
+  const required = row.dependencies.filter((dependency) => dependency.required);
+  const lacking = required.filter(isLacking);
+  const byAgent = Object.entries(verdicts).flatMap(([agent, verdict]) => {
+    const own = lacking.filter(({ lackedBy }) => lackedBy?.includes(agent as AgentId) ?? true);
+    const differs = verdict.status !== status || own.length !== lacking.length;
+    return differs ? [[agent, { status: verdict.status, lacks: own.map(needKey) }] as const] : [];
+  });
   return {
     id: path,
     name: oneLine(name),
     description: oneLine(description, DESCRIPTION_LENGTH),
     status,
     muted,
+    example,
     agents,
-    needs: dependencies.filter(({ required }) => required).map(needKey),
-    lacks: dependencies.filter(isLacking).map(needKey),
+    needs: required.map(needKey),
+    lacks: [...new Set(lacking.map(needKey))],
+    unverified: required.some(({ state }) => state === 'unknown') || undefined,
+    byAgent: byAgent.length > 0 ? Object.fromEntries(byAgent) : undefined,
   };
 }
 
-function toolsOf(skills: readonly SkillReport[], plan: Plan): ToolRow[] {
+async function toolsOf({ report, plan, host }: Checked): Promise<ToolRow[]> {
   const worst = new Map<string, Dependency>();
-  for (const dependency of skills.flatMap((skill) => skill.dependencies)) {
+  for (const dependency of report.skills.flatMap((skill) => skill.dependencies)) {
     const other = worst.get(needKey(dependency));
     if (dependency.required && (!other || rank(dependency) > rank(other)))
       worst.set(needKey(dependency), dependency);
   }
   const unfixable = new Map(plan.unfixable.map((entry) => [entry.need, entry]));
+  const files = new Map<string, string | undefined>();
+  for (const [need, { kind, name, state }] of worst) {
+    if (kind === 'config' && state === 'missing')
+      files.set(
+        need,
+        (await import('../../../core/install/keys/agent-setting.ts')).switchFor(host, name)?.file,
+      );
+  }
   return [...worst].map(([need, { kind, name, state, version, wanted, path, reason, advice, homepage }]) => ({
     need,
     kind,
@@ -80,6 +112,14 @@ function toolsOf(skills: readonly SkillReport[], plan: Plan): ToolRow[] {
     reason,
     advice: advice ?? unfixable.get(need)?.why,
     homepage,
+    remedy: files.get(need)
+      ? 'setting'
+      : kind === 'env'
+        ? 'key'
+        : KINDS[kind].is === 'tool'
+          ? 'locate'
+          : undefined,
+    file: files.get(need),
   }));
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, watch, type FSWatcher } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { statOf } from '../../../core/files/disk.ts';
 
 export interface WatchTargets {
   /** Any change directly inside one of these counts. */
@@ -8,19 +9,24 @@ export interface WatchTargets {
 }
 
 export interface Watcher {
-  /** Returns whether a folder is newly watched, in which case a change may have slipped by just before. */
-  follow(targets: WatchTargets): boolean;
+  /** Returns whether a newly watched place has changed since the time `since`, before its watch began. */
+  follow(targets: WatchTargets, since: number): boolean;
+  /** Drops the changes not yet told of, since a scan that will see them is starting. */
+  forgetChanges(): void;
 }
 
 // An installer or an editor touches many files at once.
 const GATHER_MS = 100;
+// Files are stamped by a clock that lags by up to a tick.
+const STAMP_LAG_MS = 10;
 // What programs write as they run; none of it is a tool or a skill.
 const NOISE = /\.(log|lock|pid|jsonl|db|sqlite3?|sw[a-p])(-\w+)?$|~$|^(\.DS_Store|__pycache__)$/;
 
 /** For each existing folder, the names in it that matter, or `all`. */
 type Interests = Map<string, Set<string> | 'all'>;
 
-export function createWatcher(onChange: () => void): Watcher {
+/** `onEvent` is called at once for each change, and `onChange` once for a burst of them. */
+export function createWatcher(listener: { onEvent(): void; onChange(): void }): Watcher {
   const open = new Map<string, FSWatcher>();
   let targets: WatchTargets = { folders: [], files: [] };
   let interests: Interests = new Map();
@@ -37,19 +43,20 @@ export function createWatcher(onChange: () => void): Watcher {
     const isOwn = name === null || name === basename(folder);
     if (!isOwn && (wanted === 'all' ? NOISE.test(name) : !wanted?.has(name))) return;
     if (isOwn) close(folder);
+    listener.onEvent();
     timer ??= setTimeout(() => {
       timer = undefined;
       arm();
-      onChange();
+      listener.onChange();
     }, GATHER_MS);
   };
 
-  const arm = (): boolean => {
+  /** Returns the folders that it newly watches. */
+  const arm = (): string[] => {
     interests = interestsOf(targets);
     for (const folder of open.keys()) if (!interests.has(folder)) close(folder);
-    const before = open.size;
-    for (const folder of interests.keys()) {
-      if (open.has(folder)) continue;
+    const added = [...interests.keys()].filter((folder) => !open.has(folder));
+    for (const folder of added) {
       try {
         const watcher = watch(folder, { persistent: false }, (_kind, name) => onEvent(folder, name));
         open.set(
@@ -60,14 +67,25 @@ export function createWatcher(onChange: () => void): Watcher {
         // Unreadable, or past the system's limit on watches. The timed scan still covers it.
       }
     }
-    return open.size > before;
+    return added.filter((folder) => open.has(folder));
   };
 
   return {
-    follow(next) {
+    follow(next, since) {
       if (next === targets) return false;
       targets = next;
-      return arm();
+      return arm()
+        .flatMap((folder) => {
+          const names = interests.get(folder) ?? 'all';
+          return names === 'all' ? [folder] : [...names].map((name) => join(folder, name));
+        })
+        .some((path) => (statOf(path)?.ctimeMs ?? 0) > since - STAMP_LAG_MS);
+    },
+    forgetChanges() {
+      if (!timer) return;
+      clearTimeout(timer);
+      timer = undefined;
+      arm();
     },
   };
 }

@@ -1,7 +1,5 @@
-import { setMuted } from '../../../core/health/mute.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { readState, updateState, type StateFile } from '../../../core/store/state.ts';
-import type { Monitor } from './monitor.ts';
 
 const APP: StateFile<{ welcomed: boolean }> = {
   name: 'app',
@@ -18,11 +16,7 @@ export async function isFirstRun(places: Places): Promise<boolean> {
   return !welcomed;
 }
 
-export async function finishWelcome(monitor: Monitor, mute: string[]): Promise<void> {
-  const { report, session } = await monitor.latest();
-  const ids = new Set(mute);
-  const names = report.skills.filter(({ path }) => ids.has(path)).map(({ name }) => name);
-  if (names.length > 0) await setMuted(session.places, names, true);
+export async function finishWelcome(places: Places): Promise<void> {
   welcomed = true;
-  await updateState(session.places, APP, () => ({ welcomed })).finally(() => monitor.refreshQuietly());
+  await updateState(places, APP, () => ({ welcomed }));
 }

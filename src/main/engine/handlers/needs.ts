@@ -1,0 +1,94 @@
+import { parse } from 'node:path';
+import { AGENT_NAMES } from '../../../core/agents/agent.ts';
+import { statOf } from '../../../core/files/disk.ts';
+import type { Dependency } from '../../../core/health/report.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
+import { isExecutable } from '../../../core/host/find-executable.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
+import { msg } from '../../../core/messages/message.ts';
+import { needKey } from '../../../core/skills/need.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { EngineApi } from '../protocol.ts';
+import { outOfDate } from '../ticket.ts';
+
+/** What the user supplies by hand: where a tool is, a key, an agent's setting. */
+export function needHandlers(
+  monitor: Monitor,
+): Pick<EngineApi, 'tool:locate' | 'key:offer' | 'key:set' | 'setting:enable'> {
+  /** Makes a change for a need, scans, and names the skills that it made ready. */
+  const meet = async <Result>(
+    need: string,
+    change: (scan: Scan, dependency: Dependency) => Promise<Result>,
+  ): Promise<Result & { nowReady: string[] }> => {
+    const before = await monitor.latest();
+    const result = await change(before, dependencyOf(before, need));
+    const waiting = new Set(
+      before.report.skills.filter(({ status }) => status !== 'ready').map(({ path }) => path),
+    );
+    const { skills } = (await monitor.refresh()).report;
+    const nowReady = skills.filter(({ path, status }) => status === 'ready' && waiting.has(path));
+    return { ...result, nowReady: [...new Set(nowReady.map(({ name }) => name))] };
+  };
+
+  return {
+    'tool:locate': ({ need, path }) =>
+      meet(need, async ({ host, session }, { name, anyOf, checkedAs }) => {
+        if (!statOf(path)?.isFile() || !isExecutable(path, host))
+          throw new SkillbarError(
+            'ERR_NOT_A_PROGRAM',
+            msg('window.notAProgram', { path }),
+            msg('window.pickProgram'),
+          );
+        const command =
+          anyOf?.find((each) => each === parse(path).name) ?? anyOf?.[0] ?? checkedAs?.name ?? name;
+        const { editConfig } = await import('../../../core/store/config-file.ts');
+        await editConfig(session.places, [{ path: ['toolPaths', command], value: path }]);
+        return { command };
+      }),
+    'key:offer': async ({ need }) => {
+      const { planKey } = await import('../../../core/install/keys/key-targets.ts');
+      const scan = await monitor.latest();
+      const { targets, url, warnings } = await planKey(scan, dependencyOf(scan, need).name);
+      return {
+        targets: targets.map(({ file, agents, restart }) => ({
+          file,
+          restart,
+          agents: agents.map((id) => AGENT_NAMES[id]),
+        })),
+        url,
+        warnings,
+      };
+    },
+    'key:set': ({ need, value }) =>
+      meet(need, async (scan, { name }) => {
+        const { planKey } = await import('../../../core/install/keys/key-targets.ts');
+        const { setKey } = await import('../../../core/install/keys/write-key.ts');
+        // A pasted key often brings a space along.
+        return { change: await setKey(scan.session.places, await planKey(scan, name), value.trim()) };
+      }),
+    'setting:enable': ({ need }) =>
+      meet(need, async (scan, { name }) => {
+        const { switchOn } = await import('../../../core/install/keys/agent-setting.ts');
+        const users = scan.report.skills.filter(({ dependencies }) =>
+          dependencies.some((each) => needKey(each) === need),
+        );
+        return {
+          change: [
+            await switchOn(
+              scan,
+              name,
+              users.map((skill) => skill.name),
+            ),
+          ],
+        };
+      }),
+  };
+}
+
+function dependencyOf({ report }: Scan, need: string): Dependency {
+  const found = report.skills
+    .flatMap(({ dependencies }) => dependencies)
+    .find((each) => needKey(each) === need);
+  if (!found) throw outOfDate();
+  return found;
+}

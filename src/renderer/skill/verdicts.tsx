@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { commaList } from '../../core/messages/message.ts';
+import type { SkillDetail } from '../../shared/views.ts';
+import { Mark } from '../parts/mark.tsx';
+import { Notes } from '../parts/notices.tsx';
+import { Section } from '../parts/page-frame.tsx';
+import type { Inventory } from '../state/inventory.ts';
+import { useWords } from '../state/store.ts';
+
+/** What each agent on this machine makes of the skill. Agents that agree share a line. */
+export function Verdicts({ skill, inventory }: { skill: SkillDetail; inventory: Inventory }): ReactNode {
+  const t = useWords();
+  const judged = inventory.agents.flatMap(({ id, name }) => {
+    const verdict = skill.verdicts[id];
+    return verdict ? [{ name, verdict, key: JSON.stringify(verdict) }] : [];
+  });
+  if (judged.length === 0) return null;
+  return (
+    <Section title={t('window.agents')}>
+      <ul className="group">
+        {[...new Map(judged.map(({ key, verdict }) => [key, verdict]))].map(
+          ([key, { status, reason, warnings = [] }]) => (
+            <li key={key} className="stack dependency">
+              <div className="status">
+                <Mark of={status} />
+                <strong className="grow">
+                  {t.say(commaList(judged.filter((each) => each.key === key).map(({ name }) => name)))}
+                </strong>
+                <span className="note aside">{t(`window.status.${status}`)}</span>
+              </div>
+              <Notes notes={[reason, ...warnings]} />
+            </li>
+          ),
+        )}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,97 @@
+// What no package manager supplies: a key, and a tool that only the user can find.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { makeAppHome, startApp } from '../support/app.ts';
+import { requires } from '../support/home.ts';
+import { needsDesktop, pickFile } from './desktop.ts';
+
+const KEY = 'tk-7f3a9c1e55d04b2a';
+
+test('a typed key reaches its agent, is in no other file, report or message, and is taken back', async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome();
+  const settings = '{ "model": "opus" }\n';
+  home.write('.claude/settings.json', settings);
+  home.skill('boards', requires({ env: ['TRELLO_TOKEN'] }), '', '.claude/skills');
+  const ui = await startApp(context, home);
+  let printed = '';
+  for (const stream of [ui.app.process().stdout, ui.app.process().stderr])
+    stream?.on('data', (data) => (printed += data));
+  ui.page.on('console', (message) => (printed += message.text()));
+  await ui.page.evaluate(`window.heard = [];
+    for (const event of ['pulse', 'overview', 'jobs', 'output', 'frame', 'navigate']) skillbar.on(event, (payload) => heard.push(payload))`);
+  const filesWithKey = () =>
+    readdirSync(home.dir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((file) =>
+        (['utf8', 'utf16le'] as const).some((encoding) => readFileSync(file).includes(KEY, 0, encoding)),
+      )
+      .map((file) => relative(home.dir, file));
+
+  await ui.button('Add key TRELLO_TOKEN').click();
+  await expect.poll(ui.text).toMatch(/Get a key[^]*~\/\.claude\/settings\.json\s+Claude Code/);
+  const field = ui.page.getByLabel('TRELLO_TOKEN', { exact: true });
+  expect(await field.getAttribute('type')).toBe('password');
+  await ui.page.keyboard.type(KEY);
+  expect(await ui.page.content()).not.toContain(KEY);
+  await ui.page.keyboard.press('Enter');
+  await expect.poll(ui.text).toContain('boards now works.');
+  expect(JSON.parse(home.read('.claude/settings.json'))).toEqual({
+    model: 'opus',
+    env: { TRELLO_TOKEN: KEY },
+  });
+
+  const need = 'env:TRELLO_TOKEN';
+  const changes = await ui.request('changes:read');
+  const answers = [
+    changes,
+    await ui.request('changes:offer', { id: changes.value[0].id }),
+    await ui.request('skill:read', { id: join(home.dir, '.claude/skills/boards/SKILL.md') }),
+    await ui.request('key:offer', { need }),
+    await ui.request('key:set', { need, value: KEY }),
+    await ui.request('key:set', { need, value: `${KEY}\0` }),
+    await ui.request('key:set', { need: 'env:NOT_NEEDED', value: KEY }),
+    await ui.request('settings:read'),
+    await ui.request('agents:offer', { agent: 'claude', connect: true }),
+    await ui.request('copy:diagnostics'),
+    await ui.app.evaluate(({ clipboard }) => clipboard.readText()),
+  ];
+  expect(JSON.stringify(answers)).not.toContain(KEY);
+  expect(filesWithKey()).toEqual(['.claude/settings.json']);
+
+  await ui.button('Changes').click();
+  await ui.button('Undo TRELLO_TOKEN').click();
+  await ui.button('Undo').click();
+  await expect.poll(ui.headline).toBe('1 skill needs attention');
+  await expect.poll(ui.text).toContain('Done');
+  expect(home.read('.claude/settings.json')).toBe(settings);
+  const heard = await ui.page.evaluate<string>('JSON.stringify(heard)');
+  expect(heard).toContain('TRELLO_TOKEN');
+  await ui.quit();
+  expect(heard + printed).not.toContain(KEY);
+  expect(filesWithKey()).toEqual([]);
+});
+
+test('a tool with no recipe is located, a file that is no program is refused, and Changes takes it back', async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome();
+  home.skill('notes', requires({ bins: ['quill'] }));
+  const ui = await startApp(context, home);
+  await ui.button('Locate quill').click();
+  await pickFile(home.write('builds/readme.txt', 'not a program'));
+  await expect.poll(ui.text).toContain('~/builds/readme.txt is not a program that you can run.');
+
+  const tool = home.tool('quill', 'exit 0', 'builds');
+  await ui.button('Locate quill').click();
+  await pickFile(tool);
+  await expect.poll(ui.text).toMatch(/quill is at ~\/builds\/quill\s+notes now works\./);
+  expect(parse(home.read('.skillbar/config.yaml')).toolPaths).toEqual({ quill: tool });
+
+  await ui.button('Changes').click();
+  await ui.button('Undo quill').click();
+  await expect.poll(ui.text).toContain('Skillbar has changed nothing');
+  expect(await ui.headline()).toBe('1 skill needs attention');
+});
