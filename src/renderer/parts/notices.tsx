@@ -29,7 +29,9 @@ export function FailureNotice({
 /** A failure that stands under its field, and brings itself into view. */
 export function FieldError({ failure }: { failure: Partial<Failure> | undefined }): ReactNode {
   const line = useRef<HTMLParagraphElement>(null);
-  useEffect(() => { line.current?.scrollIntoView({ block: 'nearest' }); }, [failure]);
+  useEffect(() => {
+    line.current?.scrollIntoView({ block: 'nearest' });
+  }, [failure]);
   if (!failure) return null;
   return (
     <p ref={line} className="field-error" role="alert">
