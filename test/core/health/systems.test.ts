@@ -44,6 +44,14 @@ describe('Windows', () => {
     expect(await machine.check({ host })).toMatchObject({ state: 'ok', version: '3.12.1' });
   });
 
+  test("lists winget's packages although the Store's terms are not accepted", async () => {
+    const machine = windows('bin');
+    const list = 'case "$*" in *"--source winget"*) echo "Widget  Acme.Widget  2.1.0" ;; *) exit 70 ;; esac';
+    machine.tool('winget.exe', list);
+    machine.skill('s', { dependencies: [{ type: 'package', name: 'Acme.Widget', manager: 'winget' }] });
+    expect(await machine.check({ host })).toMatchObject({ state: 'ok', version: '2.1.0' });
+  });
+
   test('reads PATH from the registry again after an install', async () => {
     const machine = windows('bin');
     // Stands in for `reg export KEY FILE`.

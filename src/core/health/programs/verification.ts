@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { gitBash } from '../../host/git-bash.ts';
 import { msg } from '../../messages/message.ts';
 import { causeOf, SkillbarError } from '../../messages/errors.ts';
 import { findExecutable } from '../../host/find-executable.ts';
@@ -110,10 +111,11 @@ async function run(
     : toolboxFor(context, skill);
   const venv = pythonOf(at)?.venv;
   const path = [...(venv ? [venv.bin] : []), join(skill.dir, 'node_modules/.bin'), ...toolbox.path];
+  const bash = gitBash(host)?.bash;
   const [shell, ...flags] =
-    host.os === 'win32'
+    host.os === 'win32' && !bash
       ? [windowsPowerShell(host.env) ?? 'powershell.exe', '-NoProfile', '-NonInteractive', '-Command']
-      : [findExecutable('bash', ['/bin', '/usr/bin'], host) ?? '/bin/sh', '-c'];
+      : [bash ?? findExecutable('bash', ['/bin', '/usr/bin'], host) ?? '/bin/sh', '-c'];
   const { probe } = await import('../../process/probe.ts');
   const { code, stdout, stderr, timedOut } = await probe({
     argv: [shell, ...flags, text],
