@@ -22,15 +22,20 @@ test.for(LANGUAGE_IDS)(
   { timeout: 300_000 },
   async (language, context) => {
     const t = await loadWords(language);
-    const home = makeAppHome({ language }, { welcomed: false });
+    const catalog = ['reel', 'tarn', 'zipple'].map((id) => ({
+      id,
+      commands: [id],
+      packages: ['apt', 'brew'].map((manager) => ({ manager, name: id })),
+    }));
+    const home = makeAppHome({ language, catalog }, { welcomed: false });
     const skill = (name: string, frontMatter: object, body = '') =>
       home.skill(name, frontMatter, body, '.agents/skills');
     const install = [{ kind: 'shell', command: 'echo trying; exit 1', bins: ['quill'] }];
     skill('notes', requires({ bins: ['quill'], env: ['NOTION_API_KEY'] }, { install }), 'Run `sh clip.sh`.');
-    home.write('.agents/skills/notes/clip.sh', '#!/bin/sh\nffmpeg -i in.mov out.mp4\n');
+    home.write('.agents/skills/notes/clip.sh', '#!/bin/sh\nreel -i in.mov out.mp4\n');
     skill('clips', {}, 'Run `sh clip.sh`.');
-    home.write('.agents/skills/clips/clip.sh', '#!/bin/sh\nffmpeg -i in.mov out.mp4\n');
-    skill('archive', requires({ anyBins: ['age', 'sops'], bins: ['inhouse'] }));
+    home.write('.agents/skills/clips/clip.sh', '#!/bin/sh\nreel -i in.mov out.mp4\n');
+    skill('archive', requires({ anyBins: ['tarn', 'zipple'], bins: ['inhouse'] }));
     skill('pager', requires({ config: ['plugins.entries.pager.enabled'] }));
     skill('ledger', { dependencies: [{ type: 'file', name: '~/ledger.db' }] });
     home.write('skills/counter.SKILL.md', COUNTER);
@@ -95,7 +100,7 @@ test.for(LANGUAGE_IDS)(
     await ui.page.keyboard.type('ntn-0123456789\n');
     await check('saved', t('window.keySaved', { name: 'NOTION_API_KEY' }));
     await ui.button(new RegExp(`^${t('window.tab.at-risk')}`)).click();
-    await ui.row('ffmpeg').press('Space');
+    await ui.row('reel').press('Space');
     await check('at-risk', t('window.selected', { count: 1 }));
     await ui.page.locator('footer .primary').click();
     await ui.button(t('window.undo')).waitFor();

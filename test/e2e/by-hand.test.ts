@@ -1,5 +1,5 @@
-// What no package manager supplies: a key, and a tool that only the user can find.
-import { readdirSync, readFileSync } from 'node:fs';
+// What no package manager supplies: a key, a login, a skill's own file, and a tool that only the user can find.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -94,4 +94,38 @@ test('a tool with no recipe is located, a file that is no program is refused, an
   await ui.button('Undo quill').click();
   await expect.poll(ui.text).toContain('Skillbar has changed nothing');
   expect(await ui.headline()).toBe('1 skill needs attention');
+});
+
+test("a skill's file is repaired in one click and restored, and a tool is signed in through the terminal", async (context) => {
+  const home = makeAppHome();
+  home.skill('report', {}, 'Run this:\n\n```bash\n./bin/report.sh\n```');
+  const script = home.write('skills/report/bin/report.sh', '#!/bin/sh\necho done\n');
+  home.skill('issues', requires({ bins: ['gh'] }), '```bash\ngh issue view 12\n```');
+  home.tool(
+    'gh',
+    `case "$*" in
+    --version) echo gh version 2.60.0 ;;
+    "auth login") printf 'Code: '; read -r code; mkdir -p ~/.config/gh; echo "$code" > ~/.config/gh/hosts.yml ;;
+    *) test -e ~/.config/gh/hosts.yml || { echo 'You are not logged into any GitHub hosts.' >&2; exit 1; } ;;
+  esac`,
+  );
+  const ui = await startApp(context, home);
+  await ui.button(/^At risk/).click();
+  await ui.button('Sign in gh').waitFor();
+  await ui.screenshot('repair');
+  await ui.button(/^Repair .*report\.sh$/).click();
+  await expect.poll(ui.text).toContain('report now works.');
+  expect(statSync(script).mode & 0o100).toBe(0o100);
+
+  await ui.button('Sign in gh').click();
+  await expect.poll(ui.terminal).toMatch(/^Code:/m);
+  await ui.page.keyboard.type('1234\n');
+  await expect.poll(ui.text).toContain('issues now works.');
+  await ui.button('Close').click();
+
+  await ui.button('Changes').click();
+  await ui.button(/^Undo .*report\.sh$/).click();
+  await expect.poll(ui.text).toContain('This breaks report.');
+  await ui.button('Undo').click();
+  await expect.poll(() => statSync(script).mode & 0o777).toBe(0o644);
 });

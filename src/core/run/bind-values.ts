@@ -54,7 +54,7 @@ export function bindValues(
         flags: oneLine(missing.map(({ name }) => `--${name}`).join(', ')),
       }),
       skill,
-      'ERR_PARAMETER_MISSING',
+      { code: 'ERR_PARAMETER_MISSING' },
     );
 
   return parameters.flatMap((parameter) => {
@@ -66,13 +66,16 @@ export function bindValues(
     const shown = { name: oneLine(parameter.name), value: oneLine(String(raw), 60) };
     if ('expected' in result) {
       const id = isDefault ? 'run.parameter.invalidDefault' : 'run.parameter.invalid';
-      throw new ParameterError(parameter.name, msg(id, { ...shown, ...result }), skill);
+      throw new ParameterError(parameter.name, msg(id, { ...shown, ...result }), skill, {
+        fault: msg('run.field.invalid', result),
+      });
     }
     if (isForbidden(parameter, result.value, origin))
       throw new ParameterError(
         parameter.name,
         msg('run.parameter.forbidden', { ...shown, skill: oneLine(skill.name) }),
         skill,
+        { fault: msg('run.field.forbidden') },
       );
     return [{ parameter, value: result.value, isDefault }];
   });

@@ -30,6 +30,7 @@ export function pathAccess(
         entry.parameter.name,
         msg('run.parameter.absentPath', { name: oneLine(grant.by), path: oneLine(path) }),
         skill,
+        { fault: msg('run.field.absentPath', { path: oneLine(path) }) },
       );
     return [access];
   });

@@ -11,13 +11,17 @@ const MAX_EXAMPLES = 3;
 
 /** A fault in one parameter's value, which a form can show beside it. */
 export class ParameterError extends SkillbarError {
+  /** The cause with no flag in it. */
+  readonly fault: Text;
+
   constructor(
     readonly parameter: string,
     cause: Text,
     skill: SkillDefinition,
-    code: ErrorCode = 'ERR_PARAMETER_INVALID',
+    { code = 'ERR_PARAMETER_INVALID', fault = cause }: { code?: ErrorCode; fault?: Text } = {},
   ) {
     super(code, cause, usageOf(skill), 2);
+    this.fault = fault;
   }
 }
 

@@ -24,6 +24,8 @@ export function TodoLine({ todo }: { todo: Todo }): ReactNode {
   const isAtRisk = useStore(({ filter }) => filter.tab === 'at-risk');
   const lastJob = useJobOf(fix);
   const job = lastJob && (lastJob.state === 'failed' || !hasEnded(lastJob)) ? lastJob : undefined;
+  // Its name is long, and its file must be in view.
+  const isSetting = group === 'setting';
   const ago = useAgo(loss?.at);
   const fault =
     tool && (tool.state === 'wrong-version' ? stateText(tool) : tool.state !== 'missing' && newsIn(tool));
@@ -36,11 +38,15 @@ export function TodoLine({ todo }: { todo: Todo }): ReactNode {
         />
       }
       title={loss && tool ? lossTitle(loss) : todo.title}
-      tag={whatItDoes(todo)}
+      tag={isSetting ? undefined : whatItDoes(todo)}
       details={
         job
           ? progressOf(job)
-          : [loss && ago, tool ? whomItHelps(todo) : skill && lacksText(skill), !loss && fault]
+          : [
+              loss && ago,
+              tool ? whomItHelps(todo) : skill && lacksText(skill),
+              isSetting ? whatItDoes(todo) : !loss && fault,
+            ]
       }
       opens={
         job

@@ -127,4 +127,7 @@ export const run = {
   'run.parameter.forbidden': '{skill} forbids "{value}" for --{name}.',
   'run.own.severalTools': '{skill} has several tools, and no program of its own: {tools}.',
   'run.own.nameTool': 'Name the one to run, as in: {example}',
+  'run.field.absentPath': '{path} does not exist, or is out of your reach.',
+  'run.field.invalid': 'It must be {expected}.',
+  'run.field.forbidden': 'The skill forbids this value.',
 } as const;

@@ -282,4 +282,7 @@ export const window = {
   'window.change.repair': 'File repaired',
   'window.change.key': 'Key added',
   'window.change.setting': 'Setting switched on',
+  'window.makeExecutable': 'Make it executable',
+  'window.convertLineEnds': 'Convert its line ends',
+  'window.addToPathIn': 'Add to PATH in {file}',
 } as const;

@@ -129,4 +129,7 @@ export const run: Record<keyof typeof english, string> = {
   'run.parameter.forbidden': '{skill} では --{name} に「{value}」を指定できません。',
   'run.own.severalTools': '{skill} には独自のプログラムがなく、ツールが複数あります：{tools}。',
   'run.own.nameTool': '実行するものを指定してください。例：{example}',
+  'run.field.absentPath': '{path} は存在しないか、アクセスできません。',
+  'run.field.invalid': '{expected}を指定してください。',
+  'run.field.forbidden': 'このスキルではこの値を使えません。',
 };

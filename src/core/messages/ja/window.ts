@@ -284,4 +284,7 @@ export const window: Record<keyof typeof english, string> = {
   'window.change.repair': '修復したファイル',
   'window.change.key': '追加したキー',
   'window.change.setting': 'オンにした設定',
+  'window.makeExecutable': '実行権限を付ける',
+  'window.convertLineEnds': '改行コードを変換',
+  'window.addToPathIn': '{file} で PATH に追加',
 };

@@ -129,4 +129,7 @@ export const run: Record<keyof typeof english, string> = {
   'run.parameter.forbidden': '{skill} 禁止把 --{name} 设为“{value}”。',
   'run.own.severalTools': '{skill} 有多个工具，且没有自己的程序：{tools}。',
   'run.own.nameTool': '请指明要运行哪一个，例如：{example}',
+  'run.field.absentPath': '{path} 不存在，或你无权访问。',
+  'run.field.invalid': '必须是{expected}。',
+  'run.field.forbidden': '该技能禁止使用这个值。',
 };

@@ -284,4 +284,7 @@ export const window: Record<keyof typeof english, string> = {
   'window.change.repair': '已修复的文件',
   'window.change.key': '已添加的密钥',
   'window.change.setting': '已打开的设置项',
+  'window.makeExecutable': '设为可执行',
+  'window.convertLineEnds': '转换换行符',
+  'window.addToPathIn': '在 {file} 中加入 PATH',
 };

@@ -78,8 +78,7 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
           });
           return { ticket: offers.issue(prepared), preview: prepared.preview, noSandbox };
         } catch (error) {
-          if (error instanceof ParameterError)
-            return { field: error.parameter, message: error.texts.message };
+          if (error instanceof ParameterError) return { field: error.parameter, message: error.fault };
           if (!noSandbox && codeOf(error) === 'ERR_SANDBOX_UNAVAILABLE') return offer(causeOf(error));
           throw error;
         }

@@ -1,3 +1,4 @@
+import { msg, type Text } from '../../../core/messages/message.ts';
 import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
 import { KINDS } from '../../../core/health/kinds/kinds.ts';
 import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
@@ -55,10 +56,18 @@ export function fixOf(step: Step, plan: Plan): Fix {
     needsConfirmation,
     review: needsConfirmation || warnings.length > 0 || choices.length > 0,
     choices: choices.length > 0 ? choices.map((other) => fixOf({ ...other, choices: [] }, plan)) : undefined,
+    summary: summaryOf(step),
     editsPath: steps.some((each) => each !== step && each.action === 'path'),
     skills: step.skills.map(({ path }) => path),
     unblocks: step.unblocks.map(({ path }) => path),
   };
+}
+
+function summaryOf({ action, task }: Step): Text | undefined {
+  if (task.kind === 'mode') return msg('window.makeExecutable');
+  if (task.kind === 'line-ends') return msg('window.convertLineEnds');
+  const file = task.kind === 'path' ? task.profile : 'file' in task ? task.file : undefined;
+  return action === 'path' && file ? msg('window.addToPathIn', { file }) : undefined;
 }
 
 function rowOf(row: SkillReport): SkillRow {
