@@ -5,6 +5,7 @@ import { buildConstants } from './scripts/build-id.ts';
 export default defineConfig({
   define: buildConstants(),
   publicDir: false,
+  json: { stringify: true, namedExports: false },
   ssr: { noExternal: true, external: ['@lydell/node-pty'] },
   build: {
     ssr: true,
@@ -17,6 +18,9 @@ export default defineConfig({
       input: { skillbar: 'src/cli/index.ts', 'shell-env': 'src/core/host/shell-env-entry.ts' },
       output: {
         format: 'cjs',
+        // Less to read at each start. Names stay, for stack traces.
+        minify: { mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+        comments: false,
         entryFileNames: '[name].cjs',
         chunkFileNames: 'chunks/[name]-[hash].cjs',
         dynamicImportInCjs: false,

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { Report } from '../../core/health/report.ts';
-import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
+import { isWhole } from '../../core/health/scanned.ts';
 import { scan } from '../../core/scan.ts';
-import { healthText } from '../report/health-text.ts';
-import { answer, sessionOf } from '../terminal/global-options.ts';
-import { printProblems, said } from '../terminal/output.ts';
+import { answer, sessionOf, wantsJson } from '../terminal/global-options.ts';
+import { printJson, printLines, printProblems, said } from '../terminal/output.ts';
 
 interface Options {
   strict?: boolean;
@@ -23,11 +22,15 @@ export function register(program: Command): void {
       const compare = baseline === undefined ? undefined : await comparisonWith(baseline, command);
       const scanned = await scan(sessionOf(command));
       const { report, host } = scanned;
-      if (!compare) answer(command, report, () => healthText(report, { all, home: host.home }));
+      if (!compare && wantsJson(command)) printJson(report);
+      // Laying out text loads tables of emoji, which take a tenth of a cached scan.
+      else if (!compare)
+        printLines((await import('../report/health-text.ts')).healthText(report, { all, home: host.home }));
       const failures = compare ? compare(report) : report.attention;
       if (strict && failures > 0) process.exitCode = 1;
       printProblems(report.problems);
-      await refreshAgentFiles(scanned);
+      if (isWhole(scanned))
+        await (await import('../../core/context/inventory/refresh.ts')).refreshAgentFiles(scanned);
     });
 }
 

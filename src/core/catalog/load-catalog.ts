@@ -16,7 +16,16 @@ export function loadCatalog(config: { catalog: readonly CatalogEntry[] }): Catal
   const entries = [...config.catalog, ...shipped];
 
   const commands = indexBy(entries, (entry) => entry.commands);
-  let packages: Map<string, CatalogEntry> | undefined;
+  // One index for each registry or manager that is asked about, since most never are.
+  const packages = new Map<string, Map<string, CatalogEntry>>();
+  const packageIn = (source: string, key: string): CatalogEntry | undefined => {
+    if (!packages.has(source))
+      packages.set(
+        source,
+        indexBy(entries, (entry) => packageKeys(entry, source)),
+      );
+    return packages.get(source)?.get(key);
+  };
   let pages: Map<string, [page: string, names: string[]]> | undefined;
   let python: Set<string> | undefined;
   return {
@@ -25,9 +34,8 @@ export function loadCatalog(config: { catalog: readonly CatalogEntry[] }): Catal
       commands.get(command) ??
       (/\.(?:exe|cmd)$/i.test(command) ? commands.get(command.slice(0, -4)) : undefined),
     byPackage(name, manager) {
-      packages ??= indexBy(entries, packageKeys);
-      if (manager) return packages.get(packageKey(name, manager));
-      return entries.find(({ id }) => id === name) ?? packages.get(`system ${name.toLowerCase()}`);
+      if (manager) return packageIn(RULES[manager].registry ?? manager, packageKey(name, manager));
+      return entries.find(({ id }) => id === name) ?? packageIn('system', name.toLowerCase());
     },
     isPythonPackage(name) {
       python ??= new Set(pythonPackages);
@@ -49,17 +57,17 @@ function indexBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): M
   return index;
 }
 
-function packageKeys(entry: CatalogEntry): string[] {
-  return entry.packages.flatMap(({ manager, name }) => [
-    packageKey(name, manager),
-    ...(RULES[manager].registry ? [] : [`system ${name.toLowerCase()}`]),
-  ]);
+/** `source` is a registry, a manager that has none, or `system` for all such managers. */
+function packageKeys(entry: CatalogEntry, source: string): string[] {
+  return entry.packages
+    .filter(({ manager }) => (RULES[manager].registry ?? (source === 'system' ? source : manager)) === source)
+    .map(({ manager, name }) => packageKey(name, manager));
 }
 
 function packageKey(name: string, manager: Manager): string {
   const registry = RULES[manager].registry;
-  if (registry === 'python') return `python ${pythonName(name)}`;
-  return registry ? `${registry} ${bareName(manager, name)}` : `${manager} ${name.toLowerCase()}`;
+  if (registry === 'python') return pythonName(name);
+  return registry ? bareName(manager, name) : name.toLowerCase();
 }
 
 /** PEP 503's normal form, without extras. */

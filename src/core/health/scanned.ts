@@ -25,6 +25,11 @@ export interface PickedSkill {
   readonly row: SkillReport;
 }
 
+/** A scan of other folders, for one agent, or without the login shell's PATH must not replace what is known. */
+export function isWhole({ session, host }: Scan): boolean {
+  return session.dirs.length === 0 && !session.agent && !host.blind;
+}
+
 /** Each row with the skill that it describes. */
 export function withSkills({ skills, report }: Pick<Scan, 'skills' | 'report'>): PickedSkill[] {
   const byPath = new Map(skills.map((skill) => [skill.path, skill]));

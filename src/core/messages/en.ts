@@ -16,6 +16,7 @@ export const en = {
   name: 'English',
   locale: 'en-GB',
   sentenceGap: ' ',
+  list: { comma: ', ', and: ' and ', or: ' or ' },
   messages: {
     ...common,
     ...files,

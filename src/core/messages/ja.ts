@@ -17,6 +17,7 @@ export const ja: Catalogue = {
   name: '日本語',
   locale: 'ja',
   sentenceGap: '',
+  list: { comma: '、', and: '、', or: 'または' },
   messages: {
     ...common,
     ...files,

@@ -1,37 +1,54 @@
 import { IntlMessageFormat } from 'intl-messageformat';
 import { en } from './en.ts';
-import { isMessage, type Catalogue, type Joint, type MessageId, type Said, type Text } from './message.ts';
+import {
+  isMessage,
+  type Catalogue,
+  type Joint,
+  type Message,
+  type MessageId,
+  type Said,
+  type Text,
+} from './message.ts';
 
 /** Puts a message into words, or every message that a value holds, however deep. */
 export type Say = <Value>(value: Value) => Said<Value>;
 
-const LISTS: Record<Exclude<Joint, 'join.sentences' | 'join.lines'>, Intl.ListFormatOptions> = {
-  'join.and': { type: 'conjunction' },
-  'join.or': { type: 'disjunction' },
-  'join.commas': { type: 'conjunction', style: 'narrow' },
-};
+// It would list every locale that Intl knows, for the sake of date skeletons, which no message has.
+IntlMessageFormat.resolveLocale = () => undefined;
 
-export function speakerOf({ locale, sentenceGap, messages }: Catalogue): Say {
+export function speakerOf({ locale, sentenceGap, list, messages }: Catalogue): Say {
   const formats: Partial<Record<MessageId, IntlMessageFormat>> = {};
-  const lists: Partial<Record<Joint, Intl.ListFormat>> = {};
+  const joints: Record<Joint, [between: string, beforeLast: string]> = {
+    'join.and': [list.comma, list.and],
+    'join.or': [list.comma, list.or],
+    'join.commas': [list.comma, list.comma],
+    'join.sentences': [sentenceGap, sentenceGap],
+    'join.lines': ['\n', '\n'],
+  };
+  // Thousands of rows may share one message.
+  const known = new WeakMap<Message, string>();
 
-  const join = (id: Joint, items: string[]): string =>
-    id === 'join.sentences' || id === 'join.lines'
-      ? items.join(id === 'join.lines' ? '\n' : sentenceGap)
-      : (lists[id] ??= new Intl.ListFormat(locale, LISTS[id])).format(items);
+  const inWords = (message: Message): string => {
+    if (message.id.startsWith('join.')) {
+      const [between, beforeLast] = joints[message.id as Joint];
+      const items = say(message.params.items) as string[];
+      return items.length < 2 ? items.join() : items.slice(0, -1).join(between) + beforeLast + items.at(-1);
+    }
+    const id = message.id as MessageId;
+    formats[id] ??= new IntlMessageFormat(messages[id], locale, undefined, { ignoreTag: true });
+    return formats[id].format(say(message.params) as Record<string, string | number>) as string;
+  };
 
   const say = (value: unknown): unknown => {
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map(say);
-    if (!isMessage(value)) {
-      const said: Record<string, unknown> = { ...value };
-      for (const key in said) if (typeof said[key] === 'object') said[key] = say(said[key]);
-      return said;
+    if (isMessage(value)) {
+      if (!known.has(value)) known.set(value, inWords(value));
+      return known.get(value);
     }
-    if (value.id.startsWith('join.')) return join(value.id as Joint, say(value.params.items) as string[]);
-    const id = value.id as MessageId;
-    formats[id] ??= new IntlMessageFormat(messages[id], locale, undefined, { ignoreTag: true });
-    return formats[id].format(say(value.params) as Record<string, string | number>);
+    const said: Record<string, unknown> = { ...value };
+    for (const key in said) if (typeof said[key] === 'object') said[key] = say(said[key]);
+    return said;
   };
   return say as Say;
 }

@@ -17,6 +17,7 @@ export const zhCN: Catalogue = {
   name: '简体中文',
   locale: 'zh-CN',
   sentenceGap: '',
+  list: { comma: '、', and: '和', or: '或' },
   messages: {
     ...common,
     ...files,

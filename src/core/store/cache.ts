@@ -1,6 +1,5 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { entriesOf, statOf } from '../files/disk.ts';
 import { msg } from '../messages/message.ts';
 import { readBytes } from '../files/read-text.ts';
@@ -119,7 +118,7 @@ function writeTable(folder: string, file: string, table: Table): void {
     const age = Date.now() - (statOf(join(folder, left))?.mtimeMs ?? 0);
     if (age > ABANDONED_MS) rmSync(join(folder, left), { force: true });
   }
-  const temporary = `${file}.${process.pid}-${threadId}`;
+  const temporary = `${file}.${process.pid}-${Math.floor(Math.random() * 1e9)}`;
   try {
     writeFileSync(temporary, `{"version":1,"build":"${__BUILD_ID__}","entries":[`, { mode: 0o600 });
     for (const piece of jsonItems([...table.entries])) appendFileSync(temporary, asAscii(piece), 'latin1');

@@ -8,7 +8,7 @@ import { realPathOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { viewFor } from '../../health/agent-view.ts';
 import { isLacking } from '../../health/report.ts';
-import type { Scan } from '../../health/scanned.ts';
+import { isWhole, type Scan } from '../../health/scanned.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { saveRecord } from './agent-files.ts';
 import { editionFile, type Edition, type Page } from './edition.ts';
@@ -16,7 +16,7 @@ import { budgetFor, HOOKED_AGENTS, hookOutput } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';
 import { hasLastGood, saveLastGood } from './records.ts';
-import { isWhole, refreshAgentFiles } from './refresh.ts';
+import { refreshAgentFiles } from './refresh.ts';
 
 /** Keeps each connected agent's inventory current on disk, for its hook to hand over. */
 export interface LiveInventories {

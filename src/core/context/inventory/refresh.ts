@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { saveFile, saveGiven } from './agent-files.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { readText } from '../../files/read-text.ts';
-import type { Scan } from '../../health/scanned.ts';
+import { isWhole, type Scan } from '../../health/scanned.ts';
 import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';
@@ -20,11 +20,6 @@ export async function refreshAgentFiles(scan: Scan): Promise<void> {
       // The file keeps its date, which tells the agent how far to trust it.
     }
   }
-}
-
-/** A scan of other folders, for one agent, or without the login shell's PATH must not replace what is known. */
-export function isWhole({ session, host }: Scan): boolean {
-  return session.dirs.length === 0 && !session.agent && !host.blind;
 }
 
 export function writeInstructions(scan: Scan, agent: AgentId, current?: string): void {
