@@ -33,6 +33,11 @@ describe('required in the instructions', () => {
       sh('npm install -g zorbix') + sh('zorbix list --all'),
       ['command:node', 'command:zorbix'],
     ],
+    [
+      'a tool that is installed if it is absent',
+      `## Setup\n${sh('which pdftoppm || brew install poppler')}`,
+      ['command:pdftoppm'],
+    ],
     ['a block with no language', '```\npandoc in.md -o out.pdf\n```', ['command:pandoc']],
     ['python under its other name', sh('python -c "print(1)"'), ['command:python']],
     ['shell handed to a shell', sh(`bash -c 'curl -s x | jq .'`), ['command:curl', 'command:jq']],

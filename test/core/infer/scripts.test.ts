@@ -344,6 +344,23 @@ test('zsh is required by a script that is written for it', async () => {
   ]);
 });
 
+test('a script that another starts by its name is followed', async () => {
+  const lines = [
+    'import subprocess',
+    'worker = here / "worker.py"',
+    'subprocess.run([sys.executable, worker])',
+  ];
+  expect(await requiredBy('python3', 'main.py', lines, { 'scripts/worker.py': 'import httpx' })).toEqual([
+    'python:httpx',
+  ]);
+});
+
+test('JavaScript for a browser needs no Node', async () => {
+  const body = 'Evaluate `scripts/page.js` in the tab.';
+  expect((await inferred(body, { 'scripts/page.js': 'document.title;' })).required).toEqual([]);
+  expect((await inferred(body, { 'scripts/page.js': 'process.exit();' })).required).toEqual(['command:node']);
+});
+
 describe('code in the instructions', () => {
   const block = (language: string, code: string) =>
     `\`\`\`${language}\n${code}\n${'work()\n'.repeat(20)}\`\`\`\n`;

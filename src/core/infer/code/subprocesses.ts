@@ -1,5 +1,14 @@
 import { reachIn, type Reach } from './reach.ts';
-import { isNamedIn, isWeak, locator, readCode, type Code, type Notes } from '../notes/notes.ts';
+import {
+  isNamedIn,
+  isProgram,
+  isScript,
+  isWeak,
+  locator,
+  readCode,
+  type Code,
+  type Notes,
+} from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { ASKS_PLATFORM, errorIn, firstString, handlersOf, isDemand, stopIn, testOf, usesOf } from './flow.ts';
@@ -79,6 +88,22 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     if (shell && text && /^[\w-]+ .*[|&]/.test(text))
       readCode(shell, { ...code, text, line: at.line, role }, notes);
     else readCommand(argv, { role, at, example: code.example }, notes);
+  }
+  // Another of the skill's scripts is mostly started by a path that is put together from its name.
+  const names =
+    starts.length > 0 && isProgram(code)
+      ? tree.all('String').filter((node) => isScript(stringOf(node) ?? '', notes))
+      : [];
+  for (const node of names.slice(0, MAX_LOOKUPS)) {
+    const held = outwards(node).find(holderOf);
+    const uses = held ? usesOf(held, tree).slice(1, MAX_LOOKUPS) : [node];
+    if (uses.some((use) => reachOf(use) === 'always'))
+      notes.references.push({
+        path: stringOf(node) ?? '',
+        use: 'named',
+        role: code.role,
+        at: locate(node.from),
+      });
   }
 }
 

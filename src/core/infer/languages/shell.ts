@@ -83,7 +83,15 @@ function read(code: Code, notes: Notes): void {
       if (stops && anyOf.length > 1 && !anyOf.some(isIgnoredCommand))
         notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
       // An example that looks for a tool is a check before use, and says nothing of a way round.
-      const own = isDemand ? role : isProgram(code) && !isWeak(code.role) ? 'guarded' : 'mention';
+      // One that installs the tool if it is absent states a need.
+      const isStated = role === 'setup' && anyOf.length === 1 && /\|\|.* install /.test(node.text);
+      const own = isStated
+        ? 'stated'
+        : isDemand
+          ? role
+          : isProgram(code) && !isWeak(code.role)
+            ? 'guarded'
+            : 'mention';
       for (const name of anyOf)
         notes.sightings.push({ kind: isIgnoredCommand(name) ? 'standard' : 'command', name, role: own, at });
       if (own === 'guarded') for (const name of anyOf) guarded.add(name);

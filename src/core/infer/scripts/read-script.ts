@@ -20,6 +20,7 @@ export interface Visit {
   startedAt?: Evidence;
 }
 
+const USES_NODE = /^#!|\brequire\(|^import\b|\b(?:process|module)\.\w/m;
 /** They fetch the packages that a script imports. */
 const FETCHERS = words('uv bun deno');
 
@@ -51,6 +52,9 @@ export function readScript(
     return { start: startedAt && role === 'certain' ? startOf('directly', startedAt) : undefined, next: [] };
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
+  // JavaScript that nothing starts, and that uses nothing of Node's, is for a browser or the agent's own engine.
+  if (native === 'node' && text && !runner && !startedAt && role !== 'certain' && !USES_NODE.test(text))
+    return { next: [] };
   // TypeScript that nothing starts as it stands is built first.
   const interpreter =
     runner ?? (native === 'node' && extension.endsWith('ts') && !startedAt ? 'tsx' : native);
