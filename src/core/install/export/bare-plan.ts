@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Skill } from '../../skills/skill.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import { isInUse, type Dependency, type SkillReport } from '../../health/report.ts';
 import { checkSkills } from '../../health/rows/check-skills.ts';
@@ -57,8 +58,9 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   const context = bareContext(scan, target);
   const { commands, bin } = BARE_SYSTEMS[target.manager];
   const has = (name: string): boolean => commands.includes(name);
+  const chosen = withNeededSkills(scan, paths);
   // The environments and keys in a skill's own folder are this machine's too.
-  const skills = scan.skills.map((skill) => ({ ...skill, bare: true }));
+  const skills = chosen.map((skill) => ({ ...skill, bare: true }));
   const report = await checkSkills(skills, context);
   const machine: Machine = {
     ...openMachine(context, skills, false),
@@ -72,9 +74,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   // For a plain `sed` on macOS the catalog would give GNU's.
   const isThere = (name: string): boolean =>
     has(name) || (target.manager === 'brew' && STANDARD_COMMANDS.has(name) && !GNU_COMMANDS.has(name));
-  const wanted = withNeededSkills(report.skills, paths);
-  const chosen = report.skills.filter(({ path }) => wanted.has(path));
-  const selection = { skills: chosen.filter(isInUse).map(({ path }) => path) };
+  const selection = { skills: report.skills.filter(isInUse).map(({ path }) => path) };
 
   const planWith = (tools: string[]): Promise<Plan> => {
     const rows = report.skills.map((row) => ({
@@ -90,10 +90,11 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
     );
   };
   // Skillbar fetches and unzips by itself, which a script cannot.
-  const tools = (await planWith([])).steps.flatMap(({ task }) =>
+  const first = await planWith([]);
+  const tools = first.steps.flatMap(({ task }) =>
     task.kind === 'download' ? ['curl', ...(task.format === 'zip' ? ['unzip'] : [])] : [],
   );
-  const plan = await planWith([...new Set(tools)]);
+  const plan = tools.length > 0 ? await planWith([...new Set(tools)]) : first;
 
   const isVouched = ({ id, needs }: Step): boolean =>
     needs.length > 0 && stepsToRun(plan, [id]).every(({ source }) => source === 'catalog');
@@ -110,7 +111,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
     unvouched: plan.steps.filter((step) => !steps.includes(step)),
     unfixable: plan.unfixable.filter(({ tool }) => !STANDARD_COMMANDS.has(tool)),
     assumed: plan.unfixable.flatMap(({ tool }) => (STANDARD_COMMANDS.has(tool) ? tool : [])),
-    leftOut: chosen.filter((row) => !isInUse(row)),
+    leftOut: report.skills.filter((row) => !isInUse(row)),
   };
 }
 
@@ -163,12 +164,12 @@ function asAbsent(dependency: Dependency, isThere: (command: string) => boolean)
 }
 
 /** With the skills that these depend on. */
-function withNeededSkills(rows: readonly SkillReport[], paths: string[]): Set<string> {
+function withNeededSkills({ skills, report }: Scan, paths: string[]): Skill[] {
   const all = new Set(paths);
-  const byPath = new Map(rows.map((row) => [row.path, row]));
+  const byPath = new Map(report.skills.map((row) => [row.path, row]));
   for (const path of all) {
     for (const { kind, required, path: other } of byPath.get(path)?.dependencies ?? [])
       if (kind === 'skill' && required && other) all.add(other);
   }
-  return all;
+  return skills.filter(({ path }) => all.has(path));
 }

@@ -22,7 +22,7 @@ export interface ShellReading {
   errors: { message: string; pos: number }[];
 }
 
-const MARKERS = /SKILLBAR_SLOT_(\d+)_/g;
+export const MARKERS = /SKILLBAR_SLOT_(\d+)_/g;
 
 /** A word that stands for a value while the script is parsed. It is plain text in every quoting. */
 export function marker(index: number): string {

@@ -4,7 +4,14 @@ import { msg } from '../../messages/message.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import type { TemplateNode } from './parse-template.ts';
 import { outlineTemplate, type Piece, type Slot } from './render-template.ts';
-import { marker, readShell, replaceMarkers, type Position, type Quoting } from './shell-positions.ts';
+import {
+  marker,
+  MARKERS,
+  readShell,
+  replaceMarkers,
+  type Position,
+  type Quoting,
+} from './shell-positions.ts';
 import type { Use } from './word-use.ts';
 
 export interface PlacedSlot extends Slot, Position {
@@ -108,14 +115,12 @@ function unquoteHeredocs(script: string, heredocs: HereDoc[], slots: PlacedSlot[
 
 // In "${{price}}" the dollar is text, and must not join the reference that follows it. Nor must a backslash.
 function escapeLeads(script: string, slots: PlacedSlot[]): string {
-  return slots.reduce((text, { quoting, before }, index) => {
-    if (quoting === 'single' || (before !== '$' && before !== '\\')) return text;
-    return text.replace(
-      new RegExp(String.raw`(?<!\\)((?:\\\\)*)([\\$])(?=${marker(index)})`),
-      (lead, pairs: string, last: string) =>
-        quoting === 'ansi-c' && last === '$' ? lead : `${pairs}\\${last}`,
-    );
-  }, script);
+  const leads = new RegExp(String.raw`(?<!\\)((?:\\\\)*)([\\$])(?=${MARKERS.source})`, 'g');
+  return script.replace(leads, (lead, pairs: string, last: string, index: string) => {
+    const { quoting, before } = slots[Number(index)] ?? {};
+    const isText = quoting === 'single' || (quoting === 'ansi-c' && last === '$');
+    return isText || (before !== '$' && before !== '\\') ? lead : `${pairs}\\${last}`;
+  });
 }
 
 function shownValue({ value, quoting }: PlacedSlot): string {

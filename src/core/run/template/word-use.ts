@@ -36,44 +36,57 @@ export function wordUse(word: Word, parent: SyntaxNode): Use | undefined {
       // An index of an array is arithmetic, and of a map it is text.
       return parent.index === word ? 'code' : undefined;
     case 'Command':
-      return parent.name === word ? 'command' : argumentUse(word, parent);
+      return parent.name === word ? 'command' : argumentUses(parent).get(word);
     default:
       return undefined;
   }
 }
 
-function argumentUse(word: Word, command: Command): Use | undefined {
-  const name = nameOf(command);
-  const words = wordsOf(command);
-  const index = words.indexOf(word);
-  const before = words.slice(0, index).map(({ value }) => value);
-  const previous = before.at(-1) ?? '';
-  const operandsBefore = before.slice(1).filter((value) => !value.startsWith('-')).length;
+/** What stands before an argument in its command. */
+interface Before {
+  previous: string;
+  operands: number;
+  /** The flags of the interpreters among them. One may stand behind sudo, env, xargs or `kubectl exec`. */
+  codeFlags: Set<RegExp>;
+  isInPlace: boolean;
+}
 
-  // The interpreter may stand behind sudo, env, xargs or `kubectl exec`.
-  if (
-    INTERPRETERS.some(
-      ([program, flag]) => flag.test(previous) && before.some((value) => program.test(basename(value))),
-    )
-  )
+const usesByCommand = new WeakMap<Command, Map<Word, Use | undefined>>();
+
+function argumentUses(command: Command): Map<Word, Use | undefined> {
+  const known = usesByCommand.get(command);
+  if (known) return known;
+  const uses = new Map<Word, Use | undefined>();
+  const [name, words] = [nameOf(command), wordsOf(command)];
+  const before: Before = { previous: '', operands: 0, codeFlags: new Set(), isInPlace: false };
+  for (const [index, word] of words.entries()) {
+    const { value } = word;
+    uses.set(word, argumentUse(name, value, before, index === words.length - 1));
+    for (const [program, flag] of INTERPRETERS) if (program.test(basename(value))) before.codeFlags.add(flag);
+    if (index > 0 && !value.startsWith('-')) before.operands++;
+    before.isInPlace ||= /^(?:-i|--in-place)/.test(value);
+    before.previous = value;
+  }
+  usesByCommand.set(command, uses);
+  return uses;
+}
+
+function argumentUse(name: string, value: string, before: Before, isLast: boolean): Use | undefined {
+  const { previous, operands, codeFlags, isInPlace } = before;
+  if ([...codeFlags].some((flag) => flag.test(previous))) return 'code';
+  if (/^(?:eval|trap|watch|declare|typeset|local|unset)$/.test(name) || (name === 'ssh' && operands > 0))
     return 'code';
-  if (
-    /^(?:eval|trap|watch|declare|typeset|local|unset)$/.test(name) ||
-    (name === 'ssh' && operandsBefore > 0)
-  )
-    return 'code';
-  if (/^[gm]?awk$/.test(name) && !/^-[vFf]/.test(previous) && word.value.includes('{')) return 'code';
+  if (/^[gm]?awk$/.test(name) && !/^-[vFf]/.test(previous) && value.includes('{')) return 'code';
   if (name === 'let') return 'arithmetic';
 
   if (name === 'tee' || name === 'touch') return 'write-file';
-  if (WRITES_EVERY_OPERAND.test(name) || (WRITES_LAST_OPERAND.test(name) && index === words.length - 1))
-    return 'write';
-  if (name === 'sed' && before.some((value) => /^(?:-i|--in-place)/.test(value))) return 'write';
+  if (WRITES_EVERY_OPERAND.test(name) || (WRITES_LAST_OPERAND.test(name) && isLast)) return 'write';
+  if (name === 'sed' && isInPlace) return 'write';
   if (name === 'tar' && /^-?[a-zA-Z]*c[a-zA-Z]*f$/.test(previous)) return 'write';
   // For grep, -o is "only matching".
   if (
     !name.endsWith('grep') &&
-    (OUTPUT_FLAG.test(word.value) || (OUTPUT_FLAG.test(previous) && !previous.includes('=')))
+    (OUTPUT_FLAG.test(value) || (OUTPUT_FLAG.test(previous) && !previous.includes('=')))
   )
     return 'write';
   return READERS.test(name) ? 'read' : undefined;
