@@ -65,7 +65,7 @@ async function printInventory(session: Session, { query, budget }: Options, json
     warnOfOverflow(printed.leftOut, budget);
     saveGiven(session.places, { ...printed, stale: false });
   }
-  await refreshAgentFiles(scanned);
+  refreshAgentFiles(scanned);
 }
 
 function warnOfOverflow(leftOut: number, budget: number): void {

@@ -70,7 +70,7 @@ async function installMissing(names: string[], options: Options, command: Comman
     yes: options.yes === true,
     toStdout: !wantsJson(command),
   });
-  await refreshAgentFiles(result.scan);
+  refreshAgentFiles(result.scan);
   if (wantsJson(command)) {
     const { usable, unavailable, counts } = result.scan.report;
     const jobs = result.jobs.map(({ step, ...job }) => ({ ...job, step: step.id }));

@@ -40,7 +40,7 @@ async function run(name: string, { yes }: { yes?: boolean }, command: Command): 
   await setKey(before.session.places, plan, await askSecret(msg('key.value', { name }), MAX_KEY_LENGTH));
 
   const after = await scan(sessionOf(command));
-  await refreshAgentFiles(after);
+  refreshAgentFiles(after);
   const wasReady = new Set(
     before.report.skills.flatMap(({ status, path }) => (status === 'ready' ? [path] : [])),
   );

@@ -62,7 +62,7 @@ async function uninstall(names: string[], { dryRun = false, yes }: Options, comm
   if (!isApproved) printAside(msg('install.nothingChanged'));
   const run = isApproved ? await runSteps(before, steps) : { jobs: [], scan: before, wasInterrupted: false };
   const ok = isApproved && run.jobs.every(({ state }) => state === 'succeeded');
-  await refreshAgentFiles(run.scan);
+  refreshAgentFiles(run.scan);
   if (json)
     printJson({ dryRun, steps, ok, jobs: run.jobs.map(({ step, ...job }) => ({ ...job, step: step.id })) });
   else if (isApproved)

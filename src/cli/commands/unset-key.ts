@@ -36,7 +36,7 @@ async function run(name: string, { yes }: { yes?: boolean }, command: Command): 
   );
   if (!yes && !(await confirm(msg('key.remove'), '--yes'))) return void (process.exitCode = 1);
   await unsetKey(before.session.places, name, targets);
-  await refreshAgentFiles(await scan(sessionOf(command)));
+  refreshAgentFiles(await scan(sessionOf(command)));
   answer(command, { name, targets }, () => [
     msg('key.removed', { name }),
     ...distinct(targets.map(({ restart }) => restart)),

@@ -48,14 +48,14 @@ export function createLiveInventories(): LiveInventories {
       .unref();
   };
 
-  const publish = async (scan: Scan): Promise<void> => {
+  const publish = (scan: Scan): void => {
     const { session, report } = scan;
     const name = `skillbar-${shortHash(session.places.state)}`;
     const socket = process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(tmpdir(), `${name}.sock`);
     const day = report.checkedAt.slice(0, 10);
     const kept = published?.rows === report.skills && published.day === day ? published : undefined;
     const { id } = (published = kept ?? { id: randomUUID(), rows: report.skills, day });
-    if (!kept) await refreshAgentFiles(scan);
+    if (!kept) refreshAgentFiles(scan);
 
     for (const agent of HOOKED_AGENTS.filter((each) => hasLastGood(session.places, each))) {
       const file = editionFile(session.places, agent);
@@ -74,11 +74,13 @@ export function createLiveInventories(): LiveInventories {
       });
       isCurrent = false;
       if (!isWhole(scan) || scan.host.shellFailure) return scan;
-      // Without it a hook is only slower.
-      await publish(scan).then(
-        () => (isCurrent = withdrawals === before),
-        () => (published = undefined),
-      );
+      try {
+        publish(scan);
+        isCurrent = withdrawals === before;
+      } catch {
+        // Without it a hook is only slower.
+        published = undefined;
+      }
       return scan;
     },
     withdraw() {

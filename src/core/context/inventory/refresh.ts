@@ -9,7 +9,7 @@ import { inProject, inventoryOf } from './inventory.ts';
 import { instructionsFile } from './records.ts';
 
 /** Brings the file of each connected agent that reads one up to date. Never throws. */
-export async function refreshAgentFiles(scan: Scan): Promise<void> {
+export function refreshAgentFiles(scan: Scan): void {
   const { places } = scan.session;
   if (!isWhole(scan)) return;
   for (const agent of HOOKED_AGENTS.filter(readsFile)) {
