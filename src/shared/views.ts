@@ -184,7 +184,9 @@ export interface ChangeOffer {
   notes: Text[];
 }
 
-export type ChangeView = Pick<Change, 'id' | 'name' | 'kind' | 'at' | 'skills'>;
+export interface ChangeView extends Pick<Change, 'id' | 'name' | 'kind' | 'at' | 'skills'> {
+  file?: string;
+}
 
 /** Where a key would go. */
 export interface KeyOffer {

@@ -82,10 +82,11 @@ export function ChangesPage({ inventory }: { inventory: Inventory }): ReactNode 
   );
 }
 
-function Change({ change: { id, name, kind, at, skills } }: { change: ChangeView }): ReactNode {
+function Change({ change: { id, name, kind, at, skills, file } }: { change: ChangeView }): ReactNode {
   const t = useWords();
+  const ago = useAgo(at);
   const whom = skills.length > 0 && t('window.forSkills', { names: someOf(skills, 2) });
-  const detail = [t(`window.change.${kind}`), useAgo(at), whom].filter(Boolean).join(' · ');
+  const detail = [t(`window.change.${kind}`), file, at && ago, whom].filter(Boolean).join(' · ');
   return <Entry title={name} detail={detail} undo={async () => go({ page: 'undo', id, name })} />;
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { commaList } from '../../core/messages/message.ts';
+import { commaList, type Text } from '../../core/messages/message.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
@@ -12,7 +12,9 @@ export function Verdicts({ skill, inventory }: { skill: SkillDetail; inventory: 
   const t = useWords();
   const judged = inventory.agents.flatMap(({ id, name }) => {
     const verdict = skill.verdicts[id];
-    return verdict ? [{ name, verdict, key: JSON.stringify(verdict) }] : [];
+    if (!verdict) return [];
+    const shown = { ...verdict, reason: withoutAgent(verdict.reason) };
+    return [{ name, verdict: shown, key: JSON.stringify(shown) }];
   });
   if (judged.length === 0) return null;
   return (
@@ -35,4 +37,11 @@ export function Verdicts({ skill, inventory }: { skill: SkillDetail; inventory: 
       </ul>
     </Section>
   );
+}
+
+/** The line is headed by the agent's name already. */
+function withoutAgent(reason: Text | undefined): Text | undefined {
+  return typeof reason === 'object' && reason.id === 'health.forAgent'
+    ? (reason.params.cause as Text)
+    : reason;
 }

@@ -34,7 +34,7 @@ export function worstFirst(skills: readonly SkillRow[]): SkillRow[] {
 }
 
 export function nameOfNeed(need: string): string {
-  return need.slice(need.indexOf(':') + 1);
+  return need.slice(need.indexOf(':') + 1).replaceAll('|', ' / ');
 }
 
 export function namesOf(skills: readonly SkillRow[]): string[] {

@@ -285,4 +285,5 @@ export const window = {
   'window.makeExecutable': 'Make it executable',
   'window.convertLineEnds': 'Convert its line ends',
   'window.addToPathIn': 'Add to PATH in {file}',
+  'window.ownSignIn': 'Its own login, in a terminal',
 } as const;

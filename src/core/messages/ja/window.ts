@@ -287,4 +287,5 @@ export const window: Record<keyof typeof english, string> = {
   'window.makeExecutable': '実行権限を付ける',
   'window.convertLineEnds': '改行コードを変換',
   'window.addToPathIn': '{file} で PATH に追加',
+  'window.ownSignIn': 'ターミナルでログイン',
 };

@@ -287,4 +287,5 @@ export const window: Record<keyof typeof english, string> = {
   'window.makeExecutable': '设为可执行',
   'window.convertLineEnds': '转换换行符',
   'window.addToPathIn': '在 {file} 中加入 PATH',
+  'window.ownSignIn': '在终端中用它自己的方式登录',
 };

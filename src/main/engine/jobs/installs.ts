@@ -1,3 +1,5 @@
+import type { Change } from '../../../core/install/changes.ts';
+import { withSizes } from '../../../core/install/planning/sizes.ts';
 import { someOf } from '../../../shared/words.ts';
 import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
@@ -6,7 +8,7 @@ import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/i
 import type { Installer } from '../../../core/install/jobs/installer.ts';
 import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
 import type { Places } from '../../../core/store/places.ts';
-import type { Fix, JobView } from '../../../shared/views.ts';
+import type { ChangeView, Fix, JobView } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { fixOf, type Checked } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
@@ -68,7 +70,6 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
         return queue(checked, steps);
       },
       'install:sizes': async ({ fixes }) => {
-        const { withSizes } = await import('../../../core/install/planning/sizes.ts');
         const checked = await monitor.latest();
         // A package that only a skill names is not asked about before the user has agreed to it.
         const steps = stepsToRun(checked.plan, fixes).filter((step) => !step.needsConfirmation);
@@ -78,9 +79,7 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
       },
       'changes:read': async () => {
         const { listChanges } = await import('../../../core/install/changes.ts');
-        return (await listChanges(places))
-          .map(({ id, name, kind, at, skills }) => ({ id, name, kind, at, skills }))
-          .toReversed();
+        return (await listChanges(places)).map(changeOf).toReversed();
       },
       'changes:offer': async ({ id }) => {
         const { listChanges, neededBy } = await import('../../../core/install/changes.ts');
@@ -125,6 +124,17 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
     cancel: (id) => installer?.cancel(id),
     cancelAll: () => installer?.cancelAll(),
     idle: async () => installer?.idle(),
+  };
+}
+
+function changeOf({ id, name, kind, at, skills, undo: [task] }: Change): ChangeView {
+  return {
+    id,
+    name,
+    kind,
+    at,
+    skills,
+    file: task && 'file' in task && kind !== 'repair' ? task.file : undefined,
   };
 }
 

@@ -41,7 +41,7 @@ export function fixOf(step: Step, plan: Plan): Fix {
   const { id, tool, action, via, needs, source, inInstallAll } = step;
   const choices = step.choices.flatMap((other) => plan.fallbacks.find((each) => each.id === other) ?? []);
   const needsConfirmation = steps.some((each) => each.needsConfirmation);
-  const warnings = distinct(steps.flatMap((each) => each.warnings));
+  const warnings = distinct(steps.flatMap((each) => [each.doubt ?? [], each.warnings].flat()));
   return {
     id,
     tool,
@@ -51,7 +51,7 @@ export function fixOf(step: Step, plan: Plan): Fix {
     source,
     inInstallAll,
     commands: steps.map(({ command }) => command),
-    notes: distinct(steps.flatMap(({ notes, doubt }) => (doubt ? [doubt, ...notes] : notes))),
+    notes: distinct(steps.flatMap(({ notes }) => notes)),
     warnings,
     needsConfirmation,
     review: needsConfirmation || warnings.length > 0 || choices.length > 0,
@@ -64,6 +64,7 @@ export function fixOf(step: Step, plan: Plan): Fix {
 }
 
 function summaryOf({ action, task }: Step): Text | undefined {
+  if (action === 'sign-in') return msg('window.ownSignIn');
   if (task.kind === 'mode') return msg('window.makeExecutable');
   if (task.kind === 'line-ends') return msg('window.convertLineEnds');
   const file = task.kind === 'path' ? task.profile : 'file' in task ? task.file : undefined;
