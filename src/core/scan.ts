@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadCatalog } from './catalog/load-catalog.ts';
+import { answerTo } from './files/witness.ts';
 import { withUsedTools } from './health/abilities/abilities.ts';
 import { reportFor } from './health/agent-view.ts';
 import { checkSkills } from './health/rows/check-skills.ts';
@@ -21,7 +22,7 @@ export type { Scan };
 export async function scan(session: Session, { fixes = true } = {}): Promise<Scan> {
   const settings = await readConfig(session.places, session.caches);
   const { config } = settings;
-  const host = loadHost(session, config);
+  const host = answerTo(() => loadHost(session, config));
   // A host that is not there at once is waiting for the login shell, which leaves time to read.
   const named = (await Promise.race([host, setImmediate()])) ? undefined : await readNamed(session);
   const known: ScanContext = { session, config, host: await host, catalog: loadCatalog(config) };

@@ -1,5 +1,6 @@
-import { accessSync, constants, readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { accessSync, constants, type Stats } from 'node:fs';
 import { dirname, sep } from 'node:path';
+import { readdirSync, realpathSync, statSync } from './witness.ts';
 import { readText } from './read-text.ts';
 
 // Looks at the disk for which "cannot be read" means the same as "not there".
@@ -13,7 +14,7 @@ export function entriesOf(folder: string): string[] {
 }
 
 export function realPathOf(path: string): string {
-  return attempt(() => realpathSync.native(path)) ?? path;
+  return attempt(() => realpathSync(path)) ?? path;
 }
 
 export function textOf(path: string): string | undefined {

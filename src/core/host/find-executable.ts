@@ -1,6 +1,7 @@
-import { accessSync, constants, lstatSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, statOf } from '../files/disk.ts';
+import { lstatSync } from '../files/witness.ts';
 import type { Host } from './host.ts';
 
 interface Where extends Pick<Host, 'os' | 'env'> {

@@ -1,6 +1,6 @@
-import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../files/disk.ts';
+import { existsSync, lstatSync } from '../files/witness.ts';
 import type { Places } from '../store/places.ts';
 import { filesNamed, findExecutable } from './find-executable.ts';
 import type { Host } from './host.ts';

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { networkInterfaces, type NetworkInterfaceInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Session } from './session.ts';
 import { attempt, textOf } from '../files/disk.ts';
+import { existsSync } from '../files/witness.ts';
 import type { Env, Host, Os } from './host.ts';
 
 export type SystemFacts = Pick<

@@ -1,6 +1,7 @@
-import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { closeSync, constants, readSync } from 'node:fs';
 import { extname } from 'node:path';
 import { attempt } from '../files/disk.ts';
+import { openSync } from '../files/witness.ts';
 import type { Launch } from './job.ts';
 
 export interface Shebang {

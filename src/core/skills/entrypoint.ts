@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
+import { existsSync } from '../files/witness.ts';
 import type { Problem } from '../messages/errors.ts';
 import { msg } from '../messages/message.ts';
 import { interpreterOf, readHead } from '../process/shebang.ts';

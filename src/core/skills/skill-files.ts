@@ -1,6 +1,7 @@
-import { realpathSync, type Dirent } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { join, sep } from 'node:path';
 import { attempt, realPathOf } from '../files/disk.ts';
+import { realpathSync } from '../files/witness.ts';
 import type { SkillDefinition } from './skill.ts';
 
 /** The files that make one skill, by their real paths. */
@@ -70,5 +71,5 @@ export function inFolder(dir: string, name: string): string {
 }
 
 export function realPath(path: string): string | undefined {
-  return attempt(() => realpathSync.native(path));
+  return attempt(() => realpathSync(path));
 }

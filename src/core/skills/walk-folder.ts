@@ -1,9 +1,10 @@
-import { readdirSync, statSync, type Dirent } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { causeOf, codeOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import { msg, type Text } from '../messages/message.ts';
 import { LIMITS } from './limits.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
+import { readdirSync, statSync } from '../files/witness.ts';
 import { inFolder, isSkillFile, realPath, skillsAmong, type SkillFiles } from './skill-files.ts';
 
 /** A skill as one root reaches it. */

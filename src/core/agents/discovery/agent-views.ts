@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { answerTo, existsSync } from '../../files/witness.ts';
 import { findExecutable } from '../../host/find-executable.ts';
 import { loginPath } from '../../host/login-path.ts';
 import type { ScanContext } from '../../host/session.ts';
@@ -38,7 +38,8 @@ export async function agentViews(
       isAsked || existsSync(home) || Boolean(command && findExecutable(command, host.path, host));
     // No shell is started for an agent whose verdicts will not be given.
     const isJudged = isAsked || (present && session.dirs.length === 0);
-    const shellPath: Place['loginPath'] = async (env) => (isJudged ? loginPath(context, env) : undefined);
+    const shellPath: Place['loginPath'] = async (env) =>
+      isJudged ? answerTo(() => loginPath(context, env)) : undefined;
     const views: AgentView[] = [];
     for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
       for (const view of await AGENTS[agent].views({

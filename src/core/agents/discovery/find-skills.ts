@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import type { AgentsHere } from '../agents-here.ts';
@@ -13,6 +12,7 @@ import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
 import type { Reception } from './reception.ts';
 import { isInside, realPathOf, statOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { isSkillFile, realPath } from '../../skills/skill-files.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { walkFolder, walkNamedPath, type Sighting, type Walk } from '../../skills/walk-folder.ts';

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesAt, textsAt } from '../../files/data.ts';
+import { existsSync } from '../../files/witness.ts';
 import type { Host } from '../../host/host.ts';
 import type { Service } from './service.ts';
 import type { Settings } from './settings-file.ts';

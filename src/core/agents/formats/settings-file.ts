@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import JSON5 from 'json5';
 import { valueAt } from '../../files/data.ts';
 import { attempt, entriesOf } from '../../files/disk.ts';
 import { decodeText, readBytes } from '../../files/read-text.ts';
+import { existsSync } from '../../files/witness.ts';
 import { causeOf, codeOf, SkillbarError, type Problem } from '../../messages/errors.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { lineAt } from '../../skills/code-blocks.ts';

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { attempt, statOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import type { Env, Host } from '../../host/host.ts';
 import { msg } from '../../messages/message.ts';
 import { systemdEnv } from './env-files.ts';

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { isInside } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { gitBash } from '../../host/git-bash.ts';
 import type { Os } from '../../host/host.ts';
 import { splitPath } from '../../host/search-path.ts';

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { existsSync } from '../../files/witness.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { realPath } from '../../skills/skill-files.ts';

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { isInside, realPathOf, statOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import type { Host, Os } from '../../host/host.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { dotenv } from '../formats/env-files.ts';

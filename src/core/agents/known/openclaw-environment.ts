@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { textAt, textsAt, valueAt } from '../../files/data.ts';
+import { existsSync } from '../../files/witness.ts';
 import type { Env, Host } from '../../host/host.ts';
 import { joinPath, splitPath } from '../../host/search-path.ts';
 import { msg, type Text } from '../../messages/message.ts';

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { openClawPath, type OpenClawConfig } from './openclaw-config.ts';
 import { pathsIn } from '../formats/settings-file.ts';

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg, type Text } from '../../messages/message.ts';
@@ -6,6 +5,7 @@ import type { Agent } from '../model/definition.ts';
 import type { Loader } from '../model/loader.ts';
 import { serversAt } from '../formats/mcp-servers.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 import {

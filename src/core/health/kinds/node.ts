@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { attempt, realPathOf, statOf, textOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { npmrcPrefix } from '../../catalog/managers/npm.ts';
 import { expandFolders, homebrewPrefixes } from '../../host/usual-folders.ts';

@@ -7,6 +7,7 @@ import { isLocationVariable } from '../../host/variables.ts';
 import type { ProbeResult } from '../../process/probe.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
+import { answerTo } from '../../files/witness.ts';
 import { isInside } from '../../files/disk.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { locationsIn, variablesFor } from '../judge.ts';
@@ -66,7 +67,7 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
   const key = [topic, place, ...argv].join('\0');
   const isBarred = (path: string): boolean =>
     belongsToSkill(at, path) || judge?.foreign.some((folder) => isInside(path, folder)) === true;
-  return at.once(`ask ${key}`, async () => {
+  const answerOf = async (): Promise<Answer | undefined> => {
     const started = [about, ...interpretersOf(at, about)];
     if (started.some(isBarred)) return undefined;
     const cache = session.caches.open<Answer>('answers');
@@ -98,7 +99,8 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
     const answer = question.read(result, complaintOf(result, variables));
     cache.set(key, stamp, answer);
     return answer;
-  });
+  };
+  return at.once(`ask ${key}`, () => answerTo(answerOf));
 }
 
 /** The context with the login shell's values, which the cache does not hold. */

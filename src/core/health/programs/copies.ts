@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync } from '../../files/witness.ts';
 import { codeOf } from '../../messages/errors.ts';
 import { fileNames, filesNamed, isExecutable } from '../../host/find-executable.ts';
 import type { Inspection, Survey } from '../inspection.ts';

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import { realPathOf, statOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { filesNamed, isExecutable } from '../../host/find-executable.ts';
 import { otherNames } from '../../host/lookup.ts';

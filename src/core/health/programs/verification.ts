@@ -10,6 +10,7 @@ import { shortHash } from '../../text/short-hash.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { ProbeResult } from '../../process/probe.ts';
 import type { Need } from '../../skills/need.ts';
+import { answerTo } from '../../files/witness.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { readApprovals, trustUnder, type Approvals } from '../../skills/trust/trust.ts';
@@ -88,13 +89,14 @@ function verify(at: Inspection, name: string, verification: Verification, stamp:
   const key = [skill.path, name, text, at.scope, shortHash([...new Set(names)].sort().join())].join('\0');
   const cache = session.caches.open<Finding>('verifications');
   const fullStamp = `${stamp} ${fileIdentity(session.places.configFile)}`;
-  return at.once(`verify ${key}`, async () => {
+  const outcomeOf = async (): Promise<Finding> => {
     const stored = cache.get(key, fullStamp, at.config.cacheTtl);
     if (stored) return stored;
     const outcome = await run(at, name, verification, judges);
     cache.set(key, fullStamp, outcome);
     return outcome;
-  });
+  };
+  return at.once(`verify ${key}`, () => answerTo(outcomeOf));
 }
 
 // Its output may hold a token, so nothing of it is kept but a version or a stock phrase.

@@ -1,10 +1,11 @@
-import { readdirSync, type Dirent } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { basename } from 'node:path';
 import { codeOf } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { inFolder } from '../../skills/skill-files.ts';
 import type { Skill, SkillDefinition } from '../../skills/skill.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
+import { readdirSync } from '../../files/witness.ts';
 
 /** A skill's folder, within limits. Paths are relative to it, with `/`. */
 export interface SkillFiles {

@@ -1,7 +1,7 @@
-import { lstatSync } from 'node:fs';
 import { createBreather } from '../../process/breathe.ts';
 import type { Caches } from '../../store/cache.ts';
 import { bytesOf, fileIdentity } from '../../files/file-identity.ts';
+import { lstatSync } from '../../files/witness.ts';
 import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
+import { readdirSync, realpathSync, statSync } from '../../files/witness.ts';
 import { causeOf, SkillbarError } from '../../messages/errors.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { SkillDefinition } from '../skill.ts';

@@ -1,4 +1,5 @@
 import { createLiveInventories } from '../../../core/context/inventory/live.ts';
+import { witness } from '../../../core/files/witness.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
@@ -32,6 +33,9 @@ export interface Monitor {
 /** What the next check must do anew. */
 type Want = 'scan' | 'fresh' | 'fixes' | 'plan';
 
+// What leaves no trace in a file that a scan read is still noticed in the end.
+const LONGEST_REST_MS = 3_600_000;
+
 /** Keeps the report current: it scans when asked, on a timer, and when a watched folder changes. */
 export function createMonitor(session: Session, emit: Emit, isInstalling: () => boolean): Monitor {
   const lossLog = createLossLog(session.places, emit);
@@ -51,17 +55,35 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
   let targets = watchTargets(session, undefined);
   let pulse = FIRST_PULSE;
   let scannedAt = 0;
+  let holds = async (): Promise<boolean> => false;
   let timer: NodeJS.Timeout | undefined;
 
   const beat = (change: Partial<Pulse>): void => emit('pulse', (pulse = { ...pulse, ...change }));
 
-  const look = (): Promise<Scan> => {
+  const look = async (): Promise<Scan> => {
     watcher.forgetChanges();
     scannedAt = Date.now();
-    return scan(session, { fixes: false });
+    const seen = await witness(() => scan(session, { fixes: false }), session.places.cache);
+    holds = seen.holds;
+    return seen.result;
+  };
+
+  const isAtRest = async (): Promise<boolean> => {
+    const isSame = Math.abs(Date.now() - scannedAt) < LONGEST_REST_MS && !isInstalling() && (await holds());
+    session.caches.save();
+    return isSame;
   };
 
   const check = async (): Promise<Checked> => {
+    // Only the timer asks for nothing.
+    if (wants.size === 0) {
+      const checkedAt = new Date().toISOString();
+      if (last && (await isAtRest())) {
+        beat({ checkedAt });
+        return (last = { ...last, report: { ...last.report, checkedAt } });
+      }
+      wants.add('scan');
+    }
     const wanted = new Set(wants);
     wants.clear();
     if (wanted.has('fresh')) session.caches.expire();
@@ -117,7 +139,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     } finally {
       clearTimeout(timer);
       const seconds = (last?.config ?? DEFAULT_CONFIG).scanInterval;
-      timer = setTimeout(() => void quietly(ask('scan')), Math.min(2 ** 31 - 1, seconds * 1000));
+      timer = setTimeout(() => void quietly(checkNext()), Math.min(2 ** 31 - 1, seconds * 1000));
       if (watcher.follow(targets, scannedAt)) void refreshQuietly();
     }
   });
