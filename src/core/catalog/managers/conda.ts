@@ -19,7 +19,7 @@ export const conda: ManagerRules = {
       prefix,
       folder: join(prefix, 'bin'),
       options: ['-p', prefix],
-      touches: [join(host.home, '.conda/environments.txt')],
+      touches: ['.conda/environments.txt', '.local/share/mamba/pkgs/urls.txt'].map((file) => join(host.home, file)),
     };
   },
 };
