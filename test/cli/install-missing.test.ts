@@ -89,7 +89,7 @@ test('a named skill that still lacks a key is a failure', async () => {
   home.skill('notes', requires({ bins: ['made-up'], env: ['NOTES_KEY'] }, { install: [NPM] }));
   const { exitCode, stdout } = await run('notes', '--yes');
   expect(exitCode).toBe(1);
-  expect(stdout).toMatch(/export NOTES_KEY=[^]*ok made-up/);
+  expect(stdout).toMatch(/set-key NOTES_KEY[^]*ok made-up[^]*Still lacking:\s+notes: NOTES_KEY/);
   expect((await run('nots')).stderr).toMatch(/ERR_SKILL_NOT_FOUND[^]*notes/);
 });
 
@@ -150,6 +150,25 @@ test('`installed` lists what it added, and `uninstall` takes back only that', as
   expect(JSON.parse((await cli('uninstall', 'made-up', '--yes', '--json')).stdout).ok).toBe(true);
   expect(home.read('calls')).toBe('install -g made-up\nuninstall -g made-up\n');
   expect(JSON.parse((await cli('installed', '--json')).stdout)).toEqual({ changes: [] });
+});
+
+test('a tool that comes signed out is installed, and signing in is a step that takes a terminal', async () => {
+  const { home, args, run } = setUp('cp "$HOME/given/gh" "$HOME/bin/gh"');
+  const hosts = '"$HOME/.config/gh/hosts.yml"';
+  const login = `printf 'Token: '; read -r token; mkdir -p "$HOME/.config/gh"; echo "$token" > ${hosts}`;
+  home.tool(
+    'gh',
+    `case $2 in login) ${login};; status) [ -e ${hosts} ] || { echo not logged in; exit 1; };; esac`,
+    'given',
+  );
+  home.config({ catalog: [{ id: 'gh', packages: [{ manager: 'npm', name: 'made-up' }] }] });
+  home.skill('notes', requires({ bins: ['gh'] }), '```bash\ngh issue view 12\n```');
+  expect((await run('--yes')).stdout).toMatch(/ok gh: It is installed, but .*signed out/);
+  expect((await run('notes', '--yes')).stdout).toContain('Signing in takes a terminal');
+  const terminal = inTerminal(home, [...args, 'notes', '--yes']);
+  await terminal.waitFor('Token: ');
+  terminal.type('abc\r');
+  expect([await terminal.exit, (await home.health()).counts.ready]).toEqual([{ code: 0 }, 1]);
 });
 
 test('No changes nothing, and Ctrl-C cancels', async () => {

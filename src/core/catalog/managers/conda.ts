@@ -19,7 +19,9 @@ export const conda: ManagerRules = {
       prefix,
       folder: join(prefix, 'bin'),
       options: ['-p', prefix],
-      touches: ['.conda/environments.txt', '.local/share/mamba/pkgs/urls.txt'].map((file) => join(host.home, file)),
+      touches: ['.conda/environments.txt', '.local/share/mamba/pkgs/urls.txt'].map((file) =>
+        join(host.home, file),
+      ),
     };
   },
 };

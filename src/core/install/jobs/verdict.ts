@@ -34,6 +34,10 @@ export function judge(step: Step, code: number, scan: Scan): Verdict {
     return { state: 'landed', message: msg('install.installedBut', { wrong }) };
   if (!lacking) return { state: 'succeeded', message: successOf(step, dependencies) };
 
+  // A sign-in or a browser's download is the next plan's step, and no fault of this one.
+  if (lacking.remedy?.kind === 'command' && step.via !== 'shell')
+    return { state: 'succeeded', message: msg('install.installedBut', { wrong }) };
+
   const { state, version, wanted = '', path = '' } = lacking;
   if (code !== 0) return failed(msg('install.exitedAnd', { code, wrong }));
   if (task.kind === 'path' && lacking.hides) return failed(msg('install.lineBehind', { path }));

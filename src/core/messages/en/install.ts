@@ -216,8 +216,5 @@ export const install = {
   'install.notInstalled': 'Skillbar has not installed or changed "{name}", so it takes nothing away.',
   'install.seeInstalled': 'Run `skillbar installed` to see what it has.',
   'install.stillNeeded': '{name} is still needed by {skills}.',
-  'window.action.repair': 'Repair',
-  'window.action.sign-in': 'Sign in',
-  'window.action.remove': 'Undo',
   'install.goneAlready': '{name} is no longer there, so its part was left out.',
 } as const;

@@ -218,8 +218,5 @@ export const install: Record<keyof typeof english, string> = {
   'install.notInstalled': 'Skillbar は「{name}」をインストール・変更していないため、何も削除しません。',
   'install.seeInstalled': '内容は `skillbar installed` で確認できます。',
   'install.stillNeeded': '{name} はまだ {skills} に必要です。',
-  'window.action.repair': '修復',
-  'window.action.sign-in': 'サインイン',
-  'window.action.remove': '元に戻す',
   'install.goneAlready': '{name} がもうないため、その分は省きました。',
 };

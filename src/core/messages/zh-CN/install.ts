@@ -218,8 +218,5 @@ export const install: Record<keyof typeof english, string> = {
   'install.notInstalled': 'Skillbar 没有安装或更改过“{name}”，因此不会移除任何内容。',
   'install.seeInstalled': '运行 `skillbar installed` 可查看它做过的更改。',
   'install.stillNeeded': '{skills} 仍然需要 {name}。',
-  'window.action.repair': '修复',
-  'window.action.sign-in': '登录',
-  'window.action.remove': '撤销',
   'install.goneAlready': '{name} 已不存在，因此跳过了相关部分。',
 };
