@@ -30,7 +30,7 @@ export async function editFile(
       // A rename would get round a file that the user made read-only.
       if (before) await access(path, constants.W_OK);
       if (text === undefined) await rm(path);
-      else await replace(path, encodeText({ ...before, text }), mode);
+      else await replaceFile(path, encodeText({ ...before, text }), mode);
     } finally {
       if (!lost) await release();
     }
@@ -56,8 +56,8 @@ export function readForEditing(path: string): DecodedText | undefined {
   throw new SkillbarError('ERR_WRITE_FAILED', msg('files.notUtf8', { path }), msg('files.notUtf8.next'));
 }
 
-// Under the lock one name is enough for the new file, so what a killed writer left goes with the next write.
-async function replace(path: string, bytes: Buffer, mode: number | undefined): Promise<void> {
+/** The new file always has the same name, so what a killed writer left goes with the next write. */
+export async function replaceFile(path: string, bytes: Buffer, mode?: number): Promise<void> {
   const [target, old] = [realPathOf(path), statOf(path)];
   const temporary = `${target}.skillbar-new`;
   await rm(temporary, { force: true });

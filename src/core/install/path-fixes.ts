@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../files/edit-file.ts';
 import { expandHome } from '../files/expand-home.ts';
 import type { Env } from '../host/host.ts';
 import { editUserPath } from '../host/registry.ts';
@@ -119,7 +119,7 @@ async function removeLine({ line, before }: PathFix, profile: string): Promise<v
         .filter((each) => each.trimEnd() !== ours)
         .join('');
   if (rest === '' && before === 'absent') rmSync(profile);
-  else if (rest !== text) await writeFileAtomic(profile, Buffer.from(rest, 'latin1'));
+  else if (rest !== text) await replaceFile(profile, Buffer.from(rest, 'latin1'));
 }
 
 // As Latin-1, in which every byte comes back as it was, whatever the file's real encoding.

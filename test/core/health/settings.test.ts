@@ -146,6 +146,18 @@ describe('MCP servers', () => {
     expect(await machine.check()).toMatchObject({ state, reason: has(reason) });
   });
 
+  test('a damaged list of servers is a warning with its line, and none of its text', async () => {
+    const machine = makeMachine();
+    machine.skill('s', requires({ mcp: ['notes'] }));
+    const file = machine.write('.cursor/mcp.json', '{\n  "mcpServers": s3cr3t\n}');
+    const { problems, skills } = await machine.report();
+    expect([problems, skills[0]?.status]).toMatchObject([
+      [{ code: 'WARN_AGENT_SETTINGS', file, line: 2 }],
+      'unknown',
+    ]);
+    expect(JSON.stringify(problems)).not.toContain('s3cr3t');
+  });
+
   test.each([
     ['.gemini/settings.json', '.gemini/mcp-server-enablement.json', '{ "notes-mcp": { "enabled": false } }'],
     [

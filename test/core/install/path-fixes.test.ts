@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyPathFix, listPathFixes, undoPathFix } from '../../../src/core/install/path-fixes.ts';
 import type { PathTask } from '../../../src/core/install/plan.ts';
@@ -69,4 +70,19 @@ test('Windows gets the user’s Path variable, and a shell that is not known get
     task: { line: expect.stringMatching(/Path \('C:\\O''Neil\\bin;' \+ .*DoNotExpandEnvironmentNames/) },
   });
   expect(pathWay({ ...context.host, shell: '/usr/bin/nu' }, '/x')).toHaveProperty('refused');
+});
+
+test('whatever bytes a profile has, a fix only adds to its end, and its undo gives them back', async () => {
+  const { machine, context, taskOf } = await setUp({ shell: '/bin/sh' });
+  const piece = fc.constantFrom('\n', '\r\n', ' ', '# caf\xe9', 'export A=007', '\xef\xbb\xbf', '\\');
+  const property = fc.asyncProperty(fc.array(piece), async (pieces) => {
+    const bytes = Buffer.from(pieces.join(''), 'latin1');
+    const profile = machine.write('.profile', bytes);
+    await applyPathFix(context, taskOf());
+    expect(readFileSync(profile).subarray(0, bytes.length)).toEqual(bytes);
+    expect(readFileSync(profile).length).toBeGreaterThan(bytes.length);
+    await undoPathFix(context);
+    expect(readFileSync(profile)).toEqual(bytes);
+  });
+  await fc.assert(property, { seed: 20, numRuns: 40 });
 });

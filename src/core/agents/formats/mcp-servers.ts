@@ -1,8 +1,7 @@
-import { looseJson } from './settings-file.ts';
+import type { Problem } from '../../messages/errors.ts';
+import { openSettings, readToml } from './settings-file.ts';
 import { entriesAt, valueAt } from '../../files/data.ts';
-import { attempt } from '../../files/disk.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
-import { readText } from '../../files/read-text.ts';
 import type { Caches } from '../../store/cache.ts';
 
 /** Arguments, headers and variables hold keys, so none of them is kept. */
@@ -33,30 +32,23 @@ export function switchesAt(keys: string[], ...files: string[]): McpSource[] {
   return files.map((file) => ({ file, keys, switchesOff: true }));
 }
 
-/** Cached by the file's identity, since ~/.claude.json grows to megabytes. */
+/** The problem, for a damaged file. Cached by the file's identity, since ~/.claude.json grows to megabytes. */
 export async function readMcpServers(
   { file, keys }: McpSource,
   caches: Caches,
-): Promise<McpServer[] | 'damaged'> {
+): Promise<McpServer[] | Problem> {
   const identity = fileIdentity(file);
   if (identity === 'absent') return [];
-  const cache = caches.open<McpServer[] | 'damaged'>('mcp-servers');
+  const cache = caches.open<McpServer[] | Problem>('mcp-servers');
   const key = [file, ...keys].join('\0');
   const stored = cache.get(key, identity);
   if (stored) return stored;
 
-  const data = await parse(file);
-  const servers = data === undefined ? 'damaged' : serversIn(valueAt(data, ...keys));
+  const settings = openSettings(MAX_BYTES);
+  const data = file.endsWith('.toml') ? await readToml(settings, file) : settings(file);
+  const servers = settings.problems[0] ?? serversIn(valueAt(data, ...keys));
   cache.set(key, identity, servers);
   return servers;
-}
-
-async function parse(file: string): Promise<unknown> {
-  const text = attempt(() => readText(file, MAX_BYTES).text);
-  if (text === undefined) return undefined;
-  if (!text.trim()) return {};
-  const read = file.endsWith('.toml') ? (await import('smol-toml')).parse : looseJson;
-  return attempt((): unknown => read(text));
 }
 
 function serversIn(map: unknown): McpServer[] {

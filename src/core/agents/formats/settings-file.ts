@@ -28,7 +28,7 @@ export interface Settings {
   warn(file: string, line: number | undefined, message: Text): void;
 }
 
-export function openSettings(): Settings {
+export function openSettings(maxBytes?: number): Settings {
   const known = new Map<string, Map<Format<unknown>, unknown>>();
   const problems: Problem[] = [];
   const files = new Set<string>();
@@ -38,7 +38,7 @@ export function openSettings(): Settings {
   const read = (file: string, format: Format<unknown>): unknown => {
     if (!existsSync(file)) return undefined;
     try {
-      const bytes = readBytes(file);
+      const bytes = readBytes(file, maxBytes);
       const { text } = decodeText(bytes);
       return text.trim() === ''
         ? undefined

@@ -67,9 +67,13 @@ function configured(at: Inspection): Promise<Configured> {
         at.reads.files.add(file);
         const servers = await readMcpServers(source, at.session.caches);
         const into = source.switchesOff ? switches : found.servers;
-        if (servers !== 'damaged')
+        if (Array.isArray(servers))
           into.push(...servers.map((server) => ({ ...server, agent, file, onlyIn })));
-        else if (!source.switchesOff) found.damaged.push({ agent, file });
+        else {
+          // A file that holds other settings too has been warned of already.
+          if (!at.agents?.files.includes(file)) at.once(`damaged ${file}`, () => at.problems.push(servers));
+          if (!source.switchesOff) found.damaged.push({ agent, file });
+        }
       }
     }
     const switchOf = ({ agent, name, file }: Listed): Listed | undefined =>
