@@ -9,7 +9,6 @@ import type { Need } from '../skills/need.ts';
 import type { SkillDefinition } from '../skills/skill.ts';
 import { readConfig, skillSettings } from '../store/config.ts';
 import { withDecisions } from '../infer/decisions.ts';
-import { describeNeed } from './describe-need.ts';
 import { inferSkill } from '../infer/infer-skill.ts';
 import { mendSkill } from './mend-skill.ts';
 import type { MendKind } from './mends.ts';
@@ -102,7 +101,12 @@ function warningOf(need: Need, skill: SkillDefinition): Problem {
   const isFile = need.kind === 'file';
   const fault = isFile
     ? msg('skills.fileAbsent', { name: need.name })
-    : msg('skills.undeclared', { need: describeNeed(need) });
+    : msg('skills.undeclared', {
+        need: msg('infer.need', {
+          kind: need.kind.replace('any-command', 'choice'),
+          name: need.name.replaceAll('|', ', '),
+        }),
+      });
   return {
     code: isFile ? 'WARN_FILE_ABSENT' : 'WARN_UNDECLARED_NEED',
     severity: 'warning',

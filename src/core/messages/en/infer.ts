@@ -9,4 +9,5 @@ export const infer = {
   'infer.notFound': '{skill} has no inferred need named "{need}".',
   'infer.has': 'It has {keys}.',
   'infer.hasNone': 'It has none. Run `skillbar status` to see what it declares.',
+  'infer.need': '{kind, select, choice {one of the commands} python {the Python package} node {the Node package} env {the variable} mcp {the MCP server} skill {the skill} other {the command}} {name}',
 } as const;

@@ -11,4 +11,5 @@ export const infer: Record<keyof typeof english, string> = {
   'infer.notFound': '{skill} には「{need}」という名前の推定された依存関係はありません。',
   'infer.has': 'あるのは {keys} です。',
   'infer.hasNone': '推定されたものはありません。宣言の内容は `skillbar status` で確認できます。',
+  'infer.need': '{kind, select, choice {次のいずれかのコマンド} python {Python パッケージ} node {Node パッケージ} env {変数} mcp {MCP サーバー} skill {スキル} other {コマンド}} {name}',
 };

@@ -11,4 +11,5 @@ export const infer: Record<keyof typeof english, string> = {
   'infer.notFound': '{skill} 没有名为“{need}”的推断依赖。',
   'infer.has': '它有 {keys}。',
   'infer.hasNone': '它没有推断依赖。运行 `skillbar status` 查看它声明的依赖。',
+  'infer.need': '{kind, select, choice {以下命令之一：} python { Python 包} node { Node 包} env {变量} mcp { MCP 服务器} skill {技能} other {命令}} {name}',
 };
