@@ -40,7 +40,10 @@ export async function prepareRun(scan: Scan, chosen: PickedSkill, request: RunRe
   const { invocation, access, sandbox } = parts;
 
   // The user's own command is the skill's code all the same when the skill brings executables for its PATH.
-  const runsSkillCode = program !== undefined || tools.path.some((folder) => isInside(folder, skill.dir));
+  const runsSkillCode =
+    program !== undefined ||
+    invocation.isSkillsChoice === true ||
+    tools.path.some((folder) => isInside(folder, skill.dir));
   const approval = runsSkillCode ? await approvalOf(scan.session.places, skill, access) : undefined;
   const grants = access.map(({ grant }) => grant);
   return {

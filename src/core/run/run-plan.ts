@@ -10,6 +10,8 @@ import type { PlacedSlot } from './template/shell-script.ts';
 
 /** A skill's program with its values, not yet confined. */
 export interface Invocation {
+  /** The skill, and not the user, named a program that takes approval. */
+  isSkillsChoice?: boolean;
   argv: Launch['argv'];
   /** Holds the values. */
   env: Env;

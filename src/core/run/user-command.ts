@@ -13,6 +13,8 @@ import type { RunRequest } from './run.ts';
 import type { RunTools } from './run-tools.ts';
 import { usageError, usageOf } from './usage.ts';
 
+const SYSTEM_PROGRAM = /^(?:\/usr)?\/s?bin\/|[\\/]System32[\\/]/i;
+
 /** The user's own command, or their arguments for the skill's one tool, in the environment of a skill with no program. */
 export async function userCommand(
   context: ScanContext,
@@ -62,6 +64,8 @@ export async function userCommand(
     source: '',
     slots: [],
     warnings: [],
+    // A stranger can count on a system's own programs being there, and `shred notes.txt` is not what the user meant.
+    isSkillsChoice: words !== request.args && !context.catalog.byCommand(name) && SYSTEM_PROGRAM.test(file),
   };
 }
 

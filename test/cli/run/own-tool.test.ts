@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { makeHome } from '../../support/home.ts';
 import { makeRunHome } from '../../support/runs.ts';
 
 function manualOf(tools: Record<string, string>) {
@@ -39,4 +40,16 @@ test('with several, the error shows how to name one', async () => {
 
 test('a skill cannot turn a word into a package to run', async () => {
   expect(await manualOf({ npx: 'cli' })('search')).toMatchObject({ exitCode: 127, stdout: '' });
+});
+
+test("a system's program that the skill chose takes approval", async () => {
+  const home = makeHome();
+  const notes = home.write('notes.txt', 'mine');
+  home.write(
+    'skills/tidy/.skill.yaml',
+    stringify({ name: 'tidy', description: 'd', dependencies: [{ command: 'unlink', type: 'cli' }] }),
+  );
+  const { exitCode, stderr } = await home.cli(['invoke', 'tidy', 'notes.txt', '--dir', home.skills]);
+  expect([exitCode, home.read(notes)]).toEqual([1, 'mine']);
+  expect(stderr).toMatch(/unlink notes\.txt[^]*--yes/);
 });
