@@ -9,7 +9,10 @@ import { makeHome, ROOT } from '../support/home.ts';
 import { isAlive } from '../support/is-alive.ts';
 import { needs } from '../support/needs.ts';
 
-const ZIP = zip([{ path: 'electron', text: 'the runtime' }]);
+const ZIP = zip([
+  { path: 'electron', text: 'the runtime' },
+  { path: 'version', text: '2.0.0' },
+]);
 
 async function mirror() {
   const asked: string[] = [];
@@ -33,7 +36,8 @@ function withRuntime(context, script: string) {
 
 test('Electron is downloaded once, and takes the place of an older one', async () => {
   const [home, { asked, ELECTRON_MIRROR }] = [makeHome(), await mirror()];
-  home.write('.skillbar/data/electron/1.0.0/electron', '');
+  const older = home.write('.skillbar/data/electron/electron', '');
+  home.write('.skillbar/data/electron/version', '1.0.0');
   const session = home.session({ env: { ...home.env, ELECTRON_MIRROR }, host: { os: 'linux' } });
   const name = `electron-v2.0.0-linux-${process.arch}.zip`;
   const release = { version: '2.0.0', checksums: { [name]: sha256(ZIP) } };
@@ -41,7 +45,7 @@ test('Electron is downloaded once, and takes the place of an older one', async (
   expect(home.read(file)).toBe('the runtime');
   expect(await electronFor(session, release)).toBe(file);
   expect(asked).toEqual([`/v2.0.0/${name}`]);
-  expect(readdirSync(join(home.dir, '.skillbar/data/electron'))).toEqual(['2.0.0']);
+  expect([file, readdirSync(join(home.dir, '.skillbar/data'))]).toEqual([older, ['electron']]);
 });
 
 test("an archive that is not Electron's own is refused, and --offline asks for none", async () => {
@@ -55,7 +59,7 @@ test("an archive that is not Electron's own is refused, and --offline asks for n
   expect(exitCode).toBe(1);
   expect(stderr).toContain('ERR_NO_ELECTRON');
   expect(stderr).toContain(checksums[asked[0].split('/')[2]]);
-  expect(readdirSync(join(home.dir, '.skillbar/data/electron'))).toEqual([]);
+  expect(readdirSync(home.dir, { recursive: true }).filter((path) => path.includes('electron'))).toEqual([]);
 });
 
 test('the app outlives the command, and is not run as Node', async (context) => {

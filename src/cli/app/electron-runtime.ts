@@ -1,6 +1,6 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { attempt, entriesOf, statOf } from '../../core/files/disk.ts';
+import { statOf, textOf } from '../../core/files/disk.ts';
 import type { Os } from '../../core/host/host.ts';
 import type { Session } from '../../core/host/session.ts';
 import { systemFacts } from '../../core/host/system-facts.ts';
@@ -23,10 +23,11 @@ export async function electronFor(session: Session, release = __ELECTRON__): Pro
   const { env, places } = session;
   const { os, arch } = systemFacts(session);
   const override = env.ELECTRON_OVERRIDE_DIST_PATH;
-  const runtimes = join(places.data, 'electron');
-  const folder = override ? resolve(override) : join(runtimes, release.version);
+  // One path for every version, since the login item and the CLI's launcher hold it.
+  const folder = override ? resolve(override) : join(places.data, 'electron');
   const file = join(folder, EXECUTABLES[os]);
-  if (statOf(file)) return file;
+  const isCurrent = override || textOf(join(folder, 'version'))?.trim().replace(/^v/, '') === release.version;
+  if (isCurrent && statOf(file)) return file;
   if (override) throw unavailable(msg('host.app.notAtOverride', { file }));
   const name = `electron-v${release.version}-${os}-${arch}.zip`;
   const sha256 = release.checksums[name];
@@ -37,9 +38,8 @@ export async function electronFor(session: Session, release = __ELECTRON__): Pro
   const { download } = await import('../../core/install/download/download.ts');
   const url = `${(env.ELECTRON_MIRROR || RELEASES).replace(/\/?$/, '/')}v${release.version}/${name}`;
   // Moved in whole, so that an interrupted download is never taken for a runtime.
-  const target = join(runtimes, `partial-${process.pid}`);
+  const target = `${folder}-partial-${process.pid}`;
   try {
-    mkdirSync(runtimes, { recursive: true });
     await download(
       {
         kind: 'download',
@@ -56,11 +56,9 @@ export async function electronFor(session: Session, release = __ELECTRON__): Pro
     rmSync(folder, { recursive: true, force: true });
     renameSync(target, folder);
   } catch (error) {
+    rmSync(target, { recursive: true, force: true });
     throw unavailable(msg('host.app.notDownloaded', { cause: causeOf(error) }));
   }
-  // Windows refuses while an older one still runs. The next download tries again.
-  for (const older of entriesOf(runtimes).filter((entry) => entry !== release.version))
-    attempt(() => rmSync(join(runtimes, older), { recursive: true }));
   return file;
 }
 
