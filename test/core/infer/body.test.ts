@@ -110,6 +110,10 @@ describe('not required', () => {
     ['a variable that the example sets', sh('ACME_TOKEN=$(cat ~/.token)', 'echo "$ACME_TOKEN"')],
     ['a key with another route', '## Requirements\n- `ACME_API_KEY` env var (or `--api-key`)'],
     ['a variable that Skillbar sets', sh('echo "${SKILLBAR_PARAM_TOKEN:?}"')],
+    [
+      'keys that are tried in turn',
+      '## Setup\nIt looks in this order: `ACME_API_KEY`, `ACME_AUTH_TOKEN`, the profile.',
+    ],
     ['a key of one mode', '- `ACME_API_KEY` required for `--source acme`'],
     ['rival tools', sh('aws s3 ls') + sh('gcloud storage ls') + sh('az storage list')],
     ['prose in a block', '```\nmake this page shorter\n```'],

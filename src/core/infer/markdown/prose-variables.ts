@@ -10,7 +10,7 @@ const DEMANDS =
   /\b(?:requires?|required|needs?|must|mandatory|set|export|ensure|expects?|uses|reads?)\b|需要|必须|必需|设置/i;
 const HAS_DEFAULT = /\bdefaults?\b|\boverrid\w+|默认/i;
 const OTHER_ROUTE =
-  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only)\b|\b(?:required|needed) for [`-]/i;
+  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only|precedence|(?:this|following) order)\b|\b(?:required|needed) for [`-]/i;
 
 const REQUIRED = /\brequired\b|必须|必需/i;
 

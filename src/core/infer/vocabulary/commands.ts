@@ -17,7 +17,7 @@ export const STANDARD_COMMANDS = words(`
   flock free ifconfig netstat ping ss sysctl uuidgen useradd usermod chsh reboot shutdown dmesg lsblk lscpu`);
 
 /** They install things or belong to one system's desktop or services, so that their absence tells nothing. */
-export const INCIDENTAL_COMMANDS = words(`
+const INCIDENTAL_COMMANDS = words(`
   add-apt-repository apk apt apt-cache apt-get apt-key brew choco conda corepack dnf dpkg emerge flatpak ldconfig
   lsb_release mamba nix-env nvm pacman paru pip pip3 pipx pkg port pyenv rpm rustup scoop snap virtualenv winget
   xcode-select yay yum zypper activate deactivate clawdhub clawhub molthub skillbar
