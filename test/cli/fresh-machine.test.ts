@@ -50,20 +50,20 @@ Write new files with a script. Install: \`npm install -g made-up\`\n\n\`\`\`java
 );
 
 test(
-  'with no sudo a tool comes from conda-forge, and `uninstall` leaves the home as it was',
+  'with no sudo tools come from conda-forge, and `uninstall` leaves the home as it was',
   async (context) => {
     const home = makeHome();
     const { stdout: micromamba } = await execa('sh', ['-c', 'command -v micromamba'], { reject: false });
     needs(context, micromamba, 'micromamba');
     copyFileSync(micromamba, join(home.bin, 'micromamba'));
-    home.skill('filter', requires({ bins: ['jq'] }));
+    home.skill('filter', requires({ bins: ['jq', 'rg'] }));
     const script = `sudo rm /etc/sudoers.d/dev
     export PATH=$PATH:/given/bin SKILLBAR_HOME=/tmp/skillbar
     list() { find ~ -path ~/.cache -prune -o -type f -exec cksum {} + -o -print | sort; }
     list > /tmp/before
     skillbar install-missing --yes
-    plainly 'echo [7] | jq .[0]'
-    skillbar uninstall jq --yes
+    plainly 'echo [7] | jq .[0] | rg 7'
+    skillbar uninstall jq rg --yes
     list | diff /tmp/before - >&2`;
     expect(await onFreshMachine(context, home, script)).toBe('7');
   },

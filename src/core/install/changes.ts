@@ -102,10 +102,11 @@ export function forgetChange(places: Places, id: string): Promise<void> {
       if (stats?.isFile() && stats.size === 0) rmSync(path);
       else attempt(() => rmdirSync(path));
     }
-    return {
-      changes: changes.filter((change) => change.id !== id),
-      made: made.filter((path) => existsSync(path)),
-    };
+    const left = changes.filter((change) => change.id !== id);
+    const filled = changes.flatMap(({ fills = [] }) => fills);
+    // A manager may make its own files again while it removes the next package.
+    const mayReturn = (path: string): boolean => left.length > 0 && !filled.includes(path);
+    return { changes: left, made: made.filter((path) => existsSync(path) || mayReturn(path)) };
   });
 }
 
