@@ -106,6 +106,30 @@ test('a password is typed into the terminal, unseen, and with the popover closed
   expect(await ui.terminal()).not.toContain('sesame');
 });
 
+test('where the system refuses notifications, a password prompt opens the popover, and Settings says why', async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome();
+  const ask = `until test -e ~/ask; do sleep 0.1; done; stty -echo; printf 'Password: '; read -r word`;
+  home.skill('vault', requires({ bins: ['keyring'] }, { install: [shell(ask, 'keyring')] }));
+  const ui = await startApp(context, home);
+  // What macOS does for an unsigned app, and Linux never does.
+  await ui.app.evaluate(({ Notification }) => {
+    Notification.prototype.show = function () {
+      this.emit('failed', {}, 'Notifications are not allowed for this application');
+    };
+  });
+  await ui.button('Install keyring').click();
+  await ui.button('Run these commands').click();
+  await expect.poll(ui.text).toContain('Running');
+  await ui.request('window:hide');
+  home.write('ask', '');
+  await expect.poll(ui.isVisible).toBe(true);
+  await expect.poll(ui.terminal).toMatch(/^Password:/m);
+  await ui.button('Back').click();
+  await ui.button('Settings').click();
+  await expect.poll(ui.text).toContain('The system refused the last one');
+});
+
 test('a failure shows its log, Retry and the next recipe, and both jobs are there after a restart', async (context) => {
   await needsDesktop(context);
   const home = makeAppHome();

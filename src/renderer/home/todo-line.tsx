@@ -43,9 +43,10 @@ export function TodoLine({ todo }: { todo: Todo }): ReactNode {
         job
           ? progressOf(job)
           : [
+              isSetting && whatItDoes(todo),
               loss && ago,
               tool ? whomItHelps(todo) : skill && lacksText(skill),
-              isSetting ? whatItDoes(todo) : !loss && fault,
+              !loss && fault,
             ]
       }
       opens={

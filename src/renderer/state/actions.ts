@@ -1,5 +1,5 @@
 import { distinct } from '../../core/messages/speaker.ts';
-import { msg, sentences, type Text } from '../../core/messages/message.ts';
+import { lines, msg, type Text } from '../../core/messages/message.ts';
 import { nowWorking } from '../../shared/job-news.ts';
 import type { Fix, SkillRow, ToolRow } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
@@ -55,7 +55,7 @@ export function showResult(title: Text, nowReady: string[], undo: Toast['undo'],
   showToast({
     tone: 'succeeded',
     title,
-    body: sentences(nowWorking([{ nowReady }]), ...distinct(next)),
+    body: lines([nowWorking([{ nowReady }]) ?? [], distinct(next)].flat()),
     undo,
   });
 }
