@@ -1,6 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { buildConstants } from './scripts/build-id.ts';
+import { buildConstants, LEFT_OUT } from './scripts/build-id.ts';
 
 const license = { fileName: 'LICENSES.md' };
 
@@ -15,6 +15,7 @@ const output = {
 export default defineConfig({
   main: {
     define: buildConstants(),
+    resolve: { alias: LEFT_OUT },
     build: {
       license,
       rolldownOptions: {

@@ -1,10 +1,11 @@
 import { defineConfig } from 'vite';
-import { buildConstants } from './scripts/build-id.ts';
+import { buildConstants, LEFT_OUT } from './scripts/build-id.ts';
 
 // CommonJS, bundled and split by command: it starts several times faster than the same code from node_modules.
 export default defineConfig({
   define: buildConstants(),
   publicDir: false,
+  resolve: { alias: LEFT_OUT },
   json: { stringify: true, namedExports: false },
   ssr: { noExternal: true, external: ['@lydell/node-pty'] },
   build: {
@@ -24,6 +25,17 @@ export default defineConfig({
         entryFileNames: '[name].cjs',
         chunkFileNames: 'chunks/[name]-[hash].cjs',
         dynamicImportInCjs: false,
+        // Each of these takes in what it imports. One chunk loads faster than twenty, and calls within it are direct.
+        codeSplitting: {
+          groups: [
+            { name: 'live-hook', test: /\/live-hook\.ts$/, priority: 2 },
+            {
+              name: 'scan',
+              test: /\/(cli\/program|commands\/health|core\/scan|find-fixes)\.ts$/,
+              priority: 1,
+            },
+          ],
+        },
       },
     },
   },

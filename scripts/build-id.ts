@@ -5,6 +5,9 @@ import { join } from 'node:path';
 // npm runs scripts here. electron-vite moves this file into its config, so `import.meta` would mislead.
 const root = process.cwd();
 
+// gray-matter's js-yaml loads 200 kB of JavaScript parser for `!!js/function`, which its safe reader refuses.
+export const LEFT_OUT = { esprima: 'data:text/javascript,export{}' };
+
 /** Constants for every bundle. The id changes with the code that fills the caches, so no cache outlives it. */
 export function buildConstants(): Record<string, string> {
   const hash = createHash('sha256');

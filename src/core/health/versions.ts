@@ -1,4 +1,3 @@
-import Range from 'semver/classes/range.js';
 import { attempt } from '../files/disk.ts';
 
 // One comparison with a version that semver cannot hold: >=3.3a, <=120.0.6099.109, >=2024-08-06.
@@ -29,6 +28,8 @@ export function inRange(version: string, wanted: string): boolean | undefined {
       .replace(/~=(\d+)\.(\d+)(?![.\d])/g, '>=$1.$2 $1.x')
       .replaceAll('~=', '~')
       .replaceAll('==', '=');
+    // Loaded here, since few bounds come this far and it compiles a hundred patterns.
+    const Range = require('semver/classes/range.js') as typeof import('semver/classes/range.js');
     return attempt(() => new Range(range, { includePrerelease: true }).test(`${major}.${minor}.${patch}`));
   });
   return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);

@@ -86,7 +86,9 @@ async function ask(
 
   const { askShell } = await import('./ask-shell.ts');
   const timeoutSeconds = TIMEOUT_SECONDS[session.caller];
-  const way = history.files === files ? history.way : undefined;
+  const usual = history.files === files ? history.way : undefined;
+  // The app asks again all day, and shell-env takes a whole Node of its own.
+  const way = usual && session.caller === 'app' ? 'direct' : usual;
   const answer = await askShell({ shell, os: facts.os, env, timeoutSeconds, way });
   const known = answer.failure === undefined ? withoutSecrets(answer.variables) : history;
   histories.set(shell, facts.home, { ...known, files, way: answer.way });

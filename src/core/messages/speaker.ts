@@ -35,20 +35,30 @@ export function speakerOf({ locale, sentenceGap, list, messages }: Catalogue): S
       return items.length < 2 ? items.join() : items.slice(0, -1).join(between) + beforeLast + items.at(-1);
     }
     const id = message.id as MessageId;
+    if (!/[{']/.test(messages[id])) return messages[id];
     formats[id] ??= new IntlMessageFormat(messages[id], locale, undefined, { ignoreTag: true });
     return formats[id].format(say(message.params) as Record<string, string | number>) as string;
   };
 
   const say = (value: unknown): unknown => {
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map(say);
+    if (Array.isArray(value)) {
+      const items = value.map(say);
+      return items.every((item, index) => item === value[index]) ? value : items;
+    }
     if (isMessage(value)) {
       if (!known.has(value)) known.set(value, inWords(value));
       return known.get(value);
     }
-    const said: Record<string, unknown> = { ...value };
-    for (const key in said) if (typeof said[key] === 'object') said[key] = say(said[key]);
-    return said;
+    // What holds no message, as most of a report does, is not copied.
+    const record = value as Record<string, unknown>;
+    let said: typeof record | undefined;
+    for (const key in record) {
+      const inner = record[key];
+      const words = typeof inner === 'object' ? say(inner) : inner;
+      if (words !== inner) (said ??= { ...record })[key] = words;
+    }
+    return said ?? record;
   };
   return say as Say;
 }

@@ -13,6 +13,7 @@ export interface Check {
 
 const LOOKS_UP =
   /^(?:command -v|which|type(?: -[pP])?|hash|has|have|command_exists|has_cmd|has_command) (\S+)/;
+const MAY_LOOK_UP = /command|which|type|has|have/;
 const MAX_LOOKUPS = 200;
 
 const leavesIn = searchFor<SyntaxNode>((node) => /^(?:break|return|return 0)$/.test(argvOf(node).join(' ')));
@@ -20,6 +21,7 @@ const leavesIn = searchFor<SyntaxNode>((node) => /^(?:break|return|return 0)$/.t
 /** The `if`, the `&&` or `||` list and the loop that each look-up belongs to. */
 export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
   const checks = new Map<ShellNode, Check>();
+  if (!MAY_LOOK_UP.test(tree.text)) return checks;
   const lookups = tree.all('Command').flatMap((node) => {
     const word = LOOKS_UP.exec(argvOf(node).join(' '))?.[1];
     return word ? { word, around: outwards(node) } : [];

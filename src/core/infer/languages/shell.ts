@@ -72,6 +72,7 @@ function read(code: Code, notes: Notes): void {
   const locate = locator(code);
   const checks = checksOf(tree);
   const values = valuesOf(tree);
+  const hasFallback = tree.text.includes('||');
   // Commands that the text looks for and can do without.
   const guarded = new Set<string>();
   const weakened = (role: Role): Role => (isWeak(role) ? role : 'mention');
@@ -108,13 +109,15 @@ function read(code: Code, notes: Notes): void {
     if (isChoice && !isKnownCommand(name, notes.catalog)) return;
     const own = guarded.has(name) ? weakened(role) : role;
     const at = locate(syntax.name.pos);
-    const mayFail = outwards(node).some(
-      ({ parent, next }) =>
-        parent?.syntax.type === 'AndOr' &&
-        next &&
-        parent.syntax.operators.at(-1) === '||' &&
-        !stopIn(parent.children.at(-1)),
-    );
+    const mayFail =
+      hasFallback &&
+      outwards(node).some(
+        ({ parent, next }) =>
+          parent?.syntax.type === 'AndOr' &&
+          next &&
+          parent.syntax.operators.at(-1) === '||' &&
+          !stopIn(parent.children.at(-1)),
+      );
     const ran = readCommand(
       [name, ...args],
       { role: own, at, example: code.example, unmarked: code.unmarked, mayFail },

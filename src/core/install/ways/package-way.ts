@@ -171,6 +171,6 @@ function variablesFor(
   { manager, toolchain }: CatalogPackage,
   { version, before }: Toolchain,
 ): Env | undefined {
-  const mayBeOld = version ? !satisfies(version, `>=${toolchain}`) : before.some((way) => way.needsRoot);
+  const mayBeOld = version ? !satisfies(version, `>=${toolchain ?? 0}`) : before.some((way) => way.needsRoot);
   return toolchain && mayBeOld ? RULES[manager].toolchain?.fetchesNewer : undefined;
 }

@@ -6,7 +6,7 @@ import { child, entriesOf, listOf, looseKey, quoted, report, textOf, type Field 
 import { readObject } from './read-object.ts';
 import { readRecipes } from './recipes.ts';
 
-type Entry = z.output<typeof dependencySchema>;
+type Entry = z.output<ReturnType<typeof dependencySchema>>;
 
 const KEYS = {
   command: ['bin', 'binary', 'cmd'],
@@ -21,7 +21,7 @@ const BOUNDS = Object.entries({ version: '', minversion: '>=', maxversion: '<=' 
 
 /** Reads one dependency that is written as a mapping. `key` is its name, when it stands under that. */
 export function readEntry(field: Field, list: ListKind, into: Declared, key?: string): void {
-  const entry = readObject(field, dependencySchema, { keys: KEYS, words: WORDS });
+  const entry = readObject(field, dependencySchema(), { keys: KEYS, words: WORDS });
   const names = key === undefined ? listOf(child(field, ...NAMING)).map((item) => textOf(item) ?? '') : [key];
   if (names.length === 0) return report(field, 'unreadable', 'skills.expectedNamingKey');
   // What is of an unknown type, such as a service, must not be looked for as a package.

@@ -17,6 +17,9 @@ type Gates = Pick<
   'needs' | 'recipes' | 'os' | 'arch' | 'always' | 'key' | 'primaryEnv' | 'homepage' | 'version' | 'author'
 >;
 
+/** Each place that states one of these keys. */
+type Stated = (...keys: string[]) => Field[];
+
 const REQUIRES = ['requires', 'require', 'requirements', 'prerequisites', 'dependencies'];
 // Lists that say what they are without a `requires` around them.
 const BARE_LISTS = [
@@ -30,20 +33,32 @@ const BARE_LISTS = [
   'optionalbins',
 ];
 
+// Every key that `readStated` looks at.
+const GATE_KEYS = [
+  ...REQUIRES,
+  ...BARE_LISTS,
+  ...'config anybins env platforms platform install os arch always primaryenv'.split(' '),
+];
+
 const KNOWN = new Set([...REQUIRES, ...BARE_LISTS, 'metadata']);
 
 /** What a skill's files ask of the machine, in whichever dialect. For a single value, the first file wins. */
 export function readGates(roots: Field[], codex?: Field): Gates {
   const files = roots.map(blocksOf);
-  // Most skills state nothing, and this finds that out at once.
   const written = new Set(files.flatMap((blocks) => [...blocks.vendors, ...blocks.general].flatMap(keysOf)));
-  const stated = (...keys: string[]): Field[] =>
+  const stated: Stated = (...keys) =>
     keys.some((key) => written.has(key)) ? files.flatMap((blocks) => statements(blocks, ...keys)) : [];
-  const vendors = files.flatMap((blocks) => blocks.vendors);
   const text = (key: string): string | undefined => stated(key).map(textOf).find(Boolean);
   const about = { homepage: text('homepage'), version: text('version'), author: text('author') };
   files.forEach(reportSlips);
+  // Most skills state nothing, and this finds that out at once.
+  const isSilent = !codex && !GATE_KEYS.some((key) => written.has(key));
+  const vendors = files.flatMap((blocks) => blocks.vendors);
+  const gates = isSilent ? { needs: [], recipes: [], os: [], arch: [] } : readStated(stated, vendors, codex);
+  return { ...gates, key: text('skillkey'), ...about };
+}
 
+function readStated(stated: Stated, vendors: Field[], codex?: Field): Gates {
   const declared: Declared = { needs: [], recipes: [] };
   const requires = REQUIRES.flatMap((key) => stated(key)).flatMap((field) =>
     textOf(field)?.startsWith('{') ? asMappings(field) : [field],
@@ -79,9 +94,7 @@ export function readGates(roots: Field[], codex?: Field): Gates {
     arch: readArchitectures(firstStated([...stated('arch'), ...within('arch')])),
     // A top-level `always` is other tools' word for "keep it in the prompt".
     always: vendors.some((block) => flagOf(child(block, 'always')?.value)) || undefined,
-    key: text('skillkey'),
     primaryEnv: textsOf([...stated('primaryenv'), ...within('primaryenv')][0])[0],
-    ...about,
   };
 }
 

@@ -58,7 +58,7 @@ export function readParameters(field: Field | undefined): Parameter[] {
 export function readExamples(field: Field | undefined): Example[] {
   return itemsOf(field).flatMap((item) => {
     const { input = textOf(item), args = {} } = child(item, 'input')
-      ? readObject(item, exampleSchema, { fault: 'advice' })
+      ? readObject(item, exampleSchema(), { fault: 'advice' })
       : {};
     return input === undefined ? [] : [{ input: String(input), args }];
   });
@@ -67,7 +67,7 @@ export function readExamples(field: Field | undefined): Example[] {
 /** `fault` is what a bad value does: other tools give `permissions` other meanings, which matter only to a program. */
 export function readPermissions(field: Field | undefined, fault: FindingKind): Permissions {
   if (field && !isMapping(field.value)) report(field, fault, 'skills.expectedPermissions');
-  const valid = field ? readObject(field, permissionsSchema, { fault }) : {};
+  const valid = field ? readObject(field, permissionsSchema(), { fault }) : {};
   const list = (key: 'read' | 'write' | 'env'): string[] =>
     valid[key] === undefined ? [] : textsOf(child(field, key));
   return { network: valid.network ?? false, read: list('read'), write: list('write'), env: list('env') };
@@ -75,12 +75,12 @@ export function readPermissions(field: Field | undefined, fault: FindingKind): P
 
 function withName(name: string, field: Field): Field {
   const text = textOf(field);
-  const brief = parameterSchema.shape.type.safeParse(text).success ? { type: text } : { description: text };
+  const brief = parameterSchema().shape.type.safeParse(text).success ? { type: text } : { description: text };
   return { ...field, value: { ...(isMapping(field.value) ? field.value : text ? brief : {}), name } };
 }
 
 function readParameter(field: Field): Parameter | undefined {
-  const entry = readObject(field, parameterSchema, LENIENCY);
+  const entry = readObject(field, parameterSchema(), LENIENCY);
   if (entry.name === undefined) {
     if (!child(field, 'name')) report(field, 'unreadable', 'skills.namelessParameter');
     return undefined;
