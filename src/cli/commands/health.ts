@@ -30,7 +30,7 @@ export function register(program: Command): void {
       if (strict && failures > 0) process.exitCode = 1;
       printProblems(report.problems);
       if (isWhole(scanned))
-        await (await import('../../core/context/inventory/refresh.ts')).refreshAgentFiles(scanned);
+        (await import('../../core/context/inventory/refresh.ts')).refreshAgentFiles(scanned);
     });
 }
 

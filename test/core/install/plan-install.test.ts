@@ -258,6 +258,24 @@ describe('conda-forge', () => {
     },
   );
 
+  test.for([
+    ['apt has both', ['one', 'two'], ['apt', 'apt']],
+    ['apt has one', ['one'], ['conda', 'file', 'profile', 'file']],
+  ] as const)('of two tools in one package, where %s', async ([, inApt, vias]) => {
+    const machine = makeMachine();
+    machine.apt({ one: '1.0', two: '1.0' });
+    machine.tools('micromamba');
+    machine.env.USER = 'me';
+    machine.write('root/etc/sudoers.d/me', '');
+    const packagesOf = (name) => [
+      ...(inApt.includes(name) ? [{ manager: 'apt', name }] : []),
+      { manager: 'conda', name: 'both' },
+    ];
+    machine.config({ catalog: ['one', 'two'].map((name) => entry(name, packagesOf(name))) });
+    for (const name of ['one', 'two']) machine.needing(name, [name]);
+    expect((await machine.plan()).steps.map(({ via }) => via)).toEqual(vias);
+  });
+
   test('pixi is used where it is', async () => {
     const machine = makeMachine();
     machine.tools('pixi');

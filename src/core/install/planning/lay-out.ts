@@ -28,6 +28,8 @@ interface Draft {
   alternatives: Set<string>;
   /** By the command that each gives. */
   choices: Map<string, string>;
+  /** Of all who chose it: two tools of one package each need their own link. */
+  after: Way[];
   notes: Text[];
   inInstallAll: boolean;
 }
@@ -55,6 +57,7 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
     const isDeclared =
       way.source !== 'inferred' && way.action !== 'sign-in' && origin === 'declared' && !ability;
     for (const gap of want.gaps) main.gaps.add(gap);
+    main.after.push(...way.after);
     for (const part of chainOf(way).map(draftOf)) {
       for (const gap of want.gaps) part.serves.add(gap);
       part.inInstallAll ||= isDeclared;
@@ -103,6 +106,7 @@ function emptyDraft(way: Way): Draft {
     standsIn,
     alternatives: new Set(),
     choices: new Map(),
+    after: [],
     notes: [],
     inInstallAll: false,
   };
@@ -131,7 +135,7 @@ function stepOf({ host }: Machine, draft: Draft): Step {
     needsConfirmation: way.source !== 'catalog',
     inInstallAll: draft.inInstallAll,
     prerequisites: [...new Set(before.map(idOf))],
-    followUps: after.map(idOf),
+    followUps: [...new Set([...after, ...draft.after].map(idOf))],
     alternatives: [...draft.alternatives],
     choices: [...draft.choices.values()],
     warnings: runtime ? [msg('install.changesRuntime', { runtime })] : [],

@@ -72,8 +72,13 @@ function choose(options: Option[]): Choice[] {
   const prerequisites = new Set(
     options.flatMap(({ ways }) => (ways[0]?.before ?? []).flatMap(chainOf).map(keyOf)),
   );
+  // To save a step is no reason to turn to a manager that is second best for everyone.
+  const firsts = new Set(options.flatMap(({ ways }) => ways.slice(0, 1).map(keyOf)));
   for (const { ways } of options) {
-    const soundest = ways.filter((way) => ways[0] && tierOf(way) === tierOf(ways[0]));
+    const [best] = ways;
+    const soundest = ways.filter(
+      (way) => best && tierOf(way) === tierOf(best) && (way.via === best.via || firsts.has(keyOf(way))),
+    );
     new Map(soundest.map((way) => [keyOf(way), way])).forEach(count);
   }
   const score = (way: Way): number => (uses.get(keyOf(way)) ?? 0) + (prerequisites.has(keyOf(way)) ? 1 : 0);

@@ -58,7 +58,12 @@ export async function packageWay(
   if (!compiler.every(isWay)) return { refused: msg('install.noCompiler', { manager }) };
 
   const name = bareName(manager, item.name);
-  const commands = machine.catalog.byPackage(name, manager)?.commands ?? (goal.command ? [goal.command] : []);
+  // One package may hold two of the catalog's tools, as ImageMagick holds `convert` and `magick`.
+  const own = machine.catalog.byCommand(goal.command ?? '');
+  const entry = own?.packages.some((each) => each.name === item.name)
+    ? own
+    : machine.catalog.byPackage(name, manager);
+  const commands = entry?.commands ?? (goal.command ? [goal.command] : []);
   const landing = (await rules.landing?.(machine, toolchain.file, { name, commands })) ?? {};
   const { program = programOf(manager), pathFirst } = toolchain;
   const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
