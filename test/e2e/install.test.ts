@@ -180,6 +180,9 @@ test('Install all leaves unticked what only a skill vouches for, and goes on pas
   expect(await ui.button('Run 0 fixes').isDisabled()).toBe(true);
   for (const name of ['awl', 'bodkin']) await ui.page.getByRole('checkbox', { name, exact: true }).check();
   expect(await ui.text()).toContain('exit 3');
+  // The second half of a double click approves nothing.
+  await ui.button('Run 2 fixes').dispatchEvent('click', { detail: 2 });
+  await ui.rescan();
   await ui.button('Run 2 fixes').click();
   await expect.poll(ui.headline).toBe('1 skill needs attention');
   expect(existsSync(join(home.bin, 'bodkin'))).toBe(true);

@@ -68,6 +68,26 @@ test("the filter shows one agent's verdicts, a page shows all, and an agent's en
     .toEqual([{ title: 'BOARDS_ID is gone for Codex', body: 'This breaks boards.' }]);
 });
 
+test("a change to OpenClaw's service is noticed with nobody asking", async (context) => {
+  needs(context, process.platform === 'linux', 'Linux, where the service is a systemd unit');
+  const home = makeAppHome({ scanInterval: 3600 });
+  const serve = (path: string) =>
+    home.write(
+      '.config/systemd/user/openclaw-gateway.service',
+      `[Service]\nExecStart=/usr/bin/node openclaw gateway\nEnvironment=PATH=${path}\n`,
+    );
+  serve(`${home.bin}:/usr/bin:/bin`);
+  home.tool('burin');
+  home.write('.openclaw/openclaw.json', '{}');
+  home.skill('etch', requires({ bins: ['burin'] }), '', '.openclaw/skills');
+  const ui = await startApp(context, home, { show: false });
+  expect(await ui.headline()).toBe('Nothing needs attention');
+
+  serve('/usr/bin:/bin');
+  await expect.poll(ui.headline).toBe('1 skill needs attention');
+  await expect.poll(ui.text).toMatch(/burin[^]*Unblocks etch[^]*Fix PATH/);
+});
+
 test('search, the filters and the view by tool', async (context) => {
   const home = makeAppHome();
   home.tool('quill');

@@ -118,7 +118,7 @@ test('a timed scan keeps the fixes when nothing changed, and sees a change that 
   await expect.poll(() => ui.page.evaluate<number>('scans')).toBeGreaterThan(3);
   expect(await ui.request('skill:read', { id: `${home.skills}/notes/SKILL.md` })).toMatchObject({
     value: {
-      dependencies: [{ state: 'missing', advice: expect.stringContaining('Create ~/data/notes.db') }],
+      dependencies: [{ state: 'missing', advice: { id: 'install.createFile' } }],
     },
   });
 

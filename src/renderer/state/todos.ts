@@ -1,5 +1,5 @@
 import type { Fix, LossView, SkillRow, ToolRow } from '../../shared/views.ts';
-import type { Inventory } from './inventory.ts';
+import { nameOfNeed, type Inventory } from './inventory.ts';
 
 /** What the user must do, in the order of the list. */
 export const GROUPS = ['install', 'repair', 'key', 'signIn', 'setting', 'locate', 'stuck'] as const;
@@ -34,7 +34,9 @@ export function todosOf(inventory: Inventory, skills: readonly SkillRow[]): Todo
     const loss = inventory.losses.find(
       ({ need, restored }) => !restored && (tool ? need === tool.need : skill.lacks.includes(need)),
     );
-    const title = fix?.tool ?? tool?.name ?? skill.name;
+    // A PATH fix is named for its folder, which says less than the tools in it.
+    const title =
+      fix?.action === 'path' ? fix.needs.map(nameOfNeed).join(', ') : (fix?.tool ?? tool?.name ?? skill.name);
     const todo = todos.get(key) ?? { key, group, title, tool, fix, loss, skills: [], unblocks: [] };
     todos.set(key, todo);
     if (todo.skills.at(-1) === skill) return;
