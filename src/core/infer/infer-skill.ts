@@ -8,6 +8,7 @@ import type { Need } from '../skills/need.ts';
 import type { Recipe } from '../skills/recipe.ts';
 import type { SkillDefinition, Use } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
+import { readPages } from './markdown/read-pages.ts';
 import { readHints } from './markdown/read-hints.ts';
 import { MAX_NOTES, readCode, type Code, type Notes } from './notes/notes.ts';
 import { LANGUAGES } from './languages/languages.ts';
@@ -102,10 +103,14 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     notes,
   );
   const subject = subjectOf(skill, body, notes);
+  const paged = skill.markdown ? readPages(file, subject, notes) : [];
+  notes.samples.push(...paged);
   const isRun = ({ text: sample }: Code): boolean => subject.runsSamples || /['"]\.\//.test(sample);
   imported.push(
     ...readSamples(
-      notes.samples.filter(({ runner, code }) => runner === 'node' && isRun(code)),
+      notes.samples.filter((sample) =>
+        sample.runner === 'node' ? isRun(sample.code) : paged.includes(sample),
+      ),
       notes,
     ),
   );

@@ -24,7 +24,8 @@ const LISTS: Partial<Record<NeedKind, string>> = {
 
 /** Writes the required ones into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
 export async function declareNeeds(skill: SkillDefinition, inferred: Need[]): Promise<Need[] | Problem> {
-  const required = inferred.filter((need) => need.required);
+  // Once declared, a need of one system would hold on all.
+  const required = inferred.filter((need) => need.required && !need.marker);
   // `anyBins` is one list, and so holds one choice.
   const choice = [...skill.needs, ...required].find(({ kind }) => kind === 'any-command');
   const needs = required.filter(

@@ -380,6 +380,16 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     setup(...['ACME', 'BETA', 'GAMMA', 'DELTA'].map((name) => `export ${name}_API_KEY=x`)),
   ],
+  'a key in a settings file, with nothing to read it': [
+    KEY,
+    'mention',
+    '## Setup\n```env\nACME_API_KEY=x\n```\n',
+  ],
+  'a tool that is to be installed if it is absent': [
+    'command:pdftoppm',
+    'required',
+    sh('which pdftoppm || brew install poppler'),
+  ],
   'a key that is set up or used': [KEY, 'required', setup('export ACME_API_KEY=x')],
   'a standard command with a way round it': [
     'command:sha256sum',

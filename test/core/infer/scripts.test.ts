@@ -426,3 +426,26 @@ describe('limits', () => {
     expect(required).toContain('python:lib0');
   });
 });
+
+test.each([
+  ['pywin32', 'pass', 'sys_platform == "win32"'],
+  ['pyobjc-core', 'pass', 'sys_platform == "darwin"'],
+  ['pywin32', 'import win32api', undefined],
+  ['numpy', 'pass', undefined],
+])('%s, listed beside a script that says "%s", has the marker %s', async (name, code, marker) => {
+  const { needs } = await inferred(sh('python3 a.py'), { 'a.py': code, 'requirements.txt': name });
+  expect(needs.filter(({ kind }) => kind === 'python').map((need) => [need.required, need.marker])).toEqual([
+    [true, marker],
+  ]);
+});
+
+test('a stand-in for a key is no default', async () => {
+  const read = (given: string) =>
+    requiredBy('python3', 'a.py', [`sign(os.getenv("ACME_API_KEY", "${given}"))`]);
+  expect(await read('your_key_here')).toEqual(['env:ACME_API_KEY']);
+  expect(await read('demo')).toEqual([]);
+});
+
+test('yarn brings Node', async () => {
+  expect((await inferred(sh('yarn deploy'))).required).toEqual(['command:node', 'command:yarn']);
+});

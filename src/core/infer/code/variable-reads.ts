@@ -34,6 +34,8 @@ interface Read extends VariableRead {
 }
 
 const GETTER = /\b(?:(?:environ|env)\.get|(?:get|(must|required?))_?(?:[gG]et_?)?[eE]nv(?:_?[vV]ar)?)$/;
+/** A default that only marks the place of the real value. */
+const STAND_IN = /^["'](?:<|(?:your|no|not|missing|replace|insert|paste)[_ -])/i;
 /** Given no key, these clients read one from the environment. */
 const KEY_OF_CLIENT = pairs('OpenAI=OPENAI_API_KEY Anthropic=ANTHROPIC_API_KEY Groq=GROQ_API_KEY');
 
@@ -48,7 +50,8 @@ export const READ_RULES: Rules<Read, Role> = {
   'a variable with a default': ({ node, value }) => {
     const given = node.next?.type === 'AssignOp' ? [node.next.next] : argumentsOf(node).slice(1);
     const hasDefault = given.some(
-      (each) => each && !EMPTY.test(each.text) && !/^(?:default|=)$/.test(each.text),
+      (each) =>
+        each && !EMPTY.test(each.text) && !STAND_IN.test(each.text) && !/^(?:default|=)$/.test(each.text),
     );
     return (hasDefault || OR.test(operatorOf(value))) && 'guarded';
   },

@@ -26,7 +26,7 @@ interface Outline {
 }
 
 export function readBody(
-  skill: SkillDefinition,
+  skill: Partial<Pick<SkillDefinition, 'markdown' | 'program'>>,
   { file, text: whole }: { file: string; text: string },
   notes: Notes,
 ): BodyShape {

@@ -35,6 +35,10 @@ const PROJECT =
 const JOB =
   /\b(?:analy[sz]\w+|extract\w*|pars(?:e|ing)|convert\w*|comput(?:e|ing|ation\w*)|calculat\w+|simulat\w+|plot\w*|charts?|visuali[sz]\w+|statistic\w*|datasets?|dataframes?|documents?|reports?|pdfs?|ocr|spreadsheets?|slides?|scrap(?:e|ing)|scientific|machine learning|arrays?|modell?ing|training|neural)\b/g;
 
+/** The guide to an SDK has pages for each language that the user's project may be in. */
+const LANGUAGE_PAGE =
+  /(?:^|\/)(python|typescript|javascript|go|java|ruby|php|csharp|dotnet|rust)(?:\/.*)?\.md$/;
+
 export function subjectOf(
   skill: SkillDefinition,
   { sampleLines, shellLines }: BodyShape,
@@ -57,8 +61,11 @@ export function subjectOf(
     count(JOB) +
       Number(notes.sightings.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
     2 * forProject;
+  const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
   const teaches =
-    !hasScripts && !isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description);
+    !hasScripts &&
+    (languages.size >= 3 ||
+      (!isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description)));
   // Beside curl, samples show the same calls in other languages.
   const showsCurl = notes.sightings.some(({ name, role }) => name === 'curl' && role === 'shown');
   const runsSamples = isJob || (!teaches && forProject === 0 && !showsCurl && sampleLines > shellLines);

@@ -65,6 +65,14 @@ export const DATA_PACKAGES = words(`
 export const DEVELOPMENT_PACKAGES =
   /^(?:pytest|black$|flake8|mypy|ruff$|isort$|pylint|coverage$|pre-commit$|tox$|twine$|wheel$|build$|pip$|setuptools$|types-)/;
 
+/** The one system on which a distribution can be installed, as `sys_platform` names it. */
+export function systemOf(distribution: string): 'win32' | 'darwin' | undefined {
+  const name = normalName(distribution);
+  if (/^(?:(?:py)?pywin32|pywinauto|pywinpty|comtypes|wmi|windows-curses|win10toast|winrt-.+)$/.test(name))
+    return 'win32';
+  return /^(?:pyobjc(?:-.+)?|rumps|appscript|ocrmac)$/.test(name) ? 'darwin' : undefined;
+}
+
 const SPELLINGS = new Map([...DISTRIBUTIONS.values()].map((name) => [normalName(name), name]));
 
 /** The distribution that most likely holds `module`, a dotted name. */

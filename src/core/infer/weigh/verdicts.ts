@@ -47,6 +47,8 @@ const RIVALS = [
 ].map(words);
 
 const MAX_SAMPLED = 4;
+const INSTALLS_IF_ABSENT =
+  /^\s*(?:which|command -v) ([\w-]+)[^|#]*\|\| (?:sudo )?[\w-]+ install (?!.*optional)/i;
 
 const has = ({ roles }: Case, ...wanted: Role[]): boolean => wanted.some((role) => roles.has(role));
 const inExamples = ({ sightings }: Case): Sighting[] =>
@@ -144,9 +146,14 @@ export const COMMAND_RULES: Rules<Hearing, Verdict> = {
   'a plain case of a command': common,
   "the skill's namesake": (it) =>
     it.subject.isNamed(it.name) && (isUsed(it) || !it.subject.teaches) && 'required',
-  'a tool in a skill that teaches code': ({ name, examples, busiest, subject }) =>
-    subject.teaches &&
-    (examples >= 3 && examples === busiest && !/^(?:npx|npm|curl)$/.test(name) ? 'required' : 'mention'),
+  'a tool in a skill that teaches code': (it) =>
+    it.subject.teaches &&
+    (it.examples >= 3 &&
+    it.examples === it.busiest &&
+    inShell(it).length > 0 &&
+    !/^(?:npx|npm|curl)$/.test(it.name)
+      ? 'required'
+      : 'mention'),
   'the interpreter of a script': ({ name, scripts }) => scripts.interpreters.has(name) && 'required',
   'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
   "the skill's topic": (it) => it.subject.isTopic(it.name) && (isUsed(it) || has(it, 'setup')) && 'required',
@@ -164,6 +171,9 @@ export const COMMAND_RULES: Rules<Hearing, Verdict> = {
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
+  'a tool that is to be installed if it is absent': ({ name, sightings }) =>
+    sightings.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
+    'required',
   'a tool that the set-up installs': ({ name, notes }) =>
     notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
   'one of few allowed tools, with no example': (it) =>
@@ -254,6 +264,12 @@ export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
       .size > 3 &&
     !it.subject.isNamed(serviceOf(it)) &&
     it.examples < Math.max(2, it.busiest / 2) &&
+    'mention',
+  'a key in a settings file, with nothing to read it': (it) =>
+    it.sightings.every(({ loose }) => loose) &&
+    it.busiest === 0 &&
+    it.scripts.interpreters.size === 0 &&
+    !it.subject.declaresCommands &&
     'mention',
   'a key that is set up or used': (it) =>
     (has(it, 'setup', 'shown') || (has(it, 'sample') && isAsked(it))) && 'required',

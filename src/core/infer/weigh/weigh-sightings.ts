@@ -5,7 +5,7 @@ import type { Need } from '../../skills/need.ts';
 import { keptEvidence } from './evidence.ts';
 import { isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
-import { distributionStem } from '../vocabulary/python.ts';
+import { distributionStem, systemOf } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
 import type { Subject } from '../scripts/subject.ts';
 import { verdictOf, type Case } from './verdicts.ts';
@@ -74,7 +74,7 @@ export function weighSightings(
   addRuntime(
     needs,
     ['node', 'npx', 'npm', 'bun', 'deno'],
-    required.find((need) => need.kind === 'node' || comesFromNpm(need)),
+    required.find((need) => need.kind === 'node' || need.name === 'yarn' || comesFromNpm(need)),
   );
   // A choice is settled once one of its commands is required.
   const isRequired = (name: string): boolean =>
@@ -183,7 +183,15 @@ function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   )
     return { kind, ...need, inProjects: true };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
-  return kind === 'python' && sightings.every(({ onlyImported }) => onlyImported)
-    ? { kind, ...need, onlyImported: true }
-    : { kind, ...need };
+  if (kind !== 'python') return { kind, ...need };
+  // A script that cannot start without another system's package does fail here, so that need holds everywhere.
+  const system = sightings.some(({ role }) => role === 'certain' || role === 'runs')
+    ? undefined
+    : systemOf(name);
+  return {
+    kind,
+    ...need,
+    marker: system && `sys_platform == "${system}"`,
+    onlyImported: sightings.every(({ onlyImported }) => onlyImported) || undefined,
+  };
 }
