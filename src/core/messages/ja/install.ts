@@ -154,7 +154,7 @@ export const install: Record<keyof typeof english, string> = {
   'install.nothingChanged': '何も変更していません。',
   'install.plan': '計画：{count} ステップ',
   'install.titleUpgrade': '{name} を {found} から {wanted} にアップグレード',
-  'install.forSteps': '（ステップ {steps} のため）',
+  'install.forSteps': '（{count, plural, other {ステップ}} {steps} のため）',
   'install.forManySteps': '（ほかの {count} ステップのため）',
   'install.unblocks': '{skills} が使えるようになります',
   'install.neededBy': '{skills} に必要',

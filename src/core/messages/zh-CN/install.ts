@@ -154,7 +154,7 @@ export const install: Record<keyof typeof english, string> = {
   'install.nothingChanged': '没有做任何更改。',
   'install.plan': '计划：{count} 个步骤',
   'install.titleUpgrade': '把 {name} 从 {found} 升级到 {wanted}',
-  'install.forSteps': '，用于步骤 {steps}',
+  'install.forSteps': '，用于{count, plural, other {步骤}} {steps}',
   'install.forManySteps': '，用于另外 {count} 个步骤',
   'install.unblocks': '可使 {skills} 就绪',
   'install.neededBy': '{skills} 需要它',
