@@ -10,8 +10,8 @@ export interface Catalogue {
   locale: string;
   /** What stands between two sentences. */
   sentenceGap: string;
-  /** What stands between a list's items, and before the last. `Intl.ListFormat` would add a tenth to a cached scan. */
-  list: { comma: string; and: string; or: string };
+  /** What stands between the items of a list with no "and" or "or". */
+  comma: string;
   messages: Record<MessageId, string>;
 }
 

@@ -16,24 +16,25 @@ export type Say = <Value>(value: Value) => Said<Value>;
 // It would list every locale that Intl knows, for the sake of date skeletons, which no message has.
 IntlMessageFormat.resolveLocale = () => undefined;
 
-export function speakerOf({ locale, sentenceGap, list, messages }: Catalogue): Say {
+export function speakerOf({ locale, sentenceGap, comma, messages }: Catalogue): Say {
   const formats: Partial<Record<MessageId, IntlMessageFormat>> = {};
-  const joints: Record<Joint, [between: string, beforeLast: string]> = {
-    'join.and': [list.comma, list.and],
-    'join.or': [list.comma, list.or],
-    'join.commas': [list.comma, list.comma],
-    'join.sentences': [sentenceGap, sentenceGap],
-    'join.lines': ['\n', '\n'],
+  // Each is made on first use, which loads the locale's data.
+  const lists: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
+  const list = (type: Intl.ListFormatType, items: string[]): string =>
+    items.length < 2 ? items.join() : (lists[type] ??= new Intl.ListFormat(locale, { type })).format(items);
+  const joints: Record<Joint, (items: string[]) => string> = {
+    'join.and': (items) => list('conjunction', items),
+    'join.or': (items) => list('disjunction', items),
+    'join.commas': (items) => items.join(comma),
+    'join.sentences': (items) => items.join(sentenceGap),
+    'join.lines': (items) => items.join('\n'),
   };
   // Thousands of rows may share one message.
   const known = new WeakMap<Message, string>();
 
   const inWords = (message: Message): string => {
-    if (message.id.startsWith('join.')) {
-      const [between, beforeLast] = joints[message.id as Joint];
-      const items = say(message.params.items) as string[];
-      return items.length < 2 ? items.join() : items.slice(0, -1).join(between) + beforeLast + items.at(-1);
-    }
+    if (message.id.startsWith('join.'))
+      return joints[message.id as Joint](say(message.params.items) as string[]);
     const id = message.id as MessageId;
     if (!/[{']/.test(messages[id])) return messages[id];
     formats[id] ??= new IntlMessageFormat(messages[id], locale, undefined, { ignoreTag: true });
