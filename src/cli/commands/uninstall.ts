@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { expandHome } from '../../core/files/expand-home.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { listChanges, neededBy, type Change } from '../../core/install/changes.ts';
 import { planUndo } from '../../core/install/planning/plan-undo.ts';
@@ -76,7 +77,7 @@ async function uninstall(names: string[], { dryRun = false, yes }: Options, comm
 
 function changesNamed(all: Change[], name: string, home: string): Change[] {
   const named = all.filter((change) =>
-    [name, abbreviateHome(name, home)].some((each) =>
+    [expandHome(name, home), abbreviateHome(name, home)].some((each) =>
       isCalled(each, [change.name, change.package], change.kind === 'path' ? [] : change.needs),
     ),
   );
