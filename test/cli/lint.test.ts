@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { lintSkills } from '../../src/core/lint/lint-skills.ts';
 import { lintPath } from '../../src/core/lint/lint-path.ts';
 import { english } from '../../src/core/messages/speaker.ts';
 import { makeHome } from '../support/home.ts';
@@ -118,6 +119,18 @@ test('--fix leaves out mentions and what was dismissed, and writes what was conf
     home,
   );
   expect(text).toContain('bins: [sox]\n');
+});
+
+test("--fix keeps a system's package to that system", async () => {
+  const home = makeHome();
+  home.skill('clip', {}, sh('python3 a.py'));
+  home.write('skills/clip/a.py', 'pass\n');
+  home.write('skills/clip/requirements.txt', 'pywin32\n');
+  expect((await home.cli(['lint', 'skills', '--fix'])).stdout).toContain('Warnings: 0 | Fixed: 1');
+  const { skills } = await lintSkills(home.skills);
+  expect(skills[0]?.needs).toContainEqual(
+    expect.objectContaining({ name: 'pywin32', marker: 'sys_platform == "win32"' }),
+  );
 });
 
 test('lint gives file and line, and fails only for errors', async () => {

@@ -24,8 +24,7 @@ const LISTS: Partial<Record<NeedKind, string>> = {
 
 /** Writes the required ones into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
 export async function declareNeeds(skill: SkillDefinition, inferred: Need[]): Promise<Need[] | Problem> {
-  // Once declared, a need of one system would hold on all.
-  const required = inferred.filter((need) => need.required && !need.marker);
+  const required = inferred.filter((need) => need.required);
   // `anyBins` is one list, and so holds one choice.
   const choice = [...skill.needs, ...required].find(({ kind }) => kind === 'any-command');
   const needs = required.filter(
@@ -72,9 +71,13 @@ function readingOf(
 
 function additionsOf(needs: Need[]): Additions {
   const lists = Object.entries(LISTS).map(
-    ([kind, list]) => [list, needs.filter((need) => need.kind === kind).flatMap(namesOf)] as const,
+    ([kind, list]) => [list, needs.filter((need) => need.kind === kind).flatMap(entriesOf)] as const,
   );
   return new Map(lists.filter(([, names]) => names.length > 0));
+}
+
+function entriesOf(need: Need): string[] {
+  return need.marker ? [`${need.name}; ${need.marker}`] : namesOf(need);
 }
 
 function namesOf(need: Need): string[] {
