@@ -10,7 +10,7 @@ import { childFaults, cpuSeconds, megabytes } from './processes.mjs';
 import { timeReactions } from './reactions.mjs';
 
 const SETTLE_MS = 30_000;
-// With the default settings: five timed scans, the last of which asks the login shell and the tools again.
+// With the default settings: five timed checks, the last of which asks the login shell again.
 const IDLE_MS = 300_000;
 
 export async function benchApp(skills) {
@@ -24,10 +24,10 @@ export async function benchApp(skills) {
   const empty = await atRest(electron, join(import.meta.dirname, 'empty-app.cjs'), envFor(skills, []), 0);
   for (const [title, dirs] of sets) {
     const { memory, own, started } = await atRest(electron, ROOT, envFor(skills, dirs), IDLE_MS);
-    figure(`Idle CPU, ${title}`, own, '%', { atMost: 0.5 });
-    figure(`The same, with the programs that it asks`, own + started, '%', {});
+    figure(`Idle CPU, ${title}`, own, '%', {});
+    figure(`The same, with the programs that it asks`, own + started, '%', { atMost: 0.2 });
     const detail = `${Math.round(memory)} MB against ${Math.round(empty.memory)} MB`;
-    figure(`Memory, ${title}`, memory / empty.memory, 'x', { atMost: 1.3, detail });
+    figure(`Memory, ${title}`, memory / empty.memory, 'x', { atMost: 1.15, detail });
   }
 
   await driven(electron, envFor(skills, [skills.bundled], { cacheTtl: 3600 }), rescans);

@@ -1,4 +1,11 @@
-import * as fs from 'node:fs';
+import {
+  existsSync as exists,
+  lstatSync as lstat,
+  openSync as open,
+  readdirSync as readdir,
+  realpathSync as realpath,
+  statSync as stat,
+} from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 
 // The reads of a scan go through this file, so that the app can tell when another scan would find the same.
@@ -57,7 +64,7 @@ export function fileIdentity(path: string): string {
 
 function identityOf(path: string, withEntries = true): string {
   try {
-    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    const stats = stat(path, { throwIfNoEntry: false });
     if (!stats) return 'absent';
     return withEntries || !stats.isDirectory()
       ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
@@ -78,9 +85,9 @@ function noting<Read extends (path: string, ...rest: never[]) => unknown>(
   }) as Read;
 }
 
-export const existsSync = noting(fs.existsSync, 'presences');
-export const lstatSync = noting(fs.lstatSync, 'presences');
-export const statSync = noting(fs.statSync, 'presences');
-export const realpathSync = noting(fs.realpathSync.native, 'presences');
-export const openSync = noting(fs.openSync, 'contents');
-export const readdirSync = noting(fs.readdirSync, 'contents');
+export const existsSync = noting(exists, 'presences');
+export const lstatSync = noting(lstat, 'presences');
+export const statSync = noting(stat, 'presences');
+export const realpathSync = noting(realpath.native, 'presences');
+export const openSync = noting(open, 'contents');
+export const readdirSync = noting(readdir, 'contents');

@@ -43,7 +43,7 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
   }
   if (host.os === 'win32') return undefined;
 
-  const shebang = shebangOf(head.toString());
+  const shebang = shebangIn(head);
   if (!shebang) {
     const reason = depth === 0 && binaryFault(file, head, stats.size, host);
     return reason ? { reason } : undefined;
@@ -62,7 +62,7 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
 
 /** The programs that the system starts in order to run this one. */
 export function interpretersOf(at: Inspection, file: string, depth = 0): string[] {
-  const shebang = depth < MAX_INTERPRETERS ? shebangOf(headOf(at, file).toString()) : undefined;
+  const shebang = depth < MAX_INTERPRETERS ? shebangIn(headOf(at, file)) : undefined;
   const interpreter = shebang && interpreterFile(at, shebang);
   return interpreter ? [interpreter, ...interpretersOf(at, interpreter, depth + 1)] : [];
 }
@@ -70,6 +70,11 @@ export function interpretersOf(at: Inspection, file: string, depth = 0): string[
 /** Empty for a file that may be run but not read. */
 export function headOf({ once }: Survey, file: string): Buffer {
   return once(`head ${file}`, () => readHead(file, HEAD_BYTES));
+}
+
+// Most heads are a compiled program's, whose bytes are slow to decode.
+function shebangIn(head: Buffer): Shebang | undefined {
+  return head.includes('#!') ? shebangOf(head.toString()) : undefined;
 }
 
 function interpreterFile(at: Inspection, { argv: [interpreter], searched }: Shebang): string | undefined {
