@@ -336,6 +336,19 @@ describe('prerequisites', () => {
     ]);
   });
 
+  test('a renamed command is linked from where its manager puts it, which no PATH may hold', async () => {
+    const machine = makeMachine();
+    machine.tool(
+      'go',
+      `[ "$1" = env ] && echo ${machine.dir}/go/bin || echo go version go1.22.1 linux/amd64`,
+    );
+    machine.config({
+      catalog: [entry('usual', [{ manager: 'go', name: GO_TOOL.module, renames: { usual: 'gotool' } }])],
+    });
+    machine.needing('a', ['usual']);
+    expect((await machine.commands())[1]).toContain('ln -s ~/go/bin/gotool ~/.local/bin/usual');
+  });
+
   test('an old cargo is tried, unless the catalog says that the crate needs a newer one', async () => {
     const machine = makeMachine();
     machine.apt({ cargo: '0.66.0+ds1-1', rustup: '1.0' });

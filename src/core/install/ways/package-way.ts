@@ -72,7 +72,7 @@ export async function packageWay(
   const command = renamed || goal.command;
   const { after, doubt } =
     renamed && goal.command
-      ? linkWay(machine, goal, renamed, goal.command)
+      ? linkWay(machine, goal, landing.folder ? join(landing.folder, renamed) : renamed, goal.command)
       : landing.prefix
         ? linksWay(machine, goal, landing.prefix, commands)
         : reach(machine, isOwner && !landing.options ? undefined : landing.folder, goal);
