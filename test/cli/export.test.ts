@@ -103,3 +103,12 @@ test('a download is checked, unpacked and linked, in a home with a space', async
   expect((await run(createHash('sha256').update(readFileSync(archive)).digest('hex'))).exitCode).toBe(0);
   expect((await execa(join(HOME, 'bin/gadget'))).stdout).toBe('gadget works');
 });
+
+test("a script whose syntax needs a newer Python gets the one that finds the distribution's libraries", async () => {
+  const home = team();
+  home.skill('sums', {}, '```bash\npython scripts/sum.py\n```');
+  home.write('skills/sums/scripts/sum.py', 'import yaml\ndef f(x: str | None): pass\n');
+  const script = await home.exported('sums', '--format', 'sh', '--manager', 'apt');
+  expect(script).toMatch(/apt-get install -y (?=.*python-is-python3)(?=.*python3-yaml)/);
+  expect(script).not.toContain('conda');
+});

@@ -26,7 +26,7 @@ export const en = {
     'config.correct.next': 'Correct line {line}. The file has not been changed.',
     'config.needsQuotes': 'a value that starts with {start} needs quotes',
     'config.secondDocument': 'a second document starts here. Remove the --- line',
-    'config.oddSpace': 'it is indented with {character}, which YAML does not take for a space',
+    'config.oddSpace': 'it has {character}, which YAML does not take for a space',
     'config.notUtf8': 'it is not UTF-8. Save it as UTF-8',
     'config.tooNew': 'this Skillbar reads only format version {version}',
     'config.tooNew.next': 'Upgrade Skillbar, or correct that line. The file has not been changed.',

@@ -28,7 +28,7 @@ export const ja: Catalogue = {
     'config.correct.next': '{line} 行目を修正してください。ファイルは変更していません。',
     'config.needsQuotes': '{start} で始まる値には引用符が必要です',
     'config.secondDocument': 'ここから 2 つ目のドキュメントが始まっています。--- の行を削除してください',
-    'config.oddSpace': '{character} で字下げされていますが、YAML はこれを空白と見なしません',
+    'config.oddSpace': '{character} が含まれていますが、YAML はこれを空白と見なしません',
     'config.notUtf8': 'UTF-8 ではありません。UTF-8 で保存してください',
     'config.tooNew': 'この Skillbar が読めるのは形式バージョン {version} だけです',
     'config.tooNew.next': 'Skillbar をアップグレードするか、その行を修正してください。ファイルは変更していません。',

@@ -28,7 +28,7 @@ export const zhCN: Catalogue = {
     'config.correct.next': '请改正第 {line} 行。文件未被更改。',
     'config.needsQuotes': '以 {start} 开头的值需要加引号',
     'config.secondDocument': '这里开始了第二个文档。请删除 --- 这一行',
-    'config.oddSpace': '它用 {character} 缩进，而 YAML 不把它当作空格',
+    'config.oddSpace': '它含有 {character}，而 YAML 不把它当作空格',
     'config.notUtf8': '它不是 UTF-8。请保存为 UTF-8',
     'config.tooNew': '这个版本的 Skillbar 只能读取格式版本 {version}',
     'config.tooNew.next': '请升级 Skillbar，或改正这一行。文件未被更改。',

@@ -23,7 +23,8 @@ interface Fault {
 }
 
 // What a web page or a word processor puts where a space is meant.
-const ODD_INDENT = /^[ \u00a0\u2000-\u200d\u2060\u3000]*[\u00a0\u2000-\u200d\u2060\u3000]/;
+const ODD_SPACE = /[\u00a0\u2000-\u200d\u2060\u3000]/;
+const ODD_INDENT = new RegExp(`^ *${ODD_SPACE.source}`);
 
 /** Throws ERR_CONFIG_INVALID with the line of the first fault. An unknown key is only a warning. */
 export function parseConfig(file: string, bytes: Uint8Array): LoadedConfig {
@@ -124,6 +125,8 @@ function read(file: string, text: string): LoadedConfig | Fault {
 }
 
 function causeOf({ code, pos, message }: YAMLError, text: string): Text {
+  const odd = ODD_SPACE.exec(text.slice(pos[0]).split('\n', 1)[0] ?? '')?.[0];
+  if (odd) return msg('config.oddSpace', { character: codePoint(odd) });
   if (code === 'MULTIPLE_DOCS') return msg('config.secondDocument');
   if (code === 'NON_STRING_KEY' && text.startsWith('{{', pos[0] - 1))
     return msg('config.needsQuotes', { start: '{{' });

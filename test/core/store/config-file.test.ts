@@ -38,7 +38,8 @@ describe('reading', () => {
     ['env:\n  A: b\n\tC: d\n', ':3: '],
     ['env:\n  PATH: {{env.PATH}}\n', ':2: a value that starts with {{ needs quotes'],
     ['cacheTtl: 1\n---\nscanInterval: 2\n', ':2: a second document starts here'],
-    ['skills:\n\u00a0\u00a0pdf: { muted: true }\n', ':2: it is indented with U+00A0'],
+    ['skills:\n\u00a0\u00a0pdf: { muted: true }\n', ':2: it has U+00A0'],
+    ['cacheTtl:\u00a05\nscanInterval: 5\n', ':1: it has U+00A0'],
     ['- a list\n', ':1: expected a map'],
     ['\nversion: 2\n', ':2: this Skillbar reads only format version 1'],
   ])('%j is refused with its line', (text, message) => {

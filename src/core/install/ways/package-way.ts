@@ -163,7 +163,9 @@ async function checkOffer(
   if (version && isTooNew(version, wanted) && registry !== 'node')
     return { refused: msg('install.tooNew', { found: `${tool} ${version}`, manager }) };
   // A distribution's toolchain is often years old, which the steps that wait for it cannot risk.
-  if ((waiting.length === 0 && !machine.isBare) || !distros) return {};
+  // An export keeps to its Python all the same, since no other finds the libraries that it takes from there.
+  const isRisky = waiting.length > 0 || (machine.isBare && !/^python3?$/.test(tool));
+  if (!isRisky || !distros) return {};
   return offers ? { doubt: msg('install.offerUnsure', { manager, name, wanted }) } : { cost: COST.download };
 }
 
