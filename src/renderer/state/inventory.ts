@@ -1,5 +1,5 @@
 import { STATUSES } from '../../core/health/report.ts';
-import type { Fix, Overview, SkillRow, ToolRow } from '../../shared/views.ts';
+import type { Overview, SkillRow, ToolRow } from '../../shared/views.ts';
 import { indexForSearch, type SearchIndex } from './search.ts';
 
 /** The overview, sorted and indexed once, so that typing in the search box stays quick with thousands of skills. */
@@ -43,10 +43,4 @@ export function namesOf(skills: readonly SkillRow[]): string[] {
 
 export function rowsOf({ skillById }: Inventory, ids: readonly string[]): SkillRow[] {
   return ids.flatMap((id) => skillById.get(id) ?? []);
-}
-
-export function fixesFor({ fixes }: Inventory, need: string, skill?: string): Fix[] {
-  return fixes.filter(
-    (fix) => fix.needs.includes(need) && (skill === undefined || fix.skills.includes(skill)),
-  );
 }

@@ -10,7 +10,7 @@ import { distinct } from '../../messages/speaker.ts';
 import { probe } from '../../process/probe.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { KeyTask } from '../plan.ts';
-import { profileOf } from '../ways/path-way.ts';
+import { profileOf, waitsForLogin } from '../ways/path-way.ts';
 import { KEY_EDITORS } from './key-text.ts';
 
 export interface KeyTarget extends Pick<KeyTask, 'file' | 'syntax'> {
@@ -100,11 +100,10 @@ function placeOf(
   if (own) return { file: own.path, syntax: own.syntax, restart: own.restart };
   const file = profileOf(host);
   if (!file || file.endsWith('cshrc')) return undefined;
-  const isLogin = host.os === 'linux' && /profile$|login$/.test(file);
   return {
     file,
     syntax: file.endsWith('.fish') ? 'fish' : 'sh',
-    restart: msg(isLogin ? 'key.logInAgain' : 'key.newTerminal'),
+    restart: msg(waitsForLogin(host) ? 'key.logInAgain' : 'key.newTerminal'),
   };
 }
 

@@ -57,14 +57,15 @@ export function pathWay(host: Host, folder: string): Attempt {
   const short = abbreviateHome(folder, host.home);
   const task = pathTask(host, folder);
   if (!task) return { refused: msg('install.noPathLine', { folder: short, shell: `${host.shell}` }) };
-  const when = /^\.(bash_)?(profile|login)$/.test(basename(task.profile ?? '')) && host.os === 'linux';
   return makeWay({
     tool: short,
     action: 'path',
     via: 'profile',
     task,
     notes: [
-      msg(when ? 'install.pathAfterLogin' : 'install.pathInNewTerminal', { folder: shellWord(folder) }),
+      msg(waitsForLogin(host) ? 'install.pathAfterLogin' : 'install.pathInNewTerminal', {
+        folder: shellWord(folder),
+      }),
     ],
   });
 }
@@ -95,6 +96,11 @@ export function isFirstOnPath(host: Host, folder: string, rival?: string): boole
 
 export function profileOf(host: Host): string | undefined {
   return host.os === 'win32' ? undefined : rulesOf(host)?.profile(host);
+}
+
+/** A terminal on Linux starts no login shell, so a login's profile is not read again until the next login. */
+export function waitsForLogin(host: Host): boolean {
+  return host.os === 'linux' && /^\.(bash_)?(profile|login)$/.test(basename(profileOf(host) ?? ''));
 }
 
 function rulesOf(host: Host): ShellRules | undefined {
