@@ -106,9 +106,10 @@ test.for(Object.keys(LOADED) as RealId[])(
       .map((path) => realpathSync(path))
       .filter((path) => !unread.some((row) => row.path === path));
 
-    // Of several skills with one name in one folder, OpenCode keeps whichever it finishes reading last.
+    // These two read a folder's skills at the same time, and of namesakes keep the one that arrives last.
+    const keepsAny = id === 'opencode' || id === 'gemini';
     const key = (path: string) =>
-      (id === 'opencode' && rows.find((row) => row.path === path)?.name) || relative(home.dir, path);
+      (keepsAny && rows.find((row) => row.path === path)?.name) || relative(home.dir, path);
     expect(loaded.map(({ path }) => key(path)).toSorted()).toEqual(theirs.map(key).toSorted());
   },
 );
