@@ -1,8 +1,8 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, win32 } from 'node:path';
 import type { Places } from '../store/places.ts';
 import { shellWords } from '../text/shell-words.ts';
 import { textOf } from '../files/disk.ts';
+import { swapFile } from '../files/swap-file.ts';
 import type { Env, Host, Os } from './host.ts';
 import { shortHash } from '../text/short-hash.ts';
 
@@ -22,12 +22,7 @@ export function launcherFolders(
     const files = tools.flatMap(([command, target]) =>
       launcherFiles(join(folder, command), { argv: [target] }, os),
     );
-    for (const { file, text } of files) {
-      if (textOf(file) === text) continue;
-      mkdirSync(folder, { recursive: true });
-      writeFileSync(`${file}.${process.pid}`, text, { mode: 0o755 });
-      renameSync(`${file}.${process.pid}`, file);
-    }
+    for (const { file, text } of files) if (textOf(file) !== text) swapFile(file, [text], 0o755);
     return [folder];
   } catch {
     // With a read-only cache, a tool that has its command's name can still be reached.

@@ -1,8 +1,7 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, statOf } from '../files/disk.ts';
 import { msg } from '../messages/message.ts';
 import { readBytes } from '../files/read-text.ts';
+import { swapFile } from '../files/swap-file.ts';
 import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
 import { jsonItems } from '../text/json-items.ts';
 
@@ -30,8 +29,6 @@ interface Table {
 
 // Entries that this process did not use are kept, up to this many, so that scans of different folders share a file.
 const MAX_UNUSED = 5000;
-// A half-written file of this age is a killed writer's, not a slow one's.
-const ABANDONED_MS = 10_000;
 
 export function openCaches(folder: string, fresh: boolean): Caches {
   const tables = new Map<string, Table>();
@@ -74,7 +71,7 @@ export function openCaches(folder: string, fresh: boolean): Caches {
     }),
     save() {
       try {
-        for (const [name, table] of tables) if (table.changed) writeTable(folder, fileOf(name), table);
+        for (const [name, table] of tables) if (table.changed) writeTable(fileOf(name), table);
       } catch (error) {
         const message = msg('cache.notSaved', { folder, cause: messageOf(error) });
         problems.push({ code: 'WARN_CACHE_NOT_SAVED', severity: 'warning', message });
@@ -108,26 +105,17 @@ function readEntries(path: string, problems: Problem[]): Map<string, Entry> {
   }
 }
 
-// No lock and no fsync: the last writer wins, and a lost cache costs only time.
-function writeTable(folder: string, file: string, table: Table): void {
+function writeTable(file: string, table: Table): void {
   const unused = [...table.entries].filter(([key]) => !table.used.has(key)).sort((a, b) => b[1][1] - a[1][1]);
   for (const [key] of unused.slice(MAX_UNUSED)) table.entries.delete(key);
-
-  mkdirSync(folder, { recursive: true });
-  for (const left of entriesOf(folder).filter((name) => /\.json\.\d+-\d+$/.test(name))) {
-    const age = Date.now() - (statOf(join(folder, left))?.mtimeMs ?? 0);
-    if (age > ABANDONED_MS) rmSync(join(folder, left), { force: true });
-  }
-  const temporary = `${file}.${process.pid}-${Math.floor(Math.random() * 1e9)}`;
-  try {
-    writeFileSync(temporary, `{"version":1,"build":"${__BUILD_ID__}","entries":[`, { mode: 0o600 });
-    for (const piece of jsonItems([...table.entries])) appendFileSync(temporary, asAscii(piece), 'latin1');
-    appendFileSync(temporary, ']}');
-    renameSync(temporary, file);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+  swapFile(file, piecesOf(table));
   table.changed = false;
+}
+
+function* piecesOf({ entries }: Table): Generator<string, void, void> {
+  yield `{"version":1,"build":"${__BUILD_ID__}","entries":[`;
+  for (const piece of jsonItems([...entries])) yield asAscii(piece);
+  yield ']}';
 }
 
 // It is then read back without decoding, and into strings of half the size.

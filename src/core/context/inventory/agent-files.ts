@@ -1,6 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { join } from 'node:path';
+import { swapFile } from '../../files/swap-file.ts';
 import type { Places } from '../../store/places.ts';
 
 // These are neither caches, which --fresh and an upgrade empty, nor state files, whose damage is an error:
@@ -31,13 +30,8 @@ export function saveRecord(file: string, record: object): void {
 
 export function saveQuietly(file: string, text: string): void {
   try {
-    saveFile(file, text);
+    swapFile(file, [text]);
   } catch {
     // A full or read-only disk must not cost the agent its inventory.
   }
-}
-
-export function saveFile(file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text, { mode: 0o600, fsync: false });
 }

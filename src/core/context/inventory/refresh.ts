@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { saveFile, saveGiven } from './agent-files.ts';
+import { saveGiven } from './agent-files.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { readText } from '../../files/read-text.ts';
+import { swapFile } from '../../files/swap-file.ts';
 import { isWhole, type Scan } from '../../health/scanned.ts';
 import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
@@ -29,6 +30,6 @@ export function writeInstructions(scan: Scan, agent: AgentId, current?: string):
   const notice = `Checked on ${inventory.checkedAt.slice(0, 10)}; \`skillbar context\` checks again.`;
   const { text, leftOut } = inventoryText(inventory, { notice });
   if (text === current) return;
-  saveFile(instructionsFile(places, agent), text);
+  swapFile(instructionsFile(places, agent), [text]);
   saveGiven(places, { agent, text, leftOut, stale: false });
 }
