@@ -264,3 +264,9 @@ describe('absent files', () => {
     expect((await inferred(body, { 'scripts/go.sh': 'jq . x' })).required).toEqual(['command:jq']);
   });
 });
+
+test("Python's own modules in a list of dependencies are no commands", async () => {
+  const list = ['json', 'argparse', '`sqlite3` (standard library)', '`csv` - built-in', 'zorbix', 'requests'];
+  const { required, mentions } = await inferred(`## Dependencies\n\n- ${list.join('\n- ')}\n`);
+  expect([required, mentions]).toEqual([['command:python3', 'command:zorbix', 'python:requests'], []]);
+});

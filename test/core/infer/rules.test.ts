@@ -42,7 +42,12 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...py('try:\n  import rich\nexcept ImportError:\n  pass'),
   ],
-  'an import in a branch': ['python:rich', 'mention', ...py('if fancy:\n  import rich\n'.repeat(2))],
+  'an import in a branch': [
+    'python:rich',
+    'mention',
+    sh('python3 a.py'),
+    { 'a.py': 'if fancy:\n  import rich\n', 'requirements.txt': 'rich\n' },
+  ],
   'an import that one function makes for itself': [
     'python:rich',
     'mention',
@@ -201,7 +206,6 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a plain word or a stand-in': ['command:my-tool', 'nothing', sh('my-tool --all')],
   "a function, an agent's tool or a file": ['command:web_search', 'nothing', sh('web_search --query x')],
   'what a script runs or the text requires': ['command:zorbix', 'required', ...bash('zorbix a')],
-  'a subcommand': ['command:zorbix', 'nothing', sh('acme zorbix a', 'zorbix --all', 'zorbix b')],
   "the skill's word for its unnamed scripts": [
     'command:zorbix',
     'nothing',
@@ -330,11 +334,6 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'python:rich',
     'required',
     setup('pip install rich') + python('import rich') + busy,
-  ],
-  'a package that several functions import': [
-    'python:rich',
-    'required',
-    ...py('def a():\n  import rich\ndef b():\n  import rich'),
   ],
   "a package that is the skill's topic": [
     'python:rich',

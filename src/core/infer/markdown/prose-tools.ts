@@ -22,6 +22,8 @@ const SERVICES = words(
   'mysql redis postgres nginx mongo mongodb sqlite elasticsearch caddy vault consul claude codex gemini openclaw clawdbot moltbot copilot cursor opencode',
 );
 const LONE_WORD = /^\s*[-*+] +([a-z][a-z0-9-]+)\s*$/;
+// Python's `sqlite3` has a command for a namesake.
+const BUILT_IN = /standard lib|stdlib|built-?in|标准库/i;
 const NOT_TOOLS = words('internet network nothing filesystem credentials');
 
 const VERBS = words('go make just task convert say play act code look watch forge cast bundle zip');
@@ -60,10 +62,16 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     .replace(/`[^`]*`/g, (code) => (code.includes(' ') ? '' : code))
     .replace(/\((?!`[\w-]+`\)|[>≥v\d])[^()]*\)/g, '');
   const items = bare.split(/,|、| and | or | with | \+ | & |: |：|和|以及|\|| [—–-] /);
-  const named = items.flatMap((item) => nameIn(item, isPython, notes) ?? []);
+  const named = items
+    .flatMap((item) => nameIn(item, isPython, notes) ?? [])
+    .filter(({ name }) => !STANDARD_MODULES.has(name) || !BUILT_IN.test(at.text));
   if (named.length === 0) {
     const name = LONE_WORD.exec(at.text)?.[1];
-    if (name && !isIgnoredCommand(name) && !SERVICES.has(name) && !NOT_TOOLS.has(name))
+    if (
+      name &&
+      !isIgnoredCommand(name) &&
+      ![SERVICES, NOT_TOOLS, STANDARD_MODULES].some((set) => set.has(name))
+    )
       notes.sightings.push({ kind: 'command', name, role: plain, at, loose: true });
     return;
   }

@@ -104,8 +104,6 @@ export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
     /[_.]/.test(name) && !(subject.isNamed(name) && hasFlags(sightings)) && 'word',
   'what a script runs or the text requires': (it) =>
     has(it, 'certain', 'runs', 'stated', 'guarded') && 'command',
-  'a subcommand': (it) =>
-    it.notes.subcommands.has(it.name) && !(it.subject.isNamed(it.name) && inShell(it).length > 0) && 'word',
   "the skill's word for its unnamed scripts": ({ name, subject, scripts }) =>
     scripts.areUnnamed &&
     (subject.isTopic(name) || subject.isNamed(name.split('-')[0] ?? name)) &&
@@ -206,9 +204,6 @@ export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
     'mention',
   'a listed package': (it) => has(it, 'listed') && (has(it, 'guarded') ? 'mention' : 'required'),
   'a package that is set up and used': (it) => has(it, 'setup') && has(it, 'shown', 'sample') && 'required',
-  'a package that several functions import': ({ sightings }) =>
-    sightings.filter(({ role, example }) => role === 'shown' && example === undefined).length > 1 &&
-    'required',
   "a package that is the skill's topic": (it) =>
     it.subject.isTopic(it.name.toLowerCase()) &&
     (has(it, 'shown') ||
