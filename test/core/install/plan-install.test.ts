@@ -598,6 +598,20 @@ describe('failures that people have met', () => {
     expect(unfixable[0]?.why).toContain('the newest tool that apt offers is 1.9.9');
   });
 
+  test('a scan, which does not ask apt about an inferred bound, does not promise that apt meets it', async () => {
+    const machine = makeMachine();
+    machine.apt({ gadget: '1.9.2' });
+    machine.tool('gadget', 'echo 1.9.2');
+    machine.config({
+      catalog: [entry('gadget', [{ manager: 'apt', name: 'gadget' }], { probe: { args: ['-v'] } })],
+    });
+    machine.skill('a', {}, 'Requires `gadget` 2.0+.');
+    const { report } = await machine.scan();
+    expect(english(report.skills[0]?.dependencies)).toMatchObject([
+      { state: 'wrong-version', origin: 'inferred', advice: "apt's gadget may not be >=2.0." },
+    ]);
+  });
+
   test('nvm’s npm installs as the user, with no sudo', async () => {
     const machine = makeMachine();
     const prefix = '.nvm/versions/node/v22.1.0';
