@@ -21,11 +21,16 @@ export async function benchApp(skills) {
     'those and the corpus': [skills.bundled, skills.corpus],
   });
 
-  const empty = await atRest(electron, join(import.meta.dirname, 'empty-app.cjs'), envFor(skills, []), 0);
+  const emptyApp = () => atRest(electron, join(import.meta.dirname, 'empty-app.cjs'), envFor(skills, []), []);
+  // The first GTK program on a screen loads the graphics driver, 30 MB that no later one pays for.
+  await emptyApp();
+  const empty = await emptyApp();
   for (const [title, dirs] of sets) {
-    const { memory, own, started } = await atRest(electron, ROOT, envFor(skills, dirs), IDLE_MS);
-    figure(`Idle CPU, ${title}`, own, '%', {});
-    figure(`The same, with the programs that it asks`, own + started, '%', { atMost: 0.2 });
+    const { memory, spans } = await atRest(electron, ROOT, envFor(skills, dirs), ['first', 'second']);
+    for (const { span, own, started } of spans) {
+      const detail = `of which the programs that it asks take ${started.toFixed(2)}%`;
+      figure(`Idle CPU in the ${span} five minutes, ${title}`, own + started, '%', { atMost: 0.2, detail });
+    }
     const detail = `${Math.round(memory)} MB against ${Math.round(empty.memory)} MB`;
     figure(`Memory, ${title}`, memory / empty.memory, 'x', { atMost: 1.15, detail });
   }
@@ -65,14 +70,18 @@ export function envFor(skills, dirs, settings = {}) {
 }
 
 /** With no debugger attached, and empty caches: the dearest start. */
-async function atRest(electron, app, env, idleMs) {
+async function atRest(electron, app, env, names) {
   const child = spawn(electron, [app, ...ROOT_FLAGS], { env, stdio: 'ignore' });
   await sleep(SETTLE_MS);
-  const before = cpuSeconds(child.pid);
-  await sleep(idleMs);
-  const after = cpuSeconds(child.pid);
-  const percent = (part) => ((after[part] - before[part]) * 100_000) / idleMs;
-  const result = { own: percent('own'), started: percent('started'), memory: megabytes(child.pid) };
+  const spans = [];
+  for (const span of names) {
+    const before = cpuSeconds(child.pid);
+    await sleep(IDLE_MS);
+    const after = cpuSeconds(child.pid);
+    const percent = (part) => ((after[part] - before[part]) * 100_000) / IDLE_MS;
+    spans.push({ span, own: percent('own'), started: percent('started') });
+  }
+  const result = { spans, memory: megabytes(child.pid) };
   child.kill();
   await once(child, 'exit');
   return result;
