@@ -26,8 +26,8 @@ const api: EngineApi = {
   ...agentHandlers(monitor),
   ...cliLinkHandlers(monitor),
   ...jobs.handlers,
-  'state:resend': () => {
-    monitor.resend();
+  'state:resend': async () => {
+    await monitor.resend();
     jobs.resend();
   },
   'state:rescan': ({ fresh }) => monitor.refreshQuietly(fresh),

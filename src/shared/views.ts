@@ -26,6 +26,8 @@ export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shor
   atRisk: number;
   /** Absent until a scan has ended. */
   checkedAt?: string;
+  /** Only `checkedAt` is new. */
+  isRoutine?: boolean;
   /** Why the last scan gave no report. */
   failure?: Failure;
   firstRun: boolean;

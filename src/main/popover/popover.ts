@@ -64,14 +64,19 @@ export function createPopover({
   const sendFrame = (): void => {
     if (!window.isDestroyed()) send('frame', frame());
   };
-  for (const event of ['pulse', 'overview', 'jobs', 'output'] as const)
+  const sendPulse = (): void => {
+    send('pulse', engine.pulse());
+    sendFrame();
+  };
+  for (const event of ['overview', 'jobs', 'output'] as const)
     engine.on(event, (payload) => send(event, payload));
-  engine.on('pulse', sendFrame);
+  // A hidden page would draw itself again each minute, for a time that nobody sees.
+  engine.on('pulse', ({ isRoutine }) => (!isRoutine || window.isVisible()) && sendPulse());
 
   const dismiss = (): void => {
     if (!windowed) window.hide();
   };
-  window.on('show', sendFrame).on('hide', sendFrame);
+  window.on('show', sendPulse).on('hide', sendFrame);
   window.on('focus', () => engine.rescan(false));
   window.on('blur', () => {
     if (keptOpen || !window.isVisible()) return;

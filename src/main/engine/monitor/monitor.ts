@@ -27,7 +27,7 @@ export interface Monitor {
   refreshQuietly(fresh?: boolean): Promise<void>;
   /** After an install: looks for losses and plans anew, and scans only if something changed since the install's own scan. */
   review(): Promise<void>;
-  resend(): void;
+  resend(): Promise<void>;
 }
 
 /** What the next check must do anew. */
@@ -51,14 +51,19 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
   const wants = new Set<Want>();
   let last: Checked | undefined;
   let known = { setting: '', fixedAt: 0 };
-  let overview: string | undefined;
   let targets = watchTargets(session, undefined);
   let pulse = FIRST_PULSE;
   let scannedAt = 0;
   let holds = async (): Promise<boolean> => false;
   let timer: NodeJS.Timeout | undefined;
 
-  const beat = (change: Partial<Pulse>): void => emit('pulse', (pulse = { ...pulse, ...change }));
+  const beat = (change: Partial<Pulse>): void =>
+    emit('pulse', (pulse = { ...pulse, isRoutine: false, ...change }));
+
+  // Made anew for a window that asks again: kept, it would take megabytes all day.
+  const sendOverview = oneAtATime(async () => {
+    if (last) emit('overview', JSON.stringify(await overviewOf(last, lossLog.losses(), lossLog.problems())));
+  });
 
   const look = async (): Promise<Scan> => {
     watcher.forgetChanges();
@@ -79,7 +84,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     if (wants.size === 0) {
       const checkedAt = new Date().toISOString();
       if (last && (await isAtRest())) {
-        beat({ checkedAt });
+        beat({ checkedAt, isRoutine: true });
         return (last = { ...last, report: { ...last.report, checkedAt } });
       }
       wants.add('scan');
@@ -106,10 +111,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       known = { setting, fixedAt: Date.now() };
       if (!kept) {
         targets = watchTargets(session, last);
-        emit(
-          'overview',
-          (overview = JSON.stringify(await overviewOf(last, lossLog.losses(), lossLog.problems()))),
-        );
+        await sendOverview();
       }
     }
     const { language, notifications, shortcut, updates } = config;
@@ -162,8 +164,8 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     refresh,
     refreshQuietly,
     review: () => quietly(ask('plan')),
-    resend() {
-      if (overview) emit('overview', overview);
+    async resend() {
+      await sendOverview();
       beat({});
     },
   };
