@@ -1,21 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { buildConstants, LEFT_OUT } from './scripts/build-id.ts';
+import { ALIASES, buildConstants, OUTPUT as output } from './scripts/bundling.ts';
 
 const license = { fileName: 'LICENSES.md' };
 
 // A sandboxed preload must be CommonJS, and the main process starts faster as that too.
-const output = {
-  format: 'cjs',
-  entryFileNames: '[name].cjs',
-  chunkFileNames: 'chunks/[name]-[hash].cjs',
-  dynamicImportInCjs: false,
-} as const;
-
 export default defineConfig({
   main: {
     define: buildConstants(),
-    resolve: { alias: LEFT_OUT },
+    resolve: { alias: ALIASES },
+    json: { stringify: true, namedExports: false },
     build: {
       license,
       rolldownOptions: {

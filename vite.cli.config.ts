@@ -1,11 +1,11 @@
 import { defineConfig } from 'vite';
-import { buildConstants, LEFT_OUT } from './scripts/build-id.ts';
+import { ALIASES, buildConstants, OUTPUT } from './scripts/bundling.ts';
 
 // CommonJS, bundled and split by command: it starts several times faster than the same code from node_modules.
 export default defineConfig({
   define: buildConstants(),
   publicDir: false,
-  resolve: { alias: LEFT_OUT },
+  resolve: { alias: ALIASES },
   json: { stringify: true, namedExports: false },
   ssr: { noExternal: true, external: ['@lydell/node-pty'] },
   build: {
@@ -18,13 +18,7 @@ export default defineConfig({
       checks: { eval: false },
       input: { skillbar: 'src/cli/index.ts', 'shell-env': 'src/core/host/shell-env-entry.ts' },
       output: {
-        format: 'cjs',
-        // Less to read at each start. Names stay, for stack traces.
-        minify: { mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
-        comments: false,
-        entryFileNames: '[name].cjs',
-        chunkFileNames: 'chunks/[name]-[hash].cjs',
-        dynamicImportInCjs: false,
+        ...OUTPUT,
         // Each of these takes in what it imports. One chunk loads faster than twenty, and calls within it are direct.
         codeSplitting: {
           groups: [

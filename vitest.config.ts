@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { buildConstants } from './scripts/build-id.ts';
+import { buildConstants } from './scripts/bundling.ts';
 
 export default defineConfig({
   define: buildConstants(),

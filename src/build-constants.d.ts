@@ -1,4 +1,4 @@
-// Set by scripts/build-id.ts.
+// Set by scripts/bundling.ts.
 declare const __BUILD_ID__: string;
 declare const __VERSION__: string;
 /** The Electron that Skillbar is built for, with the SHA-256 of each of its archives. */

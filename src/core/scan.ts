@@ -30,7 +30,9 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
   const found = await findSkills(known, named);
   const context = { ...known, agents: found.agents };
   // Checking the declared needs fills the cache with programs' answers, and those programs run while inference does.
-  const askAhead = config.cacheTtl > 0 ? () => check(found.skills, context, fixes) : undefined;
+  const askAhead = async (): Promise<void> => {
+    if (config.cacheTtl > 0) await check(found.skills, context, fixes);
+  };
   const { skills, report, reads } = await check(
     await addPluginNeeds(await addInferredNeeds(found.skills, context, askAhead), context),
     context,

@@ -80,14 +80,12 @@ function compares(left: string, operator: string, right: string): boolean {
   if (operator.endsWith('in')) return right.includes(left) === (operator === 'in');
   const isUnder = (prefix: string): boolean => `${left}.`.startsWith(prefix);
   const plain = (text: string): string => text.replace(/(\.0)+$/, '');
-  const order =
-    right.endsWith('.*') && isUnder(right.slice(0, -1))
-      ? 0
-      : plain(left).localeCompare(plain(right), 'en', { numeric: true });
+  const isEqual = right.endsWith('.*') ? isUnder(right.slice(0, -1)) : plain(left) === plain(right);
+  // Most markers ask no more, and the first `localeCompare` takes longer than all of them.
+  if (operator === '==' || operator === '!=') return isEqual === (operator === '==');
+  const order = isEqual ? 0 : plain(left).localeCompare(plain(right), 'en', { numeric: true });
   const results: Record<string, boolean> = {
-    '==': order === 0,
     '===': left === right,
-    '!=': order !== 0,
     '<': order < 0,
     '<=': order <= 0,
     '>': order > 0,

@@ -5,8 +5,22 @@ import { join } from 'node:path';
 // npm runs scripts here. electron-vite moves this file into its config, so `import.meta` would mislead.
 const root = process.cwd();
 
-// gray-matter's js-yaml loads 200 kB of JavaScript parser for `!!js/function`, which its safe reader refuses.
-export const LEFT_OUT = { esprima: 'data:text/javascript,export{}' };
+export const ALIASES = {
+  // gray-matter's js-yaml loads 200 kB of JavaScript parser for `!!js/function`, which its safe reader refuses.
+  esprima: 'data:text/javascript,export{}',
+  // The same code as ES modules. The build for Node also reads a debugging variable at every token.
+  yaml: join(root, 'node_modules/yaml/browser/index.js'),
+};
+
+export const OUTPUT = {
+  format: 'cjs',
+  // V8 keeps a script's text, at two bytes a character unless it is ASCII. Names stay, for stack traces.
+  minify: { mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+  comments: false,
+  entryFileNames: '[name].cjs',
+  chunkFileNames: 'chunks/[name]-[hash].cjs',
+  dynamicImportInCjs: false,
+} as const;
 
 /** Constants for every bundle. The id changes with the code that fills the caches, so no cache outlives it. */
 export function buildConstants(): Record<string, string> {
