@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeAppHome, startApp } from '../support/app.ts';
@@ -94,19 +96,27 @@ test('a damaged config is shown with its line, and the app goes on once it is me
   await expect.poll(ui.headline).toBe('Nothing needs attention');
 });
 
-test('it scans on a timer, on focus and on wake', async (context) => {
+test('it scans on wake, on focus and on a timer, and a hidden page hears only of what is new', async (context) => {
   const home = makeAppHome({ scanInterval: 3600 });
+  // Nothing watches this folder.
+  home.write('data/keep', '');
+  home.skill('notes', { dependencies: [{ type: 'file', name: '~/data/notes.db' }] });
   const ui = await startApp(context, home, { show: false });
   await ui.rescan();
-  await ui.page.evaluate('window.scans = 0; void skillbar.on("pulse", () => scans++)');
-  const scans = () => ui.page.evaluate<number>('scans');
+  await ui.page.evaluate(
+    'window.heard = []; void skillbar.on("pulse", ({ attention }) => heard.push(attention))',
+  );
+  const heard = () => ui.page.evaluate<number[]>('heard');
 
+  await ui.rescan();
+  home.write('data/notes.db', '');
   await ui.app.evaluate(({ powerMonitor }) => powerMonitor.emit('resume'));
-  await expect.poll(scans).toBe(1);
+  await expect.poll(heard).toEqual([0]);
+  rmSync(join(home.dir, 'data/notes.db'));
   await ui.startAgain();
-  await expect.poll(scans).toBeGreaterThan(1);
+  await expect.poll(heard).toContain(1);
   await ui.request('settings:change', { scanInterval: 1 });
-  await expect.poll(scans).toBeGreaterThan(8);
+  await expect.poll(async () => (await heard()).length).toBeGreaterThan(9);
 });
 
 test('a timed scan keeps the fixes when nothing changed, and sees a change that nothing watches', async (context) => {

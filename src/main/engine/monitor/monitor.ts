@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { createLiveInventories } from '../../../core/context/inventory/live.ts';
 import { witness } from '../../../core/files/witness.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
@@ -57,8 +58,12 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
   let holds = async (): Promise<boolean> => false;
   let timer: NodeJS.Timeout | undefined;
 
-  const beat = (change: Partial<Pulse>): void =>
-    emit('pulse', (pulse = { ...pulse, isRoutine: false, ...change }));
+  const beat = (change: Partial<Pulse>): void => {
+    const before = pulse;
+    pulse = { ...pulse, ...change };
+    const isRoutine = isDeepStrictEqual({ ...pulse, checkedAt: before.checkedAt }, before);
+    emit('pulse', { ...pulse, isRoutine });
+  };
 
   // Made anew for a window that asks again: kept, it would take megabytes all day.
   const sendOverview = oneAtATime(async () => {
@@ -84,7 +89,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     if (wants.size === 0) {
       const checkedAt = new Date().toISOString();
       if (last && (await isAtRest())) {
-        beat({ checkedAt, isRoutine: true });
+        beat({ checkedAt });
         return (last = { ...last, report: { ...last.report, checkedAt } });
       }
       wants.add('scan');
@@ -166,7 +171,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     review: () => quietly(ask('plan')),
     async resend() {
       await sendOverview();
-      beat({});
+      emit('pulse', pulse);
     },
   };
 }
