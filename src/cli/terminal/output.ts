@@ -71,8 +71,8 @@ export function printAside(...lines: Text[]): void {
 }
 
 export function printJson(data: unknown): void {
-  const value = english(data);
-  for (const piece of process.stdout.isTTY ? [JSON.stringify(value, null, 2), '\n'] : jsonPieces(value)) {
+  const pieces = process.stdout.isTTY ? [JSON.stringify(english(data), null, 2), '\n'] : jsonPieces(data);
+  for (const piece of pieces) {
     // JSON escapes the C0 controls but not these, which some terminals also obey.
     write(piece.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
   }
@@ -82,9 +82,9 @@ export function printJson(data: unknown): void {
 function* jsonPieces(value: unknown): Generator<string, void, void> {
   const { skills, ...rest } = (value ?? {}) as { skills?: unknown };
   if (!Array.isArray(skills) || skills.length <= MOST_SKILLS_AT_ONCE)
-    return yield `${JSON.stringify(value)}\n`;
-  yield JSON.stringify({ ...rest, skills: [] }).slice(0, -2);
-  yield* jsonItems(skills);
+    return yield `${JSON.stringify(english(value))}\n`;
+  yield JSON.stringify({ ...english(rest), skills: [] }).slice(0, -2);
+  yield* jsonItems(skills, english);
   yield ']}\n';
 }
 

@@ -4,6 +4,7 @@ import { pythonFor } from '../../host/python-environment.ts';
 import { readVenvConfig, venvSites } from '../../host/site-packages.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { byNumbers } from '../../text/number-order.ts';
 import { withWindowsShell } from './windows-shell.ts';
 
 type Facts = Record<string, string | undefined>;
@@ -80,12 +81,12 @@ function compares(left: string, operator: string, right: string): boolean {
   if (operator.endsWith('in')) return right.includes(left) === (operator === 'in');
   const isUnder = (prefix: string): boolean => `${left}.`.startsWith(prefix);
   const plain = (text: string): string => text.replace(/(\.0)+$/, '');
-  const isEqual = right.endsWith('.*') ? isUnder(right.slice(0, -1)) : plain(left) === plain(right);
-  // Most markers ask no more, and the first `localeCompare` takes longer than all of them.
-  if (operator === '==' || operator === '!=') return isEqual === (operator === '==');
-  const order = isEqual ? 0 : plain(left).localeCompare(plain(right), 'en', { numeric: true });
+  const order =
+    right.endsWith('.*') && isUnder(right.slice(0, -1)) ? 0 : byNumbers(plain(left), plain(right));
   const results: Record<string, boolean> = {
+    '==': order === 0,
     '===': left === right,
+    '!=': order !== 0,
     '<': order < 0,
     '<=': order <= 0,
     '>': order > 0,

@@ -2,6 +2,7 @@ import { GNU_COMMANDS } from '../vocabulary/commands.ts';
 import { usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
+import { byNumbers } from '../../text/number-order.ts';
 import { keptEvidence } from './evidence.ts';
 import { isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
@@ -161,7 +162,7 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
 function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   const [floor] = sightings
     .filter(({ wanted, role }) => required && wanted && !isWeak(role))
-    .sort((a, b) => (b.wanted ?? '').localeCompare(a.wanted ?? '', 'en', { numeric: true }));
+    .sort((a, b) => byNumbers(b.wanted ?? '', a.wanted ?? ''));
   const strongest = sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
   // One line for each way in which it came up says more than two alike.
   const lines = [floor ?? [], strongest.filter(({ role }, index) => role !== strongest[index - 1]?.role)]

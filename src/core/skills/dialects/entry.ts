@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { byNumbers } from '../../text/number-order.ts';
 import { dependencySchema } from '../manifest-schema.ts';
 import type { Need } from '../need.ts';
 import { declare, narrow, type Declared, type ListKind } from './declare.ts';
@@ -82,6 +83,6 @@ function checkBounds(field: Field, entry: Entry): void {
     (bound) => /^v?(\d.*)/.exec(String(bound))?.[1],
   );
   if (!min || !max || min.startsWith(`${max}.`)) return;
-  if (min.localeCompare(max, 'en', { numeric: true }) > 0)
+  if (byNumbers(min, max) > 0)
     report(child(field, 'minversion') ?? field, 'unreadable', 'skills.noVersionFits', { min: quoted(min) });
 }
