@@ -4,7 +4,6 @@ import { ALIASES, buildConstants, OUTPUT as output } from './scripts/bundling.ts
 
 const license = { fileName: 'LICENSES.md' };
 
-// A sandboxed preload must be CommonJS, and the main process starts faster as that too.
 export default defineConfig({
   main: {
     define: buildConstants(),

@@ -13,6 +13,7 @@ export const ALIASES = {
 };
 
 export const OUTPUT = {
+  // A sandboxed preload must be CommonJS, and the rest starts faster as that too.
   format: 'cjs',
   // V8 keeps a script's text, at two bytes a character unless it is ASCII. Names stay, for stack traces.
   minify: { mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },

@@ -1,7 +1,7 @@
 import keyPages from '../../../resources/catalog/key-pages.json';
 import pythonPackages from '../../../resources/catalog/python-packages.json';
 import type { Catalog, CatalogEntry } from './catalog.ts';
-import { bareName, MANAGERS, RULES, type Manager } from './managers/list.ts';
+import { bareName, RULES, type Manager } from './managers/list.ts';
 
 // Bundled, and validated by the tests, so that a scan loads neither zod nor a file for it.
 const TOOL_FILES = import.meta.glob<CatalogEntry[]>('../../../resources/catalog/tools/*.json', {
@@ -19,7 +19,11 @@ export function loadCatalog(config: { catalog: readonly CatalogEntry[] }): Catal
   // One index for each registry or manager that is asked about, since most never are.
   const packages = new Map<string, Map<string, CatalogEntry>>();
   const packageIn = (source: string, key: string): CatalogEntry | undefined => {
-    if (!packages.has(source)) packages.set(source, indexPackages(entries, source));
+    if (!packages.has(source))
+      packages.set(
+        source,
+        indexBy(entries, (entry) => packageKeys(entry, source)),
+      );
     return packages.get(source)?.get(key);
   };
   let pages: Map<string, [page: string, names: string[]]> | undefined;
@@ -54,15 +58,10 @@ function indexBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): M
 }
 
 /** `source` is a registry, a manager that has none, or `system` for all such managers. */
-function indexPackages(entries: CatalogEntry[], source: string): Map<string, CatalogEntry> {
-  const managers = new Set(
-    MANAGERS.filter((each) => (RULES[each].registry ?? (source === 'system' ? source : each)) === source),
-  );
-  const index = new Map<string, CatalogEntry>();
-  for (const entry of entries.toReversed())
-    for (const { manager, name } of entry.packages)
-      if (managers.has(manager)) index.set(packageKey(name, manager), entry);
-  return index;
+function packageKeys(entry: CatalogEntry, source: string): string[] {
+  return entry.packages
+    .filter(({ manager }) => (RULES[manager].registry ?? (source === 'system' ? source : manager)) === source)
+    .map(({ manager, name }) => packageKey(name, manager));
 }
 
 function packageKey(name: string, manager: Manager): string {
