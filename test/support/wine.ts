@@ -28,8 +28,15 @@ export async function needsWindows(context: TestContext) {
     LANG: 'C.UTF-8',
     USER,
   };
+  // Debian's Wine has no preloader, so a randomly placed heap now and then covers a page that every Windows process
+  // needs, and about one in 3,000 fails to start. `setarch -R` keeps the heap in one place.
   const node = (args: string[], more = {}) =>
-    execa(tool, args, { env: { ...env, ...more }, extendEnv: false, reject: false, cwd: folder });
+    execa('setarch', ['-R', tool, ...args], {
+      env: { ...env, ...more },
+      extendEnv: false,
+      reject: false,
+      cwd: folder,
+    });
   await node(['-v']);
 
   /** A path in the user's folder, as this machine names it. */
