@@ -610,6 +610,7 @@ describe('failures that people have met', () => {
     expect(english(report.skills[0]?.dependencies)).toMatchObject([
       { state: 'wrong-version', origin: 'inferred', advice: "apt's gadget may not be >=2.0." },
     ]);
+    expect(existsSync(join(machine.dir, 'apt-questions'))).toBe(false);
   });
 
   test('nvm’s npm installs as the user, with no sudo', async () => {

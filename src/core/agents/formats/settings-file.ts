@@ -1,4 +1,4 @@
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import JSON5 from 'json5';
 import { valueAt } from '../../files/data.ts';
 import { attempt, entriesOf } from '../../files/disk.ts';
@@ -92,9 +92,8 @@ export async function readToml(settings: Settings, file: string): Promise<unknow
 
 /** The paths of a folder's visible entries. None when it cannot be read. */
 export function pathsIn(dir: string): string[] {
-  const folder = join(dir, sep);
   return entriesOf(dir)
     .filter((name) => !name.startsWith('.'))
     .sort()
-    .map((name) => folder + name);
+    .map((name) => join(dir, name));
 }

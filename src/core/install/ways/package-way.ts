@@ -164,9 +164,10 @@ async function checkOffer(
     return { refused: msg('install.tooNew', { found: `${tool} ${version}`, manager }) };
   // A distribution's toolchain is often years old, which the steps that wait for it cannot risk.
   // An export keeps to its Python all the same, since no other finds the libraries that it takes from there.
-  // And a copy that is too old is likely the distribution's own.
-  const isRisky =
-    waiting.length > 0 || (machine.isBare ? !/^python3?$/.test(tool) : !isWorthIt && version !== undefined);
+  const isExported = machine.isBare && !/^python3?$/.test(tool);
+  // A copy that is too old is likely the distribution's own.
+  const isUnaskedUpgrade = !machine.isBare && !isWorthIt && version !== undefined;
+  const isRisky = waiting.length > 0 || isExported || isUnaskedUpgrade;
   if (!isRisky || !distros) return {};
   return offers ? { doubt: msg('install.offerUnsure', { manager, name, wanted }) } : { cost: COST.download };
 }
