@@ -75,6 +75,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     installs: [],
     samples: [],
     imported: [],
+    absentImports: [],
     unread: [],
     ownCommands: new Set(),
     subcommands: new Set(),

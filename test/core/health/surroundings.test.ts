@@ -100,6 +100,32 @@ describe("a skill's own script", () => {
     expect(await judge(home)).toMatchObject(READY);
   });
 
+  test.each([
+    ["const a = require('./lib');", 'bin/lib', 'bin/lib/index.js'],
+    ["require('../data');", 'data', 'data.json'],
+    ["import a from '../dist/a.js';", 'dist/a.js', 'dist/a.js'],
+    ["import a from '../../common/a.js';", '../common/a.js', '../common/a.js'],
+  ])('a script with `%s` needs that file', async (text, name, file) => {
+    const { home } = withScript('node bin/run.js', 'bin/run.js', text, 0o644);
+    home.tool('node', 'echo v22.0.0');
+    expect(await judge(home)).toMatchObject(
+      lacking({ kind: 'file', name, state: 'missing', evidence: [{ file: 'bin/run.js', line: 1 }] }),
+    );
+    home.write(`skills/demo/${file}`, '{}');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['node bin/run.js', "try { require('./local'); } catch {}"],
+    ['node bin/run.js', "if (process.argv[2]) require('./extra');"],
+    ['echo {} > bin/keys.json; node bin/run.js', "require('./keys.json');"],
+    [`node bin/run.js; node -e "require('./package.json')"`, ''],
+  ])('`%s` of %j needs no other file', async (line, text) => {
+    const { home } = withScript(line, 'bin/run.js', text, 0o644);
+    home.tool('node', 'echo v22.0.0');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
   test('`python` is not `python3`', async () => {
     const { home } = withScript('python run.py', 'run.py', 'print(1)\n', 0o644);
     const env = { PATH: home.bin, SHELL: '/bin/false' };

@@ -48,6 +48,12 @@ test.each([
   ['import.meta.dirname;', '20.11'],
   ['import.meta.dirname ?? here();', '14'],
   ['Object.groupBy(a, b);', '21'],
+  ["import { styleText } from 'node:util';", '20.12'],
+  ["new WebSocket('x');", '22'],
+  ["import WebSocket from 'ws'; new WebSocket('x');", undefined],
+  ["import { globSync } from 'node:fs';", '22'],
+  ["import { globSync } from 'glob';", undefined],
+  ["fs.globSync('*');", '22'],
   ["import { DatabaseSync } from 'node:sqlite';", '22.5'],
   ['using file = open();', '24'],
 ])('Node for %j is %s', async (code, version) => {

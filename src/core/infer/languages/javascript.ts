@@ -19,7 +19,7 @@ import {
 import { readVariables, type VariableRead } from '../code/variable-reads.ts';
 import { isWeak, locator, type Code, type Language, type Notes, type Role } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
-import { pairs } from '../vocabulary/words.ts';
+import { pairs, words } from '../vocabulary/words.ts';
 
 export const javascript: Language = {
   interpreters: ['node', 'bun', 'deno', 'tsx', 'ts-node', 'npx'],
@@ -35,7 +35,7 @@ const ALIASES = pairs(`
 const STARTS_PROGRAM =
   /(?:^|(?:\b(?:child_process|childProcess|cp|Bun)|\))\.)(?:exec(?:File)?(?:Sync|Async|Promise)?|spawn(?:Sync)?|execa(?:Sync)?)$/;
 const PACKAGE = /^(?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*(?=\/|$)/;
-const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '/index.js', '/index.ts'];
+const ENDINGS = ['', ...words('.js .ts .mjs .cjs .tsx .jsx .d.ts .json .node /index.js /index.ts')];
 
 const importIn = searchFor(specifierOf);
 
@@ -52,6 +52,8 @@ export const JAVASCRIPT_IMPORT_RULES: Rules<{ node: Node; reach: Reach }, Role> 
 
 const uses = (pattern: RegExp) => (node: Node) => pattern.test(node.text.slice(0, 100)) && !isProbed(node);
 const loads = (pattern: RegExp) => (node: Node) => pattern.test(stringOf(node) ?? '') && !isProbed(node);
+const imports = (names: RegExp, from: RegExp) => (node: Node) =>
+  from.test(specifierOf(node) ?? '') && names.test(node.text);
 /** A call of a global, unless the script brings its own. */
 const calls = (name: string) => (node: Node, tree: Tree) =>
   node.text === name &&
@@ -77,8 +79,12 @@ const FLOORS: Floor[] = [
     (node) => /^import\.meta\.(?:dir|file)name$/.test(node.text) && node.next?.type !== 'LogicOp',
   ],
   ['20.12', 'MemberExpression', uses(/^process\.loadEnvFile$/)],
+  ['20.12', 'ImportDeclaration', imports(/\b(?:styleText|parseEnv)\b/, /^(?:node:)?util$/)],
   ['21', 'MemberExpression', uses(/^(?:Object|Map)\.groupBy$/)],
   ['22', 'MemberExpression', uses(/^(?:Promise\.withResolvers|Array\.fromAsync)$/)],
+  ['22', 'VariableName', calls('WebSocket')],
+  ['22', 'ImportDeclaration', imports(/\bglob(?:Sync)?\b/, /^(?:node:)?fs(?:\/promises)?$/)],
+  ['22', 'MemberExpression', uses(/^fs\.(?:promises\.)?glob(?:Sync)?$/)],
   ['22.5', 'String', loads(/^node:sqlite$/)],
   ['22.18', 'TypeDef', (_, tree) => tree.all('⚠').length === 0],
   ['24', 'using'],
@@ -87,31 +93,40 @@ const FLOORS: Floor[] = [
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(/\.[cm]?ts$/.test(code.file) ? typescript : parser, code.text, ALIASES);
   const locate = locator(code);
-  const words = callWords(tree);
+  const called = callWords(tree);
   readFloor('node', FLOORS, tree, code, notes);
   const reachOf = reachIn(tree);
   const listed = new Set(notes.files.listed);
+  // Code that is typed on a command line loads from the working folder.
+  const isOwnFile = javascript.extensions.includes(posix.extname(code.file));
+  const roleOf = (node: Node): Role =>
+    (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, { node, reach: reachOf(node) })) || code.role;
   for (const node of tree.nodes) {
     const specifier = specifierOf(node) ?? '';
     if (specifier.startsWith('.')) {
       const base = posix.join(posix.dirname(code.file), specifier);
-      const file = [...ENDINGS.map((ending) => base + ending), base.replace(/\.js$/, '.ts')].find((path) =>
-        listed.has(path),
-      );
+      // TypeScript names a file by what it will be built into.
+      const sources = ['.$1ts', '.tsx', '.d.ts'].map((ending) => base.replace(/\.([cm]?)js$/, ending));
+      const paths = [...ENDINGS.map((ending) => base + ending), ...sources];
+      const file = paths.find((path) => listed.has(path));
       if (file) notes.imported.push(file);
+      else if (
+        isOwnFile &&
+        /^(?:runs|certain)$/.test(roleOf(node)) &&
+        !paths.some((path) => notes.files.exists(path))
+      )
+        notes.absentImports.push({ path: base, at: locate(node.from) });
     }
     const name = PACKAGE.exec(specifier)?.[0];
     if (!name || isBuiltin(name) || /^(?:bun|k6|vscode|src|lib)$/.test(name)) continue;
-    const role =
-      (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, { node, reach: reachOf(node) })) || code.role;
     notes.sightings.push({
       kind: 'node',
       name,
-      role,
+      role: roleOf(node),
       at: locate(node.from),
       example: code.example,
       loose: code.isSample,
-      abilities: abilitiesUsed(name, words),
+      abilities: abilitiesUsed(name, called),
     });
   }
   if (code.isSample) return;

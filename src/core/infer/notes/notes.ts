@@ -92,6 +92,8 @@ export interface Notes {
   samples: { runner: string; code: Code }[];
   /** The skill's own files that the script just read imports. */
   imported: string[];
+  /** Files that a script cannot start without, and that are not there. */
+  absentImports: { path: string; at: Evidence }[];
   /** Code that was past a limit. */
   unread: { file: string; line: number; limit: 'depth' | 'size' }[];
   /** Functions, aliases and commands that the skill makes itself. */
@@ -130,6 +132,8 @@ export interface Code {
   unmarked?: 'plain' | 'passing';
   /** A block in a programming language, of which only the imports count. */
   isSample?: boolean;
+  /** The command that runs the script. */
+  interpreter?: string;
 }
 
 /** One command in such code. */

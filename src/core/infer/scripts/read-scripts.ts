@@ -116,6 +116,9 @@ export function readScripts(
   if (visits.some(({ runner, role }) => runner === 'uv' && role !== 'mention'))
     for (const visit of visits) if (visit.path.endsWith('.py')) visit.runner ??= 'uv';
   readInOrder(visits, scripts, notes);
+  for (const { path, at } of notes.absentImports)
+    if (!notes.created.has(posix.basename(path)))
+      scripts.absent.push({ path, at, use: 'run', role: 'runs', sure: true });
   readPublished(published, notes);
 
   for (const file of isPublished && visits.length === 0 ? [] : manifests) {
