@@ -8,6 +8,11 @@ export type Ability = AbilityBase &
         entry: string;
         ask: Ask;
       }
+    | {
+        /** BSD's or bash's own. Nothing brings it: the skill must use `instead`. */ lacks: 'form';
+        instead: string;
+        ask: Ask;
+      }
     | { lacks: 'feature'; entry?: string; ask: Ask }
     | { lacks: 'sign-in'; ask: Ask; fix: string[]; /** Any of these signs it in. */ variables: string[] }
     | { lacks: 'browser'; driver: 'playwright' | 'puppeteer'; browser: string; fix: string[] }
@@ -56,7 +61,7 @@ export function abilityNamed(id: string): Ability | undefined {
 
 /**
  * The ids of the abilities that one use of a tool takes, and with `!` before it of those that it excuses.
- * `words` are a command's arguments, or the names of a library's calls and their options.
+ * `words` are a command's arguments, the names of a library's calls and their options, or a piece of shell syntax.
  */
 export function abilitiesUsed(tool: string, words: readonly string[]): string[] {
   if (!byTool) {

@@ -426,6 +426,8 @@ export const zhCN: Catalogue = {
     'health.signInUnsure': '无法确认 {name} 是否已登录',
     'health.abilityUnsure': '无法确认 {name} 是否支持 `{ability}`',
     'health.lacksOption': '该技能使用了 GNU 的 `{ability}`，而 {file} 不支持',
+    'health.lacksForm': '该技能使用了 `{ability}`，而 {file} 不支持',
+    'health.useInstead': '它是为另一种系统编写的。请改用 `{instead}`，参见 {source}',
     'health.lacksFeature': '该技能使用了 `{ability}`，而 {file} 缺少它',
     'health.installForAbility': '请安装 {entry}，并把它放在 PATH 最前面。',
     'health.getFeature': '请安装支持 `{ability}` 的 {name} 构建版本或附加组件，参见 {source}',

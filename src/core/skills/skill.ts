@@ -96,7 +96,7 @@ export interface Plugin {
   root: string;
 }
 
-/** An ability of a tool or library, by the catalog's id, that the skill uses. With `!` before it, it does without. */
+/** An ability of a tool or library, by the catalog's id, that the skill uses. */
 export interface Use {
   kind: 'command' | 'python' | 'node';
   name: string;

@@ -29,13 +29,13 @@ test('the shipped abilities are valid, and name tools of the catalog', () => {
 });
 
 test.for([
-  ['sed', ['-i', 's/a/b/', 'f'], ['sed -i']],
+  ['sed', ['-i', 's/a/b/', 'f'], ['sed -i', "!sed -i ''"]],
   ['sed', ['-i.bak', 's/a/b/', 'f'], []],
-  ['sed', ['-i', '', 's/a/b/', 'f'], ['!sed -i']],
+  ['sed', ['-i', '', 's/a/b/', 'f'], ['!sed -i', "sed -i ''"]],
   ['sed', ['s/ -i /x/', 'f'], []],
   ['grep', ['-oP', '\\d+'], ['grep -P']],
   ['grep', ['-E', 'a -P'], []],
-  ['date', ['-d', '@5'], ['date -d']],
+  ['date', ['-d', '@5'], ['date -d', '!date -v', '!date -j']],
   ['date', ['-u', '+%F'], []],
   [
     'ffmpeg',
@@ -106,6 +106,90 @@ describe("GNU's options", () => {
     });
     machine.tool('timeout');
     expect(await check(machine, 'timeout', { host })).toEqual({ status: 'ready' });
+  });
+});
+
+describe("BSD's options", () => {
+  test.for([
+    ["sed -i '' 's/a/b/' log", "sed -i 's/a/b/' log"],
+    ['date -v-1d +%F', 'date -d yesterday +%F'],
+    ['date -j -f %F 2020-01-01 +%s', 'date -d 2020-01-01 +%s'],
+    ['stat -f%z log', 'stat -c%s log'],
+  ] as const)(
+    "`%s` fails with GNU's tool, unless the skill has its form too",
+    async ([line, other], context) => {
+      needs(context, process.platform === 'linux', "GNU's tools");
+      const [name = ''] = line.split(' ');
+      const machine = makeMachine();
+      machine.link(realTool(name)!, `bin/${name}`);
+      machine.skill('s', {}, block(line));
+      expect(await check(machine, name)).toMatchObject({
+        status: 'at-risk',
+        reason: has('does not take'),
+        advice: has('Change it to use'),
+        evidence: [{ text: line }],
+      });
+      machine.skill('s', {}, block(`${line} || ${other}`));
+      expect(await check(machine, name)).toEqual({ status: 'ready' });
+    },
+  );
+
+  test("BSD's sed takes `sed -i ''`", async () => {
+    const machine = makeMachine();
+    machine.tool('sed', 'echo "sed: illegal option -- -" >&2; exit 1');
+    machine.skill('s', {}, block("sed -i '' 's/a/b/' log"));
+    expect(await check(machine, 'sed')).toEqual({ status: 'ready' });
+  });
+});
+
+describe("bash's syntax in a script that sh runs", () => {
+  function withScript(start: string, text: string, shell: string) {
+    const machine = makeMachine();
+    machine.link(shell, 'bin/sh');
+    machine.skill('s', {}, block(start));
+    return { machine, file: machine.write('skills/s/a.sh', `${text}\n`, 0o755) };
+  }
+  const LINES = [
+    '[[ -n a ]]',
+    'a=(1 2)',
+    '((1 + 1))',
+    'for ((i = 0; i < 1; i++)); do :; done',
+    'read -r a <<<b',
+    'read -r a < <(echo b)',
+    'a=b; echo "${a//b/c}"',
+    'a=b; echo "${a:0:1}"',
+    'echo "${BASH_SOURCE[0]}"',
+    'function f { :; }',
+    'source /dev/null',
+    'set -euo pipefail',
+    '(set -o pipefail) 2>/dev/null && set -o pipefail; :',
+    'echo "[[ a ]] ${a:-1} $((1 + 1))"; . /dev/null',
+    'exec true\na=(1 2)',
+  ];
+
+  test.for(['dash', 'busybox', 'bash'])('is at risk just where %s fails', async (name, context) => {
+    const shell = realTool(name);
+    needs(context, shell, name);
+    for (const line of LINES) {
+      const { machine, file } = withScript('sh a.sh', `#!/bin/bash\n${line}`, shell!);
+      const { failed } = await execa(shell!, [file], { argv0: 'sh', reject: false });
+      expect([line, (await check(machine, 'sh')).status]).toEqual([line, failed ? 'at-risk' : 'ready']);
+    }
+  });
+
+  test.for([
+    ['./a.sh', '#!/bin/sh\na=(1 2)', 'at-risk'],
+    ['bash a.sh', '#!/bin/sh\na=(1 2)', 'ready'],
+    ['./a.sh', '#!/bin/bash\na=(1 2)', 'ready'],
+    ['sh a.sh', '[ -n "$BASH_VERSION" ] || exec bash "$0"\na=(1 2)', 'ready'],
+  ] as const)('`%s` of %j is %s with dash', async ([start, text, status], context) => {
+    const dash = realTool('dash');
+    needs(context, dash, 'dash');
+    const found = { advice: has('`bash`'), evidence: [{ file: 'a.sh', line: 2 }] };
+    expect(await check(withScript(start, text, dash!).machine, 'sh')).toMatchObject({
+      status,
+      ...(status === 'at-risk' && found),
+    });
   });
 });
 

@@ -58,7 +58,8 @@ test.each<[string, Record<string, string>, string[]]>([
   [sh('gh --version'), {}, []],
   [`${sh('curl x')}## Optional\n${sh('gh issue view 1')}`, {}, []],
   [sh('bash a.sh'), { 'a.sh': 'sed -i s/a/b/ f' }, ['sed -i']],
-  [sh('bash a.sh'), { 'a.sh': 'stat -c %s f || stat -f %z f' }, ['!stat -c', '!stat --format']],
+  [sh('bash a.sh'), { 'a.sh': 'stat -c %s f || stat -f %z f' }, []],
+  [sh('bash a.sh'), { 'a.sh': 'stat -f %z f' }, ['stat -f']],
   [sh('curl x').repeat(10) + sh('date -d @1'), {}, []],
   [
     sh('python3 a.py'),
@@ -70,11 +71,8 @@ test.each<[string, Record<string, string>, string[]]>([
     { 'a.py': 'from playwright.sync_api import a\np.firefox.launch()' },
     ['playwright firefox'],
   ],
-  [
-    sh('node a.js'),
-    { 'a.js': "require('puppeteer').launch({ executablePath });" },
-    ['puppeteer chrome', '!puppeteer chrome'],
-  ],
+  [sh('node a.js'), { 'a.js': "require('puppeteer').launch({ executablePath });" }, []],
+  [sh('node a.js'), { 'a.js': "require('puppeteer').launch();" }, ['puppeteer chrome']],
 ])('what %j %j uses of its tools', async (body, files, abilities) => {
   expect(((await inferred(body, files)).uses ?? []).map(({ ability }) => ability)).toEqual(abilities);
 });

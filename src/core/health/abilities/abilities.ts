@@ -1,7 +1,7 @@
 import { abilityNamed, type Ability } from '../../catalog/abilities.ts';
 import { withDecisions } from '../../infer/decisions.ts';
 import { needKey, type Need } from '../../skills/need.ts';
-import type { Skill, Use } from '../../skills/skill.ts';
+import type { Skill } from '../../skills/skill.ts';
 import { skillSettings, type Config } from '../../store/config.ts';
 import type { Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
@@ -12,7 +12,7 @@ import type { Tool } from './tool.ts';
 /** The skill with a need for each tool that is taken for granted, as sed is, but of which it uses an ability. */
 export function withUsedTools(skill: Skill, config: Config): Skill {
   const added = new Map<string, Need>();
-  for (const { kind, name, evidence } of usesOf(skill)) {
+  for (const { kind, name, evidence } of skill.uses ?? []) {
     const need: Need = { kind, name, required: true, origin: 'inferred', quiet: true, evidence: [evidence] };
     if (!skill.needs.some((other) => stands(other, name)) && !added.has(needKey(need)))
       added.set(needKey(need), need);
@@ -31,7 +31,7 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
   const { state, path, checkedAs: { kind, name } = need } = finding;
   if (state !== 'ok' || !path || !at.thorough) return finding;
   let result = finding;
-  for (const use of usesOf(at.skill)) {
+  for (const use of at.skill.uses ?? []) {
     const ability =
       use.name === name.toLowerCase() &&
       (use.kind === kind || kind === 'command') &&
@@ -46,12 +46,6 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
 
 function lackOf(at: Inspection, ability: Ability, tool: Tool): Promise<Finding | undefined> {
   return ability.lacks === 'browser' ? lostBrowser(at, ability, tool) : askAbility(at, ability, tool);
-}
-
-function usesOf({ uses = [] }: Skill): Use[] {
-  return uses.filter(
-    ({ ability }) => !ability.startsWith('!') && !uses.some((use) => use.ability === `!${ability}`),
-  );
 }
 
 function stands(need: Need, tool: string): boolean {

@@ -3,7 +3,6 @@ import type { Ability, Ask } from '../../catalog/abilities.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { homebrewPrefixes } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
-
 import type { Inspection } from '../inspection.ts';
 import { ask } from '../programs/ask.ts';
 import { reach } from '../programs/check-executable.ts';
@@ -39,8 +38,14 @@ export async function askAbility(
     return {
       state: 'broken',
       reason: msg('health.signedOut', { name }),
-
       remedy: { kind: 'command', purpose: 'sign-in', argv: [path, ...ability.fix] },
+    };
+  }
+  if (ability.lacks === 'form') {
+    return {
+      state: 'broken',
+      reason: msg('health.lacksForm', { file: path, ability: ability.id }),
+      advice: msg('health.useInstead', { instead: ability.instead, source: ability.source }),
     };
   }
   const { id, entry, lacks, source } = ability;

@@ -1,10 +1,19 @@
 import { posix } from 'node:path';
 import type { SyntaxNode } from 'unbash';
+import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { outwards } from '../code/tree.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { readCommand } from '../code/read-command.ts';
 import { checksOf, type Check } from '../code/shell-checks.ts';
-import { argvOf, parseShell, stopIn, valuesOf, variableIn, type ShellNode } from '../code/shell-tree.ts';
+import {
+  argvOf,
+  parseShell,
+  stopIn,
+  valuesOf,
+  variableIn,
+  type ShellNode,
+  type ShellTree,
+} from '../code/shell-tree.ts';
 import { readShellVariables } from '../code/shell-variables.ts';
 import {
   isProgram,
@@ -26,6 +35,8 @@ export const shell: Language = {
 };
 
 const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
+// What follows may be in another language.
+const HANDS_OVER = /^["']?exec["']? +["']?[a-z$/]/m;
 // `ffmpeg`, `${PYTHON:-python3}` and `$(command -v jq)`.
 const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)[})]?$/;
 
@@ -128,6 +139,7 @@ function read(code: Code, notes: Notes): void {
       text,
       line: locate(from).line,
       role: own,
+      interpreter: ran,
     });
     const language = notes.languages.get(ran ?? '');
     const body = syntax.redirects.find((part) => part.type === 'HereDoc')?.body;
@@ -160,8 +172,32 @@ function read(code: Code, notes: Notes): void {
   };
   readShellVariables(tree, code, notes);
   // One that asks which bash it is in has its own answer.
-  if (!code.text.includes('BASH_VERS')) readFloor('bash', FLOORS, tree, code, notes);
+  if (!code.text.includes('BASH_VERS')) {
+    readFloor('bash', FLOORS, tree, code, notes);
+    if (code.interpreter === 'sh') readBashSyntax(tree, code, notes);
+  }
   if (tree.nodes[0]) visit(tree.nodes[0], code.role);
+}
+
+/** Notes what the script uses of bash's own syntax, which some systems' `sh` takes and others' does not. */
+function readBashSyntax(tree: ShellTree, code: Code, notes: Notes): void {
+  const locate = locator(code);
+  const handover = tree.text.search(HANDS_OVER);
+  const seen = new Set<string>();
+  for (const { type, text, from } of tree.nodes) {
+    if (handover !== -1 && from > handover) continue;
+    const abilities = abilitiesUsed('sh', [type, text.slice(0, 40)]).filter((id) => !seen.has(id));
+    for (const id of abilities) seen.add(id);
+    if (abilities.length > 0)
+      notes.sightings.push({
+        kind: 'standard',
+        name: 'sh',
+        role: code.role,
+        example: code.example,
+        at: locate(from),
+        abilities,
+      });
+  }
 }
 
 /** The command that a word such as `$FF` stands for, where the script gives the variable one literal value. */

@@ -70,7 +70,7 @@ export function readScript(
       typed: shebang.startsWith('python') ? shebang : undefined,
     });
 
-  const code: Code = { file: path, text, line: 1, role };
+  const code: Code = { file: path, text, line: 1, role, interpreter };
   notes.imported.length = 0;
   const firstSighting = notes.sightings.length;
   const isFetched = FETCHERS.has(interpreter ?? '') || native === 'uv';

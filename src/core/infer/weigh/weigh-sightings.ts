@@ -47,12 +47,8 @@ export function weighSightings(
       busiest,
     };
     const verdict = verdictOf(hearing);
-    uses.push(
-      ...usesOf(
-        hearing,
-        verdict === 'required' || declared.some((need) => need.required && need.name === name),
-      ),
-    );
+    if (verdict === 'required' || declared.some((need) => need.required && need.name === name))
+      uses.push(...usesOf(hearing));
     if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
     else if (verdict === 'required' && (GNU_COMMANDS.has(name) || name.endsWith('bash')))
       granted.push(needOf(item, true));
