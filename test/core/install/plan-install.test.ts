@@ -37,6 +37,17 @@ describe('the plan', () => {
     expect((await machine.plan()).steps.map(({ id }) => id)).toEqual(steps.map(({ id }) => id));
   });
 
+  test('installs Node once where it is needed for itself and for a package', async () => {
+    const machine = makeMachine();
+    machine.apt({ nodejs: '18.19.0', npm: '9.2.0' });
+    machine.needing('a', ['node']);
+    machine.needing('b', ['node']);
+    expect(await machine.commands()).toEqual(['sudo apt-get install -y nodejs']);
+    machine.needing('c', ['made-up'], { kind: 'node', package: 'made-up' });
+    const steps = (await machine.plan()).steps.filter(({ tool }) => tool === 'node');
+    expect(steps).toMatchObject([{ via: 'download', unblocks: [{ name: 'a' }, { name: 'b' }] }]);
+  });
+
   test('leaves out muted skills unless they are named, and follows a skill to those that it needs', async () => {
     const machine = makeMachine();
     machine.apt({ jq: '1.6' });

@@ -81,7 +81,9 @@ function choose(options: Option[]): Choice[] {
     );
     new Map(soundest.map((way) => [keyOf(way), way])).forEach(count);
   }
-  const score = (way: Way): number => (uses.get(keyOf(way)) ?? 0) + (prerequisites.has(keyOf(way)) ? 1 : 0);
+  // What another step brings anyway outweighs all else, or the tool would be installed twice.
+  const score = (way: Way): number =>
+    prerequisites.has(keyOf(way)) ? options.length + 1 : (uses.get(keyOf(way)) ?? 0);
 
   const choices = options.flatMap(({ want, ways, refusals }): Choice[] => {
     const [way, ...others] = ways.toSorted((a, b) => tierOf(a) - tierOf(b) || score(b) - score(a));
