@@ -133,3 +133,13 @@ test('in a long report, skills that lack the same stand together', async () => {
   expect(folded.match(/KEY_1 is not set/g)).toHaveLength(1);
   expect((await text('--all')).match(/KEY_1 is not set/g)).toHaveLength(100);
 });
+
+test('an interpreter is inferred from the line that starts it, and its age from the line that needs that', async () => {
+  const machine = makeMachine();
+  machine.skill('sums', {}, '```bash\npython sum.py\n```');
+  machine.write('skills/sums/sum.py', 'import os\nimport tomllib\n');
+  const health = async () => (await machine.cli(['--dir', machine.skills])).stdout;
+  expect(await health()).toMatch(/python is not installed.*\(inferred from SKILL\.md:\d+\)/);
+  machine.tool('python', 'echo Python 3.9.2');
+  expect(await health()).toContain('older than 3.11 (inferred from sum.py:2)');
+});

@@ -4,6 +4,7 @@ import { describeTask } from '../../core/install/describe-task.ts';
 import type { Plan, Step, Unfixable } from '../../core/install/plan.ts';
 import { commaList, msg, type Text } from '../../core/messages/message.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
+import { sizeText } from '../../core/text/size.ts';
 import { said, say, sayLine, type Colours } from '../terminal/output.ts';
 
 const MAX_NAMES = 4;
@@ -15,9 +16,7 @@ export function stepLines(steps: Step[], colours: Colours, plan?: Plan): string[
   return steps.flatMap((step, index) => {
     const notes = say(step.notes);
     const source = sayLine(step.sourceText);
-    const size = step.size
-      ? ` (${said('install.size', { size: `${(step.size / 1e6).toFixed(step.size < 1e7 ? 1 : 0)} MB` })})`
-      : '';
+    const size = step.size ? ` (${said('install.size', { size: sizeText(step.size) })})` : '';
     const others = [...(plan?.steps ?? []), ...(plan?.fallbacks ?? [])].filter(({ id }) =>
       step.choices.includes(id),
     );

@@ -98,10 +98,12 @@ function details(row: SkillReport, view: HealthView, brief: boolean): string[] {
   ];
 }
 
-function inferredFrom({ origin, evidence: [first] = [] }: Dependency): string {
+function inferredFrom({ kind, origin, state, wanted, evidence = [] }: Dependency): string {
   if (origin !== 'inferred') return '';
+  // The line that sets an interpreter's least version comes first, and does not tell why it is needed at all.
+  const seen = evidence.at(kind === 'command' && wanted && state === 'missing' ? -1 : 0);
   return colour.dim(
-    ` ${first ? said('cli.inferredFrom', { place: `${oneLine(first.file, 80)}:${first.line}` }) : said('cli.inferredTag')}`,
+    ` ${seen ? said('cli.inferredFrom', { place: `${oneLine(seen.file, 80)}:${seen.line}` }) : said('cli.inferredTag')}`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { useCallback, useState, type ReactNode } from 'react';
+import { sizeText } from '../../core/text/size.ts';
 import type { Fix } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
@@ -128,14 +129,7 @@ function Entry({
   );
 }
 
-function useSize(): <Bytes extends number | undefined>(bytes: Bytes) => string {
+function useSize(): (bytes: number | undefined) => string {
   const language = useStore((state) => state.frame?.language);
-  return (bytes) => {
-    if (!bytes) return '';
-    const [unit, each] =
-      bytes >= 1e9 ? ['gigabyte', 1e9] : bytes >= 1e6 ? ['megabyte', 1e6] : ['kilobyte', 1e3];
-    return new Intl.NumberFormat(language, { style: 'unit', unit, maximumSignificantDigits: 2 }).format(
-      bytes / each,
-    );
-  };
+  return (bytes) => (bytes ? sizeText(bytes, language) : '');
 }
