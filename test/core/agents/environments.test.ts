@@ -243,6 +243,21 @@ describe('OpenClaw', () => {
   });
 
   test.each([
+    ['openclaw gateway T_A=2', '1', false],
+    ['/usr/bin/env T_A=a=${T_A} PATH=%h/kit:${PATH} openclaw gateway', 'a=1', true],
+    ['/bin/sh -lc "openclaw gateway"', '1', true],
+    ['/bin/sh -c "openclaw gateway"', '1', false],
+  ])('as a service that starts with `%s`', async (start, value, hasKit) => {
+    const home = homeWith({
+      [UNIT]: `[Service]\nEnvironment=T_A=1\nExecStart=${start}`,
+      '.openclaw/openclaw.json': {},
+      '.profile': 'PATH=~~/kit',
+    });
+    const { set, gate } = await environment(home, 'openclaw', { host: { shell: '/bin/sh' } });
+    expect([set, gate?.path.includes(join(home.dir, 'kit'))]).toEqual([{ T_A: value }, hasKit]);
+  });
+
+  test.each([
     ['[Service]\nEnvironment=T_A=1 "T_B=2', UNIT, 2],
     ['[Service]\nEnvironment=T_A=1 T_B=%z', UNIT, 2],
     ['[Service]\nEnvironment=T_A=1 T_C=a\\qb T_B=2', UNIT, 2],

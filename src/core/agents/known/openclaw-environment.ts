@@ -7,7 +7,7 @@ import { msg, type Text } from '../../messages/message.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { dotenv, dotenvy } from '../formats/env-files.ts';
 import { readLaunchAgent } from '../formats/launchd.ts';
-import type { Layer, Service } from '../formats/service.ts';
+import { startsInLoginShell, withCommandLine, type Layer, type Service } from '../formats/service.ts';
 import { readUnit } from '../formats/systemd.ts';
 import { environmentFrom, joinLayers, suppliedBy, type Environment } from '../model/environment.ts';
 import { userPath, type Place } from '../model/view.ts';
@@ -35,7 +35,8 @@ const NAME = 'OpenClaw';
 
 export async function readGateway(place: Place): Promise<Gateway> {
   const { host, home, settings, loginPath } = place;
-  const service = await readService(place);
+  const written = await readService(place);
+  const service = written && withCommandLine(written);
   const files = [
     ...(home === join(host.home, '.openclaw') ? [join(host.home, '.config/openclaw/gateway.env')] : []),
     join(home, '.env'),
@@ -55,7 +56,8 @@ export async function readGateway(place: Place): Promise<Gateway> {
     .map(dirname);
   const path = [...new Set([...node, '/usr/bin', '/bin', ...splitPath(env.PATH, host.os), ...added])];
   const login = await loginPath({ ...env, PATH: joinPath(path, host.os) });
-  return { service, layers, path, shellPath: [...new Set([...(login ?? []), ...path])] };
+  const shellPath = [...new Set([...(login ?? []), ...path])];
+  return { service, layers, path: startsInLoginShell(service) ? shellPath : path, shellPath };
 }
 
 // On Windows it is a scheduled task, which has the same variables as a new terminal.
