@@ -32,6 +32,19 @@ test.each([
   ['f"{a["b"]}"', '3.12'],
   [`f"{a['b']}\\n" f"""{a["b"]}"""`, undefined],
   ['import tomllib\nif (n := 1): pass', '3.11'],
+  ['from functools import cache', '3.9'],
+  ['await asyncio.to_thread(f)', '3.9'],
+  ['from __future__ import annotations\nName = list[str] | None', '3.10'],
+  ['isinstance(x, int | str)', '3.10'],
+  ['flags = a | b\nmore = {**a} | dict(b)', undefined],
+  ['zip(a, b, strict=True)', '3.10'],
+  ['zip(a, path.resolve(strict=True))', undefined],
+  ['class A(enum.StrEnum): pass', '3.11'],
+  ['from typing import (\n  Any,\n  Self as Own,\n)', '3.11'],
+  ['from __future__ import annotations\ndef f() -> typing.Self: pass', undefined],
+  ['from typing_extensions import Self', undefined],
+  ['from warnings import deprecated', '3.13'],
+  ['from compression import zstd', '3.14'],
 ])('Python for %j is %s', async (code, version) => {
   expect((await floorOf('python3 a.py', code))?.wanted).toBe(version && `>=${version}`);
 });
@@ -55,6 +68,8 @@ test.each([
   ["import { globSync } from 'glob';", undefined],
   ["fs.globSync('*');", '22'],
   ["import { DatabaseSync } from 'node:sqlite';", '22.5'],
+  ['if (import.meta.main) run();', '22.18'],
+  ['if (import.meta.main || isEntry()) run();', undefined],
   ['using file = open();', '24'],
 ])('Node for %j is %s', async (code, version) => {
   expect((await floorOf('node a.mjs', code))?.wanted).toBe(version && `>=${version}`);
@@ -71,6 +86,11 @@ test.each([
   ['local -n ref=$1', '4.3'],
   ['echo "${a@Q}"', '4.4'],
   ['echo $EPOCHSECONDS', '5'],
+  ['read -r -t 0.5 a', '4'],
+  ['read -r -t 5 a', undefined],
+  ['for i in {0..9..3}; do :; done', '4'],
+  ['echo "${a:1:-1}"', '4.2'],
+  ['a=${ date; }', '5.3'],
   ['if ((BASH_VERSINFO[0] >= 4)); then declare -A map; fi', undefined],
 ])('bash for %j is %s', async (code, version) => {
   expect((await floorOf('bash a.sh', code))?.wanted).toBe(version && `>=${version}`);

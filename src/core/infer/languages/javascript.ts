@@ -87,6 +87,12 @@ const FLOORS: Floor[] = [
   ['22', 'MemberExpression', uses(/^fs\.(?:promises\.)?glob(?:Sync)?$/)],
   ['22.5', 'String', loads(/^node:sqlite$/)],
   ['22.18', 'TypeDef', (_, tree) => tree.all('⚠').length === 0],
+  // An older Node has it undefined, and so does nothing.
+  [
+    '22.18',
+    'MemberExpression',
+    ({ text, parent }) => text === 'import.meta.main' && parent?.type === 'IfStatement',
+  ],
   ['24', 'using'],
 ];
 

@@ -27,7 +27,7 @@ import {
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { distributionOf, HOSTED_MODULES, STANDARD_MODULES } from '../vocabulary/python.ts';
-import { pairs } from '../vocabulary/words.ts';
+import { pairs, words } from '../vocabulary/words.ts';
 
 export const python: Language = { interpreters: ['python3', 'uv'], extensions: ['.py'], read };
 
@@ -74,6 +74,24 @@ const annotates = (search: (node: Node) => unknown) => (annotation: Node, tree: 
     .slice(0, 5)
     .some(({ text }) => /__future__.*annotations/s.test(text));
 const uses = (pattern: RegExp) => (node: Node) => pattern.test(node.text.slice(0, 500)) && !isProbed(node);
+/** What a release added to the standard library, as an import takes it or as `module.name`. */
+const library = (version: string, list: string): Floor[] => {
+  const names = words(list);
+  const takes = ([module, members]: [string, string[]]): boolean =>
+    names.has(module) || members.some((member) => names.has(`${module}.${member}`));
+  return [
+    [version, 'MemberExpression', (node) => names.has(node.text) && !isAnnotation(node) && !isProbed(node)],
+    [version, 'ImportStatement', (node) => modulesOf(node).some(takes) && !isProbed(node)],
+  ];
+};
+const isAnnotation = (node: Node): boolean => outwards(node).some(({ type }) => type === 'TypeDef');
+const TYPE = /^(?:int|float|str|bytes|bool|list|tuple)$/;
+/** `int | None` as a value, such as an alias or in `isinstance`. */
+const isUnionOfTypes = (node: Node): boolean =>
+  node.text === '|' &&
+  (node.next?.type === 'None' || [node.previous, node.next].every((side) => TYPE.test(side?.text ?? ''))) &&
+  !isAnnotation(node) &&
+  !isProbed(node);
 const FLOORS: Floor[] = [
   ['3.8', 'NamedExpression'],
   ['3.8', 'FormatSelfDoc'],
@@ -88,27 +106,22 @@ const FLOORS: Floor[] = [
     ),
   ],
   ['3.9', 'PropertyName', uses(/^remove(?:pre|suf)fix$/)],
-  ['3.9', 'ImportStatement', uses(/^\w+ (?:zoneinfo|graphlib)\b/)],
+  ...library('3.9', 'zoneinfo graphlib typing.Annotated functools.cache asyncio.to_thread'),
   ['3.10', 'TypeDef', annotates(searchFor(({ type, text }) => type === 'BitOp' && text === '|'))],
+  ['3.10', 'BitOp', isUnionOfTypes],
   ['3.10', 'MatchClause'],
   ['3.10', 'Decorator', uses(/^@(?:dataclasses\.)?dataclass\(.*\b(?:slots|kw_only)=/)],
-  [
-    '3.10',
-    'ImportStatement',
-    uses(/^from (?:typing .*\b(?:TypeAlias|TypeGuard|ParamSpec)|itertools .*\bpairwise)\b/s),
-  ],
+  ['3.10', 'CallExpression', uses(/^zip\(.*\bstrict=\w+,?\s*\)$/s)],
+  ...library('3.10', 'typing.TypeAlias typing.TypeGuard typing.ParamSpec itertools.pairwise'),
   ['3.11', 'except', ({ next }) => next?.text === '*'],
-  [
+  ...library(
     '3.11',
-    'ImportStatement',
-    uses(
-      /^\w+ tomllib\b|^from (?:datetime .*\bUTC|enum .*\bStrEnum|typing .*\b(?:Self|Never|NotRequired|LiteralString))\b/s,
-    ),
-  ],
-  ['3.11', 'MemberExpression', uses(/^(?:datetime\.UTC|asyncio\.(?:TaskGroup|timeout))$/)],
+    `tomllib datetime.UTC enum.StrEnum asyncio.TaskGroup asyncio.timeout contextlib.chdir hashlib.file_digest
+    typing.Self typing.Never typing.Required typing.NotRequired typing.LiteralString typing.assert_never`,
+  ),
   ['3.12', 'TypeDefinition'],
   ['3.12', 'TypeParamList'],
-  ['3.12', 'ImportStatement', uses(/^from (?:typing .*\boverride|itertools .*\bbatched)\b/s)],
+  ...library('3.12', 'typing.override itertools.batched'),
   // Before this, the braces of an f-string could hold neither a backslash nor the string's own quote.
   [
     '3.12',
@@ -118,6 +131,8 @@ const FLOORS: Floor[] = [
       tree.all('⚠').length === 0 &&
       ['\\', /"""|'''|["']/.exec(parent.text)?.[0] ?? ''].some((mark) => text.includes(mark)),
   ],
+  ...library('3.13', 'typing.TypeIs typing.ReadOnly warnings.deprecated'),
+  ...library('3.14', 'annotationlib compression.zstd string.templatelib'),
 ];
 
 function read(code: Code, notes: Notes): void {
@@ -143,7 +158,7 @@ function read(code: Code, notes: Notes): void {
 function readImports(tree: Tree, code: Code, notes: Notes): void {
   const locate = locator(code);
   const ownModules = ownModulesOf(code.file, notes);
-  const words = callWords(tree);
+  const called = callWords(tree);
   const extendsPath = code.text.includes('sys.path');
   const reachOf = reachIn(tree);
   const ends = new Map<Node, boolean>();
@@ -183,7 +198,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         example: code.example,
         loose: !isFamiliar && !isProgram(code),
         onlyImported: true,
-        abilities: abilitiesUsed(name, words),
+        abilities: abilitiesUsed(name, called),
       });
     }
   }

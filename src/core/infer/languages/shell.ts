@@ -52,15 +52,18 @@ const FLOORS: Floor<SyntaxNode>[] = [
   ['4', 'Redirect', /^&>>/],
   ['4', 'Pipeline', ({ syntax }) => syntax.type === 'Pipeline' && syntax.operators.includes('|&')],
   ['4', 'CaseItem', ({ syntax }) => syntax.type === 'CaseItem' && syntax.terminator?.endsWith('&')],
+  ['4', 'Command', runs(/^read(?: -\w+)* -\w*(?:i |t ?\d*\.\d)/)],
+  ['4', 'For', /^for [^\n;]*\{\d+\.\.\d+\.\.\d+\}/],
   ['4.1', 'FileDescriptorVariable'],
   ['4.2', 'Command', runs(/^(?:(?:declare|typeset)(?: -\w+)* -\w*g|shopt -s.* lastpipe|printf .*%\(.*\)T)/)],
   ['4.2', 'TestUnary', /^-v /],
-  ['4.2', 'ParameterExpansion', /^\$\{\w+\[-\d+\]/],
+  ['4.2', 'ParameterExpansion', /^\$\{\w+(?:\[-\d+\]|:\d*:-\d+\})/],
   ['4.3', 'Command', runs(/^(?:(?:declare|local|typeset)(?: -\w+)* -\w*n|wait -n)/)],
   ['4.4', 'Command', runs(/^(?:(?:mapfile|readarray)(?: -t)? -d|shopt -s.* inherit_errexit)/)],
   ['4.4', 'Transform'],
   ['5', 'SimpleExpansion', /^\$EPOCH(?:SECONDS|REALTIME)$/],
   ['5', 'ParameterExpansion', /^\$\{EPOCH(?:SECONDS|REALTIME)\}/],
+  ['5.3', 'CommandExpansion', /^\$\{[\s|]/],
 ];
 
 /** What stands in these is a mention. `before` and `after` are the operators around it in an `&&` or `||` list. */
