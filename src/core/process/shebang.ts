@@ -11,6 +11,8 @@ export interface Shebang {
   searched: boolean;
   /** A Windows line end follows the interpreter's name, and the system takes it for a part of that name. */
   endsInCr: boolean;
+  /** Several words follow `env` with no `-S`. Linux hands them over as one, and macOS one by one. */
+  unsplit?: string;
 }
 
 const BY_EXTENSION: Record<string, Launch['argv']> = {
@@ -30,6 +32,7 @@ const BY_EXTENSION: Record<string, Launch['argv']> = {
 
 // macOS reads no more of the line than this, and Linux half as much.
 const MAX_LINE = 512;
+const SPLITS = /^(?:-[iv]*S|--split-string=)/;
 const ENV_OPTION_WITH_VALUE = /^(?:-[a-z0]*[uCPa]|--unset|--chdir|--argv0)$/;
 
 /** The `#!` line at the start of a text. */
@@ -43,6 +46,7 @@ export function shebangOf(text: string): Shebang | undefined {
     argv,
     searched: command !== undefined,
     endsInCr: Boolean(cr) && line.endsWith(argv[0]) && argv.length === 1,
+    unsplit: command && words.length > 1 && !SPLITS.test(words[0] ?? '') ? words.join(' ') : undefined,
   };
 }
 
@@ -67,9 +71,7 @@ export function readHead(file: string, bytes = MAX_LINE): Buffer {
 }
 
 function commandAfterEnv(written: string[]): Launch['argv'] | undefined {
-  const words = written.map((word, at) =>
-    at === 0 ? word.replace(/^(?:-[iv]*S|--split-string=)/, '') : word,
-  );
+  const words = written.map((word, at) => (at === 0 ? word.replace(SPLITS, '') : word));
   const at = words.findIndex(
     (word, index) => /^[^-=][^=]*$/.test(word) && !ENV_OPTION_WITH_VALUE.test(words[index - 1] ?? ''),
   );

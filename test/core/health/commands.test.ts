@@ -27,6 +27,7 @@ describe('a file that cannot run', () => {
     ['no execute bit', '#!/bin/sh\n', 0o644, 'no execute permission'],
     ['no content', '', 0o755, 'empty file'],
     ['a web page', '<!DOCTYPE html>\n<h1>404</h1>', 0o755, 'web page'],
+    ['a pointer of Git LFS', 'version https://git-lfs.github.com/spec/v1\nsize 12\n', 0o755, 'Git LFS'],
   ])('with %s is broken, and says so', async (_, content, mode, cause) => {
     const machine = makeMachine();
     machine.skill('s', requires({ bins: ['widget'] }));

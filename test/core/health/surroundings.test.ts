@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { scan } from '../../../src/core/scan.ts';
@@ -75,6 +76,17 @@ describe("a skill's own script", () => {
     home.tool('python3', 'echo Python 3.12.0');
     expect(await judge(home)).toMatchObject(READY);
   });
+
+  test.each(['sh', 'sh -e', '-S sh -e', '-Ssh -e', '-i sh'])(
+    '`#!/usr/bin/env %s` is at risk just where the system cannot start it',
+    async (words) => {
+      const { home, file } = withScript('./bin/report', 'bin/report', `#!/usr/bin/env ${words}\n:\n`, 0o755);
+      const { failed } = await execa(file, { reject: false });
+      expect(await judge(home)).toMatchObject(
+        failed ? lacking({ advice: expect.stringContaining(`env -S ${words}`) }) : READY,
+      );
+    },
+  );
 
   test.each([
     ['Run `./bin/report.sh` to make the report.', 'at-risk'],

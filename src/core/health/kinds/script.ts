@@ -4,7 +4,7 @@ import { msg } from '../../messages/message.ts';
 import { interpreterOf, shebangOf } from '../../process/shebang.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { Inspection } from '../inspection.ts';
-import { executableFault, headOf } from '../programs/executable-faults.ts';
+import { executableFault, headOf, unsplitFault } from '../programs/executable-faults.ts';
 import type { Finding } from '../report.ts';
 
 const SHELL = /^(?:ba|da|z|k)?sh$/;
@@ -43,7 +43,7 @@ export function checkScript(
     return broken({ reason: msg('skills.scriptNoShebang', { file, interpreter }), advice });
   }
   // An interpreter that `env` looks for is a need of its own.
-  const fault = shebang?.searched ? undefined : executableFault(at, path);
+  const fault = shebang?.searched ? unsplitFault(at, path, shebang) : executableFault(at, path);
   return fault
     ? broken({ advice: shebang && msg('skills.scriptInterpreterNext', { interpreter }), ...fault })
     : ok;

@@ -16,6 +16,7 @@ type Fault = { reason: Text; advice?: Text };
 const HEAD_BYTES = 4096;
 // Linux follows no more interpreters than this.
 const MAX_INTERPRETERS = 4;
+const LFS_POINTER = 'version https://git-lfs.';
 
 /** Why a file cannot run, as far as reading it tells. */
 export function executableFault(at: Inspection, file: string, depth = 0): Fault | undefined {
@@ -41,6 +42,11 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
   if (/^\s*(<(!doctype|html|\?xml)|(404:? )?not found\s*$)/i.test(head.toString('latin1', 0, 64))) {
     return { reason: msg('health.webPage', { file }) };
   }
+  if (head.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER)
+    return {
+      reason: msg('health.lfsPointer', { file }),
+      advice: msg('health.run', { command: 'git lfs pull' }),
+    };
   if (host.os === 'win32') return undefined;
 
   const shebang = shebangIn(head);
@@ -51,6 +57,8 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
   const names = { file, interpreter: oneLine(shebang.argv[0], 200) };
   if (shebang.endsInCr)
     return { reason: msg('health.crlf', names), advice: msg('health.convert', { file: shellWord(file) }) };
+  const unsplit = unsplitFault(at, file, shebang);
+  if (unsplit) return unsplit;
   const interpreter = interpreterFile(at, shebang);
   if (!interpreter) return { reason: msg('health.interpreterOffPath', names) };
   if (!statOf(interpreter)) return { reason: msg('health.interpreterGone', names) };
@@ -58,6 +66,13 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
   const fault = executableFault(at, interpreter, depth + 1);
   if (!fault || depth > 0) return fault;
   return { ...fault, reason: msg('health.interpreterBroken', { file, reason: fault.reason }) };
+}
+
+/** Linux takes `#!/usr/bin/env npx tsx` for the name of one program. */
+export function unsplitFault({ host }: Survey, file: string, { unsplit }: Shebang): Fault | undefined {
+  if (!unsplit || host.os !== 'linux') return undefined;
+  const names = { file, words: oneLine(unsplit, 200) };
+  return { reason: msg('health.unsplit', names), advice: msg('health.unsplitNext', { words: names.words }) };
 }
 
 /** The programs that the system starts in order to run this one. */
