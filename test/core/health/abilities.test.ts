@@ -109,6 +109,41 @@ describe("GNU's options", () => {
   });
 });
 
+describe("one system's commands", () => {
+  async function statusOf(runner: string, file: string, code: string, tools: string[] = []) {
+    const machine = makeMachine();
+    for (const name of [runner, ...tools]) machine.tool(name);
+    machine.skill('s', {}, block(`${runner} scripts/${file}`));
+    machine.write(`skills/s/scripts/${file}`, `${code}\n`);
+    return (await machine.report()).skills[0]?.status;
+  }
+
+  test.for([
+    ['bash', 'a.sh', 'date | pbcopy', 'pbcopy'],
+    ['bash', 'a.sh', 'main() { gsed -i p log; }\nmain', 'gsed'],
+    ['bash', 'a.sh', 'id=$(uuidgen)', 'uuidgen'],
+    ['python3', 'a.py', 'import subprocess\nsubprocess.run(["pbpaste"], check=True)', 'pbpaste'],
+  ] as const)('%s %s with %j needs %s', async ([runner, file, code, tool]) => {
+    expect(await statusOf(runner, file, code)).toBe('at-risk');
+    expect(await statusOf(runner, file, code, [tool])).toBe('ready');
+  });
+
+  test.for([
+    ['bash', 'a.sh', 'if [ "$1" = --copy ]; then date | pbcopy; fi'],
+    ['bash', 'a.sh', '[ -n "$1" ] && pbcopy <"$1"'],
+    ['bash', 'a.sh', 'date | pbcopy || echo "not copied"'],
+    ['bash', 'a.sh', 'command -v gsed >/dev/null || gsed() { sed "$@"; }\ngsed p log'],
+    [
+      'python3',
+      'a.py',
+      'import shutil, subprocess\nif shutil.which("timeout"):\n  subprocess.run(["timeout", "1", "ls"])',
+    ],
+    ['python3', 'a.py', 'import subprocess\nif copy:\n  subprocess.run(["pbcopy"])'],
+  ] as const)('%s %s with %j does without', async ([runner, file, code]) => {
+    expect(await statusOf(runner, file, code)).toBe('ready');
+  });
+});
+
 describe("BSD's options", () => {
   test.for([
     ["sed -i '' 's/a/b/' log", "sed -i 's/a/b/' log"],

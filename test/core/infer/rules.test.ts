@@ -255,9 +255,9 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   ],
   'what is stated, or run by a script': ['command:sox', 'required', 'Requires `sox`.'],
   "a system's tool that the skill is about": [
-    'command:systemctl',
+    'command:brew',
     'required',
-    ...named('systemd-units', sh('systemctl status')),
+    ...named('homebrew', sh('brew outdated')),
   ],
   'no command': ['command:zorbix', 'nothing', sh('zorbix')],
   'a plain case of a command': ['command:sox', 'required', ...bash('sox a')],
@@ -396,6 +396,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     ...bash('if [ -d /proc ]; then sha256sum a; else shasum -a 256 a; fi'),
   ],
   'a standard command that a script runs': ['command:timeout', 'required', ...bash('timeout 5 ls')],
+  "a system's command in fewer examples than the main tool": [
+    'command:pbcopy',
+    'nothing',
+    sh('jq . a.json | pbcopy'),
+  ],
   'a standard command in the main examples': ['command:tac', 'required', sh('tac log')],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { isProgram, isScript, isWeak, type Notes, type Role, type Use } from '../notes/notes.ts';
 import {
-  GNU_COMMANDS,
   isIgnoredCommand,
   isKnownCommand,
   SUBJECT_OF_COMMAND,
+  SYSTEM_COMMANDS,
+  UNEVEN_COMMANDS,
 } from '../vocabulary/commands.ts';
 import { distributionOf, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
@@ -112,9 +113,9 @@ function unwrapped(words: string[], use: Use, notes: Notes): string[] {
 
 function noteStandard(name: string, args: string[], use: Use, notes: Notes): void {
   const { at, example, unmarked } = use;
-  const role = use.mayFail ? 'mention' : use.role;
+  const role = use.mayFail || (use.inBranch && SYSTEM_COMMANDS.has(name)) ? 'mention' : use.role;
   const abilities = abilitiesUsed(name, args);
-  if (GNU_COMMANDS.has(name) || abilities.length > 0)
+  if (UNEVEN_COMMANDS.has(name) || abilities.length > 0)
     notes.sightings.push({
       kind: 'standard',
       name,
@@ -124,8 +125,8 @@ function noteStandard(name: string, args: string[], use: Use, notes: Notes): voi
       loose: unmarked !== undefined,
       abilities,
     });
-  for (const [gnu, twin] of GNU_COMMANDS)
-    if (twin === name) notes.sightings.push({ kind: 'standard', name: gnu, role: 'guarded', at });
+  for (const [other, twin] of UNEVEN_COMMANDS)
+    if (twin === name) notes.sightings.push({ kind: 'standard', name: other, role: 'guarded', at });
 }
 
 /** To fetch a tool, to build the user's project or to restart the agent is not the skill's job. */

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from 'unbash';
-import { GNU_COMMANDS, isIgnoredCommand } from '../vocabulary/commands.ts';
+import { mayBeAbsent } from '../vocabulary/commands.ts';
 import { commandName } from './read-command.ts';
 import { argvOf, stopIn, valuesOf, variableIn, type ShellNode, type ShellTree } from './shell-tree.ts';
 import { outwards, searchFor } from './tree.ts';
@@ -29,13 +29,7 @@ export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
   lookups.splice(MAX_LOOKUPS);
   const values = lookups.length > 0 ? valuesOf(tree) : undefined;
   const namesOf = (words: string[]): string[] => [
-    ...new Set(
-      words
-        .map(commandName)
-        .filter(
-          (name) => /^[a-z][\w.+-]*$/.test(name) && (!isIgnoredCommand(name) || GNU_COMMANDS.has(name)),
-        ),
-    ),
+    ...new Set(words.map(commandName).filter((name) => /^[a-z][\w.+-]*$/.test(name) && mayBeAbsent(name))),
   ];
   const namesIn = (...parts: (ShellNode | undefined)[]): string[] =>
     namesOf(

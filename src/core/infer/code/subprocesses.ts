@@ -10,7 +10,7 @@ import {
   type Notes,
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
-import { isIgnoredCommand } from '../vocabulary/commands.ts';
+import { isIgnoredCommand, mayBeAbsent } from '../vocabulary/commands.ts';
 import { ASKS_PLATFORM, errorIn, firstString, handlersOf, isDemand, stopIn, testOf, usesOf } from './flow.ts';
 import { commandName, readCommand } from './read-command.ts';
 import { argumentsOf, calleeOf, holderOf, outwards, stringOf, type Node, type Tree } from './tree.ts';
@@ -64,12 +64,13 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
   const guarded = new Set<string>();
   for (const { node, word = '' } of lookups.slice(0, MAX_LOOKUPS)) {
     const name = commandName(word);
-    if (!/^[\w.+-]+$/.test(name) || isIgnoredCommand(name)) continue;
+    if (!/^[\w.+-]+$/.test(name) || !mayBeAbsent(name)) continue;
     const stops =
       LOOKS_UP.exec(calleeOf(node))?.[1] ?? isDemand(usesOf(node, tree).map(testOf).find(Boolean));
     if (!stops) guarded.add(name);
     const role = isWeak(code.role) ? 'mention' : stops ? code.role : 'guarded';
-    notes.sightings.push({ kind: 'command', name, role, at: locate(node.from) });
+    const kind = isIgnoredCommand(name) ? 'standard' : 'command';
+    notes.sightings.push({ kind, name, role, at: locate(node.from) });
   }
   for (const { node, argv } of starts.slice(0, MAX_STARTS)) {
     const role =
@@ -87,7 +88,7 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     const text = line?.replace(/\$?\{[^{}]*\}/g, '%').replace(/\\(["'`])/g, '$1');
     if (shell && text && /^[\w-]+ .*[|&]/.test(text))
       readCode(shell, { ...code, text, line: at.line, role }, notes);
-    else readCommand(argv, { role, at, example: code.example }, notes);
+    else readCommand(argv, { role, at, example: code.example, inBranch: reachOf(node) !== 'always' }, notes);
   }
   // Another of the skill's scripts is mostly started by a path that is put together from its name.
   const names =

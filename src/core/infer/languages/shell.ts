@@ -40,6 +40,10 @@ const HANDS_OVER = /^["']?exec["']? +["']?[a-z$/]/m;
 // `ffmpeg`, `${PYTHON:-python3}` and `$(command -v jq)`.
 const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)[})]?$/;
 
+const isBranch = ({ syntax, parent, previous }: ShellNode): boolean =>
+  syntax.type === 'Function'
+    ? syntax.name.value !== 'main'
+    : /^(?:If|Case|While)$/.test(syntax.type) || (parent?.type === 'AndOr' && previous !== undefined);
 const runs = (pattern: RegExp) => (node: ShellNode) => pattern.test(argvOf(node).slice(0, 4).join(' '));
 const FLOORS: Floor<SyntaxNode>[] = [
   [
@@ -132,9 +136,10 @@ function read(code: Code, notes: Notes): void {
           parent.syntax.operators.at(-1) === '||' &&
           !stopIn(parent.children.at(-1)),
       );
+    const inBranch = outwards(node).some(isBranch);
     const ran = readCommand(
       [name, ...args],
-      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail },
+      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail, inBranch },
       notes,
     );
     const embedded = (text: string, from: number): Code => ({

@@ -141,6 +141,8 @@ export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & {
   at: Evidence;
   /** Something else is done if it fails. */
   mayFail?: boolean;
+  /** Not every run comes by. */
+  inBranch?: boolean;
 };
 
 /** A language that scripts are written in. One more is a file in `languages/` and a line in its list. */

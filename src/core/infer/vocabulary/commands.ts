@@ -29,6 +29,15 @@ export const GNU_COMMANDS = pairs(`
   timeout=gtimeout sha1sum=shasum sha256sum=shasum sha512sum=shasum md5sum=md5 nproc=sysctl free=sysctl lscpu=sysctl
   ss=netstat b2sum= base32= flock= getent= lsblk= numfmt= realpath= setsid= shred= shuf= stdbuf= tac=`);
 
+/** Commands of one system, or that a container lacks, in the same form. They mostly serve a side feature. */
+export const SYSTEM_COMMANDS = pairs(`
+  crontab= file= patch= pgrep= ping= pkill= ps= uuidgen= ifconfig= netstat=ss shasum=sha256sum
+  defaults= gdate= gsed= gtimeout=timeout md5=md5sum sw_vers= launchctl=systemctl systemctl=launchctl journalctl=
+  pbcopy=xclip pbpaste=xclip xclip=pbcopy`);
+
+/** What is taken for granted, and reported only where it is absent. */
+export const UNEVEN_COMMANDS: ReadonlyMap<string, string> = new Map([...GNU_COMMANDS, ...SYSTEM_COMMANDS]);
+
 /** Incidental commands, with the name of a skill whose whole job they are. */
 export const SUBJECT_OF_COMMAND = pairs(
   'systemctl=systemd launchctl=launchd brew=homebrew conda=conda nvim=neovim',
@@ -75,6 +84,11 @@ export function isKnownCommand(name: string, catalog: Catalog): boolean {
 
 export function isIgnoredCommand(name: string): boolean {
   return STANDARD_COMMANDS.has(name) || INCIDENTAL_COMMANDS.has(name);
+}
+
+/** Whether it tells anything that a script looks for this command. */
+export function mayBeAbsent(name: string): boolean {
+  return !isIgnoredCommand(name) || UNEVEN_COMMANDS.has(name);
 }
 
 /** What a package and its command have in common: `@scope/todo-cli`, `example.com/todo/v2` and `todo`. */

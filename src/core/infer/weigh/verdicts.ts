@@ -7,6 +7,7 @@ import {
   isKnownCommand,
   NOT_COMMANDS,
   SUBJECT_OF_COMMAND,
+  SYSTEM_COMMANDS,
 } from '../vocabulary/commands.ts';
 import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts';
 import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
@@ -273,6 +274,8 @@ export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
 export const STANDARD_RULES: Rules<Hearing, Verdict> = {
   'a standard command with a way round it': (it) => has(it, 'guarded') && 'nothing',
   'a standard command that a script runs': (it) => has(it, 'certain', 'runs') && 'required',
+  "a system's command in fewer examples than the main tool": ({ name, examples, busiest }) =>
+    SYSTEM_COMMANDS.has(name) && busiest > 0 && examples < Math.max(3, busiest) && 'nothing',
   'a standard command in the main examples': (it) =>
     !it.subject.teaches && isMainShare(it.examples, it) && 'required',
 };

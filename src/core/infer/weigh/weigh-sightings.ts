@@ -1,4 +1,4 @@
-import { GNU_COMMANDS } from '../vocabulary/commands.ts';
+import { UNEVEN_COMMANDS } from '../vocabulary/commands.ts';
 import { usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
@@ -50,7 +50,7 @@ export function weighSightings(
     if (verdict === 'required' || declared.some((need) => need.required && need.name === name))
       uses.push(...usesOf(hearing));
     if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
-    else if (verdict === 'required' && (GNU_COMMANDS.has(name) || name.endsWith('bash')))
+    else if (verdict === 'required' && (UNEVEN_COMMANDS.has(name) || name.endsWith('bash')))
       granted.push(needOf(item, true));
   }
   const required = needs.filter((need) => need.required);
