@@ -9,11 +9,16 @@ export type Ability = AbilityBase &
         ask: Ask;
       }
     | {
-        /** BSD's or bash's own. Nothing brings it: the skill must use `instead`. */ lacks: 'form';
-        instead: string;
+        /** Another system's or shell's own. Nothing brings it: the skill must change. */ lacks: 'form';
+        instead?: string;
         ask: Ask;
       }
-    | { lacks: 'feature'; entry?: string; ask: Ask }
+    | {
+        lacks: 'feature';
+        entry?: string;
+        /** The package that adds it to Debian's build. */ apt?: string;
+        ask: Ask;
+      }
     | { lacks: 'sign-in'; ask: Ask; fix: string[]; /** Any of these signs it in. */ variables: string[] }
     | { lacks: 'browser'; driver: 'playwright' | 'puppeteer'; browser: string; fix: string[] }
   );

@@ -24,8 +24,14 @@ const ask = z.strictObject({
 /** A row of resources/catalog/abilities.json. The tests hold the file to it, so a scan does not load it. */
 export const abilitySchema: z.ZodType<AbilityRow> = z.discriminatedUnion('lacks', [
   z.strictObject({ ...base, lacks: z.literal('option'), entry: z.string(), ask }),
-  z.strictObject({ ...base, lacks: z.literal('form'), instead: z.string(), ask }),
-  z.strictObject({ ...base, lacks: z.literal('feature'), entry: z.string().optional(), ask }),
+  z.strictObject({ ...base, lacks: z.literal('form'), instead: z.string().optional(), ask }),
+  z.strictObject({
+    ...base,
+    lacks: z.literal('feature'),
+    entry: z.string().optional(),
+    apt: z.string().optional(),
+    ask,
+  }),
   z.strictObject({ ...base, lacks: z.literal('sign-in'), ask, fix: words, variables: words }),
   z.strictObject({
     ...base,

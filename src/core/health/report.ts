@@ -58,6 +58,8 @@ export type Remedy =
     }
   /** That entry of the catalog, such as `gnu-sed`. */
   | { readonly kind: 'tool'; readonly id: string }
+  /** A package of Debian's that adds to its build of the tool. */
+  | { readonly kind: 'apt'; readonly name: string }
   /** With `executable`, it lacks the execute bit too. */
   | { readonly kind: 'executable' | 'line-ends'; readonly file: string; readonly executable?: boolean };
 

@@ -429,6 +429,7 @@ export const en = {
     'health.lacksOption': "the skill uses GNU's `{ability}`, which {file} does not take",
     'health.lacksForm': 'the skill uses `{ability}`, which {file} does not take',
     'health.useInstead': 'It was written for another system. Change it to use `{instead}`: see {source}',
+    'health.mustChange': 'It was written for another system, and must be changed to run here: see {source}',
     'health.lacksFeature': 'the skill uses `{ability}`, which {file} lacks',
     'health.installForAbility': 'Install {entry}, and put it first on PATH.',
     'health.getFeature': 'Install a build of {name}, or an add-on for it, that has `{ability}`: see {source}',

@@ -431,6 +431,7 @@ export const ja: Catalogue = {
     'health.lacksOption': 'スキルは GNU の `{ability}` を使いますが、{file} は対応していません',
     'health.lacksForm': 'スキルは `{ability}` を使いますが、{file} は対応していません',
     'health.useInstead': '別のシステム向けに書かれています。`{instead}` を使うように変更してください。参照：{source}',
+    'health.mustChange': '別のシステム向けに書かれているため、ここで動かすには変更が必要です。参照：{source}',
     'health.lacksFeature': 'スキルは `{ability}` を使いますが、{file} にはありません',
     'health.installForAbility': '{entry} をインストールし、PATH の先頭に置いてください。',
     'health.getFeature': '`{ability}` に対応した {name} のビルドかアドオンをインストールしてください。参照：{source}',

@@ -431,6 +431,7 @@ export const zhCN: Catalogue = {
     'health.lacksOption': '该技能使用了 GNU 的 `{ability}`，而 {file} 不支持',
     'health.lacksForm': '该技能使用了 `{ability}`，而 {file} 不支持',
     'health.useInstead': '它是为另一种系统编写的。请改用 `{instead}`，参见 {source}',
+    'health.mustChange': '它是为另一种系统编写的，需要修改后才能在这里运行，参见 {source}',
     'health.lacksFeature': '该技能使用了 `{ability}`，而 {file} 缺少它',
     'health.installForAbility': '请安装 {entry}，并把它放在 PATH 最前面。',
     'health.getFeature': '请安装支持 `{ability}` 的 {name} 构建版本或附加组件，参见 {source}',

@@ -228,6 +228,51 @@ describe("bash's syntax in a script that sh runs", () => {
   });
 });
 
+describe("Python's own modules", () => {
+  function withScript(line: string, files: Record<string, string>) {
+    const machine = makeMachine();
+    machine.skill('s', {}, block(line));
+    for (const [path, text] of Object.entries(files)) machine.write(`skills/s/scripts/${path}`, `${text}\n`);
+    return machine;
+  }
+
+  test.for<Record<string, string>>([
+    { 'a.py': 'import fcntl, sqlite3' },
+    { 'a.py': 'from winreg import OpenKey' },
+    { 'a.py': 'import tkinter.ttk' },
+    { 'a.py': 'import imghdr' },
+    { 'a.py': 'import keys', 'keys.py': 'import msvcrt' },
+    { 'a.py': 'import os\nif os.name == "nt":\n  import keys', 'keys.py': 'import msvcrt' },
+    { 'a.py': 'try:\n  import msvcrt\nexcept ImportError:\n  import termios' },
+    { 'a.py': 'import winsound', 'winsound.py': '' },
+  ])('%j is at risk just where the real Python fails', async (files, context) => {
+    const python = realTool('python3');
+    needs(context, python, 'Python');
+    const machine = withScript('python scripts/a.py', files);
+    machine.link(python!, 'bin/python');
+    const { failed } = await execa(python!, ['-B', `${machine.skills}/s/scripts/a.py`], { reject: false });
+    expect(await check(machine, 'python')).toMatchObject(
+      failed ? { status: 'at-risk', advice: has('docs.python.org') } : { status: 'ready' },
+    );
+  });
+
+  test("what Debian ships apart is installed with apt, for Debian's Python alone", async () => {
+    const machine = withScript('bash scripts/a.sh', { 'a.sh': 'python3 -m venv "$HOME/.env"' });
+    const lacking = '[ "$1" = -c ] && { echo "ModuleNotFoundError: ensurepip" >&2; exit 1; }';
+    const own = machine.tool('python3', lacking);
+    expect(await check(machine, 'python3')).toMatchObject({ status: 'at-risk', remedy: undefined });
+    rmSync(own);
+    machine.link(machine.tool('python3', lacking, 'root/usr/bin'), 'bin/python3');
+    expect((await check(machine, 'python3')).remedy).toEqual({ kind: 'apt', name: 'python3-venv' });
+  });
+
+  test('uv brings a Python of its own', async () => {
+    const machine = withScript('uv run scripts/a.py', { 'a.py': 'import tkinter' });
+    machine.tool('uv');
+    expect(await check(machine, 'python3')).toEqual({ status: 'ready' });
+  });
+});
+
 test('a build of ffmpeg without the filter that the skill uses', async () => {
   const machine = makeMachine();
   const build = (filter: string) =>

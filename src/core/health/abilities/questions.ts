@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Ability, Ask } from '../../catalog/abilities.ts';
+import { realPathOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { homebrewPrefixes } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
@@ -42,10 +43,11 @@ export async function askAbility(
     };
   }
   if (ability.lacks === 'form') {
+    const { instead, source } = ability;
     return {
       state: 'broken',
       reason: msg('health.lacksForm', { file: path, ability: ability.id }),
-      advice: msg('health.useInstead', { instead: ability.instead, source: ability.source }),
+      advice: instead ? msg('health.useInstead', { instead, source }) : msg('health.mustChange', { source }),
     };
   }
   const { id, entry, lacks, source } = ability;
@@ -68,14 +70,19 @@ export async function askAbility(
       hides: { path: copy },
     };
   }
-  return entry
-    ? {
-        state: 'broken',
-        reason,
-        advice: msg('health.installForAbility', { entry }),
-        remedy: { kind: 'tool', id: entry },
-      }
-    : { state: 'broken', reason, advice: msg('health.getFeature', { name, ability: id, source }) };
+  if (entry) {
+    const advice = msg('health.installForAbility', { entry });
+    return { state: 'broken', reason, advice, remedy: { kind: 'tool', id: entry } };
+  }
+  // Debian writes `-` where a tool writes `_`.
+  const apt = ability.lacks === 'feature' && ability.apt?.replaceAll('_', '-');
+  const isSystems = at.host.os === 'linux' && dirname(realPathOf(path)) === join(at.host.root, 'usr/bin');
+  return {
+    state: 'broken',
+    reason,
+    advice: msg('health.getFeature', { name, ability: id, source }),
+    remedy: apt && isSystems ? { kind: 'apt', name: apt } : undefined,
+  };
 }
 
 async function answerOf(

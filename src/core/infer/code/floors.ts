@@ -28,7 +28,7 @@ export function readFloor<Syntax>(
       name,
       role: code.role,
       wanted: `>=${version}`,
-      isFloor: true,
+      ofSyntax: true,
       at: locator(code)(node.from),
     });
     return;

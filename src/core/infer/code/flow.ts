@@ -24,7 +24,7 @@ const MAX_TRY_PARTS = 30;
 export const OR = /^(?:or|\|\||\?\?)$/;
 export const AND = /^(?:and|&&)$/;
 export const EMPTY = /^(?:None|null|undefined|""|'')$/;
-export const ASKS_PLATFORM =
+const ASKS_PLATFORM =
   /sys\.platform|platform\.system|(?:process|os)\.platform|os\.name|["'](?:darwin|win32)["']/i;
 
 /** Where a branch ends the script, or gives up with an error. */
@@ -41,6 +41,13 @@ export const errorIn = searchFor(
     /\berror$|\bmissing\w*\.(?:append|push)$/i.test(calleeOf(node)) ||
     /\berror\b/i.test(stringOf(node) ?? ''),
 );
+
+/** Whether one of these nodes is a branch on the platform. */
+export function isForOnePlatform(around: Node[]): boolean {
+  return around.some(
+    ({ parent }) => parent?.type === 'IfStatement' && ASKS_PLATFORM.test(parent.children[1]?.text ?? ''),
+  );
+}
 
 /** The handlers of the `try` whose guarded part `node` is. */
 export function handlersOf({ parent, previous }: Node): Node[] {

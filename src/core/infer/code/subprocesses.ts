@@ -11,7 +11,16 @@ import {
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand, mayBeAbsent } from '../vocabulary/commands.ts';
-import { ASKS_PLATFORM, errorIn, firstString, handlersOf, isDemand, stopIn, testOf, usesOf } from './flow.ts';
+import {
+  errorIn,
+  firstString,
+  handlersOf,
+  isDemand,
+  isForOnePlatform,
+  stopIn,
+  testOf,
+  usesOf,
+} from './flow.ts';
 import { commandName, readCommand } from './read-command.ts';
 import { argumentsOf, calleeOf, holderOf, outwards, stringOf, type Node, type Tree } from './tree.ts';
 
@@ -32,10 +41,7 @@ interface Start {
 
 export const START_RULES: Rules<Start, 'mention'> = {
   'a program that is looked for first': ({ name, guarded }) => guarded.has(name) && 'mention',
-  'a program for one platform': ({ around }) =>
-    around.some(
-      ({ parent }) => parent?.type === 'IfStatement' && ASKS_PLATFORM.test(parent.children[1]?.text ?? ''),
-    ) && 'mention',
+  'a program for one platform': ({ around }) => isForOnePlatform(around) && 'mention',
   'a program on a rare path': ({ name, reach, notes }) =>
     reach === 'rarely' && !isNamedIn(notes, name) && 'mention',
   'a program whose failure is passed over': ({ name, around, notes }) =>

@@ -17,7 +17,7 @@ import {
   type Tree,
 } from '../code/tree.ts';
 import { readVariables, type VariableRead } from '../code/variable-reads.ts';
-import { isWeak, locator, type Code, type Language, type Notes, type Role } from '../notes/notes.ts';
+import { isSure, isWeak, locator, type Code, type Language, type Notes, type Role } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { pairs, words } from '../vocabulary/words.ts';
 
@@ -116,11 +116,7 @@ function read(code: Code, notes: Notes): void {
       const paths = [...ENDINGS.map((ending) => base + ending), ...sources];
       const file = paths.find((path) => listed.has(path));
       if (file) notes.imported.push(file);
-      else if (
-        isOwnFile &&
-        /^(?:runs|certain)$/.test(roleOf(node)) &&
-        !paths.some((path) => notes.files.exists(path))
-      )
+      else if (isOwnFile && isSure(roleOf(node)) && !paths.some((path) => notes.files.exists(path)))
         notes.absentImports.push({ path: base, at: locate(node.from) });
     }
     const name = PACKAGE.exec(specifier)?.[0];

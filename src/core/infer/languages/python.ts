@@ -3,7 +3,16 @@ import { parser } from '@lezer/python';
 import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
-import { callWords, handlersOf, isDemand, isProbed, stopIn, testOf, usesOf } from '../code/flow.ts';
+import {
+  callWords,
+  handlersOf,
+  isDemand,
+  isForOnePlatform,
+  isProbed,
+  stopIn,
+  testOf,
+  usesOf,
+} from '../code/flow.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -18,6 +27,7 @@ import {
 import { readVariables } from '../code/variable-reads.ts';
 import {
   isProgram,
+  isSure,
   isWeak,
   locator,
   type Code,
@@ -172,12 +182,26 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
     return ends.get(handler) ?? false;
   };
 
+  const roleOf = (node: Node): Role =>
+    (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, reach: reachOf(node), endsOn })) || code.role;
+
   for (const node of tree.all('ImportStatement')) {
     for (const [module, members] of modulesOf(node)) {
       const [top = ''] = module.split('.');
+      // Not every system, build or release has all of the standard library.
+      const abilities = abilitiesUsed('python3', ['import', top]);
+      if (abilities.length > 0 && isSure(roleOf(node)) && !ownModules(module, members))
+        notes.sightings.push({
+          kind: 'command',
+          name: 'python3',
+          role: code.role,
+          at: locate(node.from),
+          ofSyntax: true,
+          abilities,
+        });
       if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || top.startsWith('_')) continue;
       const own = ownModules(module, members);
-      notes.imported.push(...(own ?? []));
+      if (own && !isForOnePlatform(outwards(node))) notes.imported.push(...own);
       const name = distributionOf([module, ...members].join('.'));
       // Many distributions share these two, and the rest of the name did not tell which.
       if (own || name === 'google' || name === 'azure') continue;
@@ -186,14 +210,10 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
       const isNear =
         !isFamiliar && (extendsPath || /^(?:scripts|src|lib|utils|config|common|core|app)$/i.test(top));
-      const role = isNear
-        ? 'mention'
-        : (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, reach: reachOf(node), endsOn })) ||
-          code.role;
       notes.sightings.push({
         kind: 'python',
         name,
-        role,
+        role: isNear ? 'mention' : roleOf(node),
         at: locate(node.from),
         example: code.example,
         loose: !isFamiliar && !isProgram(code),

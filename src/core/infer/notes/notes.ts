@@ -42,8 +42,8 @@ export interface Sighting {
   /** Seen in passing or outside a shell block, where an unknown word is probably no command. */
   loose?: boolean;
   wanted?: string;
-  /** `wanted` comes from a script's syntax. */
-  isFloor?: boolean;
+  /** What a script's own text asks of its usual interpreter: a release, or one of its modules. */
+  ofSyntax?: boolean;
   /** A library that npm is told to install for the whole machine. */
   isGlobal?: boolean;
   /** The very name under which Python is started. */
@@ -174,6 +174,11 @@ export function isScript(path: string, { languages }: Notes): boolean {
 /** Whether the code is something that runs as it stands, not an example. */
 export function isProgram({ role, example }: Pick<Code, 'role' | 'example'>): boolean {
   return example === undefined && role !== 'shown' && role !== 'setup';
+}
+
+/** The skill's own code fails without it. */
+export function isSure(role: Role): boolean {
+  return role === 'certain' || role === 'runs';
 }
 
 export function isWeak(role: Role): boolean {

@@ -84,12 +84,12 @@ export function readScript(
   const isUsual =
     !isFetched && /^(?:python3|node|bash|source|\.)$/.test(interpreter ?? (language === shell ? 'bash' : ''));
   for (const sighting of notes.sightings.splice(firstSighting)) {
-    const { kind, name, isFloor } = sighting;
-    if (isFloor && name === language?.interpreters[0] && !isUsual) continue;
+    const { kind, name, ofSyntax } = sighting;
+    if (ofSyntax && name === language?.interpreters[0] && !isUsual) continue;
     if (name === 'bash' && shebang === '/bin/bash') sighting.name = shebang;
     if (isFetched && (kind === 'python' || kind === 'node')) sighting.role = 'optional';
     // Not all of a module's functions are called, so a program that it starts counts only if the text knows of it.
-    if (kind === 'command' && !isFloor && !isEntry && !isNamedIn(notes, name)) sighting.role = 'mention';
+    if (kind === 'command' && !ofSyntax && !isEntry && !isNamedIn(notes, name)) sighting.role = 'mention';
     notes.sightings.push(sighting);
   }
 

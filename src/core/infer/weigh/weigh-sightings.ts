@@ -1,10 +1,11 @@
 import { UNEVEN_COMMANDS } from '../vocabulary/commands.ts';
+import { commandName } from '../code/read-command.ts';
 import { usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
 import { keptEvidence } from './evidence.ts';
-import { isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
+import { isSure, isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import { distributionStem, systemOf } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
@@ -77,7 +78,13 @@ export function weighSightings(
   const isRequired = (name: string): boolean =>
     needs.some((need) => need.kind === 'command' && need.name === name && need.required);
   const open = needs.filter((need) => need.kind !== 'any-command' || !need.anyOf.some(isRequired));
-  return { needs: open.flatMap((need) => underTypedNames(need, notes)), granted, uses };
+  const typed = open.flatMap((need) => underTypedNames(need, notes));
+  const python = typed.find((need) => need.required && commandName(need.name) === 'python3')?.name;
+  return {
+    needs: typed,
+    granted,
+    uses: uses.map((use) => (python && use.name === 'python3' ? { ...use, name: python } : use)),
+  };
 }
 
 /** `python run.py` fails where only python3 exists, so Python is needed under each name that is often typed. */
@@ -182,9 +189,7 @@ function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
   if (kind !== 'python') return { kind, ...need };
   // A script that cannot start without another system's package does fail here, so that need holds everywhere.
-  const system = sightings.some(({ role }) => role === 'certain' || role === 'runs')
-    ? undefined
-    : systemOf(name);
+  const system = sightings.some(({ role }) => isSure(role)) ? undefined : systemOf(name);
   return {
     kind,
     ...need,

@@ -6,9 +6,10 @@ import type { Gap } from '../gap.ts';
 import type { Task } from '../plan.ts';
 import { catalogWays } from './catalog-ways.ts';
 import type { Machine } from './machine.ts';
+import { packageWay } from './package-way.ts';
 import { reach } from './path-way.ts';
 import { originOf } from './skill-ways.ts';
-import { amend, CATALOG, makeWay, type Attempt } from './way.ts';
+import { amend, CATALOG, makeWay, type Attempt, type Goal } from './way.ts';
 
 // Homebrew gives GNU's tools their plain names only in a folder of their own.
 const GNU_FORMULAS = /^(coreutils|findutils|gawk|grep|gnu-\w+)$/;
@@ -49,6 +50,11 @@ export async function remedyWays(
           ...reach(machine, folder, { ...dependency, tool, waiting: [] }),
         };
       });
+    }
+    case 'apt': {
+      const { name } = remedy;
+      const goal: Goal = { tool: name, state: 'missing', waiting: [] };
+      return [await packageWay(machine, goal, { manager: 'apt', name }, CATALOG)];
     }
     default: {
       const { file } = remedy;
