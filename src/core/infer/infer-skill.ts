@@ -76,6 +76,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     samples: [],
     imported: [],
     absentImports: [],
+    modules: [],
     unread: [],
     ownCommands: new Set(),
     subcommands: new Set(),
@@ -123,7 +124,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
 
   const { needs: found, granted, uses } = weighSightings(notes, subject, scripts, recipes, skill.needs);
   const { needs, stricter } = undeclared([...found, ...absentFiles(scripts.absent)], skill, catalog);
-  const starts = scripts.starts.map((need) => ({
+  const starts = [...scripts.starts, ...notes.modules].map((need) => ({
     ...need,
     evidence: need.evidence?.map((at) => keptEvidence(at, need.name)),
   }));

@@ -216,6 +216,9 @@ export const en = {
     'skills.scriptNoShebang': '{file} is started by its path, and does not begin with a #! line, so a shell would run it in place of {interpreter}',
     'skills.scriptNoShebangNext': 'Make `#!/usr/bin/env {interpreter}` its first line, with no byte order mark before it.',
     'skills.scriptInterpreterNext': 'Make `#!/usr/bin/env {interpreter}` its first line, so that {interpreter} is looked for on the PATH.',
+    'skills.moduleType': '{file} is written for the type `{written}`, and {manifest} makes Node load it as `{type}`',
+    'skills.moduleUntyped': '{file} is an ES module, and no package.json says so, which Node {version} needs',
+    'skills.moduleTypeNext': 'Give {folder} a package.json with `{line}`.',
     'skills.pluginFileUnread': 'This file of its plugin is not valid JSON, so the programs that it names were not checked.',
 
     'infer.failed': 'Its undeclared needs could not be worked out: {cause}',

@@ -218,6 +218,9 @@ export const ja: Catalogue = {
     'skills.scriptNoShebang': '{file} はパスで直接起動されますが、先頭に #! の行がないため、{interpreter} ではなくシェルが実行してしまいます',
     'skills.scriptNoShebangNext': '1 行目を `#!/usr/bin/env {interpreter}` にし、その前に BOM を置かないでください。',
     'skills.scriptInterpreterNext': '1 行目を `#!/usr/bin/env {interpreter}` にして、{interpreter} を PATH から探すようにしてください。',
+    'skills.moduleType': '{file} は `{written}` 形式で書かれていますが、{manifest} により Node は `{type}` として読み込みます',
+    'skills.moduleUntyped': '{file} は ES モジュールですが、Node {version} に必要な package.json での宣言がありません',
+    'skills.moduleTypeNext': '{folder} に `{line}` を含む package.json を置いてください。',
     'skills.pluginFileUnread': 'プラグインのこのファイルは有効な JSON ではないため、書かれているプログラムを確認していません。',
 
     'infer.failed': '宣言されていない依存関係を推定できませんでした：{cause}',

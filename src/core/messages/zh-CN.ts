@@ -218,6 +218,9 @@ export const zhCN: Catalogue = {
     'skills.scriptNoShebang': '{file} 是按路径直接启动的，但开头没有 #! 行，因此会由 shell 而不是 {interpreter} 运行',
     'skills.scriptNoShebangNext': '请把 `#!/usr/bin/env {interpreter}` 作为第一行，且前面不要有字节顺序标记。',
     'skills.scriptInterpreterNext': '请把第一行改为 `#!/usr/bin/env {interpreter}`，以便在 PATH 中查找 {interpreter}。',
+    'skills.moduleType': '{file} 是按 `{written}` 类型编写的，而 {manifest} 使 Node 按 `{type}` 加载它',
+    'skills.moduleUntyped': '{file} 是 ES 模块，但没有 package.json 声明这一点，而 Node {version} 需要该声明',
+    'skills.moduleTypeNext': '请在 {folder} 中放置包含 `{line}` 的 package.json。',
     'skills.pluginFileUnread': '它的插件中的这个文件不是有效的 JSON，因此未检查其中提到的程序。',
 
     'infer.failed': '无法推断它未声明的依赖：{cause}',

@@ -33,7 +33,8 @@ export type Need = NeedBase &
     // `onlyImported`: only an import names it, and the package of that name may be another.
     | { kind: 'python'; installer?: 'pip' | 'uv'; onlyImported?: boolean }
     // `start` is how a script is started: by its own path, or as the argument of a shell or another interpreter.
-    | { kind: 'file'; start?: 'directly' | 'shell' | 'interpreter' }
+    // `module` is what a `.js` file is written as.
+    | { kind: 'file'; start?: 'directly' | 'shell' | 'interpreter'; module?: 'module' | 'commonjs' }
     | { kind: 'node' | 'env' | 'config' | 'skill' | 'mcp' }
   );
 

@@ -119,7 +119,7 @@ describe("a skill's own script", () => {
     ["import a from '../../common/a.js';", '../common/a.js', '../common/a.js'],
   ])('a script with `%s` needs that file', async (text, name, file) => {
     const { home } = withScript('node bin/run.js', 'bin/run.js', text, 0o644);
-    home.tool('node', 'echo v22.0.0');
+    home.tool('node', 'echo v22.12.0');
     expect(await judge(home)).toMatchObject(
       lacking({ kind: 'file', name, state: 'missing', evidence: [{ file: 'bin/run.js', line: 1 }] }),
     );
@@ -134,7 +134,67 @@ describe("a skill's own script", () => {
     [`node bin/run.js; node -e "require('./package.json')"`, ''],
   ])('`%s` of %j needs no other file', async (line, text) => {
     const { home } = withScript(line, 'bin/run.js', text, 0o644);
-    home.tool('node', 'echo v22.0.0');
+    home.tool('node', 'echo v22.12.0');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['. "$(dirname "$0")/lib.sh"', 'bin/lib.sh'],
+    ['DIR="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\nsource "$DIR/../lib/a.sh"', 'lib/a.sh'],
+    ['DIR=$(dirname "$0")\nbash "${DIR}/more.sh"', 'bin/more.sh'],
+    ['DIR=$(dirname "$0")\n[ -f "$DIR/own.sh" ] && . "$DIR/own.sh"', undefined],
+    ['DIR=$(dirname "$0")\n. "$DIR/own.sh" || true', undefined],
+    ['DIR="$(cd "$(dirname "$0")/.." && pwd)"\n. "$DIR/SKILL.sh"', undefined],
+    ['. "$PROJECT/lib.sh"', undefined],
+  ])('a shell script with %j needs the file %s', async (text, name) => {
+    const { home } = withScript('bash bin/run.sh', 'bin/run.sh', text, 0o644);
+    expect(await judge(home)).toMatchObject(name ? lacking({ name, state: 'missing' }) : READY);
+    home.write(`skills/demo/${name}`, ':');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test("what the skill's own package builds must have been built", async () => {
+    const { home } = withScript('node dist/cli.js', 'src/cli.ts', 'export {};', 0o644);
+    expect(await judge(home)).toMatchObject(READY);
+    home.write('skills/demo/package.json', '{}');
+    expect(await judge(home)).toMatchObject(lacking({ name: 'dist/cli.js', state: 'missing' }));
+    home.write('skills/demo/dist/cli.js', '');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each(
+    [
+      "require('os');",
+      "import 'os';",
+      "import { createRequire as c } from 'module';\nconst require = c(import.meta.url);\nrequire('os');",
+      '1;',
+    ].flatMap((text) =>
+      [['module'], ['commonjs'], [], ['module', 'none'], ['module', 'commonjs']].map(
+        (types) => [text, types] as const,
+      ),
+    ),
+  )(
+    '%j below package.json of the types %j is at risk just where Node fails',
+    async (text, [project, own]) => {
+      const { home, file } = withScript('node bin/run.js', 'bin/run.js', text, 0o644);
+      home.write('package.json', JSON.stringify({ type: project }));
+      if (own) home.write('skills/demo/package.json', JSON.stringify(own === 'none' ? {} : { type: own }));
+      const { failed } = await execa(process.execPath, [file], { reject: false });
+      expect(await judge(home)).toMatchObject(
+        failed ? lacking({ name: 'bin/run.js', state: 'broken' }) : READY,
+      );
+    },
+  );
+
+  test.each([
+    ['v18.19.0', 'at-risk'],
+    ['v20.19.0', 'ready'],
+    ['v22.6.0', 'at-risk'],
+  ])('an ES module that nothing declares is, with Node %s, %s', async (version, status) => {
+    const { home } = withScript('node run.js', 'run.js', "import 'os';", 0o644);
+    home.tool('node', `echo ${version}`);
+    expect((await judge(home)).status).toBe(status);
+    home.write('skills/demo/package.json', '{ "type": "module" }');
     expect(await judge(home)).toMatchObject(READY);
   });
 

@@ -45,6 +45,9 @@ test.each([
   ['from typing_extensions import Self', undefined],
   ['from warnings import deprecated', '3.13'],
   ['from compression import zstd', '3.14'],
+  ['if sys.version_info < (3, 12):\n  sys.exit("too old")\nimport zoneinfo', '3.12'],
+  ['if sys.version_info[:2] < (3, 10, 0):\n  raise SystemExit(1)\nimport tomllib', '3.11'],
+  ['if sys.version_info < (3, 12):\n  print("slow")', undefined],
 ])('Python for %j is %s', async (code, version) => {
   expect((await floorOf('python3 a.py', code))?.wanted).toBe(version && `>=${version}`);
 });
@@ -92,6 +95,8 @@ test.each([
   ['echo "${a:1:-1}"', '4.2'],
   ['a=${ date; }', '5.3'],
   ['if ((BASH_VERSINFO[0] >= 4)); then declare -A map; fi', undefined],
+  ['if ((BASH_VERSINFO[0] < 4)); then echo old; exit 1; fi\ndeclare -A map', '4'],
+  ['if ((BASH_VERSINFO[0] < 4)); then exec zsh "$0"; exit 1; fi\ndeclare -A map', undefined],
 ])('bash for %j is %s', async (code, version) => {
   expect((await floorOf('bash a.sh', code))?.wanted).toBe(version && `>=${version}`);
 });

@@ -132,6 +132,22 @@ function read(code: Code, notes: Notes): void {
     });
   }
   if (code.isSample) return;
+  if (code.file.endsWith('.js') && code.interpreter === 'node' && isSure(code.role)) {
+    const [declaration] = [...tree.all('ImportDeclaration'), ...tree.all('ExportDeclaration')];
+    const node =
+      declaration ??
+      tree.all('CallExpression').find((call) => calleeOf(call) === 'require' && isSure(roleOf(call)));
+    const module = declaration ? 'module' : 'commonjs';
+    if (node)
+      notes.modules.push({
+        kind: 'file',
+        name: code.file,
+        module,
+        required: true,
+        origin: 'inferred',
+        evidence: [locate(node.from)],
+      });
+  }
   const starts = tree.nodes.filter(
     (node) => STARTS_PROGRAM.test(calleeOf(node)) || node.previous?.text === '$',
   );

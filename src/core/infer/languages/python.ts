@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parser } from '@lezer/python';
+import { byNumbers } from '../../text/number-order.ts';
 import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
@@ -102,6 +103,13 @@ const isUnionOfTypes = (node: Node): boolean =>
   (node.next?.type === 'None' || [node.previous, node.next].every((side) => TYPE.test(side?.text ?? ''))) &&
   !isAnnotation(node) &&
   !isProbed(node);
+/** `if sys.version_info < (3, 10):`, which ends the script. */
+const refuses = (minor: number): Floor => [
+  `3.${minor}`,
+  'IfStatement',
+  ({ children: [, test, body] }) =>
+    test?.text.replace(/\s|\[:2\]|, ?0\b/g, '') === `sys.version_info<(3,${minor})` && stopIn(body),
+];
 const FLOORS: Floor[] = [
   ['3.8', 'NamedExpression'],
   ['3.8', 'FormatSelfDoc'],
@@ -143,7 +151,9 @@ const FLOORS: Floor[] = [
   ],
   ...library('3.13', 'typing.TypeIs typing.ReadOnly warnings.deprecated'),
   ...library('3.14', 'annotationlib compression.zstd string.templatelib'),
+  ...[8, 9, 10, 11, 12, 13, 14].map(refuses),
 ];
+FLOORS.sort(([a], [b]) => byNumbers(a, b));
 
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(parser, code.text, ALIASES);

@@ -17,6 +17,8 @@ import {
 import { readShellVariables } from '../code/shell-variables.ts';
 import {
   isProgram,
+  isScript,
+  isSure,
   isWeak,
   locator,
   readCode,
@@ -39,6 +41,8 @@ const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
 const HANDS_OVER = /^["']?exec["']? +["']?[a-z$/]/m;
 // `ffmpeg`, `${PYTHON:-python3}` and `$(command -v jq)`.
 const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)[})]?$/;
+const OWN_FOLDER =
+  /^(?:\$\( ?cd (?:-[-P] )?)?\$\( ?dirname (?:-- )?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}? ?\)(?: [^/]*(?:\/dev\/null[^/]*)?pwd(?: -P)? ?\))?$/;
 
 const isBranch = ({ syntax, parent, previous }: ShellNode): boolean =>
   syntax.type === 'Function'
@@ -142,6 +146,11 @@ function read(code: Code, notes: Notes): void {
       { role: own, at, example: code.example, unmarked: code.unmarked, mayFail, inBranch },
       notes,
     );
+    if (isSure(own) && !mayFail && !inBranch && isScript(code.file, notes)) {
+      const path = besideScript(notes.languages.has(name) ? (args[0] ?? '') : name, values);
+      const file = path && isScript(path, notes) && posix.join(posix.dirname(code.file), path);
+      if (file && !notes.files.exists(file)) notes.absentImports.push({ path: file, at });
+    }
     const embedded = (text: string, from: number): Code => ({
       ...code,
       text,
@@ -179,8 +188,10 @@ function read(code: Code, notes: Notes): void {
       visit(child, role, operators[index - 1], operators[index]);
   };
   readShellVariables(tree, code, notes);
-  // One that asks which bash it is in has its own answer.
-  if (!code.text.includes('BASH_VERS')) {
+  // One that asks which bash it is in has its own answer, unless that is to give up.
+  const givesUp = ({ children: [test, then] }: ShellNode): unknown =>
+    test?.text.includes('BASH_VERS') && stopIn(then) && !/\bexec /.test(then?.text ?? '');
+  if (!code.text.includes('BASH_VERS') || tree.all('If').some(givesUp)) {
     readFloor('bash', FLOORS, tree, code, notes);
     if (code.interpreter === 'sh') readBashSyntax(tree, code, notes);
   }
@@ -206,6 +217,13 @@ function readBashSyntax(tree: ShellTree, code: Code, notes: Notes): void {
         abilities,
       });
   }
+}
+
+/** `lib.sh` of `$(dirname "$0")/lib.sh`, or of `$DIR/lib.sh` where that is the variable's one value. */
+function besideScript(word: string, values: Map<string, string[][]>): string | undefined {
+  const [, folder = '', path] = /^(\$\(.*\)|\$\{?\w+\}?)\/([\w./-]+)$/.exec(word) ?? [];
+  const given = values.get(variableIn(folder) ?? '') ?? [[folder]];
+  return given.length === 1 && OWN_FOLDER.test(given.join().replace(/["']/g, '')) ? path : undefined;
 }
 
 /** The command that a word such as `$FF` stands for, where the script gives the variable one literal value. */

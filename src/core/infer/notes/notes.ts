@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { lineEnd } from '../../skills/code-blocks.ts';
 import type { Catalog } from '../../catalog/catalog.ts';
-import type { Evidence } from '../../skills/need.ts';
+import type { Evidence, Need } from '../../skills/need.ts';
 import type { Manager } from '../../catalog/managers/list.ts';
 import type { SkillFiles } from './skill-files.ts';
 
@@ -94,6 +94,8 @@ export interface Notes {
   imported: string[];
   /** Files that a script cannot start without, and that are not there. */
   absentImports: { path: string; at: Evidence }[];
+  /** The `.js` files that Node runs, each with the kind of module that it is written as. */
+  modules: Need[];
   /** Code that was past a limit. */
   unread: { file: string; line: number; limit: 'depth' | 'size' }[];
   /** Functions, aliases and commands that the skill makes itself. */

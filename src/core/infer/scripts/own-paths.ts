@@ -54,7 +54,8 @@ export function resolvePath(
       (OWN_FOLDER.test(path) ||
         /^(?:\.\.\/)+.*SKILL\.md$|^\.\.\/[^./][^/]*\/[^/]+$/.test(path) ||
         /^[^./][^/]*\.md$/.test(path))) ||
-    (path.startsWith('scripts/') && !leavesFolder);
+    (path.startsWith('scripts/') && !leavesFolder) ||
+    (reference.use === 'run' && /^(?:dist|build)\//.test(path) && files.listed.includes('package.json'));
   // The neighbours of a single file are not listed, so each that it names is looked for.
   if ((isClaimed || skill.format === 'single-file') && files.exists(path)) return { state: 'present', path };
   return isClaimed && !created.has(name) && !STAND_IN.test(path)
