@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, test, type TestContext } from 'vitest';
 import { wheel } from '../support/archives.ts';
 import { makeHome, requires, ROOT } from '../support/home.ts';
+import { sh } from '../support/inferred.ts';
 import { needs, sharedFile } from '../support/needs.ts';
 import { serveNpmPackage } from '../support/npm-registry.ts';
 
@@ -45,6 +46,31 @@ Write new files with a script. Install: \`npm install -g made-up\`\n\n\`\`\`java
     plainly 'python3 /given/skills/documents/scripts/unpack.py | jq -r .text'
     plainly "cd /tmp; node -p \\"require('made-up')\\""`;
     expect(await onFreshMachine(context, home, script)).toBe('from a wheel\nfrom made-up');
+  },
+  TEN_MINUTES,
+);
+
+test(
+  'a skill gets the environment that it starts, and a tool the parts that Debian ships apart',
+  async (context) => {
+    const home = makeHome();
+    home.write(...wheel('made-up', '1.0', 'TEXT = "from a wheel"\n'));
+    home.skill('report', {}, sh('.venv/bin/python run.py'));
+    home.write('skills/report/requirements.txt', 'made-up\n');
+    home.write('skills/report/run.py', 'import made_up\nprint(made_up.TEXT)\n');
+    home.skill('window', {}, sh('python3 run.py'));
+    home.write('skills/window/run.py', 'import tkinter\nprint(tkinter.END)\n');
+    const script = `export PIP_NO_INDEX=1 PIP_FIND_LINKS=/given/wheels
+    cp -r /given/skills ~/own
+    skillbar() { node /project/out/cli/skillbar.cjs --dir ~/own "$@" >&2; }
+    skillbar install-missing window report --yes
+    plainly 'cd ~/own/report && .venv/bin/python run.py && python3 ../window/run.py'
+    skillbar health --json 2>&1 | grep -c '"warnings"' || true
+    skillbar uninstall made-up .venv --yes
+    ls -A ~/own/report | xargs`;
+    expect(await onFreshMachine(context, home, script)).toBe(
+      'from a wheel\nend\n0\nSKILL.md requirements.txt run.py',
+    );
   },
   TEN_MINUTES,
 );

@@ -64,6 +64,12 @@ export function abilityNamed(id: string): Ability | undefined {
   return allAbilities().find((ability) => ability.id === id);
 }
 
+/** The package that adds an ability to Debian's build of its tool. Debian writes `-` where a tool writes `_`. */
+export function addOnOf(id: string): string | undefined {
+  const ability = abilityNamed(id);
+  return ability?.lacks === 'feature' ? ability.apt?.replaceAll('_', '-') : undefined;
+}
+
 /**
  * The ids of the abilities that one use of a tool takes, and with `!` before it of those that it excuses.
  * `words` are a command's arguments, the names of a library's calls and their options, or a piece of shell syntax.

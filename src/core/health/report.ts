@@ -60,6 +60,8 @@ export type Remedy =
   | { readonly kind: 'tool'; readonly id: string }
   /** A package of Debian's that adds to its build of the tool. */
   | { readonly kind: 'apt'; readonly name: string }
+  /** The skill's own virtual environment, of which there is nothing yet. */
+  | { readonly kind: 'venv'; readonly dir: string }
   /** With `executable`, it lacks the execute bit too. */
   | { readonly kind: 'executable' | 'line-ends'; readonly file: string; readonly executable?: boolean };
 

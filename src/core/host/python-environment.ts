@@ -27,6 +27,9 @@ export interface Pythons {
   isChosen: boolean;
 }
 
+/** Where a skill keeps an environment of its own. */
+export const OWN_VENVS = ['.venv', 'venv', 'scripts/.venv', 'scripts/venv'];
+
 /** The Python that the skill would use, found without starting anything. Undefined when there is none. */
 export function pythonFor(
   context: ScanContext,
@@ -49,7 +52,7 @@ export function managedVenv(places: Places): string {
 
 export function ownVenv(skill: SkillFacts, host: Host): PythonEnvironment | undefined {
   if (skill.bare) return undefined;
-  for (const name of ['.venv', 'venv', 'scripts/.venv', 'scripts/venv']) {
+  for (const name of OWN_VENVS) {
     // Asked four times for each skill, so without the cost of a stat or a join.
     if (!existsSync(`${skill.dir}/${name}`)) continue;
     const dir = join(skill.dir, name);
@@ -95,7 +98,7 @@ export function venvOf(bin: string): PythonEnvironment['venv'] {
   return /^(bin|Scripts)$/.test(basename(bin)) && isVenv(dir) ? { dir, bin } : undefined;
 }
 
-function skillsVenv(dir: string, host: Host): PythonEnvironment {
+export function skillsVenv(dir: string, host: Host): PythonEnvironment {
   const bin = join(dir, host.os === 'win32' ? 'Scripts' : 'bin');
   const [interpreter = join(bin, 'python')] = ['python3', 'python'].flatMap((name) =>
     filesNamed(name, bin, host),

@@ -22,6 +22,7 @@ import {
   type SkillFiles,
 } from './notes/skill-files.ts';
 import { absentFiles } from './weigh/absent-files.ts';
+import { ownVenvOf } from './weigh/own-venv.ts';
 import { recipesOf } from './weigh/recipes.ts';
 import { subjectOf } from './scripts/subject.ts';
 import { undeclared } from './weigh/undeclared.ts';
@@ -84,6 +85,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     created: new Set(),
     leavesFolder: false,
     entersVenv: false,
+    venvs: [],
     madeExecutable: new Set(),
   };
 
@@ -128,7 +130,10 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     ...need,
     evidence: need.evidence?.map((at) => keptEvidence(at, need.name)),
   }));
-  const quiet = [...stricter, ...granted, ...starts].map((need) => ({ ...need, quiet: true }));
+  const quiet = [...stricter, ...granted, ...starts, ...ownVenvOf(skill, scripts, notes)].map((need) => ({
+    ...need,
+    quiet: true,
+  }));
   const [unread] = notes.unread;
   const refusal =
     unread?.limit === 'size'

@@ -82,9 +82,8 @@ describe("a skill's own script", () => {
     async (words) => {
       const { home, file } = withScript('./bin/report', 'bin/report', `#!/usr/bin/env ${words}\n:\n`, 0o755);
       const { failed } = await execa(file, { reject: false });
-      expect(await judge(home)).toMatchObject(
-        failed ? lacking({ advice: expect.stringContaining(`env -S ${words}`) }) : READY,
-      );
+      const advice = expect.stringContaining(`env -S ${words}`);
+      expect(await judge(home)).toMatchObject(failed ? lacking({ advice }) : READY);
     },
   );
 
@@ -196,6 +195,20 @@ describe("a skill's own script", () => {
     expect((await judge(home)).status).toBe(status);
     home.write('skills/demo/package.json', '{ "type": "module" }');
     expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['.venv/bin/python run.py', '.venv'],
+    ['source venv/bin/activate && python3 run.py', 'venv'],
+    ['{baseDir}/scripts/venv/bin/python3 {baseDir}/run.py', 'scripts/venv'],
+    ['python3 -m venv .venv\n.venv/bin/python run.py', undefined],
+    ['cd ~/shop && source .venv/bin/activate && python3 run.py', undefined],
+    ['python3 run.py', undefined],
+  ])('%j needs the environment %s', async (line, name) => {
+    const { home } = withScript(line, 'run.py', 'print(1)\n', 0o644);
+    home.tool('python3', 'echo Python 3.12.0');
+    const remedy = { kind: 'venv', dir: `${home.skills}/demo/${name}` };
+    expect(await judge(home)).toMatchObject(name ? lacking({ kind: 'file', name, remedy }) : READY);
   });
 
   test('`python` is not `python3`', async () => {

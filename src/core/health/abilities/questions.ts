@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Ability, Ask } from '../../catalog/abilities.ts';
+import { addOnOf, type Ability, type Ask } from '../../catalog/abilities.ts';
 import { realPathOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
 import { homebrewPrefixes } from '../../host/usual-folders.ts';
@@ -74,8 +74,7 @@ export async function askAbility(
     const advice = msg('health.installForAbility', { entry });
     return { state: 'broken', reason, advice, remedy: { kind: 'tool', id: entry } };
   }
-  // Debian writes `-` where a tool writes `_`.
-  const apt = ability.lacks === 'feature' && ability.apt?.replaceAll('_', '-');
+  const apt = addOnOf(id);
   const isSystems = at.host.os === 'linux' && dirname(realPathOf(path)) === join(at.host.root, 'usr/bin');
   return {
     state: 'broken',

@@ -4,7 +4,7 @@ import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
-import { pythonOf, sitesOf } from '../programs/python-sites.ts';
+import { pythonOf, sitesOf, typesOwnVenv } from '../programs/python-sites.ts';
 import type { Finding } from '../report.ts';
 import { withinBound } from '../version-bound.ts';
 
@@ -35,6 +35,7 @@ async function check(at: Inspection, need: Need, python: PythonEnvironment | und
   if (!python || finding.state !== 'ok' || python.source === 'path') return finding;
   if (isPackagesOnly(python))
     return withWarning(finding, msg('health.packagesOnly', { folder: short(finding.path), name }));
+  if (typesOwnVenv(at)) return finding;
 
   const plain = at.once(`plain python ${at.scope}`, () =>
     pythonIn({ named: new Map(), folders: at.host.path }, at.host),

@@ -12,6 +12,7 @@ import { shellWord } from '../../text/shell-words.ts';
 import type { VersionAnswer } from './ask-version.ts';
 import { checkExecutable, reach, type CommandWish } from './check-executable.ts';
 import { skillPath } from '../skill-path.ts';
+import { typesOwnVenv } from './python-sites.ts';
 import { copiesOf } from './copies.ts';
 import { absent, ownInspection, withWarning, type Gate, type Inspection } from '../inspection.ts';
 import type { Judge } from '../judge.ts';
@@ -32,7 +33,9 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
       ? undefined
       : ownFolders(at).flatMap((folder) => filesNamed(name, folder, at.host))[0];
   if (own && copiesOf(at, name, at.lookup.own).length === 0)
-    return checkExecutable(at, own, wish).then((finding) => hidden(at, finding, name));
+    return checkExecutable(at, own, wish).then((finding) =>
+      typesOwnVenv(at) ? finding : hidden(at, finding, name),
+    );
   return at.once(`command ${at.scope} ${at.thorough} ${asksVersion} ${inferred} ${wanted} ${name}`, () =>
     lookUp(at, wish),
   );

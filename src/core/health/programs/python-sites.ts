@@ -8,6 +8,7 @@ import {
   pythonFor,
   pythonIn,
   pythonsIn,
+  OWN_VENVS,
   ownVenv,
   venvOf,
   type PythonEnvironment,
@@ -46,6 +47,11 @@ export function pythonOf(at: Inspection): PythonEnvironment | undefined {
       return ownVenv(skill, host) ?? { source: 'path', interpreter: typed, venv: venvOf(dirname(typed)) };
     return ownVenv(skill, host) ?? at.once(`plain python ${scope}`, () => pythonIn(lookup, host));
   });
+}
+
+/** Its examples start its own environment, so an agent needs no other Python. */
+export function typesOwnVenv({ skill }: Inspection): boolean {
+  return skill.needs.some(({ kind, name }) => kind === 'file' && OWN_VENVS.includes(name));
 }
 
 /** Which folders an interpreter imports from is cached. What they hold never is. */

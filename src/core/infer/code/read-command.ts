@@ -56,6 +56,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
     return undefined;
   }
   noteSideEffects(name, args, use, notes);
+  noteVenv(argv, use, notes);
   if (readInstallLine(name, args, use, notes)) return undefined;
   if (notes.languages.has(name)) readInterpreted(name, args, use, notes);
   if (FETCHERS.has(name)) noteFetched(name, args, use, notes);
@@ -138,7 +139,6 @@ function roleOf(name: string, args: string[], role: Role): Role {
 function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): void {
   const last = args[args.length - 1] ?? '';
   if (name === 'chmod') for (const path of args.slice(1)) notes.madeExecutable.add(posix.basename(path));
-  if (/(?:^|\/)activate$/.test(args[0] ?? '')) notes.entersVenv = true;
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
   if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
   if (name === 'tee' || name === 'touch') notes.created.add(posix.basename(last));
@@ -147,6 +147,14 @@ function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): 
     /^(?:p?npm|yarn)$/.test(name) &&
     /^(?:test|build|dev|exec|vitest)\b/.test(args[args[0] === 'run' ? 1 : 0] ?? '');
   if ((leaves || buildsProject) && !isProgram(use)) notes.leavesFolder = true;
+}
+
+function noteVenv([first = '', ...args]: string[], use: Use, notes: Notes): void {
+  const enters = /(?:^|\/)activate$/.test(args[0] ?? '');
+  notes.entersVenv ||= enters;
+  const path = /^(.+)\/bin\/(?:activate|python3?)$/.exec(enters ? (args[0] ?? '') : first)?.[1];
+  if (use.example !== undefined && (path || first === 'virtualenv' || args.slice(0, 2).includes('venv')))
+    notes.venvs.push({ ...use, path });
 }
 
 function readInterpreted(runner: string, args: string[], { role, at, example }: Use, notes: Notes): void {

@@ -110,6 +110,8 @@ export interface Notes {
   leavesFolder: boolean;
   /** The skill enters a virtual environment, where Python has all its names. */
   entersVenv: boolean;
+  /** Where an example starts Python from a virtual environment, or with no `path` makes one. */
+  venvs: (Use & { path?: string })[];
   /** The names, or patterns, of the files that the skill makes executable. */
   madeExecutable: Set<string>;
 }

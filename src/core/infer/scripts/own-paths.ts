@@ -20,12 +20,7 @@ export function resolvePath(
 ): Resolved | undefined {
   const written = reference.use === 'link' ? decoded(reference.path) : reference.path;
   if (/^[a-z][\w+.-]*:|^\/\//i.test(written)) return undefined;
-  const installed = [skill.name, posix.basename(skill.dir)]
-    .map((name) => `skills/${name}/`)
-    .find((folder) => written.includes(folder));
-  const inside = installed
-    ? written.slice(written.indexOf(installed) + installed.length)
-    : written.replace(BASE, '');
+  const inside = belowFolder(written, skill);
   const path = posix.normalize(inside);
   const name = posix.basename(path);
 
@@ -61,6 +56,14 @@ export function resolvePath(
   return isClaimed && !created.has(name) && !STAND_IN.test(path)
     ? { state: 'absent', path, sure }
     : undefined;
+}
+
+/** The path without any words for the skill's own folder. */
+export function belowFolder(written: string, skill: SkillDefinition): string {
+  const installed = [skill.name, posix.basename(skill.dir)]
+    .map((name) => `skills/${name}/`)
+    .find((folder) => written.includes(folder));
+  return installed ? written.slice(written.indexOf(installed) + installed.length) : written.replace(BASE, '');
 }
 
 function decoded(link: string): string {

@@ -3,6 +3,7 @@ import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import { isInstallable } from '../gap.ts';
+import { withAddOns } from '../ways/add-on-way.ts';
 import { libraryNeed, type Machine } from '../ways/machine.ts';
 import { nodeLibraryWay } from '../ways/node-way.ts';
 import { pythonWays } from '../ways/python-ways.ts';
@@ -112,7 +113,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
       return amend(ways, ({ cost }) => ({ cost: cost + place }));
     }),
   );
-  return attempts.flat();
+  return withAddOns(machine, want.gaps, attempts.flat());
 }
 
 function packageWays(machine: Machine, want: Want, goal: Goal): Promise<Attempt[]> {

@@ -2,7 +2,13 @@ import { dirname } from 'node:path';
 import { statOf } from '../../files/disk.ts';
 import { inspect } from '../../health/inspection.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
-import { pythonFor, pythonsIn, venvOf, type PythonEnvironment } from '../../host/python-environment.ts';
+import {
+  pythonFor,
+  pythonsIn,
+  skillsVenv,
+  venvOf,
+  type PythonEnvironment,
+} from '../../host/python-environment.ts';
 import { normalName } from '../../host/site-packages.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
@@ -78,8 +84,13 @@ export function installerOf(machine: Machine, skill: Skill, name: string): Pytho
 }
 
 /** The Python that the library was looked for in, which is an agent's and need not be Skillbar's own. */
-function pythonOf(machine: Machine, { skill, dependency: { path } }: Gap): PythonEnvironment | undefined {
+function pythonOf(
+  machine: Machine,
+  { skill, row, dependency: { path } }: Gap,
+): PythonEnvironment | undefined {
   const own = machine.once(`python of ${skill.path}`, () => {
+    for (const { remedy } of row.dependencies)
+      if (remedy?.kind === 'venv') return skillsVenv(remedy.dir, machine.host);
     const { scope, lookup } = inspect(machine, skill, false);
     return pythonFor(
       machine,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { entriesOf, realPathOf } from '../../files/disk.ts';
 import { pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
 import { readVenvConfig } from '../../host/site-packages.ts';
@@ -36,6 +36,7 @@ export async function ownPython(
   installer: PythonInstaller,
 ): Promise<Destination | Refusal> {
   if (venv) {
+    if (!existsSync(venv.dir)) return newOwnVenv(machine, venv.dir, installer);
     if (!existsSync(interpreter)) return { refused: msg('install.venvLostPython', { dir: venv.dir }) };
     if (installer === 'pip' && !hasPip(venv.bin))
       return { refused: msg('install.venvNoPip', { dir: venv.dir }) };
@@ -44,6 +45,17 @@ export async function ownPython(
   const isClosed = installer === 'uv' || (await factsOf(machine, interpreter)).includes('external');
   if (!isClosed) return { interpreter, before: [], options: ['--user'] };
   return { refused: msg('install.externallyManaged', { interpreter }) };
+}
+
+/** A skill's environment that is yet to be made. */
+export async function newOwnVenv(
+  machine: Machine,
+  dir: string,
+  installer: PythonInstaller,
+): Promise<Destination | Refusal> {
+  const venv = await readyVenv(machine, dir, basePython(machine), installer, []);
+  if ('refused' in venv) return venv;
+  return { ...venv, before: venv.before.map((way) => ({ ...way, tool: basename(dir), action: 'repair' })) };
 }
 
 /**

@@ -4,12 +4,13 @@ import type { Remedy } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import type { Gap } from '../gap.ts';
 import type { Task } from '../plan.ts';
+import { addOnWay } from './add-on-way.ts';
 import { catalogWays } from './catalog-ways.ts';
 import type { Machine } from './machine.ts';
-import { packageWay } from './package-way.ts';
 import { reach } from './path-way.ts';
+import { newOwnVenv } from './python-places.ts';
 import { originOf } from './skill-ways.ts';
-import { amend, CATALOG, makeWay, type Attempt, type Goal } from './way.ts';
+import { amend, CATALOG, makeWay, type Attempt } from './way.ts';
 
 // Homebrew gives GNU's tools their plain names only in a folder of their own.
 const GNU_FORMULAS = /^(coreutils|findutils|gawk|grep|gnu-\w+)$/;
@@ -51,10 +52,11 @@ export async function remedyWays(
         };
       });
     }
-    case 'apt': {
-      const { name } = remedy;
-      const goal: Goal = { tool: name, state: 'missing', waiting: [] };
-      return [await packageWay(machine, goal, { manager: 'apt', name }, CATALOG)];
+    case 'apt':
+      return [await addOnWay(machine, remedy.name)];
+    case 'venv': {
+      const venv = await newOwnVenv(machine, remedy.dir, 'pip');
+      return 'refused' in venv ? [venv] : venv.before;
     }
     default: {
       const { file } = remedy;

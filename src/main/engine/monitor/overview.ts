@@ -1,5 +1,6 @@
 import { msg, type Text } from '../../../core/messages/message.ts';
 import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
+import { abilityNamed } from '../../../core/catalog/abilities.ts';
 import { KINDS } from '../../../core/health/kinds/kinds.ts';
 import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
@@ -111,26 +112,28 @@ async function toolsOf({ report, plan, host }: Checked): Promise<ToolRow[]> {
         (await import('../../../core/install/keys/agent-setting.ts')).switchFor(host, name)?.file,
       );
   }
-  return [...worst].map(([need, { kind, name, state, version, wanted, path, reason, advice, homepage }]) => ({
-    need,
-    kind,
-    name: oneLine(name),
-    state,
-    version,
-    wanted,
-    path,
-    reason,
-    advice: advice ?? unfixable.get(need)?.why,
-    homepage,
-    remedy: files.get(need)
-      ? 'setting'
-      : kind === 'env'
-        ? 'key'
-        : KINDS[kind].is === 'tool'
-          ? 'locate'
-          : undefined,
-    file: files.get(need),
-  }));
+  return [...worst].map(
+    ([need, { kind, name, state, version, wanted, path, reason, advice, homepage, ability }]) => ({
+      need,
+      kind,
+      name: oneLine(name),
+      state,
+      version,
+      wanted,
+      path,
+      reason,
+      advice: advice ?? unfixable.get(need)?.why,
+      homepage,
+      remedy: files.get(need)
+        ? 'setting'
+        : kind === 'env'
+          ? 'key'
+          : KINDS[kind].is === 'tool' && abilityNamed(ability ?? '')?.lacks !== 'form'
+            ? 'locate'
+            : undefined,
+      file: files.get(need),
+    }),
+  );
 }
 
 function rank(dependency: Dependency): number {
