@@ -76,7 +76,7 @@ export interface Fix extends Pick<
   'id' | 'tool' | 'action' | 'via' | 'needs' | 'source' | 'inInstallAll'
 > {
   /** With those of the steps before and after it. */
-  commands: string[];
+  commands: Text[];
   notes: Text[];
   warnings: Text[];
   needsConfirmation: boolean;

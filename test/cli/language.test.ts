@@ -36,3 +36,15 @@ test('JSON and what an agent reads stay English', async () => {
 test("`system` is English, whatever the machine's locale", async () => {
   expect((await speaking('system').run()).stdout).toMatch(/^Total Skills: 1 /);
 });
+
+test('a step that is no shell line is described in the language, and stored in English', async () => {
+  const { run, skill, write } = speaking('ja');
+  skill('report', {}, '```bash\nsh run.sh\n```');
+  write('skills/report/run.sh', 'echo a\r\necho b\r\n');
+  const plan = ['install-missing', 'report', '--dry-run'];
+  expect((await run(...plan)).stdout).toContain('$ ~/skills/report/run.sh の改行を CRLF から LF に変更');
+  const command = 'change the line ends of ~/skills/report/run.sh from CRLF to LF';
+  expect(JSON.parse((await run(...plan, '--json')).stdout).steps).toMatchObject([{ command }]);
+  await run('install-missing', 'report', '--yes');
+  expect(JSON.parse((await run('installed', '--json')).stdout).changes).toMatchObject([{ command }]);
+});

@@ -5,7 +5,7 @@ import { pastJobs, readJobLog } from '../../core/install/history.ts';
 import { undoPathFix } from '../../core/install/path-fixes.ts';
 import { msg } from '../../core/messages/message.ts';
 import { readConfig } from '../../core/store/config.ts';
-import { oneLine, plainText } from '../../core/text/plain-text.ts';
+import { plainText } from '../../core/text/plain-text.ts';
 import { colour, print, printJson, sayLine } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
@@ -14,7 +14,7 @@ export async function showHistory({ places }: Session, json: boolean): Promise<v
   if (json) return printJson({ jobs });
   const lines = jobs.flatMap((job) => [
     `${job.id}  ${new Date(job.endedAt ?? job.queuedAt).toLocaleString('sv')}  ${job.state.padEnd(9)}  ${titleOf(job)}`,
-    colour.dim(`          $ ${oneLine(job.command, 200)}`),
+    colour.dim(`          $ ${sayLine(job.command, 200)}`),
     colour.dim(`          ${sayLine(job.message)}`),
   ]);
   print(...(jobs.length > 0 ? lines : [msg('install.noHistory')]));

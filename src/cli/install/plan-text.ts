@@ -93,7 +93,7 @@ export function namesOf(skills: { name: string }[]): Text {
 }
 
 export function commandLines({ command }: Pick<Step, 'command'>): string[] {
-  return plainText(command)
+  return plainText(say(command))
     .split('\n')
     .map((line, index) => `${INDENT}${index === 0 ? '$' : '>'} ${line}`);
 }

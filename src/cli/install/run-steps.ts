@@ -4,7 +4,7 @@ import type { Step } from '../../core/install/plan.ts';
 import { scan as scanAgain, type Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { errorColour, printAside, said, sayLine } from '../terminal/output.ts';
+import { errorColour, printAside, said, say, sayLine } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
 
 export interface Run {
@@ -45,7 +45,7 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
         printAside(
           '',
           errorColour.bold(`==> ${titleOf(job.step)}`),
-          errorColour.cyan(`$ ${plainText(job.command)}`),
+          errorColour.cyan(`$ ${plainText(say(job.command))}`),
         );
       } else if (hasEnded(job) && (job.runWith ?? job.id) === current) {
         endLine();

@@ -1,6 +1,7 @@
 import { RULES, type Manager } from '../catalog/managers/list.ts';
 import type { ManagerRules } from '../catalog/managers/rules.ts';
 import type { Host } from '../host/host.ts';
+import { english } from '../messages/speaker.ts';
 import { describeTask } from './describe-task.ts';
 import type { Argv, Step, Task } from './plan.ts';
 
@@ -46,7 +47,7 @@ export function taskOfCall(
   const [only, second] = parts.values();
   if (only && !second) return only.task;
   const text = [...parts.values()].map(
-    ({ task, optional }) => describeTask(task, host) + (optional ? '; ' : ' && '),
+    ({ task, optional }) => english(describeTask(task, host)) + (optional ? '; ' : ' && '),
   );
   return { kind: 'shell', text: text.join('').replace(/(;| &&) $/, '') };
 }

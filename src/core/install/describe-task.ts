@@ -1,11 +1,30 @@
 import { dirname } from 'node:path';
 import type { Host } from '../host/host.ts';
+import { lines, msg, type Text } from '../messages/message.ts';
 import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';
 
-/** What the user is shown. Where `isShellLine`, it does the same when pasted into a shell. */
-export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): string {
+type Described = Extract<
+  Task,
+  {
+    kind:
+      | 'site'
+      | 'line-ends'
+      | 'restore'
+      | 'unpath'
+      | 'service-path'
+      | 'unset-key'
+      | 'setting'
+      | 'undo'
+      | 'download';
+  }
+>;
+
+/** What the user is shown: the line that does the same in a shell, or where there is none a sentence. */
+export function describeTask(task: Exclude<Task, Described>, host: Pick<Host, 'os' | 'home'>): string;
+export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text;
+export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text {
   const isWindows = host.os === 'win32';
   const short = (path: string): string => abbreviateHome(path, host.home);
   switch (task.kind) {
@@ -35,42 +54,49 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): strin
     }
     case 'links':
       return `mkdir -p ${shellWord(task.to)} && ln -s ${shellWords([...task.names.map((name) => `${task.prefix}/bin/${name}`), task.to])}`;
-    case 'site':
-      return `add a skillbar-*.pth for ${short(dirname(dirname(task.interpreter)))} to Python's user site`;
     case 'write':
       return `printf %s ${shellWord(task.text)} > ${shellWord(task.file)}`;
     case 'mode':
       return `chmod ${task.mode.toString(8)} ${shellWord(task.file)}`;
-    case 'line-ends':
-      return `change the line ends of ${short(task.file)} from CRLF to LF${task.mode ? `, and its mode to ${task.mode.toString(8)}` : ''}`;
-    case 'restore':
-      return task.backup ? `put the earlier ${short(task.path)} back` : `remove ${short(task.path)}`;
-    case 'unpath':
-      return `take ${short(task.folder)} off the PATH`;
-    case 'service-path':
-      return `${task.base === undefined ? 'take' : 'put'} ${short(task.folder)} ${task.base === undefined ? 'off' : 'on'} the PATH in ${short(task.file)}`;
-    case 'unset-key':
-      return `take ${task.name} out of ${short(task.file)}`;
-    case 'setting':
-      return `${task.value === undefined ? `remove ${task.path.join('.')}` : `set ${task.path.join('.')} to ${task.value}`} in ${short(task.file)}`;
-    case 'undo':
-      return task.tasks.map((each) => describeTask(each, host)).join('\n');
-    case 'download': {
-      const names = task.bins.map((bin) => bin.split('/').at(-1)).join(', ');
-      const link = names && `, and link ${names} into ${short(task.linkInto)}`;
-      return `download ${task.url} (${task.sha256 ? `sha256 ${task.sha256}` : 'no checksum'}) into ${short(task.target)}${link}`;
-    }
     case 'path': {
       if (!task.profile) return task.line;
       const profile = short(task.profile);
       return `echo ${shellWord(task.line)} >> ${/^~[\w./-]+$/.test(profile) ? profile : shellWord(task.profile)}`;
     }
+    case 'site':
+      return msg('task.site', { dir: short(dirname(dirname(task.interpreter))) });
+    case 'line-ends': {
+      const file = short(task.file);
+      return task.mode
+        ? msg('task.lineEndsAndMode', { file, mode: task.mode.toString(8) })
+        : msg('task.lineEnds', { file });
+    }
+    case 'restore':
+      return msg(task.backup ? 'task.restore' : 'task.remove', { path: short(task.path) });
+    case 'unpath':
+      return msg('task.unpath', { folder: short(task.folder) });
+    case 'service-path':
+      return msg(task.base === undefined ? 'task.offPathIn' : 'task.onPathIn', {
+        folder: short(task.folder),
+        file: short(task.file),
+      });
+    case 'unset-key':
+      return msg('task.unsetKey', { name: task.name, file: short(task.file) });
+    case 'setting': {
+      const names = { name: task.path.join('.'), file: short(task.file) };
+      return task.value === undefined
+        ? msg('task.unset', names)
+        : msg('task.set', { ...names, value: String(task.value) });
+    }
+    case 'undo':
+      return task.tasks.length > 0 ? lines(task.tasks.map((each) => describeTask(each, host))) : '';
+    case 'download': {
+      const names = task.bins.map((bin) => bin.split('/').at(-1)).join(', ');
+      const sum = task.sha256 ? `sha256 ${task.sha256}` : msg('task.noChecksum');
+      const download = msg('task.download', { url: task.url, sum, target: short(task.target) });
+      return names ? msg('task.andLink', { download, names, folder: short(task.linkInto) }) : download;
+    }
   }
-}
-
-export function isShellLine(task: Task): boolean {
-  const isDescribed = ['download', 'site', 'line-ends', 'service-path'].includes(task.kind);
-  return !isDescribed && !('text' in task && task.text.includes('\n'));
 }
 
 /** A PowerShell string. It takes the typographic single quotes for quotes too. */

@@ -11,7 +11,7 @@ export interface PastJob {
   id: string;
   tool: string;
   action: Step['action'];
-  command: string;
+  command: Text;
   state: JobState;
   /** What it waits for, or how it ended, in plain words. */
   message: Text;

@@ -142,7 +142,7 @@ export interface Step extends Deed {
   /** For an upgrade, the version that is there. */
   found?: string;
   wanted?: string;
-  command: string;
+  command: Text;
   /** Only a skill names it, or only inference does. */
   needsConfirmation: boolean;
   /** It is part of Install all: a skill declares the need, and the package is not known by inference alone. */

@@ -1,6 +1,7 @@
 import { basename, dirname, relative } from 'node:path';
 import { isInside } from '../../files/disk.ts';
 import type { Host } from '../../host/host.ts';
+import { english } from '../../messages/speaker.ts';
 import { shellWord, shellWords } from '../../text/shell-words.ts';
 import { describeTask } from '../describe-task.ts';
 import type { DownloadTask, Task } from '../plan.ts';
@@ -54,7 +55,7 @@ function linesOf(task: Task, host: Host, isBound: boolean): string[] {
     case 'links':
       return [describeTask(task, host).replace(' && ln -s ', ' && ln -sfn ')];
     default:
-      return [describeTask(task, host)];
+      return [english(describeTask(task, host))];
   }
 }
 

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Scan } from '../../health/scanned.ts';
 import { causeOf, messageOf } from '../../messages/errors.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
+import { english } from '../../messages/speaker.ts';
 import type { Job } from '../../process/job.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { taskOfCall } from '../calls.ts';
@@ -152,7 +153,7 @@ export function createInstaller(options: InstallerOptions): Installer {
       runWith: _runWith,
       asking: _asking,
       ...past
-    } = { ...entry.job, ...ended, command: output.hide(entry.job.command) };
+    } = { ...entry.job, ...ended, command: output.hide(english(entry.job.command)) };
     await recordJob(scan.session.places, past, output.log()).catch((error: unknown) => {
       ended.message = sentences(ended.message, msg('install.logNotKept', { cause: causeOf(error) }));
     });

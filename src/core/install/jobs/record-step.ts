@@ -4,6 +4,7 @@ import type { Manager } from '../../catalog/managers/list.ts';
 import { inspect, startSurvey } from '../../health/inspection.ts';
 import { installedPackages } from '../../health/programs/installed-packages.ts';
 import type { Scan } from '../../health/scanned.ts';
+import { english } from '../../messages/speaker.ts';
 import { rulesOf } from '../calls.ts';
 import { recordChange, type Change } from '../changes.ts';
 import type { Outcome } from '../file-tasks.ts';
@@ -48,7 +49,7 @@ export async function recordStep(scan: Scan, step: Step, before: Before, outcome
     skills: step.skills.map(({ name }) => name),
     needs,
     undo,
-    command: step.command,
+    command: english(step.command),
     via: step.via,
     package: step.package?.name,
     fills: fills.length > 0 ? fills : undefined,

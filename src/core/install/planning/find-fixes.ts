@@ -4,7 +4,7 @@ import { sentences } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { describeTask, isShellLine } from '../describe-task.ts';
+import { describeTask } from '../describe-task.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
 import type { Machine } from '../ways/machine.ts';
 import { openMachine } from '../ways/open-machine.ts';
@@ -63,9 +63,10 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
 
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */
 function lineOf({ host }: Machine, way: Way): string | undefined {
-  const parts = chainOf(way).filter(({ optional }) => !optional);
-  if (!parts.every(({ task }) => isShellLine(task))) return undefined;
-  return [...new Set(parts.map(({ task }) => describeTask(task, host)))].join(
-    host.os === 'win32' ? '; ' : ' && ',
-  );
+  const tasks = chainOf(way).flatMap(({ optional, task }) => (optional ? [] : task));
+  const lines = tasks.map((task) => describeTask(task, host));
+  if (tasks.some((task) => 'text' in task && task.text.includes('\n'))) return undefined;
+  return lines.every((line) => typeof line === 'string')
+    ? [...new Set(lines)].join(host.os === 'win32' ? '; ' : ' && ')
+    : undefined;
 }
