@@ -67,7 +67,7 @@ export async function remedyWays(
       const task: Task =
         remedy.kind === 'executable'
           ? { kind: 'mode', file, mode }
-          : { kind: 'line-ends', file, mode: 'executable' in remedy ? mode : undefined };
+          : { kind: 'line-ends', file, mode: remedy.executable ? mode : undefined };
       return [makeWay({ tool, action: 'repair', via: 'file', task })];
     }
   }
