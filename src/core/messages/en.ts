@@ -437,6 +437,7 @@ export const en = {
     'health.installForAbility': 'Install {entry}, and put it first on PATH.',
     'health.getFeature': 'Install a build of {name}, or an add-on for it, that has `{ability}`: see {source}',
     'health.namesSystemBash': "Change the script's first line to `#!/usr/bin/env bash`, and install a newer bash.",
+    'health.startByName': 'Change the skill to start `{name}` by its name alone, so that it is looked for on the PATH.',
     'health.putFirst': 'Put {folder} earlier on PATH.',
 
     'install.sentence': '{text}.',

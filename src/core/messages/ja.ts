@@ -439,6 +439,7 @@ export const ja: Catalogue = {
     'health.installForAbility': '{entry} をインストールし、PATH の先頭に置いてください。',
     'health.getFeature': '`{ability}` に対応した {name} のビルドかアドオンをインストールしてください。参照：{source}',
     'health.namesSystemBash': 'スクリプトの 1 行目を `#!/usr/bin/env bash` に変え、新しい bash をインストールしてください。',
+    'health.startByName': 'PATH から探されるよう、スキルが `{name}` を名前だけで起動するように変更してください。',
     'health.putFirst': '{folder} を PATH の前に置いてください。',
 
     'install.sentence': '{text}。',

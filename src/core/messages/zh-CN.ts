@@ -439,6 +439,7 @@ export const zhCN: Catalogue = {
     'health.installForAbility': '请安装 {entry}，并把它放在 PATH 最前面。',
     'health.getFeature': '请安装支持 `{ability}` 的 {name} 构建版本或附加组件，参见 {source}',
     'health.namesSystemBash': '请把脚本的第一行改为 `#!/usr/bin/env bash`，并安装较新的 bash。',
+    'health.startByName': '请把技能改为只用名称启动 `{name}`，以便在 PATH 中查找它。',
     'health.putFirst': '请把 {folder} 移到 PATH 前面。',
 
     'install.sentence': '{text}。',

@@ -152,6 +152,32 @@ describe("a skill's own script", () => {
     expect(await judge(home)).toMatchObject(READY);
   });
 
+  test.each([
+    ['from lib.dates import today', 'bin/lib/dates.py'],
+    ['import utils', 'bin/utils.py'],
+    ['from shop.orders import find', 'bin/shop/orders.py'],
+    ['import sys\nsys.path.insert(0, "..")\nfrom lib.dates import today', undefined],
+    ['try:\n  import config\nexcept ImportError:\n  config = None', undefined],
+  ])('a Python script with %j needs the file %s', async (text, name) => {
+    const { home } = withScript('python3 bin/run.py', 'bin/run.py', text, 0o644);
+    home.write('skills/demo/bin/shop/__init__.py', '');
+    home.tool('python3', 'echo Python 3.12.0');
+    expect(await judge(home)).toMatchObject(name ? lacking({ name, state: 'missing' }) : READY);
+    home.write(`skills/demo/${name}`, '');
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
+  test("a path into Homebrew's folder must be there, whatever the PATH has", async () => {
+    const path = '/opt/homebrew/bin/zorbix';
+    const { home } = withScript('bash run.sh', 'run.sh', `${path} --all\n`, 0o644);
+    home.tool('zorbix');
+    expect(await judge(home)).toMatchObject(
+      lacking({ name: path, advice: expect.stringContaining('`zorbix`') }),
+    );
+    home.write('skills/demo/run.sh', `${path} --all || zorbix --all\n`);
+    expect(await judge(home)).toMatchObject(READY);
+  });
+
   test("what the skill's own package builds must have been built", async () => {
     const { home } = withScript('node dist/cli.js', 'src/cli.ts', 'export {};', 0o644);
     expect(await judge(home)).toMatchObject(READY);

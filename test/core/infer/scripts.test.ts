@@ -15,6 +15,13 @@ async function requiredBy(
 }
 
 describe('Python', () => {
+  test.each([
+    ['scripts/checks/pptx.py', ['python:python-pptx']],
+    ['scripts/pptx.py', []],
+  ])('with a file %s, `import pptx` needs %j', async (file, needs) => {
+    expect(await requiredBy('python3', 'a.py', ['import pptx'], { [file]: '' })).toEqual(needs);
+  });
+
   test.each<[string, string[], string[]]>([
     [
       'imports, by distribution',

@@ -24,9 +24,10 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
     return at.once(`${name} ${at.scope} ${at.thorough} ${wanted}`, () => systemBash(at, wish));
   if (/[\\/]/.test(name)) {
     const file = skillPath(at, name);
+    const advice = inferred ? msg('health.startByName', { name: basename(name) }) : undefined;
     return statOf(file)
       ? checkExecutable(at, file, wish)
-      : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }) });
+      : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }), advice });
   }
   const own =
     at.skill.bare || at.lookup.named.has(name)

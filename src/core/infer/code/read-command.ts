@@ -17,6 +17,8 @@ const WRAPPERS = words('sudo env time timeout nohup nice exec xargs command watc
 const MAX_WRAPPERS = 10;
 const OPTION_WITH_VALUE = /^-(?:[uInPLdks]|-user)$/;
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/(?=[^/]+$)/;
+/** Only a Mac with Apple's processor has it. */
+const HOMEBREW_FOLDER = '/opt/homebrew/bin/';
 /** Commands, and the first arguments that make a chore of one. */
 const CHORES = new Map(
   Object.entries({
@@ -63,6 +65,8 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
     notes.sightings.push({ kind: 'command', name, role: 'mention', at, example });
   if (isIgnoredCommand(name)) noteStandard(name, args, use, notes);
+  if (first.startsWith(HOMEBREW_FOLDER) && !use.mayFail && !use.inBranch && !use.unmarked)
+    notes.sightings.push({ kind: 'standard', name: first, role, at, example });
   if (isIgnoredCommand(name) || !/^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name)) return name;
 
   const isKnown = isKnownCommand(name, notes.catalog);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { parser } from '@lezer/python';
 import { byNumbers } from '../../text/number-order.ts';
 import { reachIn, type Reach } from '../code/reach.ts';
@@ -14,6 +13,7 @@ import {
   testOf,
   usesOf,
 } from '../code/flow.ts';
+import { noteAbsent, ownModulesOf } from '../code/python-modules.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -46,6 +46,7 @@ const ALIASES = pairs('FormatString=String FunctionDefinition=Function');
 // With the first character of its argument: a function that is named `run` starts a program only if it is given a list.
 const STARTS_PROGRAM =
   /\b(?:subprocess\.\w+|check_output|check_call|Popen|os\.system|os\.popen|create_subprocess_\w+|run(?:_cmd|_command)?(?=\(\[))\(.$/;
+const OWN_NAMES = /^(?:scripts|src|lib|utils|config|common|core|app)$/i;
 
 const otherWayIn = searchFor(
   (node) => node.type === 'ImportStatement' || /^(?:pip|install)$/.test(stringOf(node) ?? ''),
@@ -211,6 +212,14 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         });
       if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || top.startsWith('_')) continue;
       const own = ownModules(module, members);
+      const isNear = !notes.catalog.isPythonPackage(top) && OWN_NAMES.test(top);
+      if (
+        (own ? own.length === 0 : isNear) &&
+        !extendsPath &&
+        code.file.endsWith('.py') &&
+        isSure(roleOf(node))
+      )
+        noteAbsent(module, locate(node.from), notes);
       if (own && !isForOnePlatform(outwards(node))) notes.imported.push(...own);
       const name = distributionOf([module, ...members].join('.'));
       // Many distributions share these two, and the rest of the name did not tell which.
@@ -218,12 +227,11 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
       const isFamiliar =
         notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
-      const isNear =
-        !isFamiliar && (extendsPath || /^(?:scripts|src|lib|utils|config|common|core|app)$/i.test(top));
+      const isOwn = !isFamiliar && (extendsPath || isNear);
       notes.sightings.push({
         kind: 'python',
         name,
-        role: isNear ? 'mention' : roleOf(node),
+        role: isOwn ? 'mention' : roleOf(node),
         at: locate(node.from),
         example: code.example,
         loose: !isFamiliar && !isProgram(code),
@@ -246,26 +254,4 @@ function modulesOf({ children }: Node): [module: string, members: string[]][] {
     .join('')
     .split(',');
   return at > 0 ? [[tokens.slice(1, at).join(''), names]] : names.map((name) => [name, []]);
-}
-
-/** Finds the skill's files that an import loads. Undefined for a module that is not the skill's own. */
-function ownModulesOf(
-  importer: string,
-  { files }: Notes,
-): (module: string, members: string[]) => string[] | undefined {
-  // A script that is named after the package that it wraps does not import itself.
-  const others = files.listed.filter((file) => file !== importer && file.endsWith('.py'));
-  const tops = new Set(others.flatMap((file) => file.slice(0, -3).split('/')));
-  return (module, members) => {
-    const stem = module.replace(/^\.+/, '').replaceAll('.', '/');
-    const [top = ''] = stem.split('/');
-    if (module.startsWith('.') || tops.has(top)) {
-      const ends = ['', '/__init__', ...members.map((member) => `/${member}`)].map((end) =>
-        posix.join('/', `${stem}${end}.py`),
-      );
-      return others.filter((file) => ends.some((end) => `/${file}`.endsWith(end)));
-    }
-    const sibling = posix.join(posix.dirname(importer), `${top}.py`);
-    return files.listed.length === 0 && sibling !== importer && files.exists(sibling) ? [sibling] : undefined;
-  };
 }

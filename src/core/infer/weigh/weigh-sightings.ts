@@ -51,7 +51,7 @@ export function weighSightings(
     if (verdict === 'required' || declared.some((need) => need.required && need.name === name))
       uses.push(...usesOf(hearing));
     if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
-    else if (verdict === 'required' && (UNEVEN_COMMANDS.has(name) || name.endsWith('bash')))
+    else if (verdict === 'required' && (UNEVEN_COMMANDS.has(name) || name === 'bash' || name.startsWith('/')))
       granted.push(needOf(item, true));
   }
   const required = needs.filter((need) => need.required);
