@@ -130,6 +130,10 @@ describe("one system's commands", () => {
 
   test.for([
     ['bash', 'a.sh', 'if [ "$1" = --copy ]; then date | pbcopy; fi'],
+    ['bash', 'a.sh', 'date | pbcopy 2>/dev/null'],
+    ['bash', 'a.sh', 'for file in "$@"; do pbcopy <"$file"; done'],
+    ['bash', 'a.sh', '[ "$(uname)" = Darwin ] || exit 0\ndate | pbcopy'],
+    ['bash', 'a.sh', 'pbcopy() { cat; }\ndate | pbcopy'],
     ['bash', 'a.sh', '[ -n "$1" ] && pbcopy <"$1"'],
     ['bash', 'a.sh', 'date | pbcopy || echo "not copied"'],
     ['bash', 'a.sh', 'command -v gsed >/dev/null || gsed() { sed "$@"; }\ngsed p log'],

@@ -144,6 +144,7 @@ describe("a skill's own script", () => {
     ['DIR=$(dirname "$0")\n[ -f "$DIR/own.sh" ] && . "$DIR/own.sh"', undefined],
     ['DIR=$(dirname "$0")\n. "$DIR/own.sh" || true', undefined],
     ['DIR="$(cd "$(dirname "$0")/.." && pwd)"\n. "$DIR/SKILL.sh"', undefined],
+    ['DIR=$(dirname "$0")\ncp /etc/a.sh "$DIR/own.sh"\n. "$DIR/own.sh"', undefined],
     ['. "$PROJECT/lib.sh"', undefined],
   ])('a shell script with %j needs the file %s', async (text, name) => {
     const { home } = withScript('bash bin/run.sh', 'bin/run.sh', text, 0o644);
@@ -229,6 +230,8 @@ describe("a skill's own script", () => {
     ['{baseDir}/scripts/venv/bin/python3 {baseDir}/run.py', 'scripts/venv'],
     ['python3 -m venv .venv\n.venv/bin/python run.py', undefined],
     ['cd ~/shop && source .venv/bin/activate && python3 run.py', undefined],
+    ['cd {baseDir} && .venv/bin/python run.py', '.venv'],
+    ['if [ -d .venv ]; then source .venv/bin/activate; fi\npython3 run.py', undefined],
     ['python3 run.py', undefined],
   ])('%j needs the environment %s', async (line, name) => {
     const { home } = withScript(line, 'run.py', 'print(1)\n', 0o644);

@@ -42,6 +42,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...py('try:\n  import rich\nexcept ImportError:\n  pass'),
   ],
+  'an import whose failure is suppressed': [
+    'python:rich',
+    'mention',
+    ...py('with contextlib.suppress(ImportError):\n  import rich'),
+  ],
   'an import in a branch': [
     'python:rich',
     'mention',

@@ -65,7 +65,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
     notes.sightings.push({ kind: 'command', name, role: 'mention', at, example });
   if (isIgnoredCommand(name)) noteStandard(name, args, use, notes);
-  if (first.startsWith(HOMEBREW_FOLDER) && !use.mayFail && !use.inBranch && !use.unmarked)
+  if (first.startsWith(HOMEBREW_FOLDER) && !use.mayFail && !use.isAside && !use.unmarked)
     notes.sightings.push({ kind: 'standard', name: first, role, at, example });
   if (isIgnoredCommand(name) || !/^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name)) return name;
 
@@ -118,7 +118,7 @@ function unwrapped(words: string[], use: Use, notes: Notes): string[] {
 
 function noteStandard(name: string, args: string[], use: Use, notes: Notes): void {
   const { at, example, unmarked } = use;
-  const role = use.mayFail || (use.inBranch && SYSTEM_COMMANDS.has(name)) ? 'mention' : use.role;
+  const role = use.mayFail || (use.isAside && SYSTEM_COMMANDS.has(name)) ? 'mention' : use.role;
   const abilities = abilitiesUsed(name, args);
   if (UNEVEN_COMMANDS.has(name) || abilities.length > 0)
     notes.sightings.push({
@@ -145,7 +145,8 @@ function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): 
   if (name === 'chmod') for (const path of args.slice(1)) notes.madeExecutable.add(posix.basename(path));
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
   if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
-  if (name === 'tee' || name === 'touch') notes.created.add(posix.basename(last));
+  if (name === 'tee' || name === 'touch' || (name === 'cp' && isProgram(use)))
+    notes.created.add(posix.basename(last));
   const leaves = (name === 'git' && args[0] === 'clone') || (name === 'cd' && !/skill|base_?dir/i.test(last));
   const buildsProject =
     /^(?:p?npm|yarn)$/.test(name) &&

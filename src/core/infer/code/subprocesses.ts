@@ -94,7 +94,7 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     const text = line?.replace(/\$?\{[^{}]*\}/g, '%').replace(/\\(["'`])/g, '$1');
     if (shell && text && /^[\w-]+ .*[|&]/.test(text))
       readCode(shell, { ...code, text, line: at.line, role }, notes);
-    else readCommand(argv, { role, at, example: code.example, inBranch: reachOf(node) !== 'always' }, notes);
+    else readCommand(argv, { role, at, example: code.example, isAside: reachOf(node) !== 'always' }, notes);
   }
   // Another of the skill's scripts is mostly started by a path that is put together from its name.
   const names =

@@ -66,6 +66,10 @@ export const PYTHON_IMPORT_RULES: Rules<
     outwards(node)
       .map(handlersOf)
       .some((all) => all.length > 0 && !all.some((each) => stopIn(each) ?? endsOn(each))) && 'guarded',
+  'an import whose failure is suppressed': ({ node }) =>
+    outwards(node).some(
+      ({ type, text }) => type === 'WithStatement' && /^with [\w.]*suppress\(/.test(text),
+    ) && 'guarded',
   'an import in a branch': ({ node }) =>
     outwards(node).some(({ parent, previous }) =>
       parent?.type === 'TryStatement'

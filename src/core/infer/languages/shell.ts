@@ -47,7 +47,8 @@ const OWN_FOLDER =
 const isBranch = ({ syntax, parent, previous }: ShellNode): boolean =>
   syntax.type === 'Function'
     ? syntax.name.value !== 'main'
-    : /^(?:If|Case|While)$/.test(syntax.type) || (parent?.type === 'AndOr' && previous !== undefined);
+    : /^(?:If|Case|While|For)$/.test(syntax.type) ||
+      (parent?.type === 'AndOr' && previous !== undefined && !/^(?:cd|source|\.) /.test(previous.text));
 const runs = (pattern: RegExp) => (node: ShellNode) => pattern.test(argvOf(node).slice(0, 4).join(' '));
 const FLOORS: Floor<SyntaxNode>[] = [
   [
@@ -94,6 +95,7 @@ function read(code: Code, notes: Notes): void {
   const locate = locator(code);
   const checks = checksOf(tree);
   const values = valuesOf(tree);
+  const asksPlatform = ASKS_PLATFORM.test(tree.text);
   const hasFallback = tree.text.includes('||');
   // Commands that the text looks for and can do without.
   const guarded = new Set<string>();
@@ -140,13 +142,14 @@ function read(code: Code, notes: Notes): void {
           parent.syntax.operators.at(-1) === '||' &&
           !stopIn(parent.children.at(-1)),
       );
-    const inBranch = outwards(node).some(isBranch);
+    const isAside =
+      asksPlatform || /(?:2|&)> ?\/dev\/null|2>&1/.test(node.text) || outwards(node).some(isBranch);
     const ran = readCommand(
       [name, ...args],
-      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail, inBranch },
+      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail, isAside },
       notes,
     );
-    if (isSure(own) && !mayFail && !inBranch && isScript(code.file, notes)) {
+    if (isSure(own) && !mayFail && !isAside && isScript(code.file, notes)) {
       const path = besideScript(notes.languages.has(name) ? (args[0] ?? '') : name, values);
       const file = path && isScript(path, notes) && posix.join(posix.dirname(code.file), path);
       if (file && !notes.files.exists(file)) notes.absentImports.push({ path: file, at });

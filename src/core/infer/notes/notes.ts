@@ -145,8 +145,8 @@ export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & {
   at: Evidence;
   /** Something else is done if it fails. */
   mayFail?: boolean;
-  /** Not every run comes by. */
-  inBranch?: boolean;
+  /** Not every run comes by, or its complaints are silenced. */
+  isAside?: boolean;
 };
 
 /** A language that scripts are written in. One more is a file in `languages/` and a line in its list. */

@@ -10,11 +10,12 @@ import { keptEvidence } from './evidence.ts';
 /** `.venv/bin/python run.py` needs that environment, whatever another Python has. An example may make its own. */
 export function ownVenvOf(skill: SkillDefinition, scripts: Scripts, { venvs, leavesFolder }: Notes): Need[] {
   const makers = new Set(venvs.filter(({ path }) => !path).map(({ example }) => example));
-  const uses = venvs.flatMap(({ path = '', role, example, unmarked, at }) => {
+  const uses = venvs.flatMap(({ path = '', role, example, unmarked, isAside, mayFail, at }) => {
     const inside = belowFolder(path, skill);
     const name = posix.normalize(inside);
     const isOwn = OWN_VENVS.includes(name) && (inside !== path || (scripts.examples > 0 && !leavesFolder));
-    return isOwn && role === 'shown' && !unmarked && !makers.has(example) ? { name, at } : [];
+    const isPlain = role === 'shown' && !unmarked && !isAside && !mayFail;
+    return isOwn && isPlain && !makers.has(example) ? { name, at } : [];
   });
   const [first] = uses;
   // In few of the examples, it is one way among others.

@@ -272,7 +272,8 @@ export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
 };
 
 export const STANDARD_RULES: Rules<Hearing, Verdict> = {
-  'a standard command with a way round it': (it) => has(it, 'guarded') && 'nothing',
+  'a standard command with a way round it': (it) =>
+    (has(it, 'guarded') || it.notes.ownCommands.has(it.name)) && 'nothing',
   'a standard command that a script runs': (it) => has(it, 'certain', 'runs') && 'required',
   "a system's command in fewer examples than the main tool": ({ name, examples, busiest }) =>
     SYSTEM_COMMANDS.has(name) && busiest > 0 && examples < Math.max(3, busiest) && 'nothing',
