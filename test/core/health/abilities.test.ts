@@ -122,6 +122,7 @@ describe("one system's commands", () => {
     ['bash', 'a.sh', 'date | pbcopy', 'pbcopy'],
     ['bash', 'a.sh', 'main() { gsed -i p log; }\nmain', 'gsed'],
     ['bash', 'a.sh', 'id=$(uuidgen)', 'uuidgen'],
+    ['bash', 'a.sh', 'pipx run zorbix', 'pipx'],
     ['python3', 'a.py', 'import subprocess\nsubprocess.run(["pbpaste"], check=True)', 'pbpaste'],
   ] as const)('%s %s with %j needs %s', async ([runner, file, code, tool]) => {
     expect(await statusOf(runner, file, code)).toBe('at-risk');

@@ -225,8 +225,8 @@ function readBashSyntax(tree: ShellTree, code: Code, notes: Notes): void {
 /** `lib.sh` of `$(dirname "$0")/lib.sh`, or of `$DIR/lib.sh` where that is the variable's one value. */
 function besideScript(word: string, values: Map<string, string[][]>): string | undefined {
   const [, folder = '', path] = /^(\$\(.*\)|\$\{?\w+\}?)\/([\w./-]+)$/.exec(word) ?? [];
-  const given = values.get(variableIn(folder) ?? '') ?? [[folder]];
-  return given.length === 1 && OWN_FOLDER.test(given.join().replace(/["']/g, '')) ? path : undefined;
+  const [[value = ''] = [], other] = values.get(variableIn(folder) ?? '') ?? [[folder]];
+  return !other && OWN_FOLDER.test(value.slice(0, 200).replace(/["']/g, '')) ? path : undefined;
 }
 
 /** The command that a word such as `$FF` stands for, where the script gives the variable one literal value. */

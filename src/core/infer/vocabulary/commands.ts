@@ -33,7 +33,7 @@ export const GNU_COMMANDS = pairs(`
 export const SYSTEM_COMMANDS = pairs(`
   crontab= file= patch= pgrep= ping= pkill= ps= uuidgen= ifconfig= netstat=ss shasum=sha256sum
   defaults= gdate= gsed= gtimeout=timeout md5=md5sum sw_vers= launchctl=systemctl systemctl=launchctl journalctl=
-  pbcopy=xclip pbpaste=xclip xclip=pbcopy`);
+  pbcopy=xclip pbpaste=xclip xclip=pbcopy powershell= pipx=`);
 
 /** What is taken for granted, and reported only where it is absent. */
 export const UNEVEN_COMMANDS: ReadonlyMap<string, string> = new Map([...GNU_COMMANDS, ...SYSTEM_COMMANDS]);
