@@ -149,6 +149,16 @@ describe("one system's commands", () => {
   });
 });
 
+test.for([
+  ['pbpaste | wc -w', 'at-risk'],
+  ['jq . a.json | pbcopy', 'ready'],
+])("with `%s` as its one example, a skill is %s without macOS's command", async ([line, status]) => {
+  const machine = makeMachine();
+  machine.tool('jq');
+  machine.skill('s', {}, block(line!));
+  expect((await machine.report()).skills[0]?.status).toBe(status);
+});
+
 describe("BSD's options", () => {
   test.for([
     ["sed -i '' 's/a/b/' log", "sed -i 's/a/b/' log"],

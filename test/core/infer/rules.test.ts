@@ -401,10 +401,10 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     ...bash('if [ -d /proc ]; then sha256sum a; else shasum -a 256 a; fi'),
   ],
   'a standard command that a script runs': ['command:timeout', 'required', ...bash('timeout 5 ls')],
-  "a system's command in fewer examples than the main tool": [
-    'command:pbcopy',
+  "a system's command in few examples, beside another tool": [
+    'command:launchctl',
     'nothing',
-    sh('jq . a.json | pbcopy'),
+    setup('node bridge.mjs') + sh('launchctl list'),
   ],
   'a standard command in the main examples': ['command:tac', 'required', sh('tac log')],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],

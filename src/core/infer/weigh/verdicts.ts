@@ -275,8 +275,11 @@ export const STANDARD_RULES: Rules<Hearing, Verdict> = {
   'a standard command with a way round it': (it) =>
     (has(it, 'guarded') || it.notes.ownCommands.has(it.name)) && 'nothing',
   'a standard command that a script runs': (it) => has(it, 'certain', 'runs') && 'required',
-  "a system's command in fewer examples than the main tool": ({ name, examples, busiest }) =>
-    SYSTEM_COMMANDS.has(name) && busiest > 0 && examples < Math.max(3, busiest) && 'nothing',
+  "a system's command in few examples, beside another tool": ({ name, examples, busiest, cases }) =>
+    SYSTEM_COMMANDS.has(name) &&
+    examples < Math.max(3, busiest) &&
+    (busiest > 0 || cases.some((other) => other.kind === 'command' && has(other, 'setup'))) &&
+    'nothing',
   'a standard command in the main examples': (it) =>
     !it.subject.teaches && isMainShare(it.examples, it) && 'required',
 };
