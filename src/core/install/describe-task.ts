@@ -5,24 +5,10 @@ import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';
 
-type Described = Extract<
-  Task,
-  {
-    kind:
-      | 'site'
-      | 'line-ends'
-      | 'restore'
-      | 'unpath'
-      | 'service-path'
-      | 'unset-key'
-      | 'setting'
-      | 'undo'
-      | 'download';
-  }
->;
+type LineTask = Extract<Task, { kind: 'command' | 'link' | 'links' | 'path' }>;
 
 /** What the user is shown: the line that does the same in a shell, or where there is none a sentence. */
-export function describeTask(task: Exclude<Task, Described>, host: Pick<Host, 'os' | 'home'>): string;
+export function describeTask(task: LineTask, host: Pick<Host, 'os' | 'home'>): string;
 export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text;
 export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text {
   const isWindows = host.os === 'win32';

@@ -21,6 +21,13 @@ async function check(machine: Machine, name: string, options = {}) {
   return { ...row?.dependencies.find((each) => each.name === name), status: row?.status };
 }
 
+function withScripts(line: string, files: Record<string, string>) {
+  const machine = makeMachine();
+  machine.skill('s', {}, block(line));
+  for (const [path, text] of Object.entries(files)) machine.write(`skills/s/scripts/${path}`, `${text}\n`);
+  return machine;
+}
+
 test('the shipped abilities are valid, and name tools of the catalog', () => {
   const abilities = abilitySchema.array().parse(rows);
   const ids = loadCatalog({ catalog: [] }).entries.map(({ id }) => id);
@@ -111,10 +118,8 @@ describe("GNU's options", () => {
 
 describe("one system's commands", () => {
   async function statusOf(runner: string, file: string, code: string, tools: string[] = []) {
-    const machine = makeMachine();
+    const machine = withScripts(`${runner} scripts/${file}`, { [file]: code });
     for (const name of [runner, ...tools]) machine.tool(name);
-    machine.skill('s', {}, block(`${runner} scripts/${file}`));
-    machine.write(`skills/s/scripts/${file}`, `${code}\n`);
     return (await machine.report()).skills[0]?.status;
   }
 
@@ -244,13 +249,6 @@ describe("bash's syntax in a script that sh runs", () => {
 });
 
 describe("Python's own modules", () => {
-  function withScript(line: string, files: Record<string, string>) {
-    const machine = makeMachine();
-    machine.skill('s', {}, block(line));
-    for (const [path, text] of Object.entries(files)) machine.write(`skills/s/scripts/${path}`, `${text}\n`);
-    return machine;
-  }
-
   test.for<Record<string, string>>([
     { 'a.py': 'import fcntl, sqlite3' },
     { 'a.py': 'from winreg import OpenKey' },
@@ -263,7 +261,7 @@ describe("Python's own modules", () => {
   ])('%j is at risk just where the real Python fails', async (files, context) => {
     const python = realTool('python3');
     needs(context, python, 'Python');
-    const machine = withScript('python scripts/a.py', files);
+    const machine = withScripts('python scripts/a.py', files);
     machine.link(python!, 'bin/python');
     const { failed } = await execa(python!, ['-B', `${machine.skills}/s/scripts/a.py`], { reject: false });
     expect(await check(machine, 'python')).toMatchObject(
@@ -272,7 +270,7 @@ describe("Python's own modules", () => {
   });
 
   test("what Debian ships apart is installed with apt, for Debian's Python alone", async () => {
-    const machine = withScript('bash scripts/a.sh', { 'a.sh': 'python3 -m venv "$HOME/.env"' });
+    const machine = withScripts('bash scripts/a.sh', { 'a.sh': 'python3 -m venv "$HOME/.env"' });
     const lacking = '[ "$1" = -c ] && { echo "ModuleNotFoundError: ensurepip" >&2; exit 1; }';
     const own = machine.tool('python3', lacking);
     expect(await check(machine, 'python3')).toMatchObject({ status: 'at-risk', remedy: undefined });
@@ -282,7 +280,7 @@ describe("Python's own modules", () => {
   });
 
   test('uv brings a Python of its own', async () => {
-    const machine = withScript('uv run scripts/a.py', { 'a.py': 'import tkinter' });
+    const machine = withScripts('uv run scripts/a.py', { 'a.py': 'import tkinter' });
     machine.tool('uv');
     expect(await check(machine, 'python3')).toEqual({ status: 'ready' });
   });
@@ -350,10 +348,10 @@ describe('a CLI that is signed out', () => {
 
 describe('browser builds', () => {
   function withScript(file: string, code: string) {
-    const machine = makeMachine();
+    const machine = withScripts(`${file.endsWith('.py') ? 'python3' : 'node'} scripts/${file}`, {
+      [file]: code,
+    });
     machine.tool('node');
-    machine.skill('s', {}, block(`${file.endsWith('.py') ? 'python3' : 'node'} scripts/${file}`));
-    machine.write(`skills/s/scripts/${file}`, code);
     return machine;
   }
 

@@ -18,8 +18,10 @@ function check(at: Inspection, { name, start, module }: Need & { kind: 'file' })
   // Nothing is below a folder that holds only a SKILL.md.
   if (at.skill.bare && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
   const path = skillPath(at, name);
-  if (statOf(path) && module) return checkModule(at, path, module);
-  if (statOf(path)) return start ? checkScript(at, path, start) : { state: 'ok', path };
+  if (statOf(path)) {
+    if (module) return checkModule(at, path, module);
+    return start ? checkScript(at, path, start) : { state: 'ok', path };
+  }
   const isPattern = /[*?$<{]/.test(name.replace(/^(\{baseDir\}|\$\{?HOME\}?)/, ''));
   return isPattern ? cannotVerify(name, msg('health.isPattern')) : missing;
 }

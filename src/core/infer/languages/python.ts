@@ -216,7 +216,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         });
       if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || top.startsWith('_')) continue;
       const own = ownModules(module, members);
-      const isNear = !notes.catalog.isPythonPackage(top) && OWN_NAMES.test(top);
+      const isNear = OWN_NAMES.test(top) && !notes.catalog.isPythonPackage(top);
       if (
         (own ? own.length === 0 : isNear) &&
         !extendsPath &&

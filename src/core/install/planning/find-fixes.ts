@@ -64,8 +64,8 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */
 function lineOf({ host }: Machine, way: Way): string | undefined {
   const tasks = chainOf(way).flatMap(({ optional, task }) => (optional ? [] : task));
-  const lines = tasks.map((task) => describeTask(task, host));
   if (tasks.some((task) => 'text' in task && task.text.includes('\n'))) return undefined;
+  const lines = tasks.map((task) => describeTask(task, host));
   return lines.every((line) => typeof line === 'string')
     ? [...new Set(lines)].join(host.os === 'win32' ? '; ' : ' && ')
     : undefined;
