@@ -1,6 +1,6 @@
 import rows from '../../../resources/catalog/abilities.json';
 
-/** Something that a skill may use, and that a working tool may still lack: an option, a feature, a login, a browser. */
+/** Something that a skill may use, and that a working tool may still lack: an option, a feature, a login, a browser, a program. */
 export type Ability = AbilityBase &
   (
     | {
@@ -21,6 +21,7 @@ export type Ability = AbilityBase &
       }
     | { lacks: 'sign-in'; ask: Ask; fix: string[]; /** Any of these signs it in. */ variables: string[] }
     | { lacks: 'browser'; driver: 'playwright' | 'puppeteer'; browser: string; fix: string[] }
+    | { /** One that the tool starts, and does not bring. */ lacks: 'program'; program: string }
   );
 
 interface AbilityBase {

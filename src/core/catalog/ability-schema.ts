@@ -40,4 +40,5 @@ export const abilitySchema: z.ZodType<AbilityRow> = z.discriminatedUnion('lacks'
     browser: z.string(),
     fix: words,
   }),
+  z.strictObject({ ...base, lacks: z.literal('program'), program: z.string() }),
 ]);

@@ -279,6 +279,23 @@ describe("Python's own modules", () => {
     expect((await check(machine, 'python3')).remedy).toEqual({ kind: 'apt', name: 'python3-venv' });
   });
 
+  test.for([
+    ['pyzbar', 'libzbar.so.0'],
+    ['cairosvg', 'libcairo.so.2'],
+    ['sounddevice', 'libportaudio.so.2'],
+  ])('%s is at risk just where %s does not load', async ([module, library], context) => {
+    const python = realTool('python3');
+    needs(context, python && process.platform === 'linux', 'Python on Linux');
+    const machine = withScripts('python scripts/a.py', { 'a.py': `import ${module}` });
+    machine.link(python!, 'bin/python');
+    const { failed } = await execa(python!, ['-c', `import ctypes; ctypes.CDLL("${library}")`], {
+      reject: false,
+    });
+    expect(await check(machine, 'python')).toMatchObject(
+      failed ? { state: 'broken', reason: has(library!) } : { state: 'ok' },
+    );
+  });
+
   test('uv brings a Python of its own', async () => {
     const machine = withScripts('uv run scripts/a.py', { 'a.py': 'import tkinter' });
     machine.tool('uv');

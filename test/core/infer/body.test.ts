@@ -38,7 +38,7 @@ describe('required in the instructions', () => {
       `## Setup\n${sh('which pdftoppm || brew install poppler')}`,
       ['command:pdftoppm'],
     ],
-    ['a block with no language', '```\npandoc in.md -o out.pdf\n```', ['command:pandoc']],
+    ['a block with no language', '```\npandoc in.md -o out.docx\n```', ['command:pandoc']],
     ['python under its other name', sh('python -c "print(1)"'), ['command:python']],
     ['shell handed to a shell', sh(`bash -c 'curl -s x | jq .'`), ['command:curl', 'command:jq']],
     [

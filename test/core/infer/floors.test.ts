@@ -27,6 +27,8 @@ test.each([
   ['try:\n  import tomllib\nexcept ImportError:\n  pass', undefined],
   ['if sys.version_info >= (3, 11):\n  import tomllib', undefined],
   ['from datetime import UTC, datetime', '3.11'],
+  ['# /// script\n# requires-python = ">=3.12"\n# ///\nimport zoneinfo', '3.12'],
+  ['TEMPLATE = """\nrequires-python = ">=3.12"\n"""', undefined],
   ['type Point = int', '3.12'],
   ['def f[T](x: T): pass', '3.12'],
   ['f"{a["b"]}"', '3.12'],

@@ -82,6 +82,32 @@ describe('Python', () => {
       ['import subprocess', 'if args.command == "cut":', '    subprocess.run(["sox"])'],
       ['command:sox'],
     ],
+    [
+      'modules that are named in a call or a command line',
+      [
+        'importlib.import_module("rich.table")',
+        '__import__("yaml")',
+        'subprocess.run([sys.executable, "-m", "yt_dlp", url])',
+        'subprocess.run([sys.executable, "-m", "json.tool"])',
+        'importlib.import_module(f"plugins.{name}")',
+      ],
+      ['python:PyYAML', 'python:rich', 'python:yt-dlp'],
+    ],
+    [
+      'a module that is only tried',
+      ['try:', '    __import__("rich")', 'except ImportError:', '    pass'],
+      [],
+    ],
+    [
+      'other ways to start a program',
+      [
+        'subprocess.run(shlex.split("sox a b"))',
+        'subprocess.run("lame a".split())',
+        'call(["qpdf", a])',
+        'os.execvp("mpv", ["mpv", a])',
+      ],
+      ['command:lame', 'command:mpv', 'command:qpdf', 'command:sox'],
+    ],
     ['an import for types', ['if TYPE_CHECKING:', '    import pandas'], []],
     [
       'subprocesses',
@@ -176,6 +202,51 @@ describe('Python', () => {
   });
 });
 
+describe('a program that a library or a tool starts', () => {
+  const commands = (keys: string[]) =>
+    keys.filter((key) => key.startsWith('command:')).map((key) => key.slice(8));
+
+  test.each<[string, string[]]>([
+    ['import pytesseract; pytesseract.image_to_string(a)', ['tesseract']],
+    ['from pdf2image import convert_from_path; convert_from_path(a)', ['pdftoppm']],
+    ['from pdf2image import convert_from_path; convert_from_path(a, poppler_path=own)', []],
+    ['from pydub import AudioSegment; AudioSegment.from_mp3(a)', ['ffmpeg']],
+    ['from pydub import AudioSegment; AudioSegment.from_wav(a)', []],
+    ['import ffmpeg; ffmpeg.input(a).output(b).run()', ['ffmpeg']],
+    ['import whisper; whisper.load_model(a).transcribe(b)', ['ffmpeg']],
+    ['import pypandoc; pypandoc.convert_file(a, b)', ['pandoc']],
+    ['import pdfkit; pdfkit.from_file(a, b)', ['wkhtmltopdf']],
+    ['import graphviz; graphviz.Digraph().render()', ['dot']],
+    ['import graphviz; print(graphviz.Digraph().source)', []],
+    ['import tabula; tabula.read_pdf(a)', ['java']],
+    ['import git', ['git']],
+    ['try:\n  import git\nexcept ImportError:\n  pass', []],
+    ['import pytesseract\nif shutil.which("tesseract"):\n  pytesseract.image_to_string(a)', []],
+  ])('%j needs %j', async (code, programs) => {
+    expect(commands(await requiredBy('python3', 'a.py', [code]))).toEqual(programs);
+  });
+
+  test.each<[string, string[]]>([
+    ['yt-dlp -x --audio-format mp3 "$URL"', ['ffmpeg', 'yt-dlp']],
+    ['yt-dlp --write-subs --skip-download "$URL"', ['yt-dlp']],
+    ['pandoc a.md -o a.pdf', ['pandoc', 'pdflatex']],
+    ['pandoc a.md -o a.pdf --pdf-engine=typst', ['pandoc', 'typst']],
+    ['pandoc a.md -o a.docx', ['pandoc']],
+  ])('`%s` needs %j', async (line, programs) => {
+    expect(commands((await inferred(sh(line))).required)).toEqual(programs);
+  });
+
+  test('is not needed where the package brings it', async () => {
+    const code = ['import pypandoc; pypandoc.convert_file(a, b)'];
+    expect(await requiredBy('python3', 'a.py', code, { 'requirements.txt': 'pypandoc_binary\n' })).toEqual([
+      'python:pypandoc-binary',
+    ]);
+    const load = "const ffmpeg = require('fluent-ffmpeg');";
+    expect(commands(await requiredBy('node', 'a.js', [load]))).toEqual(['ffmpeg']);
+    expect(commands(await requiredBy('node', 'a.js', [load, 'ffmpeg.setFfmpegPath(own);']))).toEqual([]);
+  });
+});
+
 describe('JavaScript', () => {
   test.each<[string, string[], string[]]>([
     [
@@ -211,6 +282,18 @@ describe('JavaScript', () => {
       ['const port = parseInt(process.env.ACME_PORT) || 80;', 'if (!port) throw new Error();'],
       [],
     ],
+    [
+      'a promisified start',
+      [
+        "const { execFile } = require('child_process');",
+        'const go = util.promisify(execFile);',
+        'const wait = promisify(setTimeout);',
+        "go('qpdf', ['a']);",
+        "wait('sox');",
+      ],
+      ['command:qpdf'],
+    ],
+    ['a package that is resolved', ["const path = require.resolve('katex/dist/katex.css');"], ['node:katex']],
     ['a shell template', ['await $`qpdf a b`;'], ['command:qpdf']],
     [
       'a command line in a variable',
@@ -286,6 +369,8 @@ describe('shell', () => {
       ['FF=ffmpeg', '$FF -i a', '"${PYTHON:-python3}" -V'],
       ['command:ffmpeg', 'command:python3'],
     ],
+    ['a command line in an array', ['cmd=(sox -q "$1")', 'cmd+=(out.wav)', '"${cmd[@]}"'], ['command:sox']],
+    ['what find runs', ['find . -name "*.pdf" -exec qpdf --check {} +'], ['command:qpdf']],
     ['a variable with two values', ['P=afplay', '[ -d /proc ] && P=mpv', '$P a'], []],
     ['a key with no default', ['curl -H "Key: $ACME_SECRET" x'], ['command:curl', 'env:ACME_SECRET']],
     [

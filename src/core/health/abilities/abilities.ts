@@ -36,7 +36,7 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
       use.name === name.toLowerCase() &&
       (use.kind === kind || kind === 'command') &&
       abilityNamed(use.ability);
-    const lack = ability && (await lackOf(at, ability, { kind, name, path }));
+    const lack = ability && ability.lacks !== 'program' && (await lackOf(at, ability, { kind, name, path }));
     if (!lack) continue;
     if (lack.state !== 'ok') return { ...finding, ...lack, ability: use.ability, evidence: [use.evidence] };
     result = { ...result, warnings: [...(result.warnings ?? []), ...(lack.warnings ?? [])] };
@@ -44,7 +44,11 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
   return result;
 }
 
-function lackOf(at: Inspection, ability: Ability, tool: Tool): Promise<Finding | undefined> {
+function lackOf(
+  at: Inspection,
+  ability: Exclude<Ability, { lacks: 'program' }>,
+  tool: Tool,
+): Promise<Finding | undefined> {
   return ability.lacks === 'browser' ? lostBrowser(at, ability, tool) : askAbility(at, ability, tool);
 }
 

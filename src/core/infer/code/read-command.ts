@@ -101,6 +101,11 @@ export function commandName(word: string): string {
 
 function unwrapped(words: string[], use: Use, notes: Notes): string[] {
   let argv = words;
+  const exec = argv[0] === 'find' ? argv.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
+  if (exec !== -1) {
+    noteStandard('find', argv.slice(1), use, notes);
+    argv = argv.slice(exec + 1);
+  }
   for (let count = 0; count < MAX_WRAPPERS && WRAPPERS.has(argv[0] ?? ''); count++) {
     if (argv[0] === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return [];
     const outer = argv;

@@ -41,11 +41,11 @@ export function variableIn(word: string | undefined): string | undefined {
   return /^\$\{?(\w+)(?::?-|\[@\])?\}?$/.exec(word ?? '')?.[1];
 }
 
-/** The values that the script gives to each of its variables. An array is its words. */
+/** The values that the script gives to each of its variables. An array is the words that it starts with. */
 export function valuesOf(tree: ShellTree): Map<string, string[][]> {
   const values = new Map<string, string[][]>();
   for (const { syntax } of tree.nodes) {
-    if (syntax.type !== 'Assignment') continue;
+    if (syntax.type !== 'Assignment' || (syntax.append && syntax.value.type !== 'Word')) continue;
     const words = syntax.value.type === 'Word' ? [syntax.value] : syntax.value.elements;
     if (!values.has(syntax.name)) values.set(syntax.name, []);
     values.get(syntax.name)?.push(words.map(({ value }) => value));

@@ -24,7 +24,7 @@ import {
 import { commandName, readCommand } from './read-command.ts';
 import { argumentsOf, calleeOf, holderOf, outwards, stringOf, type Node, type Tree } from './tree.ts';
 
-const STARTS_PROGRAMS = /subprocess|os\.system|os\.popen|child_process|execa|Bun\.spawn|\s\$`/;
+const STARTS_PROGRAMS = /subprocess|os\.(?:system|popen|exec)|child_process|execa|Bun\.spawn|\s\$`/;
 const LOOKS_UP = /\b(?:which|(?:find|resolve|(require|ensure))_?(?:bin(?:ary)?|executable))$/i;
 // Each takes a search of the script.
 const MAX_LOOKUPS = 60;
@@ -133,6 +133,8 @@ function argvOf(args: Node[]): string[] {
 
 function partsOf(node: Node): Node[] {
   if (node.type === 'ArrayExpression') return node.children;
+  if (calleeOf(node) === 'shlex.split') return argumentsOf(node).slice(0, 1);
+  if (node.text.endsWith('.split()')) return node.children[0]?.children.slice(0, 1) ?? [];
   return node.children[1]?.text === '+'
     ? node.children.filter(({ text }) => text !== '+').flatMap(partsOf)
     : [node];

@@ -7,6 +7,7 @@ import { readFloor, type Floor } from '../code/floors.ts';
 import { callWords, firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
+  argumentsOf,
   calleeOf,
   holderOf,
   outwards,
@@ -148,8 +149,19 @@ function read(code: Code, notes: Notes): void {
         evidence: [locate(node.from)],
       });
   }
+  const promisified = new Set(
+    tree
+      .all('CallExpression')
+      .filter(
+        (call) =>
+          calleeOf(call).endsWith('promisify') &&
+          STARTS_PROGRAM.test(argumentsOf(call)[0]?.text.slice(-100) ?? ''),
+      )
+      .map((call) => holderOf(call)?.text),
+  );
   const starts = tree.nodes.filter(
-    (node) => STARTS_PROGRAM.test(calleeOf(node)) || node.previous?.text === '$',
+    (node) =>
+      STARTS_PROGRAM.test(calleeOf(node)) || promisified.has(calleeOf(node)) || node.previous?.text === '$',
   );
   readSubprocesses(tree, starts, code, notes);
   readVariables(tree, tree.all('MemberExpression').flatMap(variablesOf), code, notes);
@@ -161,7 +173,7 @@ function specifierOf(node: Node): string | undefined {
   if (/^(?:Im|Ex)portDeclaration$/.test(type) && children[1]?.text !== 'type')
     return stringOf(children.findLast((child) => /^(?:from|import)$/.test(child.type))?.next);
   if (type === 'DynamicImport') return stringOf(children[1]);
-  return calleeOf(node) === 'require' ? firstString(node) : undefined;
+  return /^require(?:\.resolve)?$/.test(calleeOf(node)) ? firstString(node) : undefined;
 }
 
 /** `process.env.A`, `process.env['A']` and `const { A } = process.env`. */

@@ -45,7 +45,7 @@ export const python: Language = { interpreters: ['python3', 'uv'], extensions: [
 const ALIASES = pairs('FormatString=String FunctionDefinition=Function');
 // With the first character of its argument: a function that is named `run` starts a program only if it is given a list.
 const STARTS_PROGRAM =
-  /\b(?:subprocess\.\w+|check_output|check_call|Popen|os\.system|os\.popen|create_subprocess_\w+|run(?:_cmd|_command)?(?=\(\[))\(.$/;
+  /\b(?:subprocess\.\w+|check_output|check_call|Popen|os\.(?:system|popen|exec[lv]p?e?)|create_subprocess_\w+|(?:call|run(?:_cmd|_command)?)(?=\(\[))\(.$/;
 const OWN_NAMES = /^(?:scripts|src|lib|utils|config|common|core|app)$/i;
 
 const otherWayIn = searchFor(
@@ -200,7 +200,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
   const roleOf = (node: Node): Role =>
     (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, reach: reachOf(node), endsOn })) || code.role;
 
-  for (const node of tree.all('ImportStatement')) {
+  for (const node of tree.nodes) {
     for (const [module, members] of modulesOf(node)) {
       const [top = ''] = module.split('.');
       // Not every system, build or release has all of the standard library.
@@ -247,7 +247,12 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
 }
 
 /** Each module of an import, with the names that are taken from it. None where prose only starts like one. */
-function modulesOf({ children }: Node): [module: string, members: string[]][] {
+function modulesOf(node: Node): [module: string, members: string[]][] {
+  const { children } = node;
+  if (node.type !== 'ImportStatement') {
+    const name = stringOf(moduleNamedBy(node)) ?? '';
+    return /^[a-z][\w.]*$/i.test(name) ? [[name, []]] : [];
+  }
   if (children.some(({ type }) => type === '⚠')) return [];
   const tokens = children
     .filter(({ type, previous }) => type !== 'as' && previous?.type !== 'as')
@@ -258,4 +263,14 @@ function modulesOf({ children }: Node): [module: string, members: string[]][] {
     .join('')
     .split(',');
   return at > 0 ? [[tokens.slice(1, at).join(''), names]] : names.map((name) => [name, []]);
+}
+
+/** `import_module("a")`, or `[sys.executable, "-m", "a"]`. */
+function moduleNamedBy(node: Node): Node | undefined {
+  const [first, second, third] = node.children;
+  if (node.type === 'ArrayExpression')
+    return first?.text === 'sys.executable' && stringOf(second) === '-m' ? third : undefined;
+  return /^(?:(?:importlib\.)?import_module|__import__)$/.test(calleeOf(node))
+    ? argumentsOf(node)[0]
+    : undefined;
 }

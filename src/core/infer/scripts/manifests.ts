@@ -78,7 +78,13 @@ function sourceOf(path: string, listed: string[]): string {
 /** Reads a script's PEP 723 header. */
 export function readInlineMetadata(source: Listing, notes: Notes): void {
   const header = /^# \/\/\/ script\n((?:#.*\n)*?)# \/\/\/$/m.exec(source.text)?.[1]?.replace(/^# ?/gm, '');
-  if (header) noteRequirements(strings(field(parsed(parseToml, header), 'dependencies')), source, notes);
+  if (!header) return;
+  const data = field(parsed(parseToml, header));
+  noteRequirements(strings(field(data, 'dependencies')), source, notes);
+  const wanted = floorOf(data['requires-python']);
+  if (!wanted) return;
+  const at = locator({ ...source, line: 1 })(source.text.indexOf('requires-python'));
+  notes.sightings.push({ kind: 'command', name: 'python3', role: source.role, wanted, ofSyntax: true, at });
 }
 
 /** A variable that the skill's own `.env` sets need not be in the environment. Only its name is taken. */

@@ -1,6 +1,7 @@
+import { abilityNamed } from '../../catalog/abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import { keptEvidence } from './evidence.ts';
-import { isMainShare, type Hearing } from './verdicts.ts';
+import { isMainShare, type Case, type Hearing } from './verdicts.ts';
 
 /** What the skill's main job uses of a tool that it needs, unless something shows that it can do without. */
 export function usesOf(hearing: Hearing): Use[] {
@@ -22,4 +23,12 @@ export function usesOf(hearing: Hearing): Use[] {
     const [first] = isMain ? counted : [];
     return first ? { kind, name: name.toLowerCase(), ability, evidence: keptEvidence(first.at, name) } : [];
   });
+}
+
+/** The program that a tool starts for this use, unless the skill knows a way round it or names a build that has it. */
+export function programOf(use: Use, cases: Case[]): string | undefined {
+  const ability = abilityNamed(use.ability);
+  if (ability?.lacks !== 'program' || use.name.endsWith('-binary')) return undefined;
+  const roles = cases.find(({ kind, name }) => kind === 'command' && name === ability.program)?.roles;
+  return roles?.has('optional') || roles?.has('guarded') ? undefined : ability.program;
 }

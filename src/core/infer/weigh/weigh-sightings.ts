@@ -1,6 +1,6 @@
 import { UNEVEN_COMMANDS } from '../vocabulary/commands.ts';
 import { commandName } from '../code/read-command.ts';
-import { usesOf } from './abilities.ts';
+import { programOf, usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
@@ -53,6 +53,10 @@ export function weighSightings(
     if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
     else if (verdict === 'required' && (UNEVEN_COMMANDS.has(name) || name === 'bash' || name.startsWith('/')))
       granted.push(needOf(item, true));
+  }
+  for (const use of uses) {
+    const program = programOf(use, cases);
+    if (program) addRuntime(needs, [program], { evidence: [use.evidence] });
   }
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
@@ -116,7 +120,11 @@ function underTypedNames(need: Need, { sightings, entersVenv, ownCommands }: Not
 }
 
 /** A package is of no use without its runtime. Requires the first of `runtimes`, unless one of them is required. */
-function addRuntime(needs: Need[], runtimes: [string, ...string[]], library: Need | undefined): void {
+function addRuntime(
+  needs: Need[],
+  runtimes: [string, ...string[]],
+  library: Pick<Need, 'evidence'> | undefined,
+): void {
   if (!library) return;
   const found = needs.filter(({ kind, name }) => kind === 'command' && runtimes.includes(name));
   if (found.some(({ required }) => required)) return;
