@@ -1,6 +1,6 @@
 import rows from '../../../resources/catalog/abilities.json';
 
-/** Something that a skill may use, and that a working tool may still lack: an option, a feature, a login, a browser, a program. */
+/** Something that a skill may use, and that a working tool may still lack: an option, a feature, a login, a browser, a companion. */
 export type Ability = AbilityBase &
   (
     | {
@@ -21,7 +21,11 @@ export type Ability = AbilityBase &
       }
     | { lacks: 'sign-in'; ask: Ask; fix: string[]; /** Any of these signs it in. */ variables: string[] }
     | { lacks: 'browser'; driver: 'playwright' | 'puppeteer'; browser: string; fix: string[] }
-    | { /** One that the tool starts, and does not bring. */ lacks: 'program'; program: string }
+    | {
+        /** A program or a Python package that the tool uses, and does not bring. */ lacks: 'companion';
+        kind: 'command' | 'python';
+        name: string;
+      }
   );
 
 interface AbilityBase {

@@ -40,5 +40,10 @@ export const abilitySchema: z.ZodType<AbilityRow> = z.discriminatedUnion('lacks'
     browser: z.string(),
     fix: words,
   }),
-  z.strictObject({ ...base, lacks: z.literal('program'), program: z.string() }),
+  z.strictObject({
+    ...base,
+    lacks: z.literal('companion'),
+    kind: z.enum(['command', 'python']),
+    name: z.string(),
+  }),
 ]);

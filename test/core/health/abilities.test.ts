@@ -303,6 +303,19 @@ describe("Python's own modules", () => {
   });
 });
 
+test.for([
+  ['sox a.wav a.mp3', 'AUDIO FILE FORMATS: ogg wav', 'AUDIO FILE FORMATS: mp2 mp3 ogg wav'],
+  ['magick a.png a.pdf', 'rights: None \n    pattern: {PS,PDF}', 'rights: Read Write \n    pattern: PDF'],
+])('`%s` takes a build that has the format', async ([line = '', lacking, having]) => {
+  const [name = ''] = line.split(' ');
+  const machine = makeMachine();
+  machine.skill('s', {}, block(line));
+  machine.tool(name, `echo '${lacking}'`);
+  expect(await check(machine, name)).toMatchObject({ status: 'at-risk', state: 'broken' });
+  machine.tool(name, `echo '${having}'`);
+  expect(await check(machine, name)).toMatchObject({ status: 'ready' });
+});
+
 test('a build of ffmpeg without the filter that the skill uses', async () => {
   const machine = makeMachine();
   const build = (filter: string) =>

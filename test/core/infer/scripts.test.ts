@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { loadCatalog } from '../../../src/core/catalog/load-catalog.ts';
 import { inferred, sh } from '../../support/inferred.ts';
 
 async function requiredBy(
@@ -202,7 +203,7 @@ describe('Python', () => {
   });
 });
 
-describe('a program that a library or a tool starts', () => {
+describe('what a library or a tool needs in turn', () => {
   const commands = (keys: string[]) =>
     keys.filter((key) => key.startsWith('command:')).map((key) => key.slice(8));
 
@@ -232,8 +233,23 @@ describe('a program that a library or a tool starts', () => {
     ['pandoc a.md -o a.pdf', ['pandoc', 'pdflatex']],
     ['pandoc a.md -o a.pdf --pdf-engine=typst', ['pandoc', 'typst']],
     ['pandoc a.md -o a.docx', ['pandoc']],
+    ['magick a.pdf[0] a.png', ['gs', 'magick']],
+    ['magick a.png a.pdf', ['magick']],
   ])('`%s` needs %j', async (line, programs) => {
     expect(commands((await inferred(sh(line))).required)).toEqual(programs);
+  });
+
+  test.each<[string, string[]]>([
+    ['pd.read_excel(a)', ['openpyxl']],
+    ['pd.read_excel(a, engine="openpyxl").to_markdown()', ['openpyxl', 'tabulate']],
+    ['pd.read_excel(a, engine="calamine")', []],
+    ['if a.endswith(".parquet"):\n  pd.read_parquet(a)', []],
+    ['pd.read_csv(a)', []],
+  ])('%j needs %j beside pandas', async (code, packages) => {
+    const required = await requiredBy('python3', 'a.py', ['import pandas as pd', code]);
+    expect(required.filter((key) => key !== 'python:pandas')).toEqual(
+      packages.map((name) => `python:${name}`),
+    );
   });
 
   test('is not needed where the package brings it', async () => {
@@ -428,6 +444,18 @@ test('a script that is only offered is the work, and the others are not', async 
 test("a package's main file counts when the instructions name no script", async () => {
   const found = await inferred('Looks up names.', { 'package.json': '{}', 'index.js': "require('ethers')" });
   expect(found.required).toEqual(['command:node', 'node:ethers']);
+});
+
+test('every command of the catalog is seen, whatever its letters', async () => {
+  const commands = loadCatalog({ catalog: [] })
+    .entries.flatMap((entry) => entry.commands)
+    .filter((name) => !/^[a-z]/.test(name));
+  expect(commands).toContain('7z');
+  for (const name of commands) {
+    expect((await inferred(`\`\`\`\n${name} --in a\n\`\`\``)).required).toEqual([`command:${name}`]);
+    expect(await requiredBy('bash', 'a.sh', [`command -v ${name} || exit 1`])).toEqual([`command:${name}`]);
+  }
+  expect((await inferred(sh('./a.R'), { 'a.R': '' })).required).toEqual(['command:Rscript']);
 });
 
 test('zsh is required by a script that is written for it', async () => {

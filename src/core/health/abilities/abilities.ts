@@ -36,7 +36,8 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
       use.name === name.toLowerCase() &&
       (use.kind === kind || kind === 'command') &&
       abilityNamed(use.ability);
-    const lack = ability && ability.lacks !== 'program' && (await lackOf(at, ability, { kind, name, path }));
+    const lack =
+      ability && ability.lacks !== 'companion' && (await lackOf(at, ability, { kind, name, path }));
     if (!lack) continue;
     if (lack.state !== 'ok') return { ...finding, ...lack, ability: use.ability, evidence: [use.evidence] };
     result = { ...result, warnings: [...(result.warnings ?? []), ...(lack.warnings ?? [])] };
@@ -46,7 +47,7 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
 
 function lackOf(
   at: Inspection,
-  ability: Exclude<Ability, { lacks: 'program' }>,
+  ability: Exclude<Ability, { lacks: 'companion' }>,
   tool: Tool,
 ): Promise<Finding | undefined> {
   return ability.lacks === 'browser' ? lostBrowser(at, ability, tool) : askAbility(at, ability, tool);

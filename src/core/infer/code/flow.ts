@@ -118,14 +118,3 @@ export function isProbed(node: Node): boolean {
           )),
   );
 }
-
-/** The names of a script's calls and of their options, by which the catalog tells what is used of a library. */
-export function callWords(tree: Tree): string[] {
-  const options = tree
-    .all('AssignOp')
-    .flatMap(({ parent, previous }) => (parent?.type === 'ArgList' && previous) || []);
-  return [
-    ...tree.all('CallExpression').map(calleeOf),
-    ...[...options, ...tree.all('PropertyDefinition')].map(({ text }) => text),
-  ];
-}

@@ -67,9 +67,9 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   if (isIgnoredCommand(name)) noteStandard(name, args, use, notes);
   if (first.startsWith(HOMEBREW_FOLDER) && !use.mayFail && !use.isAside && !use.unmarked)
     notes.sightings.push({ kind: 'standard', name: first, role, at, example });
-  if (isIgnoredCommand(name) || !/^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name)) return name;
-
   const isKnown = isKnownCommand(name, notes.catalog);
+  if (isIgnoredCommand(name) || !(isKnown || /^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name))) return name;
+
   // A line of prose or of settings in a shell block.
   const prose = isKnown
     ? /^(?:=|→|->|this|the|sure|me|my)$/

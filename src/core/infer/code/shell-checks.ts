@@ -29,7 +29,7 @@ export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
   lookups.splice(MAX_LOOKUPS);
   const values = lookups.length > 0 ? valuesOf(tree) : undefined;
   const namesOf = (words: string[]): string[] => [
-    ...new Set(words.map(commandName).filter((name) => /^[a-z][\w.+-]*$/.test(name) && mayBeAbsent(name))),
+    ...new Set(words.map(commandName).filter((name) => /^\w[\w.+-]*$/.test(name) && mayBeAbsent(name))),
   ];
   const namesIn = (...parts: (ShellNode | undefined)[]): string[] =>
     namesOf(

@@ -2,9 +2,9 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { parser } from '@lezer/javascript';
 import { reachIn, type Reach } from '../code/reach.ts';
-import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
-import { callWords, firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
+import { firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
+import { usesIn } from '../code/library-uses.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -100,9 +100,9 @@ const FLOORS: Floor[] = [
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(/\.[cm]?ts$/.test(code.file) ? typescript : parser, code.text, ALIASES);
   const locate = locator(code);
-  const called = callWords(tree);
   readFloor('node', FLOORS, tree, code, notes);
   const reachOf = reachIn(tree);
+  const usedOf = usesIn(tree, reachOf);
   const listed = new Set(notes.files.listed);
   // Code that is typed on a command line loads from the working folder.
   const isOwnFile = javascript.extensions.includes(posix.extname(code.file));
@@ -129,7 +129,7 @@ function read(code: Code, notes: Notes): void {
       at: locate(node.from),
       example: code.example,
       loose: code.isSample,
-      abilities: abilitiesUsed(name, called),
+      abilities: usedOf(name),
     });
   }
   if (code.isSample) return;

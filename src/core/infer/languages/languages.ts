@@ -11,6 +11,7 @@ const ALL: Language[] = [
   { interpreters: ['ruby'], extensions: ['.rb'] },
   { interpreters: ['perl'], extensions: ['.pl'] },
   { interpreters: ['php'], extensions: ['.php'] },
+  { interpreters: ['Rscript'], extensions: ['.R'] },
   { interpreters: ['swift'], extensions: ['.swift'] },
   { interpreters: ['osascript'], extensions: ['.applescript', '.scpt'] },
   { interpreters: ['pwsh'], extensions: ['.ps1'] },

@@ -3,17 +3,9 @@ import { byNumbers } from '../../text/number-order.ts';
 import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
-import {
-  callWords,
-  handlersOf,
-  isDemand,
-  isForOnePlatform,
-  isProbed,
-  stopIn,
-  testOf,
-  usesOf,
-} from '../code/flow.ts';
+import { handlersOf, isDemand, isForOnePlatform, isProbed, stopIn, testOf, usesOf } from '../code/flow.ts';
 import { noteAbsent, ownModulesOf } from '../code/python-modules.ts';
+import { usesIn } from '../code/library-uses.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
   argumentsOf,
@@ -183,9 +175,9 @@ function read(code: Code, notes: Notes): void {
 function readImports(tree: Tree, code: Code, notes: Notes): void {
   const locate = locator(code);
   const ownModules = ownModulesOf(code.file, notes);
-  const called = callWords(tree);
   const extendsPath = code.text.includes('sys.path');
   const reachOf = reachIn(tree);
+  const usedOf = usesIn(tree, reachOf);
   const ends = new Map<Node, boolean>();
   const endsOn = (handler: Node): boolean => {
     const flag = !ends.has(handler) && ends.size < 60 && flagIn(handler);
@@ -240,7 +232,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         example: code.example,
         loose: !isFamiliar && !isProgram(code),
         onlyImported: true,
-        abilities: abilitiesUsed(name, called),
+        abilities: usedOf(name),
       });
     }
   }

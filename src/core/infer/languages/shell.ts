@@ -40,7 +40,7 @@ const ASKS_PLATFORM = /uname|OSTYPE|darwin|\$\{?(?:OS|PLATFORM)\b/i;
 // What follows may be in another language.
 const HANDS_OVER = /^["']?exec["']? +["']?[a-z$/]/m;
 // `ffmpeg -y`, `${PYTHON:-python3}` and `$(command -v jq)`.
-const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?[a-z][\w.+-]*)(?:[})]?$| -)/;
+const COMMAND_VALUE = /^(?:\$\{\w+:?-|\$\((?:command -v|which) )?((?:\/[\w/]+\/)?\w[\w.+-]*)(?:[})]?$| -)/;
 const OWN_FOLDER =
   /^(?:\$\( ?cd (?:-[-P] )?)?\$\( ?dirname (?:-- )?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}? ?\)(?: [^/]*(?:\/dev\/null[^/]*)?pwd(?: -P)? ?\))?$/;
 

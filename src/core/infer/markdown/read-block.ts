@@ -77,8 +77,9 @@ function opensWithCommand(text: string, notes: Notes): boolean {
   const [, word = '', rest = ''] = /^[ \t]*([^\s#]\S*)(.*)/m.exec(text) ?? [];
   if (word === '$' || /^[A-Z][A-Z0-9_]+=/.test(word) || /\.(?:sh|py|[cm]?js|ts)$/.test(word))
     return !/[│├└]/.test(text);
-  if (!/^[a-z][\w.-]*$/.test(word) || /^\s*(?:[=:(→]|->)/.test(rest)) return false;
-  return isKnownCommand(word, notes.catalog) || isIgnoredCommand(word) || /^ +[a-z<"-]/.test(rest);
+  if (/^\s*(?:[=:(→]|->)/.test(rest)) return false;
+  if (isKnownCommand(word, notes.catalog)) return true;
+  return /^[a-z][\w.-]*$/.test(word) && (isIgnoredCommand(word) || /^ +[a-z<"-]/.test(rest));
 }
 
 /** In a transcript only what follows a prompt is a command. The other lines are left empty, to keep the count. */

@@ -32,6 +32,7 @@ export const GNU_COMMANDS = pairs(`
 /** Commands of one system, or that a container lacks, in the same form. They mostly serve a side feature. */
 export const SYSTEM_COMMANDS = pairs(`
   crontab= file= patch= pgrep= ping= pkill= ps= uuidgen= ifconfig= netstat=ss shasum=sha256sum
+  column= hexdump= killall= strings= uptime=
   defaults= gdate= gsed= gtimeout=timeout md5=md5sum sw_vers= launchctl=systemctl systemctl=launchctl journalctl=
   pbcopy=xclip pbpaste=xclip xclip=pbcopy powershell= pipx=`);
 

@@ -1,4 +1,4 @@
-import { abilityNamed } from '../../catalog/abilities.ts';
+import { abilityNamed, type Ability } from '../../catalog/abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import { keptEvidence } from './evidence.ts';
 import { isMainShare, type Case, type Hearing } from './verdicts.ts';
@@ -25,10 +25,10 @@ export function usesOf(hearing: Hearing): Use[] {
   });
 }
 
-/** The program that a tool starts for this use, unless the skill knows a way round it or names a build that has it. */
-export function programOf(use: Use, cases: Case[]): string | undefined {
+/** What a tool needs in turn for this use, unless the skill knows a way round it or names a build that has it. */
+export function companionOf(use: Use, cases: Case[]): Extract<Ability, { lacks: 'companion' }> | undefined {
   const ability = abilityNamed(use.ability);
-  if (ability?.lacks !== 'program' || use.name.endsWith('-binary')) return undefined;
-  const roles = cases.find(({ kind, name }) => kind === 'command' && name === ability.program)?.roles;
-  return roles?.has('optional') || roles?.has('guarded') ? undefined : ability.program;
+  if (ability?.lacks !== 'companion' || use.name.endsWith('-binary')) return undefined;
+  const roles = cases.find(({ kind, name }) => kind === ability.kind && name === ability.name)?.roles;
+  return roles?.has('optional') || roles?.has('guarded') ? undefined : ability;
 }

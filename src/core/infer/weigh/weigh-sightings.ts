@@ -1,6 +1,6 @@
 import { UNEVEN_COMMANDS } from '../vocabulary/commands.ts';
 import { commandName } from '../code/read-command.ts';
-import { programOf, usesOf } from './abilities.ts';
+import { companionOf, usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
@@ -55,8 +55,8 @@ export function weighSightings(
       granted.push(needOf(item, true));
   }
   for (const use of uses) {
-    const program = programOf(use, cases);
-    if (program) addRuntime(needs, [program], { evidence: [use.evidence] });
+    const companion = companionOf(use, cases);
+    if (companion) requireOne(needs, [companion.name], { evidence: [use.evidence] }, companion.kind);
   }
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
@@ -68,12 +68,13 @@ export function weighSightings(
       ways.length > 0 && ways.every(({ manager }) => manager === 'npm') && !notes.catalog.byCommand(name)
     );
   };
-  addRuntime(
+  // A package is of no use without its runtime.
+  requireOne(
     needs,
     ['python3', 'uv'],
     required.find(({ kind }) => kind === 'python'),
   );
-  addRuntime(
+  requireOne(
     needs,
     ['node', 'npx', 'npm', 'bun', 'deno'],
     required.find((need) => need.kind === 'node' || need.name === 'yarn' || comesFromNpm(need)),
@@ -119,26 +120,20 @@ function underTypedNames(need: Need, { sightings, entersVenv, ownCommands }: Not
   });
 }
 
-/** A package is of no use without its runtime. Requires the first of `runtimes`, unless one of them is required. */
-function addRuntime(
+/** Requires the first of `names` for the sake of `user`, unless one of them is required. */
+function requireOne(
   needs: Need[],
-  runtimes: [string, ...string[]],
-  library: Pick<Need, 'evidence'> | undefined,
+  names: [string, ...string[]],
+  user: Pick<Need, 'evidence'> | undefined,
+  kind: 'command' | 'python' = 'command',
 ): void {
-  if (!library) return;
-  const found = needs.filter(({ kind, name }) => kind === 'command' && runtimes.includes(name));
+  if (!user) return;
+  const found = needs.filter((need) => need.kind === kind && names.includes(need.name));
   if (found.some(({ required }) => required)) return;
-  const [name] = runtimes;
+  const [name] = names;
   const mention = found.find((need) => need.name === name);
   if (mention) mention.required = true;
-  else
-    needs.push({
-      kind: 'command',
-      name,
-      required: true,
-      origin: 'inferred',
-      evidence: library.evidence?.slice(0, 1),
-    });
+  else needs.push({ kind, name, required: true, origin: 'inferred', evidence: user.evidence?.slice(0, 1) });
 }
 
 function casesOf({ sightings, catalog }: Notes): Case[] {
