@@ -9,6 +9,28 @@ async function floorOf(line: string, code: string, frontMatter = {}) {
 }
 
 test.each([
+  ['from pydantic import BaseModel, field_validator', '>=2'],
+  ['from pydantic import BaseModel\nprint(a.model_dump())', '>=2'],
+  [
+    'from pydantic import BaseModel\nprint(a.model_dump() if hasattr(a, "model_dump") else a.dict())',
+    undefined,
+  ],
+  ['from pydantic import BaseModel, validator', undefined],
+  ['import imageio.v3 as iio', '>=2.16'],
+  ['import imageio', undefined],
+  ['import pymupdf', '>=1.24.3'],
+  ['import fitz', undefined],
+  ['from sqlalchemy.orm import DeclarativeBase', '>=2'],
+  ['from telegram.ext import Application', '>=20'],
+  ['from websockets.sync.client import connect\nfrom websockets.asyncio import client', '>=13'],
+  ['import asyncio, websockets', undefined],
+  ['import openai\ntry:\n  from openai import OpenAI\nexcept ImportError:\n  pass', undefined],
+])('%j needs the library in %s', async (code, wanted) => {
+  const need = await floorOf('python3 a.py', code);
+  expect([need?.kind, need?.wanted]).toEqual([wanted && 'python', wanted]);
+});
+
+test.each([
   ['print(f"{a!r:>{width}}")', undefined],
   ['if (n := 1): pass', '3.8'],
   ['def f(x: list[int]): pass', '3.9'],

@@ -52,6 +52,30 @@ const DISTRIBUTIONS = pairs(`
 /** Packages that hold one distribution for each name below them, and how deep that name lies. */
 const NAMESPACES = pairs('google.cloud=3 azure.ai=3 azure.storage=3 azure.mgmt=3 azure.keyvault=3 azure=2');
 
+/** What a module's release added, the latest first: names to import, and after a dot, methods. Distributions still ship older ones. */
+const ADDITIONS: [module: string, release: string, names: string][] = [
+  ['imageio', '2.16', 'v2 v3'],
+  ['openai', '1', 'OpenAI AsyncOpenAI AzureOpenAI'],
+  [
+    'pydantic',
+    '2',
+    'field_validator model_validator computed_field RootModel TypeAdapter .model_dump .model_dump_json .model_validate',
+  ],
+  ['pymupdf', '1.24.3', 'pymupdf'],
+  ['sqlalchemy', '2', 'DeclarativeBase mapped_column async_sessionmaker'],
+  ['telegram', '20', 'Application ApplicationBuilder'],
+  ['websockets', '13', 'asyncio'],
+  ['websockets', '11', 'sync'],
+];
+
+/** The least release that has all the `names` of an import, the module's first, and the methods that the script calls. */
+export function leastRelease(names: string[], isCalled: (method: string) => boolean): string | undefined {
+  const isUsed = (name: string): boolean =>
+    name.startsWith('.') ? isCalled(name.slice(1)) : names.includes(name);
+  const row = ADDITIONS.find(([module, , added]) => module === names[0] && added.split(' ').some(isUsed));
+  return row && `>=${row[1]}`;
+}
+
 /** They live inside another program, which brings them. */
 export const HOSTED_MODULES = words(
   'bmesh bpy c4d clawdbot hou maya mathutils moltbot openclaw pymxs rhinoscriptsyntax Rhino sublime uno unreal',
