@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -5,6 +6,7 @@ import { describe, expect, test, type TestContext } from 'vitest';
 import { managedVenv } from '../../../src/core/host/python-environment.ts';
 import { has, makeMachine, realTool, statuses } from '../../support/checks.ts';
 import { requires } from '../../support/home.ts';
+import { sh } from '../../support/inferred.ts';
 import { needs } from '../../support/needs.ts';
 
 const python = (...packages: string[]) => ({ type: 'python', packages });
@@ -179,6 +181,22 @@ describe('Node packages', () => {
     machine.skill('s', requires({ npm: ['@acme/widget@^2'] }));
     machine.write(`${folder}/@acme/widget/package.json`, JSON.stringify({ version }));
     expect(await machine.check()).toMatchObject({ kind: 'node', state });
+  });
+
+  test.each([
+    ['server/a.js', 'server', 'ok'],
+    ['server/deep/a.js', '.', 'ok'],
+    ['a.js', 'scripts', 'missing'],
+  ])('for %s, one in %s is %s, as it is for Node', async (script, folder, state) => {
+    const machine = makeMachine();
+    machine.skill('s', {}, sh(`node ${script}`));
+    const file = machine.write(`skills/s/${script}`, "require('inkwell');");
+    machine.write(`skills/s/${folder}/node_modules/inkwell/package.json`, '{}');
+    machine.write(`skills/s/${folder}/node_modules/inkwell/index.js`, '');
+    expect(spawnSync(process.execPath, [file]).status === 0).toBe(state === 'ok');
+    expect(
+      (await machine.report()).skills[0]?.dependencies.find(({ kind }) => kind === 'node'),
+    ).toMatchObject({ state });
   });
 });
 

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { requires } from '../../support/home.ts';
 import { inferred, sh } from '../../support/inferred.ts';
 
-async function floorOf(line: string, code: string, frontMatter = {}) {
+async function floorOf(line: string, code: string, frontMatter = {}, kind = 'command') {
   const file = /a\.\w+/.exec(line)![0];
   const { needs, quiet = [] } = await inferred(sh(line), { [file]: `${code}\n` }, frontMatter);
-  return [...needs, ...quiet].find(({ wanted }) => wanted);
+  return [...needs, ...quiet].find((need) => need.wanted && need.kind === kind);
 }
 
 test.each([
@@ -26,8 +26,20 @@ test.each([
   ['import asyncio, websockets', undefined],
   ['import openai\ntry:\n  from openai import OpenAI\nexcept ImportError:\n  pass', undefined],
 ])('%j needs the library in %s', async (code, wanted) => {
-  const need = await floorOf('python3 a.py', code);
-  expect([need?.kind, need?.wanted]).toEqual([wanted && 'python', wanted]);
+  expect((await floorOf('python3 a.py', code, {}, 'python'))?.wanted).toBe(wanted);
+});
+
+test.each([
+  ["const chalk = require('chalk');", '', '<5'],
+  ["const chalk = require('chalk').default;", '', undefined],
+  ["const loaded = require('chalk');\nconst chalk = loaded.default ?? loaded;", '', undefined],
+  ["const { Chalk } = require('chalk');", '', undefined],
+  ["import chalk from 'chalk';", '', undefined],
+  ["require('zod');", 'npm install zod@3', '^3'],
+  ["require('@acme/kit');", 'npm install @acme/kit@^2.1.0', '^2'],
+  ["require('zod');", 'npm install zod@3.2.1', undefined],
+])('%j, set up by %j, needs the library in %s', async (code, setup, wanted) => {
+  expect((await floorOf(`${setup}\nnode a.js`, code, {}, 'node'))?.wanted).toBe(wanted);
 });
 
 test.each([

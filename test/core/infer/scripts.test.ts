@@ -458,6 +458,15 @@ test('every command of the catalog is seen, whatever its letters', async () => {
   expect((await inferred(sh('./a.R'), { 'a.R': '' })).required).toEqual(['command:Rscript']);
 });
 
+test.each([
+  ['', true],
+  ['cd {baseDir}', undefined],
+  ['npm install js-yaml && cd {baseDir}', undefined],
+])('a library that `node -e` loads after %j is for any folder: %s', async (before, inProjects) => {
+  const { needs } = await inferred(sh(before, `node -e 'require("js-yaml")'`));
+  expect(needs.find(({ kind }) => kind === 'node')?.inProjects).toBe(inProjects);
+});
+
 test('zsh is required by a script that is written for it', async () => {
   expect((await inferred(sh('scripts/a.sh'), { 'scripts/a.sh': '#!/bin/zsh\n' })).required).toEqual([
     'command:zsh',

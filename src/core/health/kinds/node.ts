@@ -93,7 +93,8 @@ function importFolders(at: Inspection, { inProjects, evidence }: Need): string[]
       ...(existsSync(`${folder}/node_modules`) ? [join(folder, 'node_modules')] : []),
       ...(dirname(folder) === folder ? [] : from(dirname(folder))),
     ]);
-  const start = skill.bare ? dirname(skill.dir) : join(skill.dir, 'scripts');
+  const user = evidence?.find(({ file }) => !/\.md$/i.test(file))?.file;
+  const start = skill.bare ? dirname(skill.dir) : join(skill.dir, user ? dirname(user) : 'scripts');
   // Only `require` looks beyond `node_modules`.
   const isModule = evidence?.some(({ text }) => /^\s*import\b(?!\s*\()|\bfrom\s+['"]/.test(text)) === true;
   const folders = [

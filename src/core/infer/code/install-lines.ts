@@ -27,7 +27,9 @@ export function readInstallLine(command: string, args: string[], { role, at }: U
     const name = bareName(manager, word);
     const extras = manager === 'pip' && own === 'setup' ? /\[[\w,-]+\]/.exec(word)?.[0] : undefined;
     if (!isPackageName(manager, name) || STAND_IN.test(name)) continue;
-    if (!isGlobal) notes.sightings.push({ kind: 'node', name, role: own, at });
+    // A whole release line is chosen for its interface. An exact pin tells only what the author had.
+    const major = /.@(?:([1-9]\d*)$|\^([1-9]\d*))/.exec(word)?.slice(1).find(Boolean);
+    if (!isGlobal) notes.sightings.push({ kind: 'node', name, role: own, at, wanted: major && `^${major}` });
     if (manager === 'pip')
       notes.sightings.push({ kind: 'python', name: distributionName(name), role: own, at });
     if (isGlobal && !options.some((option) => OTHER_SOURCE.test(option)))

@@ -38,6 +38,11 @@ const STARTS_PROGRAM =
 const PACKAGE = /^(?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*(?=\/|$)/;
 const ENDINGS = ['', ...words('.js .ts .mjs .cjs .tsx .jsx .d.ts .json .node /index.js /index.ts')];
 
+/** From these releases on they are ES modules, of which `require` does not give the default export. */
+const FIRST_MODULES = pairs(
+  'boxen=6 chalk=5 got=12 inquirer=9 node-fetch=3 open=9 ora=6 p-limit=4 strip-ansi=7',
+);
+
 const importIn = searchFor(specifierOf);
 
 /** What the code around a `require()` or an `import()` makes of it. */
@@ -106,6 +111,7 @@ function read(code: Code, notes: Notes): void {
   const listed = new Set(notes.files.listed);
   // Code that is typed on a command line loads from the working folder.
   const isOwnFile = javascript.extensions.includes(posix.extname(code.file));
+  const isTypedAnywhere = !isOwnFile && code.role === 'shown' && !notes.instructions.includes('cd ');
   const roleOf = (node: Node): Role =>
     (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, { node, reach: reachOf(node) })) || code.role;
   for (const node of tree.nodes) {
@@ -129,6 +135,8 @@ function read(code: Code, notes: Notes): void {
       at: locate(node.from),
       example: code.example,
       loose: code.isSample,
+      wanted: FIRST_MODULES.has(name) && takesWhole(node, code) ? `<${FIRST_MODULES.get(name)}` : undefined,
+      isGlobal: isTypedAnywhere || undefined,
       abilities: usedOf(name),
     });
   }
@@ -174,6 +182,12 @@ function specifierOf(node: Node): string | undefined {
     return stringOf(children.findLast((child) => /^(?:from|import)$/.test(child.type))?.next);
   if (type === 'DynamicImport') return stringOf(children[1]);
   return /^require(?:\.resolve)?$/.test(calleeOf(node)) ? firstString(node) : undefined;
+}
+
+/** `const a = require('a')`, where the script does not go on to `a.default`. */
+function takesWhole(node: Node, { text }: Code): boolean {
+  const holder = calleeOf(node) === 'require' ? holderOf(node) : undefined;
+  return holder?.type === 'VariableName' && !text.includes(`${holder.text}.default`);
 }
 
 /** `process.env.A`, `process.env['A']` and `const { A } = process.env`. */

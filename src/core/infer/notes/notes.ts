@@ -44,7 +44,7 @@ export interface Sighting {
   wanted?: string;
   /** What a script's own text asks of its usual interpreter: a release, or one of its modules. */
   ofSyntax?: boolean;
-  /** A library that npm is told to install for the whole machine. */
+  /** A library for any folder: npm is told to install it for the whole machine, or a command line loads it. */
   isGlobal?: boolean;
   /** The very name under which Python is started. */
   typed?: string;

@@ -99,9 +99,10 @@ function successOf({ action, tool }: Step, dependencies: Dependency[]): Text {
   const reason = dependencies.find(({ state }) => state === 'unknown')?.reason;
   if (reason) return msg('install.installedUnchecked', { tool, reason });
   if (action === 'repair' || action === 'sign-in') return msg('install.worksNow', { tool });
-  if (action === 'path')
+  const [{ kind, name: first, version } = {}] = dependencies;
+  // All of a package.json is installed at once, and has no one version.
+  if (action === 'path' || (kind === 'node' && first !== tool))
     return msg('install.foundNow', { names: commaList([...new Set(dependencies.map(({ name }) => name))]) });
-  const [{ version } = {}] = dependencies;
   return msg('install.installed', { tool: version ? `${tool} ${version}` : tool });
 }
 
