@@ -1,5 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, type TestContext } from 'vitest';
@@ -38,6 +37,18 @@ function withPython(context: TestContext) {
 }
 
 describe('Python packages', () => {
+  test.for(['cv2/__init__.py', 'cv2.cpython-311-x86_64-linux-gnu.so'])(
+    'OpenCV is found by %s, whoever built it',
+    async (file, context) => {
+      const machine = withPython(context);
+      machine.needing('s', python('opencv-python'));
+      const site = machine.venv(join(machine.skills, 's/.venv'));
+      expect(await machine.check()).toMatchObject({ state: 'missing' });
+      machine.write(`${site}/${file}`, '');
+      expect(await machine.check()).toMatchObject({ state: 'ok' });
+    },
+  );
+
   test('are read from disk each time, under any spelling, while the interpreter is asked once', async (context) => {
     const machine = withPython(context);
     machine.needing('s', python('My.Widget[fast]>=2.0'));

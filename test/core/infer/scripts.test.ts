@@ -467,6 +467,13 @@ test.each([
   expect(needs.find(({ kind }) => kind === 'node')?.inProjects).toBe(inProjects);
 });
 
+test("a .zsh script is read, and zsh's builtins are no commands", async () => {
+  const files = { 'a.zsh': 'emulate -L zsh\nsetopt extendedglob\ntypeset -A a\nqpdf a b\n' };
+  const found = await inferred(sh('./a.zsh'), files);
+  expect(found.required).toEqual(['command:qpdf', 'command:zsh']);
+  expect(found.quiet?.map(({ name }) => name)).toEqual(['a.zsh']);
+});
+
 test('zsh is required by a script that is written for it', async () => {
   expect((await inferred(sh('scripts/a.sh'), { 'scripts/a.sh': '#!/bin/zsh\n' })).required).toEqual([
     'command:zsh',

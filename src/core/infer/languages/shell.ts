@@ -32,7 +32,7 @@ import { isIgnoredCommand, isKnownCommand } from '../vocabulary/commands.ts';
 
 export const shell: Language = {
   interpreters: ['bash', 'sh', 'zsh', 'dash', 'source', '.'],
-  extensions: ['.sh', '.bash'],
+  extensions: ['.sh', '.bash', '.zsh'],
   read,
 };
 

@@ -27,6 +27,7 @@ const FETCHERS = words('uv bun deno');
 export function interpreterOf(path: string, text: string): string | undefined {
   const shebang = shebangOf(text)?.argv[0];
   if (shebang) return commandName(posix.basename(shebang));
+  if (path.endsWith('.zsh')) return 'zsh';
   // TypeScript has many runners, and PowerShell is mostly the twin of a shell script.
   return /\.(?:[cm]?ts|ps1|sh|bash)$/.test(path)
     ? undefined

@@ -7,6 +7,7 @@ export const STANDARD_COMMANDS = words(`
   elif else enable esac eval exec exit export false fc fg fi for function getopts hash help history if in jobs kill
   let local logout mapfile popd printf pushd pwd read readarray readonly return select set shift shopt source test
   then time times trap true type typeset ulimit umask unalias unset until wait while
+  autoload bindkey compdef compinit emulate setopt unsetopt whence zmodload zparseopts zstyle
   ar arch at awk b2sum base32 base64 basename bash cal cat chgrp chmod chown chroot cksum clear cmp column comm cp
   crontab csplit cut dash date dd df diff dir dirname du ed egrep env expand expr factor fgrep file find fmt fold
   getconf getent getopt grep groups gunzip gzip head hexdump hostname iconv id install join killall less link ln
@@ -49,7 +50,7 @@ const COMMON_COMMANDS = words(`
   adb afplay ansible ansible-playbook aws az azd bc bun bundle bunx cargo cast claude clang clawdbot cloudflared cmake
   codex composer convert curl dart deno dig docker docker-compose dotnet espeak espeak-ng exiftool ffmpeg ffplay
   ffprobe flutter forge g++ gcc gcloud gemini gh git glab go gpg gradle gs gsutil helm hugo java javac jq kubectl
-  libreoffice lsof magick make mcporter moltbot mvn mysql nc ngrok nmap node npm npx openclaw openssl osascript
+  libreoffice lsof lua magick make mcporter moltbot mvn mysql nc ngrok nmap node npm npx openclaw openssl osascript
   pandoc pdfimages pdflatex pdftoppm pdftotext perl php pnpm poetry psql pwsh python3 qpdf redis-cli rg rsync ruby
   rustc scp screencapture sips soffice sox sqlite3 ssh swift tailscale terraform tesseract tmux ts-node tsx unzip uv
   uvx wget whisper whois xcodebuild xcrun xelatex xmllint yarn yq yt-dlp zip`);
