@@ -286,6 +286,14 @@ describe("a skill's plugin", () => {
         'hooks/start.sh': '#!/bin/sh\nzorbix --warm\n',
       },
     ],
+    [
+      "a script that a hook's script starts",
+      {
+        'hooks/hooks.json': hooks('sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh'),
+        'hooks/start.sh': 'sh "$(dirname "$0")/warm.sh"\n',
+        'hooks/warm.sh': 'zorbix --warm\n',
+      },
+    ],
     ['an MCP server', { '.mcp.json': { mcpServers: { shop: { command: 'zorbix', args: ['serve'] } } } }],
     ['an MCP server at the top level', { '.mcp.json': { shop: { command: 'zorbix' } } }],
     [
@@ -300,6 +308,21 @@ describe("a skill's plugin", () => {
     );
     home.tool('zorbix');
     expect(await judge(home, everywhere)).toMatchObject(READY);
+  });
+
+  test.each([
+    ['python3 ${CLAUDE_PLUGIN_ROOT}/a.py', ['PyYAML']],
+    ['PYTHONPATH=${CLAUDE_PLUGIN_DATA} python3 ${CLAUDE_PLUGIN_ROOT}/a.py', []],
+    ['uv run ${CLAUDE_PLUGIN_ROOT}/a.py', []],
+    ['sh ${CLAUDE_PLUGIN_ROOT}/start.sh', []],
+  ])('whose hook is `%s` needs the libraries %j', async (command, names) => {
+    const home = installed({
+      'hooks/hooks.json': hooks(command),
+      'a.py': 'import yaml\nfrom shopkit import rules\n',
+      'start.sh': '. ~/.shop/bin/activate\npython3 "$(dirname "$0")/a.py"\n',
+    });
+    const { lacks } = await judge(home, everywhere);
+    expect(lacks.filter(({ kind }) => kind === 'python').map(({ name }) => name)).toEqual(names);
   });
 
   test.each([

@@ -9,6 +9,8 @@ import { shellWords } from '../../text/shell-words.ts';
 export interface PluginFile {
   path: string;
   damaged: boolean;
+  /** It seems to install libraries, or to keep them where only it looks. */
+  hasOwnLibraries: boolean;
   /** Shell commands, with `{baseDir}` for the plugin's folder. */
   commands: { text: string; line: number }[];
   /** What a server needs besides: its variables, and a program that is named by its full path. */
@@ -40,6 +42,7 @@ const LAYOUTS: Partial<Record<string, Layout>> = {
 const ROOT = /\$\{(?:(?:CLAUDE_)?PLUGIN_ROOT|extensionPath)(?::-[^{}]*)?\}|\$(?:CLAUDE_)?PLUGIN_ROOT\b/g;
 // Without a default, as in `${PORT:-80}`.
 const VARIABLE = /\$\{([A-Z_][A-Z\d_]*)\}/g;
+const OWN_LIBRARIES = /install|setup|bootstrap|venv|PYTHONPATH|PLUGIN_DATA/i;
 const SET_BY_AGENT = /^(?:CLAUDE_)?(?:PLUGIN_\w+|PROJECT_DIR)$|^(?:HOME|PWD|PATH)$/;
 
 /** The hooks, MCP servers and language servers of the plugin at `root`, as that agent reads them. */
@@ -51,7 +54,13 @@ export function pluginFiles(root: string, agent = ''): PluginFile[] {
     const text = files.has(path) ? undefined : textOf(path);
     if (!text?.trim()) return undefined;
     const data = attempt((): unknown => JSON.parse(text));
-    const file = { path, damaged: data === undefined, commands: [], named: [] };
+    const file = {
+      path,
+      damaged: data === undefined,
+      hasOwnLibraries: OWN_LIBRARIES.test(text),
+      commands: [],
+      named: [],
+    };
     files.set(path, file);
     return { file, text, data };
   };

@@ -19,7 +19,6 @@ interface Surroundings {
   problems: Problem[];
 }
 
-// A plugin's libraries are often installed by a hook of its own, into a folder that only it knows.
 const KINDS = new Set(['command', 'any-command', 'file', 'env']);
 
 /** The same skills, each also needing what its plugin's hooks and servers do. A plugin is read once. */
@@ -72,7 +71,14 @@ async function surroundingsOf(
     stamp: fileIdentity(path),
   }));
   const found = (await addInferredNeeds(standIns, context)).flatMap(({ needs }) => needs);
-  const needs = found.filter(({ kind, required }) => required && KINDS.has(kind));
+  // A script that another one starts may be given an environment of its own.
+  const started = files.some((file) => file.hasOwnLibraries) ? [] : files.flatMap(({ commands }) => commands);
+  // A plugin's files are not listed, so only a well-known name tells a library from a module of its own.
+  const isLibrary = ({ kind, name, evidence = [] }: Need): boolean =>
+    kind === 'python' &&
+    context.catalog.isPythonPackage(name) &&
+    evidence.some(({ file }) => started.some(({ text }) => text.includes(file)));
+  const needs = found.filter((need) => need.required && (KINDS.has(need.kind) || isLibrary(need)));
   const message = msg('skills.pluginFileUnread');
   return {
     needs: [...new Map(needs.map((need) => [needKey(need), need])).values()],

@@ -102,7 +102,12 @@ export function readScript(
 
   const started = notes.references.splice(0).flatMap((reference): Visit[] => {
     const name = posix.basename(reference.path);
-    const file = notes.files.listed.find((candidate) => posix.basename(candidate) === name);
+    const { listed } = notes.files;
+    // The folder of a plugin or of a single file is not listed.
+    const file =
+      listed.length > 0
+        ? listed.find((candidate) => posix.basename(candidate) === name)
+        : [posix.join(posix.dirname(path), name)].find((beside) => notes.files.exists(beside));
     return file
       ? [
           {
