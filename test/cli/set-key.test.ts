@@ -32,13 +32,14 @@ test("a key goes to each agent's own file and nowhere else, and comes out again"
   const set = await home.cli(['set-key', 'SHOP_TOKEN', '--yes'], { input: `${SECRET}\n` });
   expect(set).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringMatching(/Now ready: shop[^]*gateway restart/),
+    stdout: expect.stringMatching(/Now ready: shop\n[^]*gateway restart/),
   });
   expect(set.stdout + set.stderr).not.toContain('hunter2');
   expect(await home.statuses()).toEqual(['ready', 'ready']);
   const files = ['.claude/settings.json', '.codex/.env', '.openclaw/.env'];
   expect(home.holding('hunter2')).toEqual(files);
   expect(files.map((file) => statSync(join(home.dir, file)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+  expect((await home.cli(['installed'])).stdout).toMatch(/^SHOP_TOKEN +key .* needed by shop\n$/);
 
   await home.cli(['set-key', 'SHOP_TOKEN', '--yes'], { input: 'rotated' });
   expect([home.holding('hunter2'), home.holding('rotated')]).toEqual([[], files]);

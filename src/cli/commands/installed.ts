@@ -25,7 +25,8 @@ export function register(program: Command): void {
         change.at?.slice(0, 10) ?? '',
         say(useOf(change)),
       ]);
-      print(...(rows.length > 0 ? table(rows) : [msg('install.noChanges')]));
+      // A key is one change for each file that holds it.
+      print(...(rows.length > 0 ? new Set(table(rows)) : [msg('install.noChanges')]));
     });
 }
 

@@ -86,10 +86,10 @@ export function titleOf({
 }
 
 export function namesOf(skills: { name: string }[]): Text {
-  const first = commaList(skills.slice(0, MAX_NAMES).map(({ name }) => oneLine(name, 60)));
-  return skills.length > MAX_NAMES
-    ? msg('common.andMore', { first, more: skills.length - MAX_NAMES })
-    : first;
+  // Agents often have a copy each of one skill.
+  const names = [...new Set(skills.map(({ name }) => name))];
+  const first = commaList(names.slice(0, MAX_NAMES).map((name) => oneLine(name, 60)));
+  return names.length > MAX_NAMES ? msg('common.andMore', { first, more: names.length - MAX_NAMES }) : first;
 }
 
 export function commandLines({ command }: Pick<Step, 'command'>): string[] {

@@ -13,7 +13,7 @@ async function judge(home: Home, { env = {}, dirs = [home.skills] } = {}) {
   const { report } = await scan(home.session({ dirs, env: { ...home.env, ...env } }));
   const row = english(report.skills.find(({ name }) => name === 'demo')!);
   const lacks = row.dependencies.filter(({ required, state }) => required && state !== 'ok');
-  return { status: row.status, lacks, problems: row.problems };
+  return { ...row, lacks };
 }
 
 const READY = { status: 'ready', lacks: [] };
@@ -321,8 +321,8 @@ describe("a skill's plugin", () => {
       'a.py': 'import yaml\nfrom shopkit import rules\n',
       'start.sh': '. ~/.shop/bin/activate\npython3 "$(dirname "$0")/a.py"\n',
     });
-    const { lacks } = await judge(home, everywhere);
-    expect(lacks.filter(({ kind }) => kind === 'python').map(({ name }) => name)).toEqual(names);
+    const { dependencies } = await judge(home, everywhere);
+    expect(dependencies.filter(({ kind }) => kind === 'python').map(({ name }) => name)).toEqual(names);
   });
 
   test.each([
