@@ -89,6 +89,11 @@ describe("a skill's own script", () => {
 
   test.each([
     ['Run `./bin/report.sh` to make the report.', 'at-risk'],
+    ['Run `bin/report.sh`.', 'at-risk'],
+    ['Execute `{baseDir}/bin/report.sh` first.', 'at-risk'],
+    ['运行 `./bin/report.sh` 生成报告。', 'at-risk'],
+    ['| Report | `./bin/report.sh --all` |', 'at-risk'],
+    ['Its options are those of `bin/report.sh --help`.', 'ready'],
     ['Do not run `./bin/report.sh` yourself.', 'ready'],
     ['The logic is in `./bin/report.sh`.', 'ready'],
   ])('with no execute bit, "%s" is %s', async (body, status) => {

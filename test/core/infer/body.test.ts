@@ -235,6 +235,12 @@ describe('absent files', () => {
   test.each<[string, string, string[], string[]]>([
     ['a script that it runs', sh('{baseDir}/scripts/go.sh now'), ['file:scripts/go.sh'], []],
     ['a linked skill', 'Follow [the shared rules](../shared/SKILL.md).', ['file:../shared/SKILL.md'], []],
+    [
+      'a skill that is named by its path',
+      'Read `../shared/SKILL.md` for auth.',
+      ['file:../shared/SKILL.md'],
+      [],
+    ],
     ['further reading', 'See [the guide](references/guide.md#top).', [], ['file:references/guide.md']],
     [
       "the user's files",

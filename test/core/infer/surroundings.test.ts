@@ -87,6 +87,7 @@ test.each<[string, string[]]>([
   ['Before you start, load the `house-style` skill.', ['skill:house-style']],
   ['**REQUIRED SUB-SKILL:** Use toolbox:house-style', ['skill:house-style']],
   ['## Prerequisites\n- The house-style skill', ['skill:house-style']],
+  ['First call `Skill(skill="house-style")`.', ['skill:house-style']],
   ['This requires the **pdf** skill.', ['skill:pdf']],
   ['See the `house-style` skill for more.', []],
   ['If the text is public, you must load the `house-style` skill.', []],

@@ -53,7 +53,7 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
       role,
       example,
       at,
-      isDirect: name.includes('/') && use.unmarked !== 'passing',
+      isDirect: use.unmarked === 'passing' ? /^[.{$].*\//.test(name) : name.includes('/'),
     });
     return undefined;
   }

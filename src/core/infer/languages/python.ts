@@ -195,7 +195,9 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
   const roleOf = (node: Node): Role =>
     (!isWeak(code.role) && decide(PYTHON_IMPORT_RULES, { node, reach: reachOf(node), endsOn })) || code.role;
 
-  for (const node of tree.nodes) {
+  for (const node of ['ImportStatement', 'CallExpression', 'ArrayExpression'].flatMap((type) =>
+    tree.all(type),
+  )) {
     for (const [module, members] of modulesOf(node)) {
       const [top = ''] = module.split('.');
       // Not every system, build or release has all of the standard library.

@@ -11,13 +11,13 @@ const CONDITION =
   /\b(?:if|when|unless|or|e\.g|such as|for example|like|never|don't|do not|not|no|avoid|without|instead|recommended|consider|may|can|see|also|related)\b/i;
 
 const NAME = String.raw`\/?(?:[\w-]+:)?([a-z][a-z0-9-]*[a-z0-9])`;
-// "the `pdf` skill", "the web-search skill", "skill `pdf`" and "REQUIRED SUB-SKILL: use plugin:pdf".
+// "the `pdf` skill", "the web-search skill", "skill `pdf`", "Skill(pdf)" and "REQUIRED SUB-SKILL: use plugin:pdf".
 const SKILL = new RegExp(
-  String.raw`[\x60*"[]${NAME}(?:[\x60*"\]]+|\]\([^)]*\)) skill\b(?!s|')|(?:\b[Tt]he |^\W*)(?=\w+-)${NAME} skill\b(?!s|')|\bskill:? [\x60*"]+${NAME}[\x60*"]|REQUIRED (?:SUB-SKILL|BACKGROUND)\W+(?:\w+ ){1,3}\x60?(?=\w+[:-])${NAME}`,
+  String.raw`[\x60*"[]${NAME}(?:[\x60*"\]]+|\]\([^)]*\)) skill\b(?!s|')|(?:\b[Tt]he |^\W*)(?=\w+-)${NAME} skill\b(?!s|')|\bskill:? [\x60*"]+${NAME}[\x60*"]|\bSkill\((?:skill[=:] ?)?["']?${NAME}|REQUIRED (?:SUB-SKILL|BACKGROUND)\W+(?:\w+ ){1,3}\x60?(?=\w+[:-])${NAME}`,
   'g',
 );
 const DEMAND =
-  /\b(?:requires?|required|needs|depends on|prerequisites?|must)\b|\b(?:load|read|invoke|install|activate)\b.*\b(?:first|before)\b|\b(?:first|before)\b.*\b(?:load|read|invoke|install|activate)\b/i;
+  /\b(?:requires?|required|needs|depends on|prerequisites?|must)\b|\b(?:load|read|invoke|install|activate)\b.*\b(?:first|before)\b|\b(?:first|before)\b.*\b(?:load|read|invoke|call|install|activate)\b/i;
 
 /** Notes the MCP servers whose tools a line calls. */
 export function readMcpTools({ at, stance }: Prose, notes: Notes): void {

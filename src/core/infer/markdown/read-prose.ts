@@ -19,7 +19,10 @@ const ORDERS =
 const NAMES_TOOL =
   /^[\s*>\d.+-]*(?:Use|Run|Call|(?!Works)[A-Z][a-z]+(?: [a-z]+){0,3} (?:with|via|using)) (?:the )?$/;
 // "Run `./report.sh`", with nothing before it that forbids or hedges.
-const STARTS = /^(?!.*\b(?:never|not|don't|if|or|can|may)\b).*\b(?:run|execute|call|invoke)\W*$/i;
+const STARTS =
+  /^(?!.*\b(?:never|not|don't|if|or|can|may)\b).*(?:\b(?:run|execute|call|invoke)|运行|执行)\W*$/i;
+// An agent that is told to run `scripts/a.py` puts `python` before it.
+const STARTABLE = /^(?:\.|\{baseDir\}|\$\{?\w+\}?)\/[\w./-]+$|^\w+\/[\w/-]+\.sh$/;
 const SENTENCE_END = /^[^]*(?<!e\.g|i\.e)[.!?] (?=[A-Z])/;
 /** A line that may be a command, though nothing marks it as code. */
 const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
@@ -64,10 +67,12 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
       continue;
     }
     if (!/^(?:\$ |sudo )?[a-z.~{$][^\s=(]* +[^\s=:]/.test(text)) {
-      if (/^\.\/[\w./-]+$/.test(text) && STARTS.test(sentenceBefore(line, open)))
+      if (STARTABLE.test(text) && STARTS.test(sentenceBefore(line, open)))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at, isDirect: true });
       else if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at });
+      else if (/^(?:\.\.\/)+[\w-]+\/SKILL\.md$/.test(text))
+        notes.references.push({ path: text, use: 'link', role: ROLE_OF_STANCE[stance], at });
       else if (
         stance === 'usage' &&
         isToolName(text, notes) &&
