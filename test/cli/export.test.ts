@@ -51,6 +51,26 @@ test.for(['sh', 'dockerfile', 'brewfile'])(
   },
 );
 
+test("a tool's add-ons are no reason to take it from another manager", async () => {
+  const home = team();
+  home.write('skills/notes/scripts/sum.py', 'import tkinter, pyzbar\n');
+  const script = await home.exported('notes', '--manager', 'apt');
+  expect(script).toMatch(/apt-get install -y(?=.* python3-tk)(?=.* libzbar0)(?=.* python3 )/);
+  expect(script).not.toContain('micromamba');
+});
+
+test.for([{}, requires({ npm: ['marked'] })])(
+  'a library that is a tool too goes where its script looks: %j',
+  async (declared) => {
+    const home = team();
+    home.skill('page', declared, '```bash\nnode a.mjs\n```');
+    home.write('skills/page/a.mjs', "import { marked } from 'marked';");
+    const script = await home.exported('page', '--manager', 'apt');
+    expect(script).toMatch(/npm install --prefix \S+\/page" marked/);
+    expect(script).not.toContain('npm install -g');
+  },
+);
+
 test('each format is for its own system', async () => {
   const home = team();
   expect(active(await home.exported('--format', 'brewfile', 'login', 'mac')).sort()).toEqual([

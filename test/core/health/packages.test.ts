@@ -194,6 +194,17 @@ describe('Node packages', () => {
     expect(await machine.check()).toMatchObject({ kind: 'node', state });
   });
 
+  test('a global copy does not serve a script that loads it, though the skill declares it', async () => {
+    const machine = makeMachine();
+    machine.tool('node', 'echo v22.12.0');
+    machine.skill('s', requires({ npm: ['inkwell'] }), sh('node a.js'));
+    machine.write('skills/s/a.js', "require('inkwell');");
+    machine.write('lib/node_modules/inkwell/package.json', '{ "bin": "cli.js" }');
+    expect((await machine.report()).skills[0]?.status).toBe('at-risk');
+    machine.write('skills/s/node_modules/inkwell/package.json', '{}');
+    expect((await machine.report()).skills[0]?.status).toBe('ready');
+  });
+
   test.each([
     ['server/a.js', 'server', 'ok'],
     ['server/deep/a.js', '.', 'ok'],

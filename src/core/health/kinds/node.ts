@@ -47,7 +47,7 @@ export const nodePackage: Kind = { is: 'library', noun: 'Node package ', check }
 
 /** Found as Node would find it from the skill's folder. A global one counts unless the skill's code imports it. */
 async function check(at: Inspection, need: Need): Promise<Finding> {
-  const { kind, name, wanted, origin } = need;
+  const { kind, name, wanted, evidence } = need;
   if (!PACKAGE_NAME.test(name)) return cannotVerify(name, msg('health.notNodeName'));
   const local = findIn(at, importFolders(at, need), name);
   const working = async ({ finding, folder }: Found): Promise<Finding> =>
@@ -57,7 +57,7 @@ async function check(at: Inspection, need: Need): Promise<Finding> {
 
   const own = at.judge && ownInspection(at);
   const outside = own && findIn(own, importFolders(own, need), name);
-  const isImported = kind === 'node' && (origin === 'inferred' || need.inProjects);
+  const isImported = kind === 'node' && (evidence !== undefined || need.inProjects);
   if (at.judge && outside && (isImported || !outside.hasCommand)) {
     const reason = msg('health.otherNodePath', { name, agent: at.judge.environment.label });
     return { ...outside.finding, state: 'off-path', reason };

@@ -9,7 +9,7 @@ const MAX_REQUIRED = 24;
 const MAX_FILES = 6;
 const MAX_MENTIONS = 6;
 
-/** The findings that add something to what the skill declares, the required ones first. `stricter` are those that it declares, but not in this version or under this name. */
+/** The findings that add something to what the skill declares, the required ones first. `stricter` are those that it declares, but not in this version, under this name or for a script to load. */
 export function undeclared(
   found: Need[],
   skill: SkillDefinition,
@@ -29,10 +29,11 @@ export function undeclared(
     .sort((a, b) => Number(b.kind === 'file') - Number(a.kind === 'file'));
   const stricter = found.filter(
     (need) =>
-      need.kind === 'command' &&
       need.required &&
       !fresh.includes(need) &&
-      (need.wanted !== undefined || /^python(?!3$)/.test(need.name)),
+      (need.kind === 'command'
+        ? need.wanted !== undefined || /^python(?!3$)/.test(need.name)
+        : need.kind === 'node' && need.evidence?.some(({ file }) => /\.[cm]?[jt]s$/.test(file))),
   );
   const required = kept.filter((need) => need.required).slice(0, MAX_REQUIRED);
   return { needs: [...required, ...mentions.slice(0, MAX_MENTIONS)], stricter };

@@ -83,8 +83,9 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
   }
 
   if (kind === 'node') {
+    // What the skill's code was seen to load is a library, even where it is declared or confirmed.
     const isTool =
-      dependency.origin === 'declared' &&
+      !skill.needs.some((need) => need.kind === 'node' && need.name === name && need.evidence) &&
       (recipes(name).length > 0 || machine.catalog.byPackage(name, 'npm'));
     const own: Recipe = {
       kind: 'package',

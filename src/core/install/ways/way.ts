@@ -96,8 +96,11 @@ export function rank(attempts: Attempt[]): Way[] {
 }
 
 function costOf(way: Way): number {
+  // What the same manager brings goes into the same call.
   const extra = (first: Way): number =>
-    (first.action === 'prepare' ? 0 : COST.prerequisite) + Math.max(0, costOf(first));
+    first.via === way.via && first.package
+      ? 0
+      : (first.action === 'prepare' ? 0 : COST.prerequisite) + Math.max(0, costOf(first));
   return way.before.reduce((sum, first) => sum + extra(first), way.cost);
 }
 
