@@ -85,7 +85,7 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
   if (kind === 'node') {
     // What the skill's code was seen to load is a library, even where it is declared or confirmed.
     const isTool =
-      !skill.needs.some((need) => need.kind === 'node' && need.name === name && need.evidence) &&
+      !libraryNeed(machine, skill, 'node', name)?.evidence &&
       (recipes(name).length > 0 || machine.catalog.byPackage(name, 'npm'));
     const own: Recipe = {
       kind: 'package',
