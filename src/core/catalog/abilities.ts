@@ -1,6 +1,6 @@
 import rows from '../../../resources/catalog/abilities.json';
 
-/** Something that a skill may use, and that a working tool may still lack: an option, a feature, a login, a browser, a companion. */
+/** Something that a skill may use, and that a working tool may still lack. */
 export type Ability = AbilityBase &
   (
     | {

@@ -112,6 +112,9 @@ function read(code: Code, notes: Notes): void {
   // Code that is typed on a command line loads from the working folder.
   const isOwnFile = javascript.extensions.includes(posix.extname(code.file));
   const isTypedAnywhere = !isOwnFile && code.role === 'shown' && !notes.instructions.includes('cd ');
+  const unwraps = /\.default\b/.test(code.text);
+  const takesWhole = (node: Node): boolean =>
+    !unwraps && calleeOf(node) === 'require' && holderOf(node)?.type === 'VariableName';
   const roleOf = (node: Node): Role =>
     (!isWeak(code.role) && decide(JAVASCRIPT_IMPORT_RULES, { node, reach: reachOf(node) })) || code.role;
   for (const node of tree.nodes) {
@@ -135,7 +138,7 @@ function read(code: Code, notes: Notes): void {
       at: locate(node.from),
       example: code.example,
       loose: code.isSample,
-      wanted: FIRST_MODULES.has(name) && takesWhole(node, code) ? `<${FIRST_MODULES.get(name)}` : undefined,
+      wanted: FIRST_MODULES.has(name) && takesWhole(node) ? `<${FIRST_MODULES.get(name)}` : undefined,
       isGlobal: isTypedAnywhere || undefined,
       abilities: usedOf(name),
     });
@@ -182,12 +185,6 @@ function specifierOf(node: Node): string | undefined {
     return stringOf(children.findLast((child) => /^(?:from|import)$/.test(child.type))?.next);
   if (type === 'DynamicImport') return stringOf(children[1]);
   return /^require(?:\.resolve)?$/.test(calleeOf(node)) ? firstString(node) : undefined;
-}
-
-/** `const a = require('a')`, where the script does not go on to `a.default`. */
-function takesWhole(node: Node, { text }: Code): boolean {
-  const holder = calleeOf(node) === 'require' ? holderOf(node) : undefined;
-  return holder?.type === 'VariableName' && !text.includes(`${holder.text}.default`);
 }
 
 /** `process.env.A`, `process.env['A']` and `const { A } = process.env`. */

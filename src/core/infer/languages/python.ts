@@ -29,7 +29,13 @@ import {
   type Role,
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
-import { distributionOf, HOSTED_MODULES, leastRelease, STANDARD_MODULES } from '../vocabulary/python.ts';
+import {
+  ADDED_METHODS,
+  distributionOf,
+  HOSTED_MODULES,
+  leastRelease,
+  STANDARD_MODULES,
+} from '../vocabulary/python.ts';
 import { pairs, words } from '../vocabulary/words.ts';
 
 export const python: Language = { interpreters: ['python3', 'uv'], extensions: ['.py'], read };
@@ -178,9 +184,12 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
   const extendsPath = code.text.includes('sys.path');
   const reachOf = reachIn(tree);
   const usedOf = usesIn(tree, reachOf);
-  const isCalled = (method: string): boolean =>
-    code.text.includes(method) &&
-    tree.all('PropertyName').some((node) => node.text === method && !isProbed(node));
+  const methods = new Set(
+    tree
+      .all('PropertyName')
+      .filter((node) => ADDED_METHODS.has(`.${node.text}`) && !isProbed(node))
+      .map(({ text }) => `.${text}`),
+  );
   const ends = new Map<Node, boolean>();
   const endsOn = (handler: Node): boolean => {
     const flag = !ends.has(handler) && ends.size < 60 && flagIn(handler);
@@ -237,7 +246,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         example: code.example,
         loose: !isFamiliar && !isProgram(code),
         onlyImported: true,
-        wanted: leastRelease([...module.split('.'), ...members], isCalled),
+        wanted: leastRelease([...module.split('.'), ...members, ...methods]),
         abilities: usedOf(name),
       });
     }

@@ -52,7 +52,7 @@ const DISTRIBUTIONS = pairs(`
 /** Packages that hold one distribution for each name below them, and how deep that name lies. */
 const NAMESPACES = pairs('google.cloud=3 azure.ai=3 azure.storage=3 azure.mgmt=3 azure.keyvault=3 azure=2');
 
-/** What a module's release added, the latest first: names to import, and after a dot, methods. Distributions still ship older ones. */
+/** Names and `.methods` that distributions' old releases lack. Of a module's rows, the latest is first. */
 const ADDITIONS: [module: string, release: string, names: string][] = [
   ['imageio', '2.16', 'v2 v3'],
   ['openai', '1', 'OpenAI AsyncOpenAI AzureOpenAI'],
@@ -68,11 +68,13 @@ const ADDITIONS: [module: string, release: string, names: string][] = [
   ['websockets', '11', 'sync'],
 ];
 
-/** The least release that has all the `names` of an import, the module's first, and the methods that the script calls. */
-export function leastRelease(names: string[], isCalled: (method: string) => boolean): string | undefined {
-  const isUsed = (name: string): boolean =>
-    name.startsWith('.') ? isCalled(name.slice(1)) : names.includes(name);
-  const row = ADDITIONS.find(([module, , added]) => module === names[0] && added.split(' ').some(isUsed));
+export const ADDED_METHODS = new Set(ADDITIONS.flatMap(([, , names]) => names.match(/\.\w+/g) ?? []));
+
+/** The least release that has all these names, of which the first is the module's. */
+export function leastRelease(names: string[]): string | undefined {
+  const row = ADDITIONS.find(
+    ([module, , added]) => module === names[0] && added.split(' ').some((name) => names.includes(name)),
+  );
   return row && `>=${row[1]}`;
 }
 

@@ -9,7 +9,10 @@ const MAX_REQUIRED = 24;
 const MAX_FILES = 6;
 const MAX_MENTIONS = 6;
 
-/** The findings that add something to what the skill declares, the required ones first. `stricter` are those that it declares, but not in this version, under this name or for a script to load. */
+/**
+ * The findings that add something to what the skill declares, the required ones first. `stricter` are those that it
+ * declares, but not in this version, under this name or for a script to load.
+ */
 export function undeclared(
   found: Need[],
   skill: SkillDefinition,
