@@ -1,15 +1,8 @@
 // node scripts/try-package.mjs EXECUTABLE: starts a packaged app, and runs `health` and a pty job with its CLI.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -82,7 +75,8 @@ assert.equal(status(), 'unavailable');
 assert.equal(await installInTerminal(), 0);
 assert.equal(status(), 'ready');
 assert.equal(await windowTitle(), 'Skillbar');
-rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+// An app's helpers may write after it has ended, and only the asynchronous rm lists a folder again when it retries.
+await rm(folder, { recursive: true, force: true, maxRetries: 10 });
 console.log('The package works: health, a pty job and the window.');
 // On Windows node-pty's thread would keep this process alive.
 process.exit(0);

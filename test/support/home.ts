@@ -1,12 +1,5 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
@@ -20,7 +13,8 @@ export const CLI = join(ROOT, 'out/cli/skillbar.cjs');
 /** A home folder of its own for one test, with `bin` first on its PATH. It is removed when the test ends. */
 export function makeHome() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'skillbar-test-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  // An app's helpers may write after it has ended, and only the asynchronous rm lists a folder again when it retries.
+  onTestFinished(() => rm(dir, { recursive: true, force: true, maxRetries: 5 }), 120_000);
   const bin = join(dir, 'bin');
   const skills = join(dir, 'skills');
   for (const folder of [bin, skills]) mkdirSync(folder);
