@@ -19,8 +19,9 @@ if (app.requestSingleInstanceLock()) void start();
 else app.quit();
 
 async function start(): Promise<void> {
-  const engine = startEngine();
   await app.whenReady();
+  // Not sooner: Electron sets variables until it is ready, and another thread's getenv would read freed memory.
+  const engine = startEngine();
   app.dock?.hide();
   // macOS takes its editing keys from the menu; elsewhere a menu would only be in the way.
   Menu.setApplicationMenu(
