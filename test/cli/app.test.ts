@@ -70,10 +70,14 @@ test('the app outlives the command, and is not run as Node', async (context) => 
   expect(home.read(log)).toBe(`${ROOT} []\n`);
 });
 
-test('an Electron that ends at once is a failure, with its cause', async (context) => {
-  const home = withRuntime(context, 'echo "error while loading shared libraries: libnss3.so" >&2; exit 127');
-  expect(await home.app()).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringMatching(/ERR_START_FAILED: .*libnss3\.so\n.*app-start\.log/),
-  });
+test.for([
+  'error while loading shared libraries: libnss3.so',
+  '[7:1230/054205.552082:ERROR:ui/ozone/platform/x11/ozone_platform_x11.cc:256] Missing X server',
+])('an Electron that ends at once is a failure, with its cause: %s', async (cause, context) => {
+  const harmless = '[7:1230/054205.274647:ERROR:dbus/bus.cc:405] Failed to connect to the bus';
+  const home = withRuntime(context, `printf '%s\\n' '${harmless}' '${cause}' >&2; exit 127`);
+  const { exitCode, stderr } = await home.app();
+  expect(exitCode).toBe(1);
+  expect(stderr).toContain(`ERR_START_FAILED: The app ended at once, with code 127. ${cause}\n`);
+  expect(stderr).toContain('app-start.log');
 });

@@ -44,7 +44,10 @@ export async function startApp(session: Session): Promise<{ pid?: number; log: s
   child.unref();
   if (!code) return { pid: code === 0 ? undefined : child.pid, log };
 
-  const said = textOf(log)?.trim().split('\n') ?? [];
+  // Where there is no D-Bus, Chromium complains of it first and carries on.
+  const said = (textOf(log) ?? '')
+    .split('\n')
+    .filter((line) => line.trim() && !line.includes(':ERROR:dbus/'));
   const cause = oneLine(said.find((line) => /FATAL|error while loading/.test(line)) ?? said[0] ?? '', 400);
   throw new SkillbarError(
     'ERR_START_FAILED',
