@@ -1,6 +1,6 @@
 // Really installs the catalog's tools that a folder of skills needs most, and runs each in a clean login shell.
 // It changes the machine, so run it on a throw-away Debian that has sudo, and micromamba on its PATH.
-// Usage: node scripts/install-for-real.mjs SKILLS_FOLDER [COUNT]
+// Usage: node scripts/install-for-real.mjs --change-this-machine SKILLS_FOLDER [COUNT]
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,9 +10,10 @@ const ROOT = join(import.meta.dirname, '..');
 const TOOLS = join(ROOT, 'resources/catalog/tools');
 const MAX_BYTES = 500e6;
 
-const [folder, count = 40] = process.argv.slice(2);
-if (!folder) {
-  console.error('Usage: node scripts/install-for-real.mjs SKILLS_FOLDER [COUNT]');
+const [consent, folder, count = 40] = process.argv.slice(2);
+if (consent !== '--change-this-machine' || !folder) {
+  console.error('This installs hundreds of system packages. Run it only on a throw-away Debian.');
+  console.error('Usage: node scripts/install-for-real.mjs --change-this-machine SKILLS_FOLDER [COUNT]');
   process.exit(2);
 }
 
