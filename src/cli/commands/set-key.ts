@@ -51,7 +51,11 @@ async function run(name: string, { yes }: { yes?: boolean }, command: Command): 
   answer(command, { ...plan, nowReady }, () => [
     msg('key.written', { name }),
     ...(nowReady.length > 0
-      ? [msg('key.nowReady', { skills: commaList([...new Set(nowReady)].map((each) => oneLine(each, 80))) })]
+      ? [
+          msg('install.nowReady', {
+            skills: commaList([...new Set(nowReady)].map((each) => oneLine(each, 80))),
+          }),
+        ]
       : []),
     ...restarts,
   ]);

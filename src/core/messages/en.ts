@@ -109,7 +109,6 @@ export const en = {
     'key.written': '{name} is written.',
     'key.removed': '{name} is taken out.',
     'key.notHeld': "No agent's key file holds {name}.",
-    'key.nowReady': 'Now ready: {skills}',
     'key.runSetKey': 'Then run `skillbar set-key {name}`.',
     'key.reloadService': '{agent} has it after: systemctl --user daemon-reload && systemctl --user restart {service}',
 

@@ -111,7 +111,6 @@ export const ja: Catalogue = {
     'key.written': '{name} を書き込みました。',
     'key.removed': '{name} を取り除きました。',
     'key.notHeld': '{name} を含むエージェントのキーファイルはありません。',
-    'key.nowReady': '使えるようになったスキル：{skills}',
     'key.runSetKey': 'その後 `skillbar set-key {name}` を実行してください。',
     'key.reloadService': '次を実行すると {agent} に反映されます：systemctl --user daemon-reload && systemctl --user restart {service}',
 

@@ -111,7 +111,6 @@ export const zhCN: Catalogue = {
     'key.written': '已写入 {name}。',
     'key.removed': '已移除 {name}。',
     'key.notHeld': '没有任何智能体的密钥文件包含 {name}。',
-    'key.nowReady': '现已就绪：{skills}',
     'key.runSetKey': '然后运行 `skillbar set-key {name}`。',
     'key.reloadService': '执行以下命令后 {agent} 即可使用：systemctl --user daemon-reload && systemctl --user restart {service}',
 
