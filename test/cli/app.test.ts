@@ -79,5 +79,5 @@ test.for([
   const { exitCode, stderr } = await home.app();
   expect(exitCode).toBe(1);
   expect(stderr).toContain(`ERR_START_FAILED: The app ended at once, with code 127. ${cause}\n`);
-  expect(stderr).toContain('app-start.log');
+  expect(stderr).toMatch(/ERR_START_FAILED: .*\n.*app-start\.log/);
 });
