@@ -100,8 +100,8 @@ export interface SkillRef {
   path: string;
 }
 
-/** What a step does, whatever its place in a plan. */
-export interface Deed {
+/** One thing to do for one tool, with what must come before it and after it, and how it is taken back. */
+export interface Fix {
   tool: string;
   /** `prepare` readies a manager: a tap, a virtual environment, apt's lists. */
   action: (typeof ACTIONS)[number];
@@ -127,10 +127,14 @@ export interface Deed {
   /** The same for files that others may use too, which go only once they are empty. */
   touches?: string[];
   homepage?: string;
+  before: Fix[];
+  after: Fix[];
+  /** Lower is better. */
+  cost: number;
 }
 
-/** One way to fix one tool. Plain data with no secret in it. */
-export interface Step extends Deed {
+/** A fix in its place in a plan. Plain data with no secret in it. */
+export interface Step extends Omit<Fix, 'before' | 'after' | 'cost'> {
   /** The same from plan to plan for as long as the step would do the same thing. */
   id: string;
   /** As `needKey` gives them. Empty for a step that only serves other steps. */

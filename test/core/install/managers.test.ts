@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Host } from '../../../src/core/host/host.ts';
-import { readInstallLine } from '../../../src/core/install/ways/read-install-line.ts';
+import { readInstallLine } from '../../../src/core/install/fixes/read-install-line.ts';
 import { isPackageName, MANAGERS, type Manager } from '../../../src/core/catalog/managers/list.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
 

@@ -4,16 +4,15 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyPathFix, listPathFixes, undoPathFix } from '../../../src/core/install/path-fixes.ts';
-import type { PathTask } from '../../../src/core/install/plan.ts';
-import { pathWay } from '../../../src/core/install/ways/path-way.ts';
-import type { Way } from '../../../src/core/install/ways/way.ts';
+import type { Fix, PathTask } from '../../../src/core/install/plan.ts';
+import { pathFix } from '../../../src/core/install/fixes/path.ts';
 import { makeMachine } from '../../support/machine.ts';
 import { needs } from '../../support/needs.ts';
 
 async function setUp(facts: Parameters<typeof makeMachine>[0], folder = 'go/bin') {
   const machine = makeMachine(facts);
   const context = await machine.scan();
-  const taskOf = () => (pathWay(context.host, join(machine.dir, folder)) as Way).task as PathTask;
+  const taskOf = () => (pathFix(context.host, join(machine.dir, folder)) as Fix).task as PathTask;
   return { machine, context, taskOf };
 }
 
@@ -66,10 +65,10 @@ test('undoing keeps what the user wrote since', async () => {
 
 test('Windows gets the user’s Path variable, and a shell that is not known gets no line', async () => {
   const { context } = await setUp({});
-  expect(pathWay({ ...context.host, os: 'win32' }, "C:\\O'Neil\\bin")).toMatchObject({
+  expect(pathFix({ ...context.host, os: 'win32' }, "C:\\O'Neil\\bin")).toMatchObject({
     task: { line: expect.stringMatching(/Path \('C:\\O''Neil\\bin;' \+ .*DoNotExpandEnvironmentNames/) },
   });
-  expect(pathWay({ ...context.host, shell: '/usr/bin/nu' }, '/x')).toHaveProperty('refused');
+  expect(pathFix({ ...context.host, shell: '/usr/bin/nu' }, '/x')).toHaveProperty('refused');
 });
 
 test('whatever bytes a profile has, a fix only adds to its end, and its undo gives them back', async () => {

@@ -11,8 +11,8 @@ import { msg } from '../../messages/message.ts';
 import { DEFAULT_CONFIG } from '../../store/config.ts';
 import { stepsToRun, type Plan, type Step, type Unfixable } from '../plan.ts';
 import { planInstall } from '../planning/plan-install.ts';
-import type { Machine } from '../ways/machine.ts';
-import { openMachine } from '../ways/open-machine.ts';
+import type { Machine } from '../fixes/machine.ts';
+import { openMachine } from '../fixes/open-machine.ts';
 
 // Folders that exist nowhere. With the space, a shell line always has them within single quotes.
 export const BARE_HOME = '/bare home';

@@ -22,7 +22,7 @@ import type { Step, Task } from '../plan.ts';
 import { siteCommand } from '../python-site.ts';
 import { withRollback } from '../rollback.ts';
 import { editServicePath } from '../service-path.ts';
-import { DECOMPRESSORS } from '../ways/download-way.ts';
+import { DECOMPRESSORS } from '../fixes/download.ts';
 
 export interface TaskOptions {
   /** The size of the terminal to give it. Absent when nobody could type into one. */

@@ -9,7 +9,7 @@ import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { PastJob } from '../install-job.ts';
 import { commandFolders } from '../link-command.ts';
 import type { Step } from '../plan.ts';
-import { isFirstOnPath } from '../ways/path-way.ts';
+import { isFirstOnPath } from '../fixes/path.ts';
 
 /** `landed`: the files are there, and it is now up to the follow-ups. */
 export type Verdict = Pick<PastJob, 'message' | 'newest'> & { state: 'succeeded' | 'failed' | 'landed' };

@@ -10,7 +10,7 @@ import { distinct } from '../../messages/speaker.ts';
 import { probe } from '../../process/probe.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { KeyTask } from '../plan.ts';
-import { profileOf, waitsForLogin } from '../ways/path-way.ts';
+import { profileOf, waitsForLogin } from '../fixes/path.ts';
 import { KEY_EDITORS } from './key-text.ts';
 
 export interface KeyTarget extends Pick<KeyTask, 'file' | 'syntax'> {

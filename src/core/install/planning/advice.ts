@@ -6,11 +6,11 @@ import type { Recipe } from '../../skills/recipe.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
+import { clauses } from '../fixes/fix.ts';
+import type { Machine } from '../fixes/machine.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
-import type { Machine } from '../ways/machine.ts';
-import { clauses } from '../ways/way.ts';
-import type { Ways } from './find-ways.ts';
-import type { Want } from './wants.ts';
+import type { Candidates } from './candidates.ts';
+import type { GapGroup } from './groups.ts';
 
 /** Why no command meets a need, and what the user can do. `reason` is the check's own. */
 interface Advice {
@@ -19,7 +19,12 @@ interface Advice {
   advice?: Text;
 }
 
-export function adviceFor(machine: Machine, want: Want, gap: Gap, { refusals, asRoot }: Ways): Advice {
+export function adviceFor(
+  machine: Machine,
+  want: GapGroup,
+  gap: Gap,
+  { refusals, asRoot }: Candidates,
+): Advice {
   const { dependency, skill } = gap;
   const { state } = dependency;
   const name = oneLine(dependency.name, 80);
@@ -66,7 +71,11 @@ export function settingAdvice(machine: Machine, gap: Gap): Text {
 }
 
 /** The page of the tool or the key, else the skill's own. */
-export function homepageFor(machine: Machine, { dependency, skill }: Gap, want?: Want): string | undefined {
+export function homepageFor(
+  machine: Machine,
+  { dependency, skill }: Gap,
+  want?: GapGroup,
+): string | undefined {
   const { catalog } = machine;
   const { kind, name, anyOf = [name] } = dependency;
   if (kind === 'env') return catalog.keyPage(name) ?? httpsOnly(skill.homepage);
@@ -78,7 +87,7 @@ export function homepageFor(machine: Machine, { dependency, skill }: Gap, want?:
   return httpsOnly(want && manualOf(want)?.url) ?? httpsOnly(skill.homepage);
 }
 
-function manualOf({ recipes }: Want): Extract<Recipe, { kind: 'manual' }> | undefined {
+function manualOf({ recipes }: GapGroup): Extract<Recipe, { kind: 'manual' }> | undefined {
   return [...recipes.values()].flat().find((recipe) => recipe.kind === 'manual');
 }
 

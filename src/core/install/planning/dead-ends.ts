@@ -2,10 +2,10 @@ import { fileIdentity } from '../../files/file-identity.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
+import { chainOf, COST, isFix, type Candidate } from '../fixes/fix.ts';
+import type { Machine } from '../fixes/machine.ts';
 import { historyFile, pastJobs } from '../history.ts';
 import type { PastJob } from '../install-job.ts';
-import type { Machine } from '../ways/machine.ts';
-import { chainOf, COST, isWay, type Attempt } from '../ways/way.ts';
 
 // By the next day there may be a new release.
 const REMEMBERED_MS = 24 * 3600 * 1000;
@@ -14,26 +14,26 @@ const REMEMBERED_MS = 24 * 3600 * 1000;
 export async function withHindsight(
   machine: Machine,
   dependency: Dependency,
-  attempts: Attempt[],
-): Promise<Attempt[]> {
+  candidates: Candidate[],
+): Promise<Candidate[]> {
   const { state, name, version = '', wanted = '' } = dependency;
   const ends = await machine.once('dead ends', async () =>
     (await deadEnds(machine)).filter(({ endedAt = '' }) => Date.now() - Date.parse(endedAt) < REMEMBERED_MS),
   );
-  if (ends.length === 0) return attempts;
+  if (ends.length === 0) return candidates;
   const isRefused = ends.some(({ cause }) => cause === 'no-sudo');
-  return attempts.map((way) => {
-    if (!isWay(way)) return way;
+  return candidates.map((fix) => {
+    if (!isFix(fix)) return fix;
     const end =
       state === 'wrong-version' &&
       ends.find(
         ({ newest }) =>
-          newest?.need === needKey(dependency) && newest.version === version && newest.via === way.via,
+          newest?.need === needKey(dependency) && newest.version === version && newest.via === fix.via,
       );
     if (end) return { refused: msg('install.deadEnd', { name, command: end.command, version, wanted }) };
-    return isRefused && chainOf(way).some(({ needsRoot }) => needsRoot)
-      ? { ...way, cost: way.cost + COST.noSudo }
-      : way;
+    return isRefused && chainOf(fix).some(({ needsRoot }) => needsRoot)
+      ? { ...fix, cost: fix.cost + COST.noSudo }
+      : fix;
   });
 }
 

@@ -5,13 +5,14 @@ import type { Skill } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { describeTask } from '../describe-task.ts';
+import { chainOf } from '../fixes/fix.ts';
+import type { Machine } from '../fixes/machine.ts';
+import { openMachine } from '../fixes/open-machine.ts';
 import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
-import type { Machine } from '../ways/machine.ts';
-import { openMachine } from '../ways/open-machine.ts';
-import { chainOf, type Way } from '../ways/way.ts';
+import type { Fix } from '../plan.ts';
 import { adviceFor, homepageFor, settingAdvice } from './advice.ts';
-import { findWays, type Ways } from './find-ways.ts';
-import { groupGaps, type Want } from './wants.ts';
+import { findCandidates, type Candidates } from './candidates.ts';
+import { groupGaps, type GapGroup } from './groups.ts';
 
 /** Each gap's dependency, and the same with its fix. */
 export async function findFixes(
@@ -29,8 +30,8 @@ export async function findFixes(
   );
   await Promise.all(
     wants.map(async (want) => {
-      const found = await findWays(machine, want);
-      const line = found.ways[0] && lineOf(machine, found.ways[0]);
+      const found = await findCandidates(machine, want);
+      const line = found.fixes[0] && lineOf(machine, found.fixes[0]);
       for (const gap of want.gaps) fixes.set(gap.dependency, withFix(machine, want, gap, found, line));
     }),
   );
@@ -45,9 +46,9 @@ function withAdvice(machine: Machine, gap: Gap): Dependency {
   return fixed;
 }
 
-function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: string): Dependency {
+function withFix(machine: Machine, want: GapGroup, gap: Gap, found: Candidates, line?: string): Dependency {
   const fixed = { ...gap.dependency };
-  const [way] = found.ways;
+  const [way] = found.fixes;
   const homepage = way?.homepage ?? homepageFor(machine, gap, want);
   if (homepage) fixed.homepage = homepage;
   if (way) {
@@ -62,7 +63,7 @@ function withFix(machine: Machine, want: Want, gap: Gap, found: Ways, line?: str
 }
 
 /** The way and all that it takes as one line. Undefined when a part of it is no line for a shell. */
-function lineOf({ host }: Machine, way: Way): string | undefined {
+function lineOf({ host }: Machine, way: Fix): string | undefined {
   const tasks = chainOf(way).flatMap(({ optional, task }) => (optional ? [] : task));
   if (tasks.some((task) => 'text' in task && task.text.includes('\n'))) return undefined;
   const lines = tasks.map((task) => describeTask(task, host));

@@ -3,22 +3,22 @@ import { RULES } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { describeTask } from '../describe-task.ts';
+import { chainOf, keyOf, tierOf } from '../fixes/fix.ts';
+import type { Machine } from '../fixes/machine.ts';
 import type { Gap } from '../gap.ts';
-import { stepsToRun, type Plan, type SkillRef, type Step } from '../plan.ts';
-import type { Machine } from '../ways/machine.ts';
-import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
-import type { Want } from './wants.ts';
+import { stepsToRun, type Fix, type Plan, type SkillRef, type Step } from '../plan.ts';
+import type { GapGroup } from './groups.ts';
 
-/** The way that a want takes, and those to try if it fails. */
+/** The fix that a want takes, and those to try if it fails. */
 export interface Choice {
-  want: Want;
-  way: Way;
-  others: Way[];
+  want: GapGroup;
+  fix: Fix;
+  others: Fix[];
   refusals: Text[];
 }
 
 interface Draft {
-  way: Way;
+  fix: Fix;
   /** Those that it closes itself. */
   gaps: Set<Gap>;
   /** Those that it has any part in closing. */
@@ -29,7 +29,7 @@ interface Draft {
   /** By the command that each gives. */
   choices: Map<string, string>;
   /** Of all who chose it: two tools of one package each need their own link. */
-  after: Way[];
+  after: Fix[];
   notes: Text[];
   inInstallAll: boolean;
 }
@@ -44,28 +44,28 @@ const RUNTIMES = new Map([
 /** Flattens the chosen trees into steps, one for each distinct thing to do. */
 export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' | 'fallbacks'> {
   const drafts = new Map<string, Draft>();
-  const draftOf = (way: Way): Draft => {
-    const draft = drafts.get(idOf(way)) ?? emptyDraft(way);
-    if (tierOf(way) < tierOf(draft.way)) draft.way = way;
-    drafts.set(idOf(way), draft);
+  const draftOf = (fix: Fix): Draft => {
+    const draft = drafts.get(idOf(fix)) ?? emptyDraft(fix);
+    if (tierOf(fix) < tierOf(draft.fix)) draft.fix = fix;
+    drafts.set(idOf(fix), draft);
     return draft;
   };
 
-  for (const { want, way, others, refusals } of choices) {
-    const main = draftOf(way);
+  for (const { want, fix, others, refusals } of choices) {
+    const main = draftOf(fix);
     const { origin, ability, anyOf } = want.gaps[0].dependency;
     const isDeclared =
-      way.source !== 'inferred' && way.action !== 'sign-in' && origin === 'declared' && !ability;
+      fix.source !== 'inferred' && fix.action !== 'sign-in' && origin === 'declared' && !ability;
     for (const gap of want.gaps) main.gaps.add(gap);
-    main.after.push(...way.after);
-    for (const part of chainOf(way).map(draftOf)) {
+    main.after.push(...fix.after);
+    for (const part of chainOf(fix).map(draftOf)) {
       for (const gap of want.gaps) part.serves.add(gap);
       part.inInstallAll ||= isDeclared;
     }
     if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
     for (const other of others) {
-      if (idOf(other) === idOf(way)) continue;
-      const isChoice = anyOf && other.tool !== way.tool && !main.choices.has(other.tool);
+      if (idOf(other) === idOf(fix)) continue;
+      const isChoice = anyOf && other.tool !== fix.tool && !main.choices.has(other.tool);
       if (isChoice) main.choices.set(other.tool, idOf(other));
       if (main.alternatives.size < MAX_ALTERNATIVES) main.alternatives.add(idOf(other));
       else if (!isChoice) continue;
@@ -97,10 +97,10 @@ export function refOf({ row }: Gap): SkillRef {
   return { name: row.name, path: row.path };
 }
 
-function emptyDraft(way: Way): Draft {
+function emptyDraft(fix: Fix): Draft {
   const [gaps, serves, standsIn] = [new Set<Gap>(), new Set<Gap>(), new Set<Gap>()];
   return {
-    way,
+    fix,
     gaps,
     serves,
     standsIn,
@@ -113,7 +113,7 @@ function emptyDraft(way: Way): Draft {
 }
 
 function stepOf({ host }: Machine, draft: Draft): Step {
-  const { before, after, cost: _cost, ...way } = draft.way;
+  const { before, after, cost: _cost, ...fix } = draft.fix;
   const gaps = [...(draft.gaps.size > 0 || draft.serves.size > 0 ? draft.gaps : draft.standsIn)];
   const closed = new Set(gaps.map(({ dependency }) => dependency));
   const unblocked = gaps.filter(
@@ -121,25 +121,25 @@ function stepOf({ host }: Machine, draft: Draft): Step {
       row.status !== 'ready' &&
       row.dependencies.every((each) => !each.required || each.state === 'ok' || closed.has(each)),
   );
-  const runtime = way.action === 'upgrade' ? RUNTIMES.get(way.tool) : undefined;
+  const runtime = fix.action === 'upgrade' ? RUNTIMES.get(fix.tool) : undefined;
   const bounds = new Set(gaps.flatMap(({ dependency }) => dependency.wanted ?? []));
   return {
-    id: idOf(draft.way),
-    ...way,
+    id: idOf(draft.fix),
+    ...fix,
     needs: [...new Set(gaps.map(({ dependency }) => needKey(dependency)))],
     skills: refsOf(gaps.length > 0 ? gaps : [...draft.serves]),
     unblocks: refsOf(unblocked),
     found: gaps.find(({ dependency }) => dependency.state === 'wrong-version')?.dependency.version,
     wanted: [...bounds].join(', ') || undefined,
-    command: describeTask(way.task, host),
-    needsConfirmation: way.source !== 'catalog',
+    command: describeTask(fix.task, host),
+    needsConfirmation: fix.source !== 'catalog',
     inInstallAll: draft.inInstallAll,
     prerequisites: [...new Set(before.map(idOf))],
     followUps: [...new Set([...after, ...draft.after].map(idOf))],
     alternatives: [...draft.alternatives],
     choices: [...draft.choices.values()],
     warnings: runtime ? [msg('install.changesRuntime', { runtime })] : [],
-    notes: [...way.notes, ...draft.notes],
+    notes: [...fix.notes, ...draft.notes],
   };
 }
 
@@ -147,6 +147,6 @@ function refsOf(gaps: Gap[]): SkillRef[] {
   return [...new Map(gaps.map((gap) => [gap.row.path, refOf(gap)])).values()];
 }
 
-function idOf(way: Way): string {
-  return createHash('sha256').update(keyOf(way)).digest('hex').slice(0, 12);
+function idOf(fix: Fix): string {
+  return createHash('sha256').update(keyOf(fix)).digest('hex').slice(0, 12);
 }

@@ -2,22 +2,22 @@ import type { Scan } from '../../health/scanned.ts';
 import { normalName } from '../../host/site-packages.ts';
 import { sentences } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
+import { chainOf, keyOf, tierOf } from '../fixes/fix.ts';
+import type { Machine } from '../fixes/machine.ts';
+import { openMachine } from '../fixes/open-machine.ts';
 import { isInstallable } from '../gap.ts';
-import type { Plan, Unfixable } from '../plan.ts';
-import type { Machine } from '../ways/machine.ts';
-import { openMachine } from '../ways/open-machine.ts';
-import { chainOf, keyOf, tierOf, type Way } from '../ways/way.ts';
+import type { Fix, Plan, Unfixable } from '../plan.ts';
 import { adviceFor, homepageFor } from './advice.ts';
-import { findWays, type Ways } from './find-ways.ts';
+import { findCandidates, type Candidates } from './candidates.ts';
+import { extrasOf, groupGaps, type GapGroup } from './groups.ts';
 import { layOut, refOf, type Choice } from './lay-out.ts';
 import { selectGaps, type Selection } from './select-gaps.ts';
 import { spareLibraries } from './spare-libraries.ts';
-import { extrasOf, groupGaps, type Want } from './wants.ts';
 
 export type { Selection };
 
-interface Option extends Ways {
-  want: Want;
+interface Option extends Candidates {
+  want: GapGroup;
 }
 
 /** Works out what to run, on this machine or on another. It changes nothing. */
@@ -28,7 +28,7 @@ export async function planInstall(
 ): Promise<Plan> {
   const wants = groupGaps(machine, selectGaps(scan, selection));
   const options = await Promise.all(
-    wants.map(async (want) => ({ want, ...(await findWays(machine, want)) })),
+    wants.map(async (want) => ({ want, ...(await findCandidates(machine, want)) })),
   );
   await joinRequirements(machine, options);
   await spareLibraries(machine, scan.report, options);
@@ -47,7 +47,7 @@ export async function planInstall(
 
 /** Skills that share an environment get one version of a library, which must suit them all. */
 async function joinRequirements(machine: Machine, options: Option[]): Promise<void> {
-  const libraries = options.filter(({ want, ways }) => want.library && ways.length > 0);
+  const libraries = options.filter(({ want, fixes }) => want.library && fixes.length > 0);
   const groups = groupBy(libraries, ({ want }) => {
     const { name, origin } = want.gaps[0].dependency;
     return `${normalName(name)} ${extrasOf(machine, want.gaps[0].skill, name)} ${origin} ${want.library?.python?.interpreter}`;
@@ -60,37 +60,37 @@ async function joinRequirements(machine: Machine, options: Option[]): Promise<vo
       group.flatMap((option) => option.want.gaps[0].dependency.wanted?.split(/ *, */) ?? []),
     );
     const dependency = { ...first.dependency, wanted: [...bounds].join(',') || undefined };
-    const { ways } = await findWays(machine, { ...want, gaps: [{ ...first, dependency }] });
-    for (const option of group) option.ways = [...ways.slice(0, 1), ...option.ways];
+    const { fixes } = await findCandidates(machine, { ...want, gaps: [{ ...first, dependency }] });
+    for (const option of group) option.fixes = [...fixes.slice(0, 1), ...option.fixes];
   }
 }
 
-/** One step a tool: of equally sound ways, a want takes the one that serves most others too. */
+/** One step a tool: of equally sound fixes, a want takes the one that serves most others too. */
 function choose(options: Option[]): Choice[] {
   const uses = new Map<string, number>();
-  const count = (way: Way): void => void uses.set(keyOf(way), (uses.get(keyOf(way)) ?? 0) + 1);
+  const count = (fix: Fix): void => void uses.set(keyOf(fix), (uses.get(keyOf(fix)) ?? 0) + 1);
   const prerequisites = new Set(
-    options.flatMap(({ ways }) => (ways[0]?.before ?? []).flatMap(chainOf).map(keyOf)),
+    options.flatMap(({ fixes }) => (fixes[0]?.before ?? []).flatMap(chainOf).map(keyOf)),
   );
   // To save a step is no reason to turn to a manager that is second best for everyone.
-  const firsts = new Set(options.flatMap(({ ways }) => ways.slice(0, 1).map(keyOf)));
-  for (const { ways } of options) {
-    const [best] = ways;
-    const soundest = ways.filter(
-      (way) => best && tierOf(way) === tierOf(best) && (way.via === best.via || firsts.has(keyOf(way))),
+  const firsts = new Set(options.flatMap(({ fixes }) => fixes.slice(0, 1).map(keyOf)));
+  for (const { fixes } of options) {
+    const [best] = fixes;
+    const soundest = fixes.filter(
+      (fix) => best && tierOf(fix) === tierOf(best) && (fix.via === best.via || firsts.has(keyOf(fix))),
     );
-    new Map(soundest.map((way) => [keyOf(way), way])).forEach(count);
+    new Map(soundest.map((fix) => [keyOf(fix), fix])).forEach(count);
   }
   // What another step brings anyway outweighs all else, or the tool would be installed twice.
-  const score = (way: Way): number =>
-    prerequisites.has(keyOf(way)) ? options.length + 1 : (uses.get(keyOf(way)) ?? 0);
+  const score = (fix: Fix): number =>
+    prerequisites.has(keyOf(fix)) ? options.length + 1 : (uses.get(keyOf(fix)) ?? 0);
 
-  const choices = options.flatMap(({ want, ways, refusals }): Choice[] => {
-    const [way, ...others] = ways.toSorted((a, b) => tierOf(a) - tierOf(b) || score(b) - score(a));
-    return way ? [{ want, way, others, refusals }] : [];
+  const choices = options.flatMap(({ want, fixes, refusals }): Choice[] => {
+    const [fix, ...others] = fixes.toSorted((a, b) => tierOf(a) - tierOf(b) || score(b) - score(a));
+    return fix ? [{ want, fix, others, refusals }] : [];
   });
   // A skill with no recipe gains from another's for the same command, and two recipes need not both run.
-  const soundestFirst = choices.toSorted((a, b) => tierOf(a.way) - tierOf(b.way));
+  const soundestFirst = choices.toSorted((a, b) => tierOf(a.fix) - tierOf(b.fix));
   const byCommand = new Map(
     groupBy(soundestFirst, ({ want }) => plainCommand(want) ?? '').map((group) => [
       plainCommand(group[0].want),
@@ -98,17 +98,17 @@ function choose(options: Option[]): Choice[] {
     ]),
   );
   const byWant = new Map(choices.map((choice) => [choice.want, choice]));
-  return options.flatMap(({ want, ways, refusals }) => {
+  return options.flatMap(({ want, fixes, refusals }) => {
     const own = byWant.get(want);
     const command = plainCommand(want);
     const lead = command && byCommand.get(command)?.[0];
     if (!lead || lead === own) return own ? [own] : [];
-    return [{ want, way: lead.way, others: [...lead.others, ...ways], refusals }];
+    return [{ want, fix: lead.fix, others: [...lead.others, ...fixes], refusals }];
   });
 }
 
 /** The key of a want that any copy of one command would meet. */
-function plainCommand({ gaps }: Want): string | undefined {
+function plainCommand({ gaps }: GapGroup): string | undefined {
   const { dependency } = gaps[0];
   const isPlain = dependency.kind === 'command' && dependency.state === 'missing' && !dependency.wanted;
   return isPlain ? needKey(dependency) : undefined;

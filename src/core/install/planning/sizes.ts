@@ -2,7 +2,7 @@ import { argumentsFor, programOf, type Manager } from '../../catalog/managers/li
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { rulesOf } from '../calls.ts';
-import type { Deed, Step } from '../plan.ts';
+import type { Fix, Step } from '../plan.ts';
 
 // Each question takes the manager about a second.
 const MAX_QUESTIONS = 24;
@@ -25,14 +25,14 @@ export function withSizes(context: ScanContext, steps: Step[]): Promise<Step[]> 
 /** The packages that an install would fetch. Empty when its manager does not say. */
 export async function fetchedBy(
   context: ScanContext,
-  deed: Deed,
+  fix: Fix | Step,
 ): Promise<{ name: string; bytes: number }[]> {
-  const [manager, question, toolbox] = [deed.via as Manager, rulesOf(deed)?.fetches, toolboxFor(context)];
+  const [manager, question, toolbox] = [fix.via as Manager, rulesOf(fix)?.fetches, toolboxFor(context)];
   const file = question && toolbox.find(programOf(manager));
-  if (!file || !deed.package) return [];
+  if (!file || !fix.package) return [];
   const { probe } = await import('../../process/probe.ts');
   const { code, stdout } = await probe({
-    argv: [file, ...argumentsFor(manager, question.args, [deed.package.name])],
+    argv: [file, ...argumentsFor(manager, question.args, [fix.package.name])],
     env: { ...toolbox.env, LC_ALL: 'C' },
     timeoutSeconds: TIMEOUT_SECONDS,
   });

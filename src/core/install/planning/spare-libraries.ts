@@ -1,12 +1,12 @@
 import { isInUse, type Report } from '../../health/report.ts';
 import { satisfies } from '../../health/versions.ts';
+import type { Machine } from '../fixes/machine.ts';
+import { offerOf } from '../fixes/offers.ts';
+import { debianPackageOf } from '../fixes/python.ts';
 import { isPythonLibrary } from '../gap.ts';
-import type { Machine } from '../ways/machine.ts';
-import { offerOf } from '../ways/offers.ts';
-import { debianPackageOf } from '../ways/python-ways.ts';
-import type { Ways } from './find-ways.ts';
+import type { Candidates } from './candidates.ts';
+import type { GapGroup } from './groups.ts';
 import { fetchedBy } from './sizes.ts';
-import type { Want } from './wants.ts';
 
 // Past this many, apt is not asked about each, and all are taken to bring an old copy along.
 const MAX_QUESTIONS = 12;
@@ -18,15 +18,15 @@ const MAX_QUESTIONS = 12;
 export async function spareLibraries(
   machine: Machine,
   { skills }: Report,
-  options: (Ways & { want: Want })[],
+  options: (Candidates & { want: GapGroup })[],
 ): Promise<void> {
   const libraries = options.filter(
-    ({ want, ways }) => want.library && ways.length > 1 && ways.some(({ via }) => via === 'apt'),
+    ({ want, fixes }) => want.library && fixes.length > 1 && fixes.some(({ via }) => via === 'apt'),
   );
   if (libraries.length === 0) return;
   const planned = new Set(
-    options.flatMap(({ want, ways }) =>
-      ways.length > 0 ? want.gaps.map(({ dependency }) => dependency) : [],
+    options.flatMap(({ want, fixes }) =>
+      fixes.length > 0 ? want.gaps.map(({ dependency }) => dependency) : [],
     ),
   );
   const bounded = skills
@@ -48,10 +48,10 @@ export async function spareLibraries(
   if (tooOld.size === 0) return;
   await Promise.all(
     libraries.map(async (option) => {
-      const way = option.ways.find(({ via }) => via === 'apt');
-      const fetched = way && libraries.length <= MAX_QUESTIONS ? await fetchedBy(machine, way) : undefined;
+      const fix = option.fixes.find(({ via }) => via === 'apt');
+      const fetched = fix && libraries.length <= MAX_QUESTIONS ? await fetchedBy(machine, fix) : undefined;
       if (fetched?.some(({ name }) => tooOld.has(name)) ?? true)
-        option.ways = option.ways.filter(({ via }) => via !== 'apt');
+        option.fixes = option.fixes.filter(({ via }) => via !== 'apt');
     }),
   );
 }

@@ -1,15 +1,6 @@
-import { reachingService } from '../ways/service-way.ts';
 import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
-import { isInstallable } from '../gap.ts';
-import { withAddOns } from '../ways/add-on-way.ts';
-import { libraryNeed, type Machine } from '../ways/machine.ts';
-import { nodeLibraryWay } from '../ways/node-way.ts';
-import { pythonWays } from '../ways/python-ways.ts';
-import { remedyWays } from '../ways/remedy-ways.ts';
-import { clearingOf, repairOf } from '../ways/repair-ways.ts';
-import { originOf, toolWays } from '../ways/skill-ways.ts';
 import {
   amend,
   CATALOG,
@@ -17,30 +8,38 @@ import {
   rank,
   refusalsOf,
   rootLineOf,
-  type Attempt,
-  type Goal,
-  type Way,
-} from '../ways/way.ts';
+  type Candidate,
+  type ToolNeed,
+} from '../fixes/fix.ts';
+import { libraryNeed, type Machine } from '../fixes/machine.ts';
+import { nodeLibraryFix } from '../fixes/node.ts';
+import { withAddOns } from '../fixes/package.ts';
+import { pythonFixes } from '../fixes/python.ts';
+import { clearingOf, remedyFixes, repairOf } from '../fixes/repair.ts';
+import { reachingService } from '../fixes/service.ts';
+import { originOf, toolFixes } from '../fixes/skill.ts';
+import { isInstallable } from '../gap.ts';
+import type { Fix } from '../plan.ts';
 import { withHindsight } from './dead-ends.ts';
-import { extrasOf, installerOf, type Want } from './wants.ts';
+import { extrasOf, installerOf, type GapGroup } from './groups.ts';
 
-/** The ways to meet a want, best first, and why the other recipes would not work. */
-export interface Ways {
-  ways: Way[];
+/** The fixes to meet a want, best first, and why the other recipes would not work. */
+export interface Candidates {
+  fixes: Fix[];
   refusals: Text[];
   /** What an administrator could run instead. */
   asRoot?: string;
 }
 
-export async function findWays(machine: Machine, want: Want): Promise<Ways> {
-  if (isUnheardOf(machine, want)) return { ways: [], refusals: [] };
-  const found = reachingService(machine, want.gaps, await attemptsFor(machine, want));
-  const attempts = await withHindsight(machine, want.gaps[0].dependency, found);
-  return { ways: rank(attempts), refusals: refusalsOf(attempts), asRoot: rootLineOf(attempts) };
+export async function findCandidates(machine: Machine, want: GapGroup): Promise<Candidates> {
+  if (isUnheardOf(machine, want)) return { fixes: [], refusals: [] };
+  const found = reachingService(machine, want.gaps, await candidatesFor(machine, want));
+  const candidates = await withHindsight(machine, want.gaps[0].dependency, found);
+  return { fixes: rank(candidates), refusals: refusalsOf(candidates), asRoot: rootLineOf(candidates) };
 }
 
 /** A missing command that neither the catalog nor the skill can install, as most of a large scan's are. */
-function isUnheardOf({ catalog }: Machine, { gaps, recipes }: Want): boolean {
+function isUnheardOf({ catalog }: Machine, { gaps, recipes }: GapGroup): boolean {
   const { kind, name, state, path, remedy } = gaps[0].dependency;
   return (
     kind === 'command' &&
@@ -52,10 +51,10 @@ function isUnheardOf({ catalog }: Machine, { gaps, recipes }: Want): boolean {
   );
 }
 
-async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
+async function candidatesFor(machine: Machine, want: GapGroup): Promise<Candidate[]> {
   const { skill, dependency } = want.gaps[0];
   const { kind, name, state, path, version, wanted } = dependency;
-  const goal: Goal = {
+  const need: ToolNeed = {
     tool: name,
     state,
     path,
@@ -65,21 +64,21 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
     guessed: dependency.origin === 'inferred',
   };
   const recipes = (each: string): Recipe[] => want.recipes.get(each) ?? [];
-  if (dependency.remedy) return remedyWays(machine, want.gaps[0], dependency.remedy);
-  if (want.library) return libraryWays(machine, want, goal);
+  if (dependency.remedy) return remedyFixes(machine, want.gaps[0], dependency.remedy);
+  if (want.library) return libraryFixes(machine, want, need);
   if (!isInstallable(dependency)) return [];
 
   const repair = kind === 'node' ? undefined : repairOf(machine, want.gaps[0]);
   if (repair) return repair;
   const clearing = kind === 'command' && clearingOf(machine, want.gaps[0]);
   if (clearing) {
-    const ways = await toolWays(
+    const fixes = await toolFixes(
       machine,
-      { ...goal, state: 'missing', path: undefined, command: name },
+      { ...need, state: 'missing', path: undefined, command: name },
       skill,
       recipes(name),
     );
-    return amend(ways, ({ before }) => ({ before: [...before, clearing] }));
+    return amend(fixes, ({ before }) => ({ before: [...before, clearing] }));
   }
 
   if (kind === 'node') {
@@ -96,37 +95,41 @@ async function attemptsFor(machine: Machine, want: Want): Promise<Attempt[]> {
       origin: 'declared',
     };
     return isTool
-      ? toolWays(machine, goal, skill, [...recipes(name), own])
-      : [await nodeLibraryWay(machine, skill, dependency)];
+      ? toolFixes(machine, need, skill, [...recipes(name), own])
+      : [await nodeLibraryFix(machine, skill, dependency)];
   }
-  if (kind === 'package') return packageWays(machine, want, goal);
+  if (kind === 'package') return packageFixes(machine, want, need);
   const commands = (dependency.anyOf ?? [name]).filter(isCommandName);
-  const attempts = await Promise.all(
+  const candidates = await Promise.all(
     commands.map(async (command, place) => {
       const own =
-        kind === 'command' || dependency.checkedAs?.name === command ? goal : { state: 'missing' as const };
-      const ways = await toolWays(
+        kind === 'command' || dependency.checkedAs?.name === command ? need : { state: 'missing' as const };
+      const fixes = await toolFixes(
         machine,
         { waiting: [], ...own, tool: command, command },
         skill,
         recipes(command),
       );
-      return amend(ways, ({ cost }) => ({ cost: cost + place }));
+      return amend(fixes, ({ cost }) => ({ cost: cost + place }));
     }),
   );
-  return withAddOns(machine, want.gaps, attempts.flat());
+  return withAddOns(machine, want.gaps, candidates.flat());
 }
 
-function packageWays(machine: Machine, want: Want, goal: Goal): Promise<Attempt[]> {
+function packageFixes(machine: Machine, want: GapGroup, need: ToolNeed): Promise<Candidate[]> {
   const { skill, dependency } = want.gaps[0];
   const { name, origin, checkedAs } = dependency;
   const manager = MANAGERS.find((known) => known === dependency.manager);
   const command = checkedAs?.kind === 'command' && isCommandName(checkedAs.name) ? checkedAs.name : undefined;
   const own: Recipe[] = manager ? [{ kind: 'package', manager, name, provides: [name], os: [], origin }] : [];
-  return toolWays(machine, { ...goal, command }, skill, [...own, ...(want.recipes.get(name) ?? [])]);
+  return toolFixes(machine, { ...need, command }, skill, [...own, ...(want.recipes.get(name) ?? [])]);
 }
 
-function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Attempt[] | Promise<Attempt[]> {
+function libraryFixes(
+  machine: Machine,
+  { gaps, library }: GapGroup,
+  need: ToolNeed,
+): Candidate[] | Promise<Candidate[]> {
   const { skill, dependency } = gaps[0];
   const { name, wanted = '' } = dependency;
   // A range from a bare list is spelled as for semver.
@@ -138,8 +141,8 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
   const requirement = [`${name}${extras}${specifier}`, name].find((each) => isPackageName('pip', each));
   if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
   const isKnown = machine.catalog.isPythonPackage(name);
-  const need = libraryNeed(machine, skill, 'python', name);
-  const isGuess = need?.kind === 'python' && need.onlyImported;
+  const written = libraryNeed(machine, skill, 'python', name);
+  const isGuess = written?.kind === 'python' && written.onlyImported;
   if (!isKnown && isGuess) return [{ refused: msg('install.onlyImported') }];
 
   // Extras bring in packages that the catalog has not seen.
@@ -147,9 +150,9 @@ function libraryWays(machine: Machine, { gaps, library }: Want, goal: Goal): Att
   const origin = isPlain ? CATALOG : originOf(skill, dependency.origin);
   const shared =
     gaps.length > 1 && origin.source === 'inferred' ? { sourceText: msg('install.fromManyFiles') } : {};
-  return pythonWays(
+  return pythonFixes(
     machine,
-    goal,
+    need,
     requirement,
     library?.python,
     { ...origin, ...shared },

@@ -8,10 +8,22 @@ import { satisfies } from '../../health/versions.ts';
 import { managedVenv, type PythonEnvironment } from '../../host/python-environment.ts';
 import { findDistribution, normalName, readSite, venvSites } from '../../host/site-packages.ts';
 import { msg } from '../../messages/message.ts';
-import type { CommandTask } from '../plan.ts';
-import { linkWay } from './link-way.ts';
+import type { CommandTask, Fix } from '../plan.ts';
+import {
+  actionFor,
+  amend,
+  COST,
+  isFix,
+  makeFix,
+  packageIn,
+  type Candidate,
+  type Origin,
+  type Refusal,
+  type ToolNeed,
+} from './fix.ts';
 import type { Machine } from './machine.ts';
-import { packageWay } from './package-way.ts';
+import { packageFix } from './package.ts';
+import { linkFix } from './path.ts';
 import {
   basePython,
   factsOf,
@@ -21,64 +33,51 @@ import {
   linkedVenv,
   ownPython,
   readyVenv,
-  siteWay,
+  siteFix,
   type Destination,
   type PythonInstaller,
 } from './python-places.ts';
 import { toolchainFor } from './toolchain.ts';
-import {
-  actionFor,
-  amend,
-  COST,
-  isWay,
-  makeWay,
-  packageIn,
-  type Attempt,
-  type Goal,
-  type Origin,
-  type Refusal,
-  type Way,
-} from './way.ts';
 
 // Behind the distribution's package, which the system keeps up to date.
 const PYPI_COST = 20;
 
 /** A library, to where the skill's interpreter imports from. Never into the system's folders but through its own manager. */
-export async function pythonWays(
+export async function pythonFixes(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   requirement: string,
   python: PythonEnvironment | undefined,
   origin: Origin,
   preferred: PythonInstaller = 'pip',
-): Promise<Attempt[]> {
+): Promise<Candidate[]> {
   const through = (
     placeFor: (installer: PythonInstaller) => Promise<Destination | Refusal>,
-  ): Promise<Attempt[]> =>
+  ): Promise<Candidate[]> =>
     Promise.all(
       (['pip', 'uv'] as const).map(async (installer) => {
         const place = await placeFor(installer);
-        const way =
-          'refused' in place ? place : await installWay(machine, goal, requirement, installer, place);
-        return isWay(way) ? { ...way, ...origin, cost: PYPI_COST + Number(installer !== preferred) } : way;
+        const fix =
+          'refused' in place ? place : await installFix(machine, need, requirement, installer, place);
+        return isFix(fix) ? { ...fix, ...origin, cost: PYPI_COST + Number(installer !== preferred) } : fix;
       }),
     );
   if (python?.venv || python?.source === 'settings') {
-    const ways = await through((installer) => ownPython(machine, python, installer));
-    if (python.source !== 'skill') return ways;
+    const fixes = await through((installer) => ownPython(machine, python, installer));
+    if (python.source !== 'skill') return fixes;
     // The interpreter lies in the skill's folder, so to start it is to run the skill's code.
     const source = origin.source === 'inferred' ? 'inferred' : 'skill';
-    return amend(ways, () => ({
+    return amend(fixes, () => ({
       source,
       sourceText: msg('install.fromOwnPython', { source: origin.sourceText }),
     }));
   }
 
   const base = basePython(machine, python?.interpreter);
-  const system = await distributionWays(machine, goal, requirement, base, origin);
-  if (goal.state !== 'wrong-version' || !python || holds(await linkedDir(machine, base), goal))
+  const system = await distributionFixes(machine, need, requirement, base, origin);
+  if (need.state !== 'wrong-version' || !python || holds(await linkedDir(machine, base), need))
     return [
-      ...(await carriedOver(machine, goal, base)),
+      ...(await carriedOver(machine, need, base)),
       ...system,
       ...(await through((installer) => linkedVenv(machine, base, installer))),
     ];
@@ -86,23 +85,23 @@ export async function pythonWays(
   const isUsers = isInside(realPathOf(python.interpreter), realPathOf(machine.host.home));
   const place = isUsers ? await ownPython(machine, python, 'pip') : undefined;
   if (place && !('refused' in place))
-    return amend([await installWay(machine, goal, requirement, 'pip', place)], () => origin);
-  return [...system, { refused: msg('install.systemCopyWins', { name: goal.tool }) }];
+    return amend([await installFix(machine, need, requirement, 'pip', place)], () => origin);
+  return [...system, { refused: msg('install.systemCopyWins', { name: need.tool }) }];
 }
 
 /** Debian's package serves Debian's own Python, and has no extras. */
-async function distributionWays(
+async function distributionFixes(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   requirement: string,
   base: string | undefined,
   origin: Origin,
-): Promise<Attempt[]> {
-  const name = debianPackageOf(goal.tool);
+): Promise<Candidate[]> {
+  const name = debianPackageOf(need.tool);
   const isSystems = !base || realPathOf(base) === realPathOf(join(machine.host.root, 'usr/bin/python3'));
   if (!name || !isSystems || machine.systemManager !== 'apt' || requirement.includes('[')) return [];
   return [
-    await packageWay(machine, { ...goal, path: undefined, guessed: false }, { manager: 'apt', name }, origin),
+    await packageFix(machine, { ...need, path: undefined, guessed: false }, { manager: 'apt', name }, origin),
   ];
 }
 
@@ -114,27 +113,27 @@ export function debianPackageOf(library: string): string | undefined {
 }
 
 /** Earlier versions put libraries into an environment that no agent's Python looked at. */
-async function carriedOver(machine: Machine, goal: Goal, base: string | undefined): Promise<Way[]> {
+async function carriedOver(machine: Machine, need: ToolNeed, base: string | undefined): Promise<Fix[]> {
   const dir = managedVenv(machine.session.places);
-  if (!holds(dir, goal) || goal.wanted) return [];
+  if (!holds(dir, need) || need.wanted) return [];
   const [version = ''] = await factsOf(machine, base);
   return isMadeFrom(machine, dir, base, version)
-    ? [{ ...siteWay(interpreterIn(machine, dir)), tool: goal.tool, action: 'install' }]
+    ? [{ ...siteFix(interpreterIn(machine, dir)), tool: need.tool, action: 'install' }]
     : [];
 }
 
-function holds(venv: string, { tool }: Goal): boolean {
+function holds(venv: string, { tool }: ToolNeed): boolean {
   return existsSync(venv) && findDistribution(tool, venvSites(venv).map(readSite)) !== undefined;
 }
 
 /** A command from PyPI without uv or pipx: into Skillbar's environment, with a link from the PATH. */
-export async function pipToolWay(
+export async function pipToolFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   { name, toolchain }: CatalogPackage,
   origin: Origin,
-): Promise<Attempt> {
-  if (machine.host.os === 'win32' || !goal.command) return { refused: msg('install.pypiCommand') };
+): Promise<Candidate> {
+  if (machine.host.os === 'win32' || !need.command) return { refused: msg('install.pypiCommand') };
   const [version] = await factsOf(machine, basePython(machine));
   if (toolchain && version && !satisfies(version, `>=${toolchain}`))
     return { refused: msg('install.toolchainOld', { found: `python3 ${version}`, needed: toolchain }) };
@@ -143,33 +142,33 @@ export async function pipToolWay(
     managedVenv(machine.session.places),
     basePython(machine),
     'pip',
-    goal.waiting,
+    need.waiting,
   );
   if ('refused' in place) return place;
 
   const folder = dirname(place.interpreter);
-  const isOwner = goal.path !== undefined && isInside(realPathOf(goal.path), realPathOf(folder));
-  const way = await installWay(machine, goal, name, 'pip', place);
-  if (!isWay(way)) return way;
+  const isOwner = need.path !== undefined && isInside(realPathOf(need.path), realPathOf(folder));
+  const fix = await installFix(machine, need, name, 'pip', place);
+  if (!isFix(fix)) return fix;
   return {
-    ...way,
+    ...fix,
     ...origin,
-    ...(isOwner ? {} : linkWay(machine, goal, join(folder, goal.command), goal.command)),
-    leaves: { command: goal.command, folder },
+    ...(isOwner ? {} : linkFix(machine, need, join(folder, need.command), need.command)),
+    leaves: { command: need.command, folder },
     cost: RULES.pip.cost + (isOwner ? COST.owner : 0),
   };
 }
 
-async function installWay(
+async function installFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   requirement: string,
   installer: PythonInstaller,
   { interpreter, before, dir, options = [] }: Destination,
-): Promise<Attempt> {
+): Promise<Candidate> {
   const { install, upgrade = install, reinstall = install } = RULES.pip;
-  const verb = goal.state === 'wrong-version' ? upgrade : goal.state === 'broken' ? reinstall : install;
-  const uv = installer === 'uv' ? await toolchainFor(machine, 'uv', undefined, goal.waiting) : undefined;
+  const verb = need.state === 'wrong-version' ? upgrade : need.state === 'broken' ? reinstall : install;
+  const uv = installer === 'uv' ? await toolchainFor(machine, 'uv', undefined, need.waiting) : undefined;
   if (uv && 'refused' in uv) return uv;
   const command = ([word = '', ...args]: string[]): CommandTask => ({
     kind: 'command',
@@ -180,10 +179,10 @@ async function installWay(
   });
   const task = command([...argumentsFor('pip', verb, [requirement]), ...options]);
   const name = bareName('pip', requirement);
-  const isNew = goal.state !== 'wrong-version' && goal.state !== 'broken' && !isAbsolute(name);
-  return makeWay({
-    tool: goal.tool,
-    action: actionFor(goal),
+  const isNew = need.state !== 'wrong-version' && need.state !== 'broken' && !isAbsolute(name);
+  return makeFix({
+    tool: need.tool,
+    action: actionFor(need),
     via: installer,
     task,
     package: { ...packageIn(task.argv, requirement), name },

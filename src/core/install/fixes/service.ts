@@ -5,39 +5,44 @@ import { isUsersOwn } from '../../files/disk.ts';
 import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { Gap } from '../gap.ts';
+import type { Fix } from '../plan.ts';
+import { amend, chainOf, makeFix, type Candidate } from './fix.ts';
 import type { Machine } from './machine.ts';
-import { amend, chainOf, makeWay, type Attempt, type Way } from './way.ts';
 
 /** Carries each fix on to an agent that runs as a service, which reads no shell's profile. */
-export function reachingService(machine: Machine, gaps: readonly Gap[], attempts: Attempt[]): Attempt[] {
+export function reachingService(
+  machine: Machine,
+  gaps: readonly Gap[],
+  candidates: Candidate[],
+): Candidate[] {
   const lacking = new Set<AgentId>(gaps.flatMap(({ dependency }) => dependency.lackedBy ?? []));
   const environment = [...lacking]
     .map((id) => machine.agents?.environmentOf(id))
     .find((each) => each?.service);
-  if (!environment) return attempts;
+  if (!environment) return candidates;
   const { name, path, checkedAs } = gaps[0]?.dependency ?? {};
-  return amend(attempts, (way) => {
-    const { task } = way;
+  return amend(candidates, (fix) => {
+    const { task } = fix;
     const leaves =
       task.kind === 'path'
         ? { folder: task.folder, command: path ? basename(path) : name }
-        : chainOf(way).findLast((part) => part.leaves)?.leaves;
-    const fix =
+        : chainOf(fix).findLast((part) => part.leaves)?.leaves;
+    const forService =
       leaves?.folder &&
-      serviceWay(machine, environment, leaves.folder, leaves.command ?? checkedAs?.name ?? '');
-    if (!fix) return {};
+      serviceFix(machine, environment, leaves.folder, leaves.command ?? checkedAs?.name ?? '');
+    if (!forService) return {};
     const isOnlyService =
       task.kind === 'path' && lacking.size === 1 && machine.host.path.includes(task.folder);
-    return isOnlyService ? { leaves: undefined, ...fix } : { after: [...way.after, fix] };
+    return isOnlyService ? { leaves: undefined, ...forService } : { after: [...fix.after, forService] };
   });
 }
 
-function serviceWay(
+function serviceFix(
   { host, userBin }: Machine,
   environment: Environment,
   folder: string,
   command: string,
-): Way | undefined {
+): Fix | undefined {
   const { service, gate = environment, label } = environment;
   // OpenClaw looks in ~/.local/bin once that exists, whatever its PATH.
   if (!service || folder === userBin || gate.path.includes(folder)) return undefined;
@@ -53,7 +58,7 @@ function serviceWay(
   ) {
     const file = join(`${service.file}.d`, 'zz-skillbar-path.conf');
     const notes = [msg('key.reloadService', { agent: label, service: service.name })];
-    return makeWay({
+    return makeFix({
       ...common,
       task: { kind: 'service-path', file, folder, base },
       notes,
@@ -61,5 +66,5 @@ function serviceWay(
     });
   }
   const task = { kind: 'link', from: join(folder, command), to: join(userBin, command) } as const;
-  return makeWay({ ...common, tool: command, task, notes: [msg('agents.restartService')] });
+  return makeFix({ ...common, tool: command, task, notes: [msg('agents.restartService')] });
 }

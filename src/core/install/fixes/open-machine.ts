@@ -7,7 +7,7 @@ import { lookupFor } from '../../host/lookup.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { catalogWays } from './catalog-ways.ts';
+import { catalogFixes } from './catalog.ts';
 import type { Machine } from './machine.ts';
 
 // It is stored, and a version or a folder is far shorter.
@@ -26,7 +26,7 @@ export function openMachine(context: ScanContext, skills: readonly Skill[], chec
     data: context.session.places.data,
     userBin: join(host.home, '.local', 'bin'),
     checksNames,
-    catalogWays,
+    catalogFixes,
     find,
     systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
     async faultOf(file) {

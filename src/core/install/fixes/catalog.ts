@@ -3,21 +3,21 @@ import { familyOf, isPackageName, programOf, RULES, type Manager } from '../../c
 import { satisfies } from '../../health/versions.ts';
 import type { Host } from '../../host/host.ts';
 import { allOf, msg } from '../../messages/message.ts';
-import { catalogDownloadWay } from './download-way.ts';
+import { catalogDownloadFix } from './download.ts';
+import { amend, CATALOG, COST, isFix, type Candidate, type Origin, type ToolNeed } from './fix.ts';
 import { usesManager, type Machine } from './machine.ts';
-import { packageWay } from './package-way.ts';
-import { pipToolWay } from './python-ways.ts';
-import { amend, CATALOG, COST, isWay, type Attempt, type Goal, type Origin } from './way.ts';
+import { packageFix } from './package.ts';
+import { pipToolFix } from './python.ts';
 
 const OS_NAMES = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 
-/** Every way that the catalog knows to a tool on this system. `named` are the managers that the skill prefers. */
-export async function catalogWays(
+/** Every fix that the catalog knows for a tool on this system. `named` are the managers that the skill prefers. */
+export async function catalogFixes(
   machine: Machine,
-  goal: Goal,
-  entry: CatalogEntry | undefined = machine.catalog.byCommand(goal.tool),
+  need: ToolNeed,
+  entry: CatalogEntry | undefined = machine.catalog.byCommand(need.tool),
   named: Manager[] = [],
-): Promise<Attempt[]> {
+): Promise<Candidate[]> {
   const { host, config } = machine;
   if (!entry) return [];
   if (entry.os?.includes(host.os) === false)
@@ -28,26 +28,26 @@ export async function catalogWays(
     : CATALOG;
   const packages = entry.packages.filter((item) => isForHere(machine, item));
   const downloads = (entry.downloads ?? []).filter(({ os, arch }) => os === host.os && arch === host.arch);
-  const attempts = await Promise.all([
-    ...packages.map((item) => familyWays(machine, goal, item, origin, named)),
-    ...downloads.map(async (download) => [await catalogDownloadWay(machine, goal, entry, download, origin)]),
+  const candidates = await Promise.all([
+    ...packages.map((item) => familyFixes(machine, need, item, origin, named)),
+    ...downloads.map(async (download) => [await catalogDownloadFix(machine, need, entry, download, origin)]),
   ]);
-  return amend(attempts.flat(), () => ({ homepage: entry.homepage }));
+  return amend(candidates.flat(), () => ({ homepage: entry.homepage }));
 }
 
 /** A package through its own manager, and through the others that take the same packages. */
-export async function familyWays(
+export async function familyFixes(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   item: CatalogPackage,
   origin: Origin,
   named: Manager[],
-): Promise<Attempt[]> {
+): Promise<Candidate[]> {
   const managers = familyOf(item.manager).filter(
     (manager) =>
-      !goal.waiting.includes(manager) &&
+      !need.waiting.includes(manager) &&
       // A manager can upgrade itself, but not install or repair itself.
-      (manager === 'pip' || programOf(manager) !== goal.command || goal.state === 'wrong-version') &&
+      (manager === 'pip' || programOf(manager) !== need.command || need.state === 'wrong-version') &&
       (manager === item.manager ||
         manager === 'pip' ||
         RULES[manager].toolchain?.installable ||
@@ -55,17 +55,17 @@ export async function familyWays(
   );
   return Promise.all(
     managers.map(async (manager) => {
-      const way = await (manager === 'pip' ? pipToolWay : packageWay)(
+      const fix = await (manager === 'pip' ? pipToolFix : packageFix)(
         machine,
-        goal,
+        need,
         { ...item, manager },
         origin,
       );
-      if (!isWay(way)) return way;
+      if (!isFix(fix)) return fix;
       // uv and pipx keep each tool apart, so a shared environment is a last resort unless it was asked for.
       const isLastResort = manager === 'pip' && item.manager !== 'pip';
       const change = isLastResort ? 3 * COST.prerequisite : named.includes(manager) ? COST.named : 0;
-      return { ...way, cost: way.cost + change };
+      return { ...fix, cost: fix.cost + change };
     }),
   );
 }

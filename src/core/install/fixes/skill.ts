@@ -1,45 +1,52 @@
 import { resolve } from 'node:path';
 import type { CatalogEntry } from '../../catalog/catalog.ts';
-import { bareName, isPackageName, RULES, type Manager } from '../../catalog/managers/list.ts';
+import {
+  bareName,
+  isPackageName,
+  MANAGERS,
+  programOf,
+  RULES,
+  type Manager,
+} from '../../catalog/managers/list.ts';
 import { statOf } from '../../files/disk.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import { msg } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { oneLine } from '../../text/plain-text.ts';
-import { catalogWays, familyWays } from './catalog-ways.ts';
-import { skillDownloadWay } from './download-way.ts';
+import { oneLine, plainText } from '../../text/plain-text.ts';
+import { shellWord } from '../../text/shell-words.ts';
+import { catalogFixes, familyFixes } from './catalog.ts';
+import { skillDownloadFix } from './download.ts';
+import { actionFor, amend, COST, isFix, makeFix, type Candidate, type Origin, type ToolNeed } from './fix.ts';
 import type { Machine } from './machine.ts';
-import { packageWay } from './package-way.ts';
+import { packageFix } from './package.ts';
 import { readInstallLine, type ReadRecipe } from './read-install-line.ts';
-import { shellWay } from './shell-way.ts';
-import { amend, isWay, type Attempt, type Goal, type Origin } from './way.ts';
 
 type PackageRecipe = Extract<ReadRecipe, { kind: 'package' }>;
 
-/** The catalog's ways to a tool, and those that the skill's recipes add. */
-export async function toolWays(
+/** The catalog's fixes for a tool, and those that the skill's recipes add. */
+export async function toolFixes(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   skill: Skill,
   recipes: Recipe[],
-): Promise<Attempt[]> {
+): Promise<Candidate[]> {
   const { catalog } = machine;
   const packages = recipes.filter((recipe) => recipe.kind === 'package');
   const named = packages.map(({ manager }) => manager);
-  const own = goal.command ? catalog.byCommand(goal.command) : undefined;
+  const own = need.command ? catalog.byCommand(need.command) : undefined;
   // The catalog's name for a package on this system stands in for the skill's name for it on another.
   const entries = own ? [own] : packages.flatMap((recipe) => entryOf(machine, recipe) ?? []);
-  const attempts = await Promise.all([
-    ...[...new Set(entries)].map((entry) => catalogWays(machine, goal, entry, named)),
+  const candidates = await Promise.all([
+    ...[...new Set(entries)].map((entry) => catalogFixes(machine, need, entry, named)),
     ...recipes.map(async (recipe) => {
       const origin = originOf(skill, recipe.origin);
-      if (recipe.kind === 'package') return packageRecipeWays(machine, goal, skill, recipe, entries, named);
-      if (recipe.kind === 'download') return skillDownloadWay(machine, goal, skill, recipe, origin);
-      return recipe.kind === 'shell' ? shellWay(machine, goal, skill, recipe.text, origin) : [];
+      if (recipe.kind === 'package') return packageRecipeFixes(machine, need, skill, recipe, entries, named);
+      if (recipe.kind === 'download') return skillDownloadFix(machine, need, skill, recipe, origin);
+      return recipe.kind === 'shell' ? shellFix(machine, need, skill, recipe.text, origin) : [];
     }),
   ]);
-  return attempts.flat();
+  return candidates.flat();
 }
 
 /** The skill's recipes that are meant for this system and for the need of this name. */
@@ -76,14 +83,14 @@ export function originOf(skill: Skill, origin: Recipe['origin']): Origin {
     : { source: 'inferred', sourceText: msg('install.fromFiles', { name }) };
 }
 
-async function packageRecipeWays(
+async function packageRecipeFixes(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   skill: Skill,
   recipe: PackageRecipe,
   entries: CatalogEntry[],
   named: Manager[],
-): Promise<Attempt[]> {
+): Promise<Candidate[]> {
   const origin = originOf(skill, recipe.origin);
   const { manager, cask, alongside = [] } = recipe;
   const file = packageFileOf(manager, recipe.name, skill.dir);
@@ -97,18 +104,18 @@ async function packageRecipeWays(
   if (RULES[manager].distros && manager !== machine.systemManager)
     return [{ refused: msg('install.skillsOtherManager', { manager }) }];
   const toolchain = entry?.packages.find((item) => item.manager === manager)?.toolchain;
-  const ways = await familyWays(machine, goal, { manager, name, cask, toolchain }, origin, named);
+  const fixes = await familyFixes(machine, need, { manager, name, cask, toolchain }, origin, named);
   const others = await Promise.all(
     alongside.map((tool) =>
-      packageWay(machine, { tool, state: 'missing', waiting: [] }, { manager, name: tool, cask }, origin),
+      packageFix(machine, { tool, state: 'missing', waiting: [] }, { manager, name: tool, cask }, origin),
     ),
   );
   const letters = (text: string): string => text.toLowerCase().replaceAll(/[^a-z\d]/g, '');
-  const isGuess = recipe.provides.length === 0 && !entry && !letters(name).includes(letters(goal.tool));
-  const doubt = isGuess ? msg('install.providesUnsure', { name, tool: goal.tool }) : undefined;
-  return amend(ways, (way) => ({
-    doubt: way.doubt ?? doubt,
-    before: [...way.before, ...others.filter(isWay)],
+  const isGuess = recipe.provides.length === 0 && !entry && !letters(name).includes(letters(need.tool));
+  const doubt = isGuess ? msg('install.providesUnsure', { name, tool: need.tool }) : undefined;
+  return amend(fixes, (fix) => ({
+    doubt: fix.doubt ?? doubt,
+    before: [...fix.before, ...others.filter(isFix)],
   }));
 }
 
@@ -128,4 +135,54 @@ function entryOf({ catalog }: Machine, recipe: PackageRecipe): CatalogEntry | un
 function fullName({ manager, name, tap }: PackageRecipe): string {
   const isTapped = manager === 'brew' && tap && !name.includes('/') && !/^homebrew\/(core|cask)$/.test(tap);
   return isTapped ? `${tap}/${name}` : name;
+}
+
+const FIRST_WORDS = /(?:^|&&|;|\n)\s*(?:sudo\s+)?([\w-]+)(?=\s)/g;
+const FETCHERS = ['curl', 'wget', 'git'];
+
+/** A skill's own shell text, unless it could not be shown as it is, or plainly could not work here. */
+export function shellFix(
+  machine: Machine,
+  need: ToolNeed,
+  skill: Skill,
+  written: string,
+  origin: Origin,
+): Candidate {
+  // It runs in the skill's folder, which `.` names where the full path would need quoting.
+  const folder = shellWord(skill.dir) === skill.dir ? skill.dir : '.';
+  const text = written.replaceAll('\r\n', '\n').replaceAll('{baseDir}', folder).trim();
+  if (plainText(text) !== text) return { refused: msg('install.shellUnprintable') };
+  if (/break[-_]system[-_]packages/i.test(text)) return { refused: msg('install.shellBreaksPython') };
+
+  const programs = [...text.matchAll(FIRST_WORDS)]
+    .map(([, word = '']) => word)
+    .filter((word) => FETCHERS.includes(word) || managerRunAs(word));
+  const needsRoot = /(?:^|[\s|&;])sudo\s/.test(text);
+  // A later program may be one that the text installs, and `||` offers another way.
+  const first = text.includes('||') ? [] : [...programs.slice(0, 1), ...(needsRoot ? ['sudo'] : [])];
+  const absent = first.find((program) => !machine.find(program));
+  if (absent) return { refused: msg('install.shellNeeds', { program: absent }) };
+  const [program = ''] = first;
+  const manager = managerRunAs(program);
+  const { distros, notAsRoot } = manager ? RULES[manager] : {};
+  if (distros && !needsRoot && !machine.host.isRoot)
+    return { refused: msg('install.shellNoSudo', { program }) };
+  if (notAsRoot && machine.host.isRoot) return { refused: notAsRoot };
+  return makeFix({
+    ...origin,
+    tool: need.tool,
+    action: actionFor(need),
+    via: 'shell',
+    task: { kind: 'shell', text, cwd: skill.dir },
+    needsRoot,
+    notes: [msg('install.shellText')],
+    cost: COST.shell,
+  });
+}
+
+function managerRunAs(program: string): Manager | undefined {
+  const line = `${program} install`;
+  return MANAGERS.find(
+    (manager) => programOf(manager) === program || manager === program || RULES[manager].line?.test(line),
+  );
 }

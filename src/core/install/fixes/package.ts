@@ -1,51 +1,53 @@
 import { isAbsolute, join } from 'node:path';
+import { addOnOf } from '../../catalog/abilities.ts';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { argumentsFor, bareName, programOf, RULES } from '../../catalog/managers/list.ts';
-import { realPathOf } from '../../files/disk.ts';
+import { entriesOf, realPathOf, textOf } from '../../files/disk.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Env } from '../../process/system.ts';
 import { describeTask } from '../describe-task.ts';
+import type { Gap } from '../gap.ts';
 import type { Argv } from '../plan.ts';
-import { linksWay, linkWay } from './link-way.ts';
-import { usesManager, type Machine } from './machine.ts';
-import { offerOf } from './offers.ts';
-import { reach } from './path-way.ts';
-import { maySudo, rootPrefix } from './root-rights.ts';
-import { prerequisite, toolchainFor, type Toolchain } from './toolchain.ts';
 import {
   actionFor,
+  amend,
+  CATALOG,
   COST,
-  isWay,
-  makeWay,
+  isFix,
+  makeFix,
   packageIn,
-  type Attempt,
-  type Goal,
+  type Candidate,
   type Origin,
   type Refusal,
-} from './way.ts';
+  type ToolNeed,
+} from './fix.ts';
+import { usesManager, type Machine } from './machine.ts';
+import { offerOf } from './offers.ts';
+import { linkFix, linksFix, reach } from './path.ts';
+import { prerequisite, toolchainFor, type Toolchain } from './toolchain.ts';
 
 /** One package through one manager, with all that this takes here. The name has been validated. */
-export async function packageWay(
+export async function packageFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   item: CatalogPackage,
   origin: Origin,
-): Promise<Attempt> {
+): Promise<Candidate> {
   const { host } = machine;
   const { manager } = item;
   const rules = RULES[manager];
   if (!usesManager(machine, manager)) return { refused: msg('install.otherManager', { manager }) };
   if (item.cask && host.os !== 'darwin') return { refused: msg('install.caskNeedsMac') };
 
-  const toolchain = await toolchainFor(machine, manager, item.toolchain, goal.waiting);
+  const toolchain = await toolchainFor(machine, manager, item.toolchain, need.waiting);
   if ('refused' in toolchain) return toolchain;
   if (rules.notAsRoot && host.isRoot) return { refused: rules.notAsRoot };
-  const offer = await checkOffer(machine, goal, item);
+  const offer = await checkOffer(machine, need, item);
   if ('refused' in offer) return offer;
   const isOwner =
-    goal.path !== undefined && rules.owns?.test(realPathOf(goal.path).replaceAll('\\', '/')) === true;
-  const args = argumentsOf(goal, item, isOwner);
+    need.path !== undefined && rules.owns?.test(realPathOf(need.path).replaceAll('\\', '/')) === true;
+  const args = argumentsOf(need, item, isOwner);
   const asRoot = rules.distros ? rootPrefix(machine) : [];
   if (!asRoot) {
     // Advice reaches agents, which are never handed a package that only a skill names.
@@ -54,34 +56,34 @@ export async function packageWay(
     return { refused: msg('install.noSudo', { manager }), asRoot: isSure ? line : undefined };
   }
   const lacksLinker = rules.toolchain?.links && host.os === 'linux' && !machine.find('cc');
-  const compiler = lacksLinker ? [await prerequisite(machine, 'cc', [...goal.waiting, manager])] : [];
-  if (!compiler.every(isWay)) return { refused: msg('install.noCompiler', { manager }) };
+  const compiler = lacksLinker ? [await prerequisite(machine, 'cc', [...need.waiting, manager])] : [];
+  if (!compiler.every(isFix)) return { refused: msg('install.noCompiler', { manager }) };
 
   const name = bareName(manager, item.name);
   // One package may hold two of the catalog's tools, as ImageMagick holds `convert` and `magick`.
-  const own = machine.catalog.byCommand(goal.command ?? '');
+  const own = machine.catalog.byCommand(need.command ?? '');
   const entry = own?.packages.some((each) => each.name === item.name)
     ? own
     : machine.catalog.byPackage(name, manager);
-  const commands = entry?.commands ?? (goal.command ? [goal.command] : []);
+  const commands = entry?.commands ?? (need.command ? [need.command] : []);
   const landing = (await rules.landing?.(machine, toolchain.file, { name, commands })) ?? {};
   const { program = programOf(manager), pathFirst } = toolchain;
   const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
   const argv = argvOf([program, ...args, ...(landing.options ?? [])]);
-  const renamed = !landing.prefix && goal.command && item.renames?.[goal.command];
-  const command = renamed || goal.command;
+  const renamed = !landing.prefix && need.command && item.renames?.[need.command];
+  const command = renamed || need.command;
   const { after, doubt } =
-    renamed && goal.command
-      ? linkWay(machine, goal, landing.folder ? join(landing.folder, renamed) : renamed, goal.command)
+    renamed && need.command
+      ? linkFix(machine, need, landing.folder ? join(landing.folder, renamed) : renamed, need.command)
       : landing.prefix
-        ? linksWay(machine, goal, landing.prefix, commands)
-        : reach(machine, isOwner && !landing.options ? undefined : landing.folder, goal);
-  const path = renamed ? undefined : goal.path;
+        ? linksFix(machine, need, landing.prefix, commands)
+        : reach(machine, isOwner && !landing.options ? undefined : landing.folder, need);
+  const path = renamed ? undefined : need.path;
   const shadow = path && !isOwner && !landing.folder ? msg('install.oldCopyAhead', { path }) : undefined;
   const behind = path && after.length > 0 ? msg('install.oldCopyBehind', { path }) : undefined;
   const needsRoot = Boolean(rules.distros ?? rules.asAdministrator);
   const preparations = (rules.preparations?.(machine, toolchain.file, item.name) ?? []).map((each) =>
-    makeWay({
+    makeFix({
       ...(each.isOwn ? {} : origin),
       tool: each.tool,
       action: 'prepare',
@@ -101,10 +103,10 @@ export async function packageWay(
   const file = !rules.remove && landing.folder && command ? join(landing.folder, command) : undefined;
   const filled = landing.prefix ?? file;
 
-  return makeWay({
+  return makeFix({
     ...origin,
-    tool: goal.tool,
-    action: actionFor(goal),
+    tool: need.tool,
+    action: actionFor(need),
     via: manager,
     task: { kind: 'command', argv, env: variablesFor(item, toolchain), pathFirst },
     package: rules.oneAtATime ? { name } : { ...packageIn(argv, item.name), name },
@@ -118,7 +120,7 @@ export async function packageWay(
       offer.doubt ??
       landing.doubt ??
       doubt ??
-      (goal.waiting.length > 0 ? shadow : undefined),
+      (need.waiting.length > 0 ? shadow : undefined),
     leaves: command ? { command, folder: landing.folder } : undefined,
     before: [...toolchain.before, ...compiler, ...preparations],
     after,
@@ -131,7 +133,7 @@ export async function packageWay(
 }
 
 function argumentsOf(
-  { state, wanted }: Goal,
+  { state, wanted }: ToolNeed,
   { manager, name, cask }: CatalogPackage,
   isOwner: boolean,
 ): string[] {
@@ -149,7 +151,7 @@ function argumentsOf(
 /** Holds what the manager would install against the version that is wanted. */
 async function checkOffer(
   machine: Machine,
-  { tool, version, wanted, waiting, guessed }: Goal,
+  { tool, version, wanted, waiting, guessed }: ToolNeed,
   { manager, name }: CatalogPackage,
 ): Promise<{ doubt?: Text; cost?: number } | Refusal> {
   const { registry, distros, offers } = RULES[manager];
@@ -181,6 +183,56 @@ function variablesFor(
   { manager, toolchain }: CatalogPackage,
   { version, before }: Toolchain,
 ): Env | undefined {
-  const mayBeOld = version ? !satisfies(version, `>=${toolchain ?? 0}`) : before.some((way) => way.needsRoot);
+  const mayBeOld = version ? !satisfies(version, `>=${toolchain ?? 0}`) : before.some((fix) => fix.needsRoot);
   return toolchain && mayBeOld ? RULES[manager].toolchain?.fetchesNewer : undefined;
+}
+
+/** A part of a tool that Debian ships apart, such as Python's tkinter. */
+export function addOnFix(machine: Machine, name: string): Promise<Candidate> {
+  return packageFix(
+    machine,
+    { tool: name, state: 'missing', waiting: [] },
+    { manager: 'apt', name },
+    CATALOG,
+  );
+}
+
+/** A tool from apt comes with the parts that its skills use. */
+export async function withAddOns(
+  machine: Machine,
+  gaps: Gap[],
+  candidates: Candidate[],
+): Promise<Candidate[]> {
+  const names = gaps
+    .flatMap(({ skill: { uses = [] }, dependency }) => uses.filter(({ name }) => name === dependency.name))
+    .flatMap(({ ability }) => addOnOf(ability) ?? []);
+  const addOns = await Promise.all([...new Set(names)].map((name) => addOnFix(machine, name)));
+  return amend(candidates, ({ via, before }) =>
+    via === 'apt' ? { before: [...before, ...addOns.filter(isFix)] } : {},
+  );
+}
+
+/** What goes before a command that needs root. Undefined when there is no way to become root. */
+export function rootPrefix(machine: Machine): string[] | undefined {
+  if (machine.host.isRoot) return [];
+  const program = ['sudo', 'doas'].find((name) => machine.find(name));
+  return program ? [program] : undefined;
+}
+
+/**
+ * Whether sudo will probably take this user: by an administrators' group, or a rule file of the user's name.
+ * Sudo itself is not asked, since it reports those that it refuses to the administrator.
+ */
+export function maySudo({ host, env, once }: Machine): boolean {
+  return once('may sudo', () => {
+    const [user, groups] = [env.USER ?? env.LOGNAME, textOf(join(host.root, 'etc/group'))];
+    if (!user || groups === undefined) return true;
+    const members = [...groups.matchAll(/^(?:sudo|wheel|admin):.*:(.*)$/gm)].flatMap(([, names = '']) =>
+      names.split(','),
+    );
+    return (
+      members.includes(user) ||
+      entriesOf(join(host.root, 'etc/sudoers.d')).some((name) => name.includes(user))
+    );
+  });
 }

@@ -6,9 +6,9 @@ import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { quoted } from '../describe-task.ts';
-import type { PathTask } from '../plan.ts';
+import type { Fix, PathTask } from '../plan.ts';
+import { makeFix, type Candidate, type ToolNeed } from './fix.ts';
 import type { Machine } from './machine.ts';
-import { makeWay, type Attempt, type Goal, type Way } from './way.ts';
 
 interface ShellRules {
   profile(host: Host): string;
@@ -53,11 +53,11 @@ const SHELLS = new Map<string, ShellRules>([
 ]);
 
 /** Puts a folder first on the PATH of new shells. */
-export function pathWay(host: Host, folder: string): Attempt {
+export function pathFix(host: Host, folder: string): Candidate {
   const short = abbreviateHome(folder, host.home);
   const task = pathTask(host, folder);
   if (!task) return { refused: msg('install.noPathLine', { folder: short, shell: `${host.shell}` }) };
-  return makeWay({
+  return makeFix({
     tool: short,
     action: 'path',
     via: 'profile',
@@ -74,10 +74,10 @@ export function pathWay(host: Host, folder: string): Attempt {
 export function reach(
   { host, once }: Machine,
   folder: string | undefined,
-  goal: Goal,
-): Pick<Way, 'after' | 'doubt'> {
-  if (folder === undefined || isFirstOnPath(host, folder, goal.path)) return { after: [] };
-  const fix = once(`path way ${folder}`, () => pathWay(host, folder));
+  need: ToolNeed,
+): Pick<Fix, 'after' | 'doubt'> {
+  if (folder === undefined || isFirstOnPath(host, folder, need.path)) return { after: [] };
+  const fix = once(`path fix ${folder}`, () => pathFix(host, folder));
   return 'refused' in fix
     ? { after: [], doubt: msg('install.sentence', { text: fix.refused }) }
     : { after: [fix] };
@@ -131,4 +131,46 @@ function pathTask(host: Host, folder: string): PathTask | undefined {
 
 function firstPresent(home: string, names: string[], otherwise: string): string {
   return join(home, names.find((name) => existsSync(join(home, name))) ?? otherwise);
+}
+
+/** The follow-up that makes `command` lead to a program that lands elsewhere, or under another name. */
+export function linkFix(
+  machine: Machine,
+  need: ToolNeed,
+  from: string,
+  command: string,
+): Pick<Fix, 'after' | 'doubt'> {
+  const folder = machine.userBin;
+  const link = makeFix({
+    tool: command,
+    action: 'prepare',
+    via: 'file',
+    task: { kind: 'link', from, to: join(folder, command) },
+    notes: basename(from) === command ? [] : [msg('install.renamed', { command, from })],
+    leaves: { command, folder },
+    ...reach(machine, folder, need),
+  });
+  return { after: [link] };
+}
+
+/** The follow-up that puts a prefix's commands on the PATH, and none of those that its dependencies bring. */
+export function linksFix(
+  machine: Machine,
+  need: ToolNeed,
+  prefix: string,
+  commands: string[],
+): Pick<Fix, 'after' | 'doubt'> {
+  // An upgrade replaces a tool's commands together. Otherwise none that works is hidden.
+  const names = commands.filter((name) => need.path || name === need.command || !machine.find(name));
+  if (names.length === 0) return { after: [] };
+  const folder = machine.userBin;
+  const link = makeFix({
+    tool: names.join(', '),
+    action: 'prepare',
+    via: 'file',
+    task: { kind: 'links', prefix, names, to: folder },
+    leaves: { command: need.command ?? names[0] ?? '', folder },
+    ...reach(machine, folder, need),
+  });
+  return { after: [link] };
 }

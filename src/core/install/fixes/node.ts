@@ -5,29 +5,29 @@ import { attempt, textOf } from '../../files/disk.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
-import type { Argv, CommandTask, Task } from '../plan.ts';
+import type { Argv, CommandTask, Fix, Task } from '../plan.ts';
+import { actionFor, makeFix, packageIn, type Candidate } from './fix.ts';
 import { libraryNeed, type Machine } from './machine.ts';
-import { originOf } from './skill-ways.ts';
+import { originOf } from './skill.ts';
 import { toolchainFor } from './toolchain.ts';
-import { actionFor, makeWay, packageIn, type Attempt, type Way } from './way.ts';
 
 /** A library goes where the scripts that use it look, which npm's global folder never is. */
-export async function nodeLibraryWay(
+export async function nodeLibraryFix(
   machine: Machine,
   skill: Skill,
   dependency: Dependency,
-): Promise<Attempt> {
+): Promise<Candidate> {
   const { name, wanted, origin, evidence = [] } = dependency;
   if (!isPackageName('npm', name)) return { refused: msg('install.badName', { manager: 'npm' }) };
   const npm = await toolchainFor(machine, 'npm', undefined, []);
   if ('refused' in npm) return npm;
 
   const range = wanted && /^[\d<>=^~][\w .<>=^~|*-]*$/.test(wanted) ? `@${wanted}` : '';
-  const way = (verb: string[], words: string[], rest: Partial<Way>): Way => {
+  const fix = (verb: string[], words: string[], rest: Partial<Fix>): Fix => {
     const command = (argv: Argv): CommandTask => ({ kind: 'command', argv, pathFirst: npm.pathFirst });
     const task = command(['npm', 'install', ...verb, ...words]);
     const isNew = words.length > 0 && dependency.state !== 'wrong-version' && dependency.state !== 'broken';
-    return makeWay({
+    return makeFix({
       ...originOf(skill, origin),
       tool: name,
       action: actionFor(dependency),
@@ -49,14 +49,14 @@ export async function nodeLibraryWay(
       from: join(folder, name),
       to: join(machine.host.home, '.node_modules', name),
     };
-    return way(
+    return fix(
       ['-g', '--prefix', prefix],
       [name + range, ...(await scriptOptions(machine, npm.file, name))],
       {
         notes: [msg('install.nodeForProjects')],
         leaves: { command: name, folder },
         fills: [prefix],
-        after: [makeWay({ tool: name, action: 'prepare', via: 'file', task })],
+        after: [makeFix({ tool: name, action: 'prepare', via: 'file', task })],
       },
     );
   }
@@ -64,7 +64,7 @@ export async function nodeLibraryWay(
   const manifest = evidence.find(({ file }) => basename(file) === 'package.json' && !file.includes('..'));
   const folder = join(skill.dir, dirname(manifest?.file ?? '.'));
   const isListed = machine.once(`listed in ${folder}`, () => listedIn(folder)).includes(name);
-  return way(['--prefix', folder], isListed ? [] : [name + range], {
+  return fix(['--prefix', folder], isListed ? [] : [name + range], {
     tool: isListed ? `the Node packages of ${skill.name}` : name,
     notes: [msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary')],
     fills: ['node_modules', 'package-lock.json', 'package.json'].map((file) => join(folder, file)),

@@ -4,19 +4,19 @@ import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { ToolchainRules } from '../../catalog/managers/rules.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
-import type { Machine } from './machine.ts';
+import type { Fix } from '../plan.ts';
 import {
   because,
   clauses,
-  makeWay,
+  makeFix,
   rank,
   refusalsOf,
   rootLineOf,
-  type Attempt,
-  type Goal,
+  type Candidate,
   type Refusal,
-  type Way,
-} from './way.ts';
+  type ToolNeed,
+} from './fix.ts';
+import type { Machine } from './machine.ts';
 
 /** A manager that can do the job, once `before` has run. */
 export interface Toolchain {
@@ -29,7 +29,7 @@ export interface Toolchain {
   version?: string;
   /** It is there, but does not answer. */
   doubt?: Text;
-  before: Way[];
+  before: Fix[];
 }
 
 /** `minimum` is the oldest Go, Rust, Node or Python that the package takes. */
@@ -79,7 +79,7 @@ async function findToolchain(
   const isBrought = runtime === 'brings-it';
   const command = isBrought ? versioned : program;
   const path = machine.find(command);
-  const goal: Goal = {
+  const need: ToolNeed = {
     tool: command,
     command,
     state: !path ? 'missing' : fault && path === found ? 'broken' : 'wrong-version',
@@ -90,58 +90,63 @@ async function findToolchain(
   const hasRuntime = isBrought && version && isEnough(version);
   const main = hasRuntime
     ? undefined
-    : await newToolchain(machine, manager, goal, runtime === 'apart' ? undefined : needed);
+    : await newToolchain(machine, manager, need, runtime === 'apart' ? undefined : needed);
   if (main && 'refused' in main) return otherwise(because(lack, main));
 
   // Distributions package npm apart from Node.
   const isApart = isBrought && (!main || main.needsRoot);
   if (isApart && fault) return { refused: lack };
-  const own = isApart && !found ? await prerequisite(machine, program, goal.waiting) : undefined;
+  const own = isApart && !found ? await prerequisite(machine, program, need.waiting) : undefined;
   if (own && 'refused' in own) return because(lack, own);
   return {
-    before: [main, own].filter((way) => way !== undefined),
+    before: [main, own].filter((fix) => fix !== undefined),
     pathFirst: folderOf(main),
   };
 }
 
 /** Where the next step finds a prerequisite's command, when the PATH would not lead to it yet. */
-export function folderOf(way: Way | undefined): string | undefined {
-  return way?.after.length ? way.leaves?.folder : undefined;
+export function folderOf(fix: Fix | undefined): string | undefined {
+  return fix?.after.length ? fix.leaves?.folder : undefined;
 }
 
-/** The best way to a plain tool that another step relies on. */
-export async function prerequisite(machine: Machine, command: string, waiting: string[]): Promise<Attempt> {
+/** The best fix for a plain tool that another step relies on. */
+export async function prerequisite(machine: Machine, command: string, waiting: string[]): Promise<Candidate> {
   return best(
-    await machine.catalogWays(machine, { tool: command, command, state: 'missing', waiting }),
+    await machine.catalogFixes(machine, { tool: command, command, state: 'missing', waiting }),
     command,
   );
 }
 
-async function newToolchain(machine: Machine, via: Manager, goal: Goal, needed?: string): Promise<Attempt> {
+async function newToolchain(
+  machine: Machine,
+  via: Manager,
+  need: ToolNeed,
+  needed?: string,
+): Promise<Candidate> {
   const { current, updater: [updater, ...args] = [] } = RULES[via].toolchain ?? {};
-  const file = updater && goal.path && join(dirname(goal.path), updater);
+  const file = updater && need.path && join(dirname(need.path), updater);
   if (file && existsSync(file))
-    return makeWay({
-      tool: goal.tool,
+    return makeFix({
+      tool: need.tool,
       action: 'upgrade',
       via,
       task: { kind: 'command', argv: [file, ...args] },
     });
-  const atLeast = (version?: string): Promise<Attempt> =>
-    machine.once(`at least ${goal.tool} ${version} ${goal.waiting.join()}`, async () =>
-      best(await machine.catalogWays(machine, { ...goal, wanted: version && `>=${version}` }), goal.tool),
+  const atLeast = (version?: string): Promise<Candidate> =>
+    machine.once(`at least ${need.tool} ${version} ${need.waiting.join()}`, async () =>
+      best(await machine.catalogFixes(machine, { ...need, wanted: version && `>=${version}` }), need.tool),
     );
   if (!current || (needed && satisfies(needed, `>=${current}`))) return atLeast(needed);
   const preferred = await atLeast(current);
   return 'refused' in preferred ? atLeast(needed) : preferred;
 }
 
-function best(attempts: Attempt[], command: string): Attempt {
-  const reasons = refusalsOf(attempts);
+function best(candidates: Candidate[], command: string): Candidate {
+  const reasons = refusalsOf(candidates);
   return (
-    rank(attempts)[0] ?? {
+    rank(candidates)[0] ?? {
       refused: reasons.length > 0 ? clauses(reasons) : msg('install.noPackage', { command }),
-      asRoot: rootLineOf(attempts),
+      asRoot: rootLineOf(candidates),
     }
   );
 }

@@ -4,7 +4,7 @@ import type { Survey } from '../../health/inspection.ts';
 import type { Text } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
-import type { Attempt, Goal } from './way.ts';
+import type { Candidate, ToolNeed } from './fix.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
 export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
@@ -16,7 +16,7 @@ export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
   /** The distribution's own manager. */
   systemManager?: Manager;
   /** The planner calls itself through this, for a tool that another step needs first. */
-  catalogWays(machine: Machine, goal: Goal): Promise<Attempt[]>;
+  catalogFixes(machine: Machine, need: ToolNeed): Promise<Candidate[]>;
   /** Why a program cannot start, as far as its file and its version manager tell. */
   faultOf(file: string): Promise<Text | undefined>;
 }

@@ -6,19 +6,19 @@ import { readVenvConfig } from '../../host/site-packages.ts';
 import { stubAt } from '../../host/stubs.ts';
 import { msg } from '../../messages/message.ts';
 import { shortHash } from '../../text/short-hash.ts';
-import type { Argv, Task } from '../plan.ts';
+import type { Argv, Fix, Task } from '../plan.ts';
 import { PINS_FILE } from '../python-site.ts';
+import { because, CATALOG, makeFix, type Refusal, type ToolNeed } from './fix.ts';
 import type { Machine } from './machine.ts';
-import { packageWay } from './package-way.ts';
+import { packageFix } from './package.ts';
 import { folderOf, prerequisite, toolchainFor } from './toolchain.ts';
-import { because, CATALOG, makeWay, type Goal, type Refusal, type Way } from './way.ts';
 
 export type PythonInstaller = 'pip' | 'uv';
 
 /** An environment that takes packages, once `before` has run. */
 export interface Destination {
   interpreter: string;
-  before: Way[];
+  before: Fix[];
   options?: string[];
   /** Its folder, when it is Skillbar's. */
   dir?: string;
@@ -55,7 +55,7 @@ export async function newOwnVenv(
 ): Promise<Destination | Refusal> {
   const venv = await readyVenv(machine, dir, basePython(machine), installer, []);
   if ('refused' in venv) return venv;
-  return { ...venv, before: venv.before.map((way) => ({ ...way, tool: basename(dir), action: 'repair' })) };
+  return { ...venv, before: venv.before.map((fix) => ({ ...fix, tool: basename(dir), action: 'repair' })) };
 }
 
 /**
@@ -70,7 +70,7 @@ export async function linkedVenv(
   const venv = await readyVenv(machine, await linkedDir(machine, base), base, installer, []);
   if ('refused' in venv) return venv;
   const options = ['-c', join(venv.dir ?? '', PINS_FILE)];
-  return { ...venv, options, before: [siteWay(venv.interpreter, venv.before)] };
+  return { ...venv, options, before: [siteFix(venv.interpreter, venv.before)] };
 }
 
 export async function linkedDir(machine: Machine, base: string | undefined): Promise<string> {
@@ -93,9 +93,9 @@ export function isMadeFrom(
   return home === dirname(base) || realPathOf(interpreterIn(machine, dir)) === realPathOf(base);
 }
 
-export function siteWay(interpreter: string, before: Way[] = []): Way {
+export function siteFix(interpreter: string, before: Fix[] = []): Fix {
   const task: Task = { kind: 'site', interpreter };
-  return makeWay({
+  return makeFix({
     tool: "Python's user site",
     action: 'prepare',
     via: 'pip',
@@ -120,18 +120,18 @@ export function readyVenv(
     if (existsSync(interpreter) && (installer === 'uv' || borrowsPip || hasPip(dirname(interpreter))))
       return { interpreter, dir, before: [] };
 
-    const goal: Goal = { tool: 'python3-venv', state: 'missing', waiting: [...waiting, 'pip'] };
+    const need: ToolNeed = { tool: 'python3-venv', state: 'missing', waiting: [...waiting, 'pip'] };
     // Debian ships the part of `venv` that installs pip apart from Python.
     const lacksPip =
       installer === 'pip' &&
       (base
         ? facts.length > 0 && !facts.includes('ensurepip') && !borrowsPip
         : machine.systemManager === 'apt');
-    const runtime = base === undefined ? await prerequisite(machine, 'python3', goal.waiting) : undefined;
+    const runtime = base === undefined ? await prerequisite(machine, 'python3', need.waiting) : undefined;
     if (runtime && 'refused' in runtime) return because(msg('install.noPython'), runtime);
     const pip =
       lacksPip && (runtime?.via ?? 'apt') === 'apt'
-        ? await packageWay(machine, goal, { manager: 'apt', name: goal.tool }, CATALOG)
+        ? await packageFix(machine, need, { manager: 'apt', name: need.tool }, CATALOG)
         : undefined;
     if (pip && 'refused' in pip) return because(msg('install.noVenvModule'), pip);
     const uv = installer === 'uv' ? await toolchainFor(machine, 'uv', undefined, waiting) : undefined;
@@ -144,14 +144,14 @@ export function readyVenv(
     const argv: Argv = uv
       ? ['uv', 'venv', '--allow-existing', '--python', python]
       : [python, '-m', 'venv', ...clear, ...(borrowsPip ? ['--without-pip'] : [])];
-    const create = makeWay({
+    const create = makeFix({
       tool: "Skillbar's Python environment",
       action: 'prepare',
       via: installer,
       // With the system's packages in view, pip adds only those that are lacking.
       task: { kind: 'command', argv: [...argv, '--system-site-packages', dir], pathFirst: uv?.pathFirst },
       fills: [dir],
-      before: [...[runtime, pip].filter((way) => way !== undefined), ...(uv?.before ?? [])],
+      before: [...[runtime, pip].filter((fix) => fix !== undefined), ...(uv?.before ?? [])],
     });
     return { interpreter, dir, before: [create] };
   });

@@ -10,19 +10,19 @@ import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { urlFault } from '../download/url-fault.ts';
 import type { DownloadTask } from '../plan.ts';
-import type { Machine } from './machine.ts';
-import { reach } from './path-way.ts';
-import { prerequisite } from './toolchain.ts';
 import {
   actionFor,
   COST,
   isCommandName,
-  isWay,
-  makeWay,
-  type Attempt,
-  type Goal,
+  isFix,
+  makeFix,
+  type Candidate,
   type Origin,
-} from './way.ts';
+  type ToolNeed,
+} from './fix.ts';
+import type { Machine } from './machine.ts';
+import { reach } from './path.ts';
+import { prerequisite } from './toolchain.ts';
 
 const FORMATS: [RegExp, DownloadTask['format']][] = [
   [/(^|\.)(tar|tar\.gz|tgz)$/i, 'tar'],
@@ -42,19 +42,19 @@ const ARCH_WORDS = {
   arm64: /(?<![a-z\d])(arm64|aarch64)(?![a-z\d])/i,
 };
 
-export async function catalogDownloadWay(
+export async function catalogDownloadFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   entry: CatalogEntry,
   { url, sha256, version, stripComponents = 0, bins, libraries = [] }: CatalogDownload,
   origin: Origin,
-): Promise<Attempt> {
-  if (goal.wanted && !satisfies(version, goal.wanted))
-    return { refused: msg('install.downloadVersion', { version, wanted: goal.wanted }) };
+): Promise<Candidate> {
+  if (need.wanted && !satisfies(version, need.wanted))
+    return { refused: msg('install.downloadVersion', { version, wanted: need.wanted }) };
   const lacking = libraries.find((library) => !hasLibrary(machine, library));
   if (lacking) return { refused: msg('install.downloadLibrary', { library: lacking }) };
   const target = join(machine.data, 'tools', folderName(entry.id));
-  return downloadWay(machine, goal, origin, {
+  return downloadFix(machine, need, origin, {
     url,
     sha256,
     format: formatOf(url),
@@ -64,13 +64,13 @@ export async function catalogDownloadWay(
   });
 }
 
-export async function skillDownloadWay(
+export async function skillDownloadFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   skill: Skill,
   recipe: Extract<Recipe, { kind: 'download' }>,
   origin: Origin,
-): Promise<Attempt> {
+): Promise<Candidate> {
   const { host } = machine;
   const { url, sha256, archive, extract, stripComponents = 0, targetDir = '' } = recipe;
   const archs = Object.entries(ARCH_WORDS).filter(([, words]) => words.test(url.split('/').at(-1) ?? ''));
@@ -86,11 +86,11 @@ export async function skillDownloadWay(
   const commands = skill.needs.flatMap((need) => (need.kind === 'command' ? [need.name] : []));
   // A download may not put its own program in front of one that works.
   const provided = recipe.provides.filter(
-    (name) => name === goal.command || (commands.includes(name) && !machine.find(name)),
+    (name) => name === need.command || (commands.includes(name) && !machine.find(name)),
   );
-  const bins = provided.length > 0 || !goal.command ? provided : [goal.command];
+  const bins = provided.length > 0 || !need.command ? provided : [need.command];
 
-  const way = await downloadWay(machine, goal, origin, {
+  const fix = await downloadFix(machine, need, origin, {
     url,
     sha256,
     format: extract === false ? 'file' : formatOf(archive ?? url),
@@ -98,16 +98,16 @@ export async function skillDownloadWay(
     target: isAllowed ? asked : root,
     bins: bins.filter(isCommandName),
   });
-  if ('refused' in way || isAllowed) return way;
-  return { ...way, notes: [...way.notes, msg('install.downloadFolder')] };
+  if ('refused' in fix || isAllowed) return fix;
+  return { ...fix, notes: [...fix.notes, msg('install.downloadFolder')] };
 }
 
-async function downloadWay(
+async function downloadFix(
   machine: Machine,
-  goal: Goal,
+  need: ToolNeed,
   origin: Origin,
   download: Omit<DownloadTask, 'kind' | 'linkInto'>,
-): Promise<Attempt> {
+): Promise<Candidate> {
   const { sha256, stripComponents, format } = download;
   const fault = urlFault(download.url, sha256 !== undefined);
   if (fault) return { refused: msg('install.downloadAddress', { fault }) };
@@ -118,15 +118,15 @@ async function downloadWay(
     return { refused: msg('install.downloadKind') };
 
   const program = DECOMPRESSORS[format];
-  const unpacker = program && !machine.find(program) && (await prerequisite(machine, program, goal.waiting));
-  if (unpacker && !isWay(unpacker)) return { refused: msg('install.downloadProgram', { program }) };
+  const unpacker = program && !machine.find(program) && (await prerequisite(machine, program, need.waiting));
+  if (unpacker && !isFix(unpacker)) return { refused: msg('install.downloadProgram', { program }) };
 
   const linkInto = machine.userBin;
-  return makeWay({
+  return makeFix({
     ...origin,
-    ...reach(machine, download.bins.length > 0 ? linkInto : undefined, goal),
-    tool: goal.tool,
-    action: actionFor(goal),
+    ...reach(machine, download.bins.length > 0 ? linkInto : undefined, need),
+    tool: need.tool,
+    action: actionFor(need),
     via: 'download',
     task: {
       kind: 'download',
@@ -137,11 +137,11 @@ async function downloadWay(
     },
     notes: [
       ...(sha256 ? [] : [msg('install.noChecksum')]),
-      ...(goal.path && dirname(goal.path) !== linkInto
-        ? [msg('install.oldCopyBehind', { path: goal.path })]
+      ...(need.path && dirname(need.path) !== linkInto
+        ? [msg('install.oldCopyBehind', { path: need.path })]
         : []),
     ],
-    leaves: goal.command ? { command: goal.command, folder: linkInto } : undefined,
+    leaves: need.command ? { command: need.command, folder: linkInto } : undefined,
     before: unpacker ? [unpacker] : [],
     cost: COST.download,
   });

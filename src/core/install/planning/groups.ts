@@ -12,13 +12,13 @@ import {
 import { normalName } from '../../host/site-packages.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { libraryNeed, type Machine } from '../fixes/machine.ts';
+import { interpreterIn, type PythonInstaller } from '../fixes/python-places.ts';
+import { recipesFor } from '../fixes/skill.ts';
 import { isPythonLibrary, type Gap } from '../gap.ts';
-import { libraryNeed, type Machine } from '../ways/machine.ts';
-import { interpreterIn, type PythonInstaller } from '../ways/python-places.ts';
-import { recipesFor } from '../ways/skill-ways.ts';
 
 /** Gaps that are alike in all that decides their fix, so that it is worked out once. */
-export interface Want {
+export interface GapGroup {
   gaps: [Gap, ...Gap[]];
   /** Set for a Python library, with the environment that the skills use, if they have one. */
   library?: { python: PythonEnvironment | undefined };
@@ -26,8 +26,8 @@ export interface Want {
   recipes: Map<string, Recipe[]>;
 }
 
-export function groupGaps(machine: Machine, gaps: Gap[]): Want[] {
-  const wants = new Map<string, Want>();
+export function groupGaps(machine: Machine, gaps: Gap[]): GapGroup[] {
+  const wants = new Map<string, GapGroup>();
   for (const gap of gaps) {
     const { skill, dependency } = gap;
     const { kind, name, anyOf = [name], manager, state, path, version, wanted, origin } = dependency;
