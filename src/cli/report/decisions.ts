@@ -4,6 +4,7 @@ import { pickNeed } from '../../core/infer/pick-need.ts';
 import { pickSkill } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
+import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
@@ -24,12 +25,12 @@ export function registerDecision(program: Command, name: 'confirm' | 'dismiss'):
       const session = sessionOf(command);
       const before = await scan(session);
       const { skill } = pickSkill(before, skillName);
-      const need = pickNeed(skill, skillSettings(before.config, skill.name), written);
+      const need = pickNeed(skill, skillSettings(before.config, skill), written);
       const decision = undo ? 'reset' : name;
-      await decideNeed(session.places, skill.name, need, decision);
+      await decideNeed(session.places, before.config, skill, need, decision);
 
       const { status } = pickSkill(await scan(session), skill.path).row;
-      const undoing = oneLine(shellWords(['skillbar', name, skill.name, need, '--undo']));
+      const undoing = oneLine(shellWords(['skillbar', name, fullName(skill), need, '--undo']));
       answer(command, { skill: skill.name, need, decision, status }, () => [
         said(DONE[decision], { need: oneLine(need), skill: nameOf(skill), status: said(LOOKS[status].word) }),
         ...(undo ? [] : [said('cli.takeBack', { command: undoing })]),

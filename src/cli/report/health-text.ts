@@ -20,6 +20,7 @@ import {
   nameOf,
   noSkills,
   reasonOf,
+  someOf,
   tagged,
   verdictsOf,
   warningLine,
@@ -177,10 +178,4 @@ function nextSteps({ skills, attention }: Report): string[] {
       ['  skillbar mute SKILL', said('cli.nextMute')],
     ]).map((line) => colour.dim(line)),
   ];
-}
-
-function someOf(names: string[]): string {
-  return names.length > 4
-    ? said('common.andMore', { first: names.slice(0, 3).join(', '), more: names.length - 3 })
-    : names.join(', ');
 }

@@ -10,6 +10,7 @@ import {
 } from '../../core/health/report.ts';
 import type { MessageId, Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { fullName, type Named } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
 
@@ -79,8 +80,14 @@ export function noSkills(): string[] {
   return [said('cli.noSkills'), said('cli.whereSkills')];
 }
 
-export function nameOf({ name }: { name: string }): string {
-  return oneLine(name, MAX_NAME);
+export function nameOf(skill: Named): string {
+  return oneLine(fullName(skill), MAX_NAME);
+}
+
+/** A list of names that fits a line. */
+export function someOf(names: readonly string[], most = 3): string {
+  const first = oneLine(names.slice(0, names.length > most + 1 ? most : undefined).join(', '));
+  return names.length > most + 1 ? said('common.andMore', { first, more: names.length - most }) : first;
 }
 
 /** Why it asks for no attention. */

@@ -98,7 +98,7 @@ export function inspect(survey: Survey, skill: Skill, thorough: boolean, judge?:
 }
 
 function ownLookup(survey: Survey, skill: Skill): Pick<Inspection, 'lookup' | 'scope'> {
-  const own = skillSettings(survey.config, skill.name).path;
+  const own = skillSettings(survey.config, skill).path;
   return survey.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
     const lookup = lookupFor(survey, skill);
     return { lookup, scope: shortHash(lookup.folders.join('\0')).toString(36) };

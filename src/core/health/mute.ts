@@ -1,10 +1,39 @@
+import { skillSettings } from '../store/config.ts';
 import type { Places } from '../store/places.ts';
+import { fullName } from '../text/full-name.ts';
+import { isBroken, isInUse, type Report } from './report.ts';
+import type { Scan } from './scanned.ts';
 
-/** Muted skills keep their status, and are left out of `attention`. */
-export async function setMuted(places: Places, names: readonly string[], muted: boolean): Promise<void> {
+type Seen = Pick<Scan, 'config' | 'report'>;
+
+/** Muted skills keep their status, and are left out of `attention`. `names` are full names. */
+export async function setMuted(
+  places: Places,
+  names: readonly string[],
+  muted: boolean,
+  seen?: Seen,
+): Promise<void> {
+  const values = new Map(names.map((name) => [name, muted || undefined]));
+  // A plugin's skill has the settings of its plain name too, so its own entry must sometimes say `false`.
+  for (const row of seen?.report.skills ?? []) {
+    const [isChosen, isNamesake] = [names.includes(fullName(row)), names.includes(row.name)];
+    if (!seen || !row.plugin || !(isChosen || isNamesake)) continue;
+    const inherited = isNamesake ? muted : skillSettings(seen.config, { name: row.name }).muted;
+    values.set(fullName(row), (isChosen ? muted : row.muted) || (inherited ? false : undefined));
+  }
   const { editConfig } = await import('../store/config-file.ts');
   await editConfig(
     places,
-    names.map((name) => ({ path: ['skills', name, 'muted'], value: muted || undefined })),
+    [...values].map(([name, value]) => ({ path: ['skills', name, 'muted'], value })),
   );
+}
+
+/** After a fix, unmutes the skills that it made work, so that their next loss is told. Returns their names. */
+export async function unmuteFixed(before: Report, after: Seen & Pick<Scan, 'session'>): Promise<string[]> {
+  const wereBroken = new Set(before.skills.filter(isBroken).map(({ path }) => path));
+  const names = after.report.skills
+    .filter((row) => row.muted && wereBroken.has(row.path) && isInUse(row) && !isBroken(row))
+    .map(fullName);
+  if (names.length > 0) await setMuted(after.session.places, names, false, after);
+  return names;
 }

@@ -1,5 +1,8 @@
-import { commaList, msg, sentences } from '../messages/message.ts';
+import { AGENT_NAMES, type AgentId } from '../agents/agent.ts';
+import { allOf, commaList, msg, oneOf, sentences } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
+import type { Skill } from '../skills/skill.ts';
+import { fullName } from '../text/full-name.ts';
 import { loosely, nearestNames } from '../text/nearest-names.ts';
 import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
 
@@ -8,14 +11,39 @@ export type { PickedSkill };
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
   const all = withSkills({ skills, report });
-  const exact = all.filter(({ skill }) => skill.name === name || skill.path === name);
-  const matches = exact.length > 0 ? exact : all.filter(({ skill }) => loosely(skill.name) === loosely(name));
-  const picked = matches.find(({ skill }) => skill.standing.kind === 'active') ?? matches[0];
-  if (picked) return picked;
+  const tests: ((skill: Skill) => boolean)[] = [
+    (skill) => !skill.bundled && (fullName(skill) === name || skill.path === name),
+    (skill) => skill.name === name || skill.path === name,
+    (skill) => [fullName(skill), skill.name].some((each) => loosely(each) === loosely(name)),
+  ];
+  for (const test of tests) {
+    const matches = all.filter(({ skill }) => test(skill));
+    const active = matches.filter(({ skill }) => skill.standing.kind === 'active');
+    const names = [...new Set(active.map(({ skill }) => fullName(skill)))];
+    if (names.length > 1 && active.some(({ skill }) => skill.plugin)) {
+      const next = msg('health.nameOne', { names: oneOf(names) });
+      throw new SkillbarError('ERR_SKILL_AMBIGUOUS', msg('health.severalSkills', { name }), next);
+    }
+    const picked = active[0] ?? matches[0];
+    if (picked) return picked;
+  }
 
+  const elsewhere = skills.filter((skill) => tests.some((test) => test(skill)));
+  if (report.agent && elsewhere.length > 0) {
+    const others = [...new Set(elsewhere.flatMap(({ agents }) => Object.keys(agents) as AgentId[]))];
+    throw new SkillbarError(
+      'ERR_SKILL_NOT_FOUND',
+      msg('health.notThisAgents', { name, agent: AGENT_NAMES[report.agent] }),
+      sentences(
+        others.length > 0 &&
+          msg('health.otherAgentsHave', { agents: allOf(others.map((id) => AGENT_NAMES[id])) }),
+        msg('health.withoutAgent'),
+      ),
+    );
+  }
   const nearest = nearestNames(
     name,
-    skills.map((skill) => skill.name),
+    all.map(({ skill }) => (name.includes(':') ? fullName(skill) : skill.name)),
   );
   throw new SkillbarError(
     'ERR_SKILL_NOT_FOUND',

@@ -99,6 +99,8 @@ export interface Verdict {
 
 export interface SkillReport {
   readonly name: string;
+  /** The plugin that holds it. It is then shown and named as `PLUGIN:NAME`. */
+  readonly plugin?: string;
   readonly description: string;
   readonly path: string;
   readonly agents: readonly AgentId[];
@@ -109,6 +111,8 @@ export interface SkillReport {
   readonly verdicts: ByAgent<Verdict>;
   /** It ships with Skillbar, and asks for no attention. */
   readonly example?: true;
+  /** The agent that it ships with. */
+  readonly cameWith?: AgentId;
   readonly muted: boolean;
   /** It has a program of its own for `invoke`. */
   readonly runnable: boolean;
@@ -129,7 +133,7 @@ export interface Report {
   readonly total: number;
   readonly usable: number;
   readonly unavailable: number;
-  /** Unavailable skills that are neither muted nor examples. */
+  /** How many are broken, and neither muted nor examples. */
   readonly attention: number;
   readonly counts: Readonly<Record<Status, number>>;
   readonly checkedAt: string;
@@ -151,8 +155,13 @@ export function isUsable(status: Status): boolean {
   return status === 'ready' || status === 'at-risk' || status === 'unknown';
 }
 
-export function needsAttention({ status, muted, example }: SkillReport): boolean {
-  return status === 'unavailable' && !muted && !example;
+/** It is known not to work. */
+export function isBroken({ status }: Pick<SkillReport, 'status'>): boolean {
+  return status === 'unavailable' || status === 'at-risk' || status === 'invalid';
+}
+
+export function needsAttention(row: Pick<SkillReport, 'status' | 'muted' | 'example'>): boolean {
+  return isBroken(row) && !row.muted && !row.example;
 }
 
 export function totalsOf(

@@ -36,7 +36,7 @@ export function lookupFor(context: ScanContext, skill?: Pick<SkillFacts, 'name'>
     Object.entries(config.env).map(([name, value]) => [variableName(name, host.os), fillIn(value, host)]),
   );
   const fullPath = (path: string): string => resolve(dirname(session.places.configFile), fillIn(path, host));
-  const own = ((skill && skillSettings(config, skill.name).path) ?? []).map(fullPath);
+  const own = ((skill && skillSettings(config, skill).path) ?? []).map(fullPath);
   const homebrew = homebrewPrefixes(host).flatMap((prefix) => [join(prefix, 'bin'), join(prefix, 'sbin')]);
   const git = gitBash(host);
   const fallbacks = git ? [dirname(git.bash), ...git.folders] : homebrew;

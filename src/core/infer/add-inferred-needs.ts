@@ -46,7 +46,7 @@ export async function addInferredNeeds(
         ? skill
         : {
             ...skill,
-            needs: skill.needs.concat(withDecisions([...needs, ...quiet], skillSettings(config, skill.name))),
+            needs: skill.needs.concat(withDecisions([...needs, ...quiet], skillSettings(config, skill))),
             uses,
             recipes: skill.recipes.concat(recipes),
             problems: problem ? [...skill.problems, problem] : skill.problems,

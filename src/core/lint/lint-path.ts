@@ -41,7 +41,7 @@ export async function lintPath(path: string, session: Session, { fix = false } =
   const findingsOf = (skill: SkillDefinition): { needs: Need[]; problem?: Problem } => {
     if (skill.readable === 'no') return { needs: [] };
     const { needs, problem } = inferSkill(skill, catalog);
-    return { needs: withDecisions(needs, skillSettings(config, skill.name)), problem };
+    return { needs: withDecisions(needs, skillSettings(config, skill)), problem };
   };
 
   let found = await lintSkills(path);

@@ -117,6 +117,8 @@ export interface Skill extends SkillDefinition {
   uses?: Use[];
   /** It ships with Skillbar. */
   bundled: boolean;
+  /** The id of the agent that it ships with. */
+  cameWith?: string;
   /** The project whose folders hold it. */
   project?: string;
   plugin?: Plugin;

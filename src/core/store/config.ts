@@ -5,6 +5,7 @@ import type { CatalogEntry } from '../catalog/catalog.ts';
 import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
 import { fileIdentity } from '../files/file-identity.ts';
+import { fullName, type Named } from '../text/full-name.ts';
 import type { Places } from './places.ts';
 
 export const CONFIG_VERSION = 1;
@@ -85,6 +86,9 @@ export async function readConfig(places: Places, caches?: Caches): Promise<Loade
 
 const NO_SETTINGS: SkillSettings = Object.freeze({});
 
-export function skillSettings(config: Config, name: string): SkillSettings {
-  return (Object.hasOwn(config.skills, name) ? config.skills[name] : undefined) ?? NO_SETTINGS;
+/** A plugin's skill has the settings of its plain name too, where its full name says nothing else. */
+export function skillSettings({ skills }: Config, skill: Named): SkillSettings {
+  const under = (name: string): SkillSettings =>
+    (Object.hasOwn(skills, name) ? skills[name] : undefined) ?? NO_SETTINGS;
+  return skill.plugin === undefined ? under(skill.name) : { ...under(skill.name), ...under(fullName(skill)) };
 }

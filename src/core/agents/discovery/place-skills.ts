@@ -100,6 +100,7 @@ export function placeSkills({
       bare,
       stamp,
       plugin: placed.find(({ root }) => root.plugin)?.root.plugin,
+      cameWith: placed.find(({ root }) => root.builtIn)?.view.agent,
       bundled: isInside(definition.path, bundledDir),
       project: placed.every(({ root }) => root.project !== undefined) ? placed[0]?.root.project : undefined,
     });

@@ -102,7 +102,7 @@ async function codexView(place: Place): Promise<View> {
       ...projectRoots(place, '.agents', '.codex'),
       sharedRoot(host),
       { dir: join(home, 'skills') },
-      { dir: join(home, 'skills', '.system') },
+      { dir: join(home, 'skills', '.system'), builtIn: true },
       { dir: join(host.root, 'etc', 'codex', 'skills') },
       ...pluginRoots(place, user),
     ],

@@ -58,6 +58,7 @@ export function pluginRoots(place: Place, config: OpenClawConfig, skillsDir?: st
     return folders.map((folder) => ({
       dir: resolve(dir, folder),
       off,
+      builtIn: !added.includes(dir),
       plugin: own ? undefined : { name: id, root: dir },
     }));
   });

@@ -86,7 +86,7 @@ function openClawViews(place: Place): View[] {
 
   const skillsDir = bundledSkillsDir(place);
   const bundled: Root[] = skillsDir
-    ? [{ dir: skillsDir }, { dir: join(dirname(skillsDir), 'custodian-skills') }]
+    ? [skillsDir, join(dirname(skillsDir), 'custodian-skills')].map((dir) => ({ dir, builtIn: true }))
     : [];
   const shared: Root[] = [
     ...(home === join(host.home, '.openclaw') ? [sharedRoot(host)] : []),

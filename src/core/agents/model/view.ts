@@ -21,6 +21,8 @@ export interface Root {
   /** It counts only when this agent is on the machine, as another agent's folder does. */
   borrowed?: boolean;
   plugin?: Plugin;
+  /** Its skills came with the agent: the user never chose them. */
+  builtIn?: boolean;
   /** It is a Markdown file, or a folder of them, each of which is a skill. */
   commands?: boolean;
 }

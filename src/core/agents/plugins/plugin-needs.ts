@@ -104,7 +104,7 @@ function within(plugin: Surroundings, root: string, skill: Skill, { config }: Sc
     ...skill,
     needs: [
       ...skill.needs.filter((need) => !keys.has(needKey(need))),
-      ...withDecisions(added, skillSettings(config, skill.name)),
+      ...withDecisions(added, skillSettings(config, skill)),
     ],
     problems: [...skill.problems, ...plugin.problems],
   };

@@ -18,7 +18,7 @@ export function withUsedTools(skill: Skill, config: Config): Skill {
       added.set(needKey(need), need);
   }
   if (added.size === 0) return skill;
-  const needs = withDecisions([...added.values()], skillSettings(config, skill.name));
+  const needs = withDecisions([...added.values()], skillSettings(config, skill));
   return { ...skill, needs: [...skill.needs, ...needs] };
 }
 

@@ -44,6 +44,7 @@ export function rowOf(survey: Survey, cases: readonly [Case, ...Case[]]): SkillR
   const cycle = cases.find((each) => each.cycle)?.cycle;
   return {
     name: skill.name,
+    plugin: skill.plugin?.name,
     description: skill.description,
     path: skill.path,
     agents: (Object.keys(skill.agents) as AgentId[]).sort(),
@@ -51,7 +52,8 @@ export function rowOf(survey: Survey, cases: readonly [Case, ...Case[]]): SkillR
     usable: isUsable(status),
     verdicts,
     example: skill.bundled || undefined,
-    muted: skillSettings(survey.config, skill.name).muted === true,
+    cameWith: skill.cameWith as AgentId | undefined,
+    muted: skillSettings(survey.config, skill).muted === true,
     runnable: skill.program !== undefined,
     capabilities: skill.capabilities.length > 0 ? skill.capabilities : undefined,
     reason: loading.length > 0 ? undefined : fixed?.reason,

@@ -192,4 +192,7 @@ export const cli = {
   'cli.export.notCovered': 'Not covered, for {skills}: {why}',
   'cli.export.leftOut': '{skill} is left out: {why}',
   'cli.export.assumed': 'Expected to come with the system: {commands}',
+  'cli.nameToMute': 'Name a skill, or give --came-with AGENT.',
+  'cli.noneCameWith': 'No skill came with "{agent}".',
+  'cli.whichCameWith': 'Give the id of an agent that brings its own skills, such as openclaw or codex.',
 } as const;

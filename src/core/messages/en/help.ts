@@ -50,4 +50,6 @@ export const help = {
   'cli.help.exportSkills': 'with none, every skill that is in use and not muted',
   'cli.help.format': 'a POSIX script, Dockerfile lines or a Brewfile',
   'cli.help.manager': 'for a script, the package manager of its system: brew on macOS, else apt',
+  'cli.help.namesOrPatterns': 'names, paths, or patterns such as "office:*"',
+  'cli.help.cameWith': 'the skills that came with this agent and are not set up',
 } as const;

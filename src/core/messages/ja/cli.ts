@@ -192,4 +192,7 @@ export const cli = {
   'cli.export.notCovered': '対象外（{skills}）：{why}',
   'cli.export.leftOut': '{skill} は除外しました：{why}',
   'cli.export.assumed': 'システムに含まれている前提：{commands}',
+  'cli.nameToMute': 'スキル名か --came-with AGENT を指定してください。',
+  'cli.noneCameWith': '「{agent}」に付属するスキルはありません。',
+  'cli.whichCameWith': 'openclaw や codex など、スキルが付属するエージェントの id を指定してください。',
 };

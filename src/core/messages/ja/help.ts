@@ -50,4 +50,6 @@ export const help = {
   'cli.help.exportSkills': '省略すると、使用中でミュートしていないすべてのスキル',
   'cli.help.format': 'POSIX スクリプト、Dockerfile の行、または Brewfile',
   'cli.help.manager': 'スクリプトが使うパッケージマネージャー（macOS では brew、それ以外は apt）',
+  'cli.help.namesOrPatterns': '名前、パス、または "office:*" のようなパターン',
+  'cli.help.cameWith': 'このエージェントに付属していて、未設定のスキル',
 };

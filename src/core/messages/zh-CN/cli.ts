@@ -192,4 +192,7 @@ export const cli = {
   'cli.export.notCovered': '未涵盖（{skills}）：{why}',
   'cli.export.leftOut': '已略过 {skill}：{why}',
   'cli.export.assumed': '应由系统自带：{commands}',
+  'cli.nameToMute': '请指定技能，或使用 --came-with AGENT。',
+  'cli.noneCameWith': '没有技能是“{agent}”自带的。',
+  'cli.whichCameWith': '请指定自带技能的智能体的 id，例如 openclaw 或 codex。',
 };

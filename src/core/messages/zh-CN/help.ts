@@ -50,4 +50,6 @@ export const help = {
   'cli.help.exportSkills': '不指定则为所有在用且未静音的技能',
   'cli.help.format': 'POSIX 脚本、Dockerfile 语句或 Brewfile',
   'cli.help.manager': '脚本所用系统的包管理器：macOS 上为 brew，其他为 apt',
+  'cli.help.namesOrPatterns': '名称、路径，或 "office:*" 这样的模式',
+  'cli.help.cameWith': '该智能体自带且尚未配置好的技能',
 };

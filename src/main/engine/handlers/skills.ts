@@ -6,6 +6,7 @@ import { verificationsOf } from '../../../core/run/approval.ts';
 import { needKey } from '../../../core/skills/need.ts';
 import type { Skill } from '../../../core/skills/skill.ts';
 import { skillSettings } from '../../../core/store/config.ts';
+import { fullName } from '../../../core/text/full-name.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { fingerprint } from '../../../core/skills/trust/fingerprint.ts';
 import { isTrusted, trustSkill } from '../../../core/skills/trust/trust.ts';
@@ -30,21 +31,23 @@ export function skillHandlers(
       return detailOf(scan, pickSkill(scan, id));
     },
     'skill:mute': async ({ ids, muted }) => {
-      const { report, session } = await monitor.latest();
+      const scan = await monitor.latest();
       const paths = new Set(ids);
-      const names = new Set(report.skills.filter(({ path }) => paths.has(path)).map(({ name }) => name));
-      await setMuted(session.places, [...names], muted);
+      const names = new Set(scan.report.skills.filter(({ path }) => paths.has(path)).map(fullName));
+      await setMuted(scan.session.places, [...names], muted, scan);
       await monitor.refreshQuietly();
     },
     'skill:decide': ({ id, need, decision }) =>
-      change(id, (places, { name }) => decideNeed(places, name, need, decision)),
+      change(id, async (places, skill) =>
+        decideNeed(places, (await monitor.latest()).config, skill, need, decision),
+      ),
     'skill:trust': (input) =>
       change(input.id, (places, skill) => trustSkill(places, skill, [], input.fingerprint)),
   };
 }
 
 async function detailOf(scan: Scan, { skill, row }: PickedSkill): Promise<SkillDetail> {
-  const { confirmed = [], dismissed = [] } = skillSettings(scan.config, skill.name);
+  const { confirmed = [], dismissed = [] } = skillSettings(scan.config, skill);
   return {
     ...row,
     dependencies: row.dependencies.map((dependency) => {
