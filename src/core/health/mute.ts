@@ -13,7 +13,7 @@ export async function setMuted(
   muted: boolean,
   seen?: Seen,
 ): Promise<void> {
-  const values = new Map(names.map((name) => [name, muted || undefined]));
+  const values = new Map<string, boolean | undefined>(names.map((name) => [name, muted || undefined]));
   // A plugin's skill has the settings of its plain name too, so its own entry must sometimes say `false`.
   for (const row of seen?.report.skills ?? []) {
     const [isChosen, isNamesake] = [names.includes(fullName(row)), names.includes(row.name)];
