@@ -24,9 +24,9 @@ import {
 import { absentFiles } from './weigh/absent-files.ts';
 import { ownVenvOf } from './weigh/own-venv.ts';
 import { recipesOf } from './weigh/recipes.ts';
-import { subjectOf } from './scripts/subject.ts';
+import { purposeOf } from './scripts/purpose.ts';
 import { undeclared } from './weigh/undeclared.ts';
-import { weighSightings } from './weigh/weigh-sightings.ts';
+import { weighOccurrences } from './weigh/weigh-occurrences.ts';
 
 export interface Findings {
   /** Only what the skill does not declare, the required ones first. */
@@ -71,7 +71,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     files,
     languages: LANGUAGES,
     instructions: text,
-    sightings: [],
+    occurrences: [],
     references: [],
     installs: [],
     samples: [],
@@ -106,10 +106,10 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     notes.samples.filter(({ runner }) => runner !== 'node'),
     notes,
   );
-  const subject = subjectOf(skill, body, notes);
-  const paged = skill.markdown ? readPages(file, subject, notes) : [];
+  const purpose = purposeOf(skill, body, notes);
+  const paged = skill.markdown ? readPages(file, purpose, notes) : [];
   notes.samples.push(...paged);
-  const isRun = ({ text: sample }: Code): boolean => subject.runsSamples || /['"]\.\//.test(sample);
+  const isRun = ({ text: sample }: Code): boolean => purpose.runsSamples || /['"]\.\//.test(sample);
   imported.push(
     ...readSamples(
       notes.samples.filter((sample) =>
@@ -118,13 +118,13 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
       notes,
     ),
   );
-  const scripts = readScripts(skill, subject, imported, notes);
+  const scripts = readScripts(skill, purpose, imported, notes);
   notes.installs.splice(MAX_INSTALLS);
-  notes.sightings.splice(2 * MAX_NOTES);
+  notes.occurrences.splice(2 * MAX_NOTES);
   readDotEnv(notes);
   const recipes = recipesOf(skill, notes);
 
-  const { needs: found, granted, uses } = weighSightings(notes, subject, scripts, recipes, skill.needs);
+  const { needs: found, granted, uses } = weighOccurrences(notes, purpose, scripts, recipes, skill.needs);
   const { needs, stricter } = undeclared([...found, ...absentFiles(scripts.absent)], skill, catalog);
   const starts = [...scripts.starts, ...notes.modules].map((need) => ({
     ...need,

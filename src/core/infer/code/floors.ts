@@ -23,7 +23,7 @@ export function readFloor<Syntax>(
       .find((each) => (test instanceof RegExp ? test.test(each.text) : test(each, tree)));
     if (!node) continue;
     const kind = name === 'bash' ? 'standard' : 'command';
-    notes.sightings.push({
+    notes.occurrences.push({
       kind,
       name,
       role: code.role,

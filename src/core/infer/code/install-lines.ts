@@ -1,5 +1,5 @@
 import { bareName, isPackageName, readInstallWords } from '../../catalog/managers/list.ts';
-import { isWeak, type Notes, type Use } from '../notes/notes.ts';
+import { isWeak, type Notes, type Invocation } from '../notes/notes.ts';
 import { distributionName } from '../vocabulary/python.ts';
 
 const INSTALLS = /^(?:install|reinstall|in|i|add|ci|link|get|require|venv|-Sy?u?)$/;
@@ -12,7 +12,12 @@ const STAND_IN =
   /^(?:or|and|pip|[\d.]+|(?:(?:some|my)[-_]?)?(?:package|pkg)s?(?:[-_]?(?:name|\d)|[-_][a-z])?|your.*|.*\.(?:txt|git))$/i;
 
 /** Notes the packages of an install line. Returns false for any other line. */
-export function readInstallLine(command: string, args: string[], { role, at }: Use, notes: Notes): boolean {
+export function readInstallLine(
+  command: string,
+  args: string[],
+  { role, at }: Invocation,
+  notes: Notes,
+): boolean {
   if (!args.some((arg) => INSTALLS.test(arg))) return false;
   const options = args.filter((arg) => arg.startsWith('-'));
   const operands = args.filter(
@@ -29,9 +34,10 @@ export function readInstallLine(command: string, args: string[], { role, at }: U
     if (!isPackageName(manager, name) || STAND_IN.test(name)) continue;
     // A whole release line is chosen for its interface. An exact pin tells only what the author had.
     const major = /.@(?:([1-9]\d*)$|\^([1-9]\d*))/.exec(word)?.slice(1).find(Boolean);
-    if (!isGlobal) notes.sightings.push({ kind: 'node', name, role: own, at, wanted: major && `^${major}` });
+    if (!isGlobal)
+      notes.occurrences.push({ kind: 'node', name, role: own, at, wanted: major && `^${major}` });
     if (manager === 'pip')
-      notes.sightings.push({ kind: 'python', name: distributionName(name), role: own, at });
+      notes.occurrences.push({ kind: 'python', name: distributionName(name), role: own, at });
     if (isGlobal && !options.some((option) => OTHER_SOURCE.test(option)))
       notes.installs.push({
         manager,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
-import { isProgram, isScript, isWeak, type Notes, type Role, type Use } from '../notes/notes.ts';
+import { isProgram, isScript, isWeak, type Notes, type Role, type Invocation } from '../notes/notes.ts';
 import {
   isIgnoredCommand,
   isKnownCommand,
@@ -34,12 +34,12 @@ const CHORES = new Map(
 const FETCHERS = words('npx bunx uvx');
 
 /** Notes what one simple command needs. Returns the command that runs in the end. */
-export function readCommand(words: string[], use: Use, notes: Notes): string | undefined {
-  const argv = unwrapped(words, use, notes);
+export function readCommand(words: string[], call: Invocation, notes: Notes): string | undefined {
+  const argv = unwrapped(words, call, notes);
   const first = argv[0];
   if (first === undefined) return undefined;
   const args = argv.slice(1);
-  const { role, at, example } = use;
+  const { role, at, example } = call;
   const name = commandName(first);
 
   if (name.includes('/') || isScript(name, notes)) {
@@ -53,20 +53,20 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
       role,
       example,
       at,
-      isDirect: use.unmarked === 'passing' ? /^[.{$].*\//.test(name) : name.includes('/'),
+      isDirect: call.unmarked === 'passing' ? /^[.{$].*\//.test(name) : name.includes('/'),
     });
     return undefined;
   }
-  noteSideEffects(name, args, use, notes);
-  noteVenv(argv, use, notes);
-  if (readInstallLine(name, args, use, notes)) return undefined;
-  if (notes.languages.has(name)) readInterpreted(name, args, use, notes);
-  if (FETCHERS.has(name)) noteFetched(name, args, use, notes);
+  noteSideEffects(name, args, call, notes);
+  noteVenv(argv, call, notes);
+  if (readInstallLine(name, args, call, notes)) return undefined;
+  if (notes.languages.has(name)) readInterpreted(name, args, call, notes);
+  if (FETCHERS.has(name)) noteFetched(name, args, call, notes);
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
-    notes.sightings.push({ kind: 'command', name, role: 'mention', at, example });
-  if (isIgnoredCommand(name)) noteStandard(name, args, use, notes);
-  if (first.startsWith(HOMEBREW_FOLDER) && !use.mayFail && !use.isAside && !use.unmarked)
-    notes.sightings.push({ kind: 'standard', name: first, role, at, example });
+    notes.occurrences.push({ kind: 'command', name, role: 'mention', at, example });
+  if (isIgnoredCommand(name)) noteStandard(name, args, call, notes);
+  if (first.startsWith(HOMEBREW_FOLDER) && !call.mayFail && !call.isAside && !call.unmarked)
+    notes.occurrences.push({ kind: 'standard', name: first, role, at, example });
   const isKnown = isKnownCommand(name, notes.catalog);
   if (isIgnoredCommand(name) || !(isKnown || /^[a-z][a-z0-9]*(?:[._+-][a-z0-9+]*)*$/.test(name))) return name;
 
@@ -74,13 +74,13 @@ export function readCommand(words: string[], use: Use, notes: Notes): string | u
   const prose = isKnown
     ? /^(?:=|→|->|this|the|sure|me|my)$/
     : /^(?:[=:{→]|->|(?:is|are|the|to|this|me|my|a)$)/;
-  if (!isProgram(use) && prose.test(args[0] ?? '')) return undefined;
+  if (!isProgram(call) && prose.test(args[0] ?? '')) return undefined;
   if (!isKnown && args[0] !== name) notes.subcommands.add(args[0] ?? '');
-  const isBare = args.length === 0 && !isProgram(use);
-  const loose = use.unmarked === 'passing' || (use.unmarked ? !isKnown || isBare : !isKnown && isBare);
+  const isBare = args.length === 0 && !isProgram(call);
+  const loose = call.unmarked === 'passing' || (call.unmarked ? !isKnown || isBare : !isKnown && isBare);
   const typed = name === 'python3' && !first.includes('/') ? first : undefined;
   const abilities = args.includes('--help') ? [] : abilitiesUsed(name, args);
-  notes.sightings.push({
+  notes.occurrences.push({
     kind: 'command',
     name,
     role: roleOf(name, args, role),
@@ -99,11 +99,11 @@ export function commandName(word: string): string {
   return /(?:^|\/bin\/)python(?:3(?:\.\d+)?)?$/.test(name) ? 'python3' : name;
 }
 
-function unwrapped(words: string[], use: Use, notes: Notes): string[] {
+function unwrapped(words: string[], call: Invocation, notes: Notes): string[] {
   let argv = words;
   const exec = argv[0] === 'find' ? argv.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
   if (exec !== -1) {
-    noteStandard('find', argv.slice(1), use, notes);
+    noteStandard('find', argv.slice(1), call, notes);
     argv = argv.slice(exec + 1);
   }
   for (let count = 0; count < MAX_WRAPPERS && WRAPPERS.has(argv[0] ?? ''); count++) {
@@ -115,18 +115,18 @@ function unwrapped(words: string[], use: Use, notes: Notes): string[] {
         !/^(?:-|\d|\w+=|\{\}|\$\{?\w*TIME)/.test(word) &&
         !OPTION_WITH_VALUE.test(outer[index - 1] ?? ''),
     );
-    if (start !== -1) noteStandard(outer[0] ?? '', outer.slice(1, start), use, notes);
+    if (start !== -1) noteStandard(outer[0] ?? '', outer.slice(1, start), call, notes);
     argv = start === -1 ? [] : outer.slice(start);
   }
   return argv;
 }
 
-function noteStandard(name: string, args: string[], use: Use, notes: Notes): void {
-  const { at, example, unmarked } = use;
-  const role = use.mayFail || (use.isAside && SYSTEM_COMMANDS.has(name)) ? 'mention' : use.role;
+function noteStandard(name: string, args: string[], call: Invocation, notes: Notes): void {
+  const { at, example, unmarked } = call;
+  const role = call.mayFail || (call.isAside && SYSTEM_COMMANDS.has(name)) ? 'mention' : call.role;
   const abilities = abilitiesUsed(name, args);
   if (UNEVEN_COMMANDS.has(name) || abilities.length > 0)
-    notes.sightings.push({
+    notes.occurrences.push({
       kind: 'standard',
       name,
       role,
@@ -136,7 +136,7 @@ function noteStandard(name: string, args: string[], use: Use, notes: Notes): voi
       abilities,
     });
   for (const [other, twin] of UNEVEN_COMMANDS)
-    if (twin === name) notes.sightings.push({ kind: 'standard', name: other, role: 'guarded', at });
+    if (twin === name) notes.occurrences.push({ kind: 'standard', name: other, role: 'guarded', at });
 }
 
 /** To fetch a tool, to build the user's project or to restart the agent is not the skill's job. */
@@ -145,29 +145,34 @@ function roleOf(name: string, args: string[], role: Role): Role {
   return CHORES.get(name)?.test(args.slice(0, 4).join(' ')) ? 'mention' : role;
 }
 
-function noteSideEffects(name: string, args: string[], use: Use, notes: Notes): void {
+function noteSideEffects(name: string, args: string[], call: Invocation, notes: Notes): void {
   const last = args[args.length - 1] ?? '';
   if (name === 'chmod') for (const path of args.slice(1)) notes.madeExecutable.add(posix.basename(path));
   if (name === 'alias') notes.ownCommands.add(args[0]?.split('=')[0] ?? '');
   if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
-  if (name === 'tee' || name === 'touch' || (name === 'cp' && isProgram(use)))
+  if (name === 'tee' || name === 'touch' || (name === 'cp' && isProgram(call)))
     notes.created.add(posix.basename(last));
   const leaves = (name === 'git' && args[0] === 'clone') || (name === 'cd' && !/skill|base_?dir/i.test(last));
   const buildsProject =
     /^(?:p?npm|yarn)$/.test(name) &&
     /^(?:test|build|dev|exec|vitest)\b/.test(args[args[0] === 'run' ? 1 : 0] ?? '');
-  if ((leaves || buildsProject) && !isProgram(use)) notes.leavesFolder = true;
+  if ((leaves || buildsProject) && !isProgram(call)) notes.leavesFolder = true;
 }
 
-function noteVenv([first = '', ...args]: string[], use: Use, notes: Notes): void {
+function noteVenv([first = '', ...args]: string[], call: Invocation, notes: Notes): void {
   const enters = /(?:^|\/)activate$/.test(args[0] ?? '');
   notes.entersVenv ||= enters;
   const path = /^(.+)\/bin\/(?:activate|python3?)$/.exec(enters ? (args[0] ?? '') : first)?.[1];
-  if (use.example !== undefined && (path || first === 'virtualenv' || args.slice(0, 2).includes('venv')))
-    notes.venvs.push({ ...use, path });
+  if (call.example !== undefined && (path || first === 'virtualenv' || args.slice(0, 2).includes('venv')))
+    notes.venvs.push({ ...call, path });
 }
 
-function readInterpreted(runner: string, args: string[], { role, at, example }: Use, notes: Notes): void {
+function readInterpreted(
+  runner: string,
+  args: string[],
+  { role, at, example }: Invocation,
+  notes: Notes,
+): void {
   const module = runner === 'python3' && args[0] === '-m' ? args[1] : undefined;
   if (module !== undefined && /^[\w.]+$/.test(module)) {
     const [top = ''] = module.split('.');
@@ -178,7 +183,7 @@ function readInterpreted(runner: string, args: string[], { role, at, example }: 
     );
     if (path) notes.references.push({ path, use: 'run', role, runner, example, at });
     else if (!STANDARD_MODULES.has(top) && notes.catalog.isPythonPackage(distributionOf(module)))
-      notes.sightings.push({ kind: 'python', name: distributionOf(module), role, at, example });
+      notes.occurrences.push({ kind: 'python', name: distributionOf(module), role, at, example });
     return;
   }
   if (runner === 'npx' && !args.some((arg) => arg === 'tsx' || arg === 'ts-node' || arg === 'bun')) return;
@@ -190,10 +195,10 @@ function readInterpreted(runner: string, args: string[], { role, at, example }: 
 }
 
 /** The package that `npx` or `uvx` is given is fetched by them, and is no command to look for. */
-function noteFetched(runner: string, args: string[], { role, at }: Use, notes: Notes): void {
+function noteFetched(runner: string, args: string[], { role, at }: Invocation, notes: Notes): void {
   const [written, subcommand = ''] = args.filter((arg) => !arg.startsWith('-'));
   notes.subcommands.add(subcommand);
   const name = written?.replace(/(?<=.)(?:@|==).*/, '');
   if (!name || isWeak(roleOf(runner, args, role)) || !/^(?:@[\w.-]+\/)?[a-z][\w-]*$/.test(name)) return;
-  notes.sightings.push({ kind: runner === 'uvx' ? 'python' : 'node', name, role: 'mention', at });
+  notes.occurrences.push({ kind: runner === 'uvx' ? 'python' : 'node', name, role: 'mention', at });
 }

@@ -63,7 +63,7 @@ export function readShellVariables(tree: ShellTree, code: Code, notes: Notes): v
   const note = (name: string, role: Role, { from }: ShellNode, loose = false): void => {
     const at = locate(from);
     const own = /#.*(?:optional|default)/i.test(at.text) ? 'optional' : isWeak(code.role) ? 'mention' : role;
-    notes.sightings.push({ kind: 'env', name, role: own, at, example: code.example, loose });
+    notes.occurrences.push({ kind: 'env', name, role: own, at, example: code.example, loose });
   };
 
   const seen = new Set<string>();

@@ -76,7 +76,7 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     if (!stops) guarded.add(name);
     const role = isWeak(code.role) ? 'mention' : stops ? code.role : 'guarded';
     const kind = isIgnoredCommand(name) ? 'standard' : 'command';
-    notes.sightings.push({ kind, name, role, at: locate(node.from) });
+    notes.occurrences.push({ kind, name, role, at: locate(node.from) });
   }
   for (const { node, argv } of starts.slice(0, MAX_STARTS)) {
     const role =

@@ -121,7 +121,7 @@ export function readVariables(tree: Tree, direct: VariableRead[], code: Code, no
   );
   const seen = new Set<string>();
   const note = (name: string, node: Node, role: Role): void => {
-    notes.sightings.push({
+    notes.occurrences.push({
       kind: 'env',
       name,
       role: isWeak(code.role) ? 'mention' : role,

@@ -131,7 +131,7 @@ function read(code: Code, notes: Notes): void {
     }
     const name = PACKAGE.exec(specifier)?.[0];
     if (!name || isBuiltin(name) || /^(?:bun|k6|vscode|src|lib)$/.test(name)) continue;
-    notes.sightings.push({
+    notes.occurrences.push({
       kind: 'node',
       name,
       role: roleOf(node),

@@ -212,7 +212,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
       // Not every system, build or release has all of the standard library.
       const abilities = abilitiesUsed('python3', ['import', top]);
       if (abilities.length > 0 && isSure(roleOf(node)) && !ownModules(module, members))
-        notes.sightings.push({
+        notes.occurrences.push({
           kind: 'command',
           name: 'python3',
           role: code.role,
@@ -238,7 +238,7 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
         notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
       const isOwn = !isFamiliar && (extendsPath || isNear);
-      notes.sightings.push({
+      notes.occurrences.push({
         kind: 'python',
         name,
         role: isOwn ? 'mention' : roleOf(node),

@@ -106,7 +106,7 @@ function read(code: Code, notes: Notes): void {
     for (const anyOf of names) {
       const isDemand = stops && anyOf.length === 1;
       if (stops && anyOf.length > 1 && !anyOf.some(isIgnoredCommand))
-        notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
+        notes.occurrences.push({ kind: 'any-command', name: anyOf.join('|'), role, at });
       // An example that looks for a tool is a check before use, and says nothing of a way round.
       // One that installs the tool if it is absent states a need.
       const isStated = role === 'setup' && anyOf.length === 1 && /\|\|.* install /.test(node.text);
@@ -118,7 +118,12 @@ function read(code: Code, notes: Notes): void {
             ? 'guarded'
             : 'mention';
       for (const name of anyOf)
-        notes.sightings.push({ kind: isIgnoredCommand(name) ? 'standard' : 'command', name, role: own, at });
+        notes.occurrences.push({
+          kind: isIgnoredCommand(name) ? 'standard' : 'command',
+          name,
+          role: own,
+          at,
+        });
       if (own === 'guarded') for (const name of anyOf) guarded.add(name);
     }
   };
@@ -211,7 +216,7 @@ function readBashSyntax(tree: ShellTree, code: Code, notes: Notes): void {
     const abilities = abilitiesUsed('sh', [type, text.slice(0, 40)]).filter((id) => !seen.has(id));
     for (const id of abilities) seen.add(id);
     if (abilities.length > 0)
-      notes.sightings.push({
+      notes.occurrences.push({
         kind: 'standard',
         name: 'sh',
         role: code.role,

@@ -32,7 +32,7 @@ export function readMcpTools({ at, stance }: Prose, notes: Notes): void {
     const isOptional =
       OPTIONAL.test(at.text) || /\bif\b.*\b(?:available|connected|configured|installed)\b/i.test(at.text);
     const role = isOptional ? 'optional' : isHedged ? 'mention' : ROLE_OF_STANCE[stance];
-    notes.sightings.push({ kind: 'mcp', name, role, example: at.line, at });
+    notes.occurrences.push({ kind: 'mcp', name, role, example: at.line, at });
   }
 }
 
@@ -44,6 +44,6 @@ export function readRequiredSkills({ at, stance }: Prose, notes: Notes): void {
     if ((stance !== 'requirements' && !DEMAND.test(words)) || OPTIONAL.test(words) || CONDITION.test(words))
       continue;
     for (const [, ...names] of sentence.matchAll(SKILL))
-      notes.sightings.push({ kind: 'skill', name: names.join(''), role: 'stated', at });
+      notes.occurrences.push({ kind: 'skill', name: names.join(''), role: 'stated', at });
   }
 }

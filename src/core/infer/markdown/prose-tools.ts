@@ -1,10 +1,10 @@
-import type { Notes, Role, Sighting } from '../notes/notes.ts';
+import type { Notes, Role, Occurrence } from '../notes/notes.ts';
 import { isIgnoredCommand, isKnownCommand, NOT_COMMANDS, PRODUCT_COMMANDS } from '../vocabulary/commands.ts';
 import { distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
 import type { Prose } from './stance.ts';
 
-type Named = Pick<Sighting, 'kind' | 'name' | 'wanted' | 'loose'>;
+type Named = Pick<Occurrence, 'kind' | 'name' | 'wanted' | 'loose'>;
 
 const DEMAND =
   /(?:^\W*|\b(?:skill|script|scripts|tool|cli|it|this|and|also|only) +)(?:requires|needs|depends on|requirements?\W*:|prerequisites?\W*:|dependenc(?:y|ies)\W*:)|\b(?:is|are) required\b|\bmust be (?:installed|available|on)\b|\b(?:ensure|make sure|must have|you(?:'ll)? need)\b.*\b(?:installed|PATH)\b|需要安装|依赖[:：]/i;
@@ -43,7 +43,8 @@ export function readRequirements({ at, stance, tableHead }: Prose, notes: Notes)
     // In a long sentence, "optional" is seldom said of the tools that it names.
     if (!isListed && !demand && !(OPTIONAL.test(sentence) && sentence.length < 150)) {
       const name = /`([a-z][\w-]+)`\**(?: CLI| command[- ]line| binary)/.exec(sentence)?.[1];
-      if (name && !isIgnoredCommand(name)) notes.sightings.push({ kind: 'command', name, role: 'setup', at });
+      if (name && !isIgnoredCommand(name))
+        notes.occurrences.push({ kind: 'command', name, role: 'setup', at });
       continue;
     }
     const start =
@@ -72,7 +73,7 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
       !isIgnoredCommand(name) &&
       ![SERVICES, NOT_TOOLS, STANDARD_MODULES].some((set) => set.has(name))
     )
-      notes.sightings.push({ kind: 'command', name, role: plain, at, loose: true });
+      notes.occurrences.push({ kind: 'command', name, role: plain, at, loose: true });
     return;
   }
 
@@ -87,7 +88,7 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     /^\W*for /i.test(clause);
   const role = OPTIONAL.test(clause) ? 'optional' : isChoice || isHedged ? 'mention' : plain;
   for (const need of named)
-    notes.sightings.push({ ...need, role: need.loose && role === 'stated' ? 'mention' : role, at });
+    notes.occurrences.push({ ...need, role: need.loose && role === 'stated' ? 'mention' : role, at });
 
   const anyOf = [...new Set(named.map(({ name }) => name))];
   const isWholeChoice =
@@ -99,10 +100,10 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     role !== 'optional' &&
     named.every(({ kind, loose }) => kind === 'command' && !loose)
   )
-    notes.sightings.push({ kind: 'any-command', name: anyOf.join('|'), role: plain, at });
+    notes.occurrences.push({ kind: 'any-command', name: anyOf.join('|'), role: plain, at });
 }
 
-function nameIn(item: string, isPython: boolean, { catalog, sightings }: Notes): Named | undefined {
+function nameIn(item: string, isPython: boolean, { catalog, occurrences }: Notes): Named | undefined {
   const lead = LEAD.exec(item)?.[0] ?? '';
   const rest = item.slice(
     lead.endsWith('.') && item.startsWith('NET', lead.length) ? lead.length - 1 : lead.length,
@@ -125,7 +126,7 @@ function nameIn(item: string, isPython: boolean, { catalog, sightings }: Notes):
   const isCommand = isKnownCommand(name, catalog);
   if (!product && !isCommand && !suffix && (isPython || (word === lower && /^[\w-]+`?\s*$/.test(rest)))) {
     const distribution = distributionName(name);
-    const isInstalled = sightings.some((seen) => seen.kind === 'python' && seen.name === distribution);
+    const isInstalled = occurrences.some((seen) => seen.kind === 'python' && seen.name === distribution);
     if ((isInstalled || catalog.isPythonPackage(name)) && !STANDARD_MODULES.has(name))
       return { kind: 'python', name: distribution };
   }

@@ -66,7 +66,7 @@ export function readProseVariables({ at, stance, tableHead }: Prose, notes: Note
       const own = sentence.slice(start, matches[index + 1]?.index).replace(/(?:,| and|;) +optional.*/i, '');
       const words = `${lead} ${previous} ${own}`;
       const role = decide(NAMING_RULES, { name, words, at, stance, tableHead, isListed }) ?? 'mention';
-      notes.sightings.push({ kind: 'env', name, role, at });
+      notes.occurrences.push({ kind: 'env', name, role, at });
     }
   }
 }
@@ -84,7 +84,7 @@ export function readSettings(code: Code, notes: Notes): void {
   const locate = locator(code);
   for (const { 1: name = '', index } of code.text.matchAll(/(?:^|[\s{])"?([A-Z][A-Z0-9_]+)(?="? *[:=])/gm)) {
     if (isSettable(name) && name.includes('_'))
-      notes.sightings.push({
+      notes.occurrences.push({
         kind: 'env',
         name,
         role: isServiceSecret(name) ? 'setup' : 'listed',

@@ -1,4 +1,4 @@
-import type { BodyShape } from '../scripts/subject.ts';
+import type { BodyShape } from '../scripts/purpose.ts';
 import { lineEnd, nextFenced } from '../../skills/code-blocks.ts';
 import type { Evidence } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
@@ -41,7 +41,7 @@ export function readBody(
   if (template && !block) return shape;
 
   const outline: Outline = { sections: [], stance: 'usage', leadIn: '', lastLine: 0, tableHead: '' };
-  while (offset < text.length && notes.sightings.length + notes.references.length < MAX_NOTES) {
+  while (offset < text.length && notes.occurrences.length + notes.references.length < MAX_NOTES) {
     if (block?.start === offset) {
       if (template?.line !== line + 1) {
         const place = { file, line: line + 1, leadIn: outline.leadIn, stance: outline.stance };

@@ -35,7 +35,7 @@ export function readHints(
     for (const [, patterns = ''] of at.text.matchAll(/\b(?:Bash|shell)\(([^)]*)\)/gi)) {
       for (const [, name = ''] of patterns.matchAll(/(?:^|, *)([a-z][\w-]*)(?=[ :,*]|$)/g)) {
         if (!isIgnoredCommand(name))
-          notes.sightings.push({ kind: 'command', name: commandName(name), role: 'listed', at });
+          notes.occurrences.push({ kind: 'command', name: commandName(name), role: 'listed', at });
       }
     }
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isWeak, locator, type Notes } from '../notes/notes.ts';
-import type { Subject } from '../scripts/subject.ts';
+import type { Purpose } from '../scripts/purpose.ts';
 import { readBody } from './read-body.ts';
 
 const MAX_PAGES = 3;
@@ -15,11 +15,11 @@ const INSISTS = /\b(?:must|always|mandatory|first|before)\b|必须|先/i;
 const HEDGES = /\b(?:if|when|only|optional\w*|as needed|advanced|more|also|troubleshoot\w*)\b|如果|可选/i;
 
 /** Reads the code of the skill's other pages that its main file, which has been read, sends the agent to for the job. Returns their samples. */
-export function readPages(main: string, subject: Subject, notes: Notes): Notes['samples'] {
-  return (subject.teaches ? [] : pagesOf(main, notes)).flatMap((file) => {
+export function readPages(main: string, purpose: Purpose, notes: Notes): Notes['samples'] {
+  return (purpose.teaches ? [] : pagesOf(main, notes)).flatMap((file) => {
     const page: Notes = {
       ...notes,
-      sightings: [],
+      occurrences: [],
       references: [],
       installs: [],
       samples: [],
@@ -27,11 +27,11 @@ export function readPages(main: string, subject: Subject, notes: Notes): Notes['
     };
     readBody({}, { file, text: notes.files.read(file, MAX_PAGE_BYTES) ?? '' }, page);
     // A page ranges wider than the job, so only a known tool that the skill is about counts.
-    for (const seen of page.sightings.filter(
+    for (const seen of page.occurrences.filter(
       ({ kind, example, loose }) => kind === 'command' && example !== undefined && !loose,
     ))
-      notes.sightings.push(
-        subject.isTopic(seen.name) && subject.isInstalled(seen.name) ? seen : { ...seen, role: 'mention' },
+      notes.occurrences.push(
+        purpose.isTopic(seen.name) && purpose.isInstalled(seen.name) ? seen : { ...seen, role: 'mention' },
       );
     notes.references.push(
       ...page.references.filter(
@@ -49,7 +49,7 @@ function pagesOf(file: string, notes: Notes): string[] {
   );
   if (pages.length === 0) return [];
   const examples = new Set(
-    [...notes.sightings, ...notes.references]
+    [...notes.occurrences, ...notes.references]
       .filter(({ role }) => !isWeak(role))
       .map(({ example }) => example),
   );

@@ -79,7 +79,7 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
         NAMES_TOOL.test(sentenceBefore(line, open)) &&
         /^(?:\.|$| (?:to|CLI|command)\b)(?![^.]*\b(?:if|when|or|instead|only)\b)/.test(after)
       )
-        notes.sightings.push({
+        notes.occurrences.push({
           kind: 'command',
           name: commandName(text),
           role: 'shown',

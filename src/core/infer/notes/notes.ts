@@ -30,7 +30,7 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 
-export interface Sighting {
+export interface Occurrence {
   /** `standard` is a command that most systems have, though not all, or not in this form. */
   kind: 'command' | 'standard' | 'any-command' | 'python' | 'node' | 'env' | 'mcp' | 'skill';
   name: string;
@@ -85,7 +85,7 @@ export interface Notes {
   languages: ReadonlyMap<string, Language>;
   /** The text of the skill's main file. */
   instructions: string;
-  sightings: Sighting[];
+  occurrences: Occurrence[];
   references: Reference[];
   installs: InstallLine[];
   /** Blocks of Python and JavaScript, which are read once it is known what the skill is about. */
@@ -111,7 +111,7 @@ export interface Notes {
   /** The skill enters a virtual environment, where Python has all its names. */
   entersVenv: boolean;
   /** Where an example starts Python from a virtual environment, or with no `path` makes one. */
-  venvs: (Use & { path?: string })[];
+  venvs: (Invocation & { path?: string })[];
   /** The names, or patterns, of the files that the skill makes executable. */
   madeExecutable: Set<string>;
 }
@@ -121,7 +121,7 @@ export function isNamedIn({ instructions }: Notes, word: string): boolean {
   return new RegExp(String.raw`(?<![\w.-])${word.replace(/\W/g, '\\$&')}(?![\w-])`, 'i').test(instructions);
 }
 
-/** Reading stops once there are this many sightings and references: weighing them takes more than linear time. */
+/** Reading stops once there are this many occurrences and references: weighing them takes more than linear time. */
 export const MAX_NOTES = 3000;
 
 /** A piece of code, and what a plain use of something in it amounts to. */
@@ -141,7 +141,7 @@ export interface Code {
 }
 
 /** One command in such code. */
-export type Use = Pick<Code, 'role' | 'example' | 'unmarked'> & {
+export type Invocation = Pick<Code, 'role' | 'example' | 'unmarked'> & {
   at: Evidence;
   /** Something else is done if it fails. */
   mayFail?: boolean;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { locator, type Notes, type Role, type Sighting } from '../notes/notes.ts';
+import { locator, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import { DEVELOPMENT_PACKAGES, distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
 
 /** Notes the packages that requirements.txt, pyproject.toml or package.json lists. */
@@ -34,7 +34,13 @@ export function readRuntimeFloor(file: string, notes: Notes): void {
   const wanted = floorOf(match?.[1] ?? match?.[2]);
   if (!match || !wanted) return;
   const at = locator({ file, text, line: 1 })(match.index);
-  notes.sightings.push({ kind: 'command', name: match[1] ? 'node' : 'python3', role: 'stated', wanted, at });
+  notes.occurrences.push({
+    kind: 'command',
+    name: match[1] ? 'node' : 'python3',
+    role: 'stated',
+    wanted,
+    at,
+  });
 }
 
 /** The package whose source lies in the skill's folder. */
@@ -84,17 +90,17 @@ export function readInlineMetadata(source: Listing, notes: Notes): void {
   const wanted = floorOf(data['requires-python']);
   if (!wanted) return;
   const at = locator({ ...source, line: 1 })(source.text.indexOf('requires-python'));
-  notes.sightings.push({ kind: 'command', name: 'python3', role: source.role, wanted, ofSyntax: true, at });
+  notes.occurrences.push({ kind: 'command', name: 'python3', role: source.role, wanted, ofSyntax: true, at });
 }
 
 /** A variable that the skill's own `.env` sets need not be in the environment. Only its name is taken. */
 export function readDotEnv(notes: Notes): void {
   for (const file of notes.files.listed.filter((path) => /^(?:scripts\/)?\.env$/.test(path))) {
-    const seen = new Set(notes.sightings.filter(({ kind }) => kind === 'env').map(({ name }) => name));
+    const seen = new Set(notes.occurrences.filter(({ kind }) => kind === 'env').map(({ name }) => name));
     for (const [index, line] of (notes.files.read(file) ?? '').split('\n').entries()) {
       const name = /^(?:export )?(\w+) *= *["']?[^\s"']/.exec(line)?.[1] ?? '';
       if (seen.has(name))
-        notes.sightings.push({
+        notes.occurrences.push({
           kind: 'env',
           name,
           role: 'optional',
@@ -132,16 +138,21 @@ function floorOf(bounds: unknown): string | undefined {
   return version ? `>=${version[1]}` : undefined;
 }
 
-type Listed = Pick<Sighting, 'name' | 'wanted'>;
+type Listed = Pick<Occurrence, 'name' | 'wanted'>;
 
-function note(kind: Sighting['kind'], packages: Listed[], { file, text, role }: Listing, notes: Notes): void {
+function note(
+  kind: Occurrence['kind'],
+  packages: Listed[],
+  { file, text, role }: Listing,
+  notes: Notes,
+): void {
   const locate = locator({ file, text, line: 1 });
   for (const { name, wanted } of packages.slice(0, 200)) {
     if (!/^(?:@[\w.-]+\/)?\w[\w.-]*$/.test(name) || name.startsWith('@types/')) continue;
     const offset = text.search(
       new RegExp(String.raw`(?<=^[ \t]{0,8}|["'])${name.replaceAll('.', '\\.')}(?![\w-])`, 'm'),
     );
-    notes.sightings.push({
+    notes.occurrences.push({
       kind,
       name: kind === 'python' ? distributionName(name) : name,
       wanted,

@@ -15,7 +15,7 @@ export function readSamples(samples: Notes['samples'], notes: Notes): Visit[] {
     const role = code.role === 'mention' ? code.role : 'runs';
     const own = notes.imported.splice(0).map((path): Visit => ({ path, role, runner, isEntry: false }));
     if (own.length > 0)
-      notes.sightings.push({ kind: 'command', name: runner, role, at: locator(code)(last) });
+      notes.occurrences.push({ kind: 'command', name: runner, role, at: locator(code)(last) });
     return own;
   });
 }

@@ -63,7 +63,7 @@ export function readScript(
   // The `#!` line counts to the letter only when the script is started by its own path.
   const shebang = (startedAt && shebangOf(text)?.argv[0]) || '';
   if (isEntry && !runner && native && !isIgnoredCommand(native) && /^[\w.+-]+$/.test(native))
-    notes.sightings.push({
+    notes.occurrences.push({
       kind: 'command',
       name: native,
       role,
@@ -73,7 +73,7 @@ export function readScript(
 
   const code: Code = { file: path, text, line: 1, role, interpreter };
   notes.imported.length = 0;
-  const firstSighting = notes.sightings.length;
+  const firstOccurrence = notes.occurrences.length;
   const isFetched = FETCHERS.has(interpreter ?? '') || native === 'uv';
   const language = LANGUAGES.get(extension) ?? LANGUAGES.get(native ?? '');
   if (notes.files.tooLarge.has(path) && isEntry && role !== 'mention')
@@ -84,14 +84,14 @@ export function readScript(
   // Another runner, such as uv, tsx or zsh, has releases of its own.
   const isUsual =
     !isFetched && /^(?:python3|node|bash|source|\.)$/.test(interpreter ?? (language === shell ? 'bash' : ''));
-  for (const sighting of notes.sightings.splice(firstSighting)) {
-    const { kind, name, ofSyntax } = sighting;
+  for (const occurrence of notes.occurrences.splice(firstOccurrence)) {
+    const { kind, name, ofSyntax } = occurrence;
     if (ofSyntax && name === language?.interpreters[0] && !isUsual) continue;
-    if (name === 'bash' && shebang === '/bin/bash') sighting.name = shebang;
-    if (isFetched && (kind === 'python' || kind === 'node')) sighting.role = 'optional';
+    if (name === 'bash' && shebang === '/bin/bash') occurrence.name = shebang;
+    if (isFetched && (kind === 'python' || kind === 'node')) occurrence.role = 'optional';
     // Not all of a module's functions are called, so a program that it starts counts only if the text knows of it.
-    if (kind === 'command' && !ofSyntax && !isEntry && !isNamedIn(notes, name)) sighting.role = 'mention';
-    notes.sightings.push(sighting);
+    if (kind === 'command' && !ofSyntax && !isEntry && !isNamedIn(notes, name)) occurrence.role = 'mention';
+    notes.occurrences.push(occurrence);
   }
 
   const isMade = [...notes.madeExecutable].some(

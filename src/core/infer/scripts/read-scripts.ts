@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { isWeak, MAX_NOTES, ROLES, type Notes, type Reference, type Role } from '../notes/notes.ts';
-import type { Subject } from './subject.ts';
+import type { Purpose } from './purpose.ts';
 import { ownPackage, readManifest, readRuntimeFloor } from './manifests.ts';
 import { resolvePath, type Resolved } from './own-paths.ts';
 import { interpreterOf, readScript, type Visit } from './read-script.ts';
@@ -37,7 +37,7 @@ const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.jso
 /** Follows the instructions into the scripts that they run or their samples have `imported`, and those into the files that they import. */
 export function readScripts(
   skill: SkillDefinition,
-  subject: Subject,
+  purpose: Purpose,
   imported: Visit[],
   notes: Notes,
 ): Scripts {
@@ -52,9 +52,9 @@ export function readScripts(
   // Most skills are one Markdown file that names no other.
   if (notes.references.length === 0 && own.every((path) => path.endsWith('.md'))) return scripts;
   const used = new Set(
-    notes.sightings.filter(({ kind, role }) => kind === 'command' && !isWeak(role)).map(({ name }) => name),
+    notes.occurrences.filter(({ kind, role }) => kind === 'command' && !isWeak(role)).map(({ name }) => name),
   );
-  const visits = [...namedScripts(skill, subject, scripts, notes), ...imported];
+  const visits = [...namedScripts(skill, purpose, scripts, notes), ...imported];
 
   // Where the instructions fetch the very package whose source the folder holds, that source is not what runs.
   let isPublished = false;
@@ -68,7 +68,7 @@ export function readScripts(
       other.name === name || commands.includes(other.name);
     if (
       notes.installs.some(isFetched) ||
-      notes.sightings.some((seen) => seen.kind === 'node' && isFetched(seen))
+      notes.occurrences.some((seen) => seen.kind === 'node' && isFetched(seen))
     ) {
       isPublished = true;
       published.push(...entries.filter((path) => own.includes(path)));
@@ -79,7 +79,7 @@ export function readScripts(
     const interpreter =
       file.endsWith('.json') && !entries.some((path) => path.endsWith('.py')) ? 'node' : 'python3';
     scripts.interpreters.add(interpreter);
-    notes.sightings.push({
+    notes.occurrences.push({
       kind: 'command',
       name: interpreter,
       role: 'shown',
@@ -98,7 +98,7 @@ export function readScripts(
       .basename(path)
       .replace(/\.\w+$/, '')
       .replaceAll('_', '-');
-    if (!used.has(stem) || !(SCRIPT.test(path) || posix.basename(path) === stem) || subject.isInstalled(stem))
+    if (!used.has(stem) || !(SCRIPT.test(path) || posix.basename(path) === stem) || purpose.isInstalled(stem))
       continue;
     notes.ownCommands.add(stem);
     visits.push({ path, role: 'runs', isEntry: true });
@@ -106,7 +106,7 @@ export function readScripts(
 
   // Where the instructions name no script, those in the usual places are the skill's work.
   const named = new Set(visits.map(({ path }) => path));
-  const namesNone = runsNone(skill, subject, visits);
+  const namesNone = runsNone(skill, purpose, visits);
   for (const path of isPublished ? [] : own.filter((file) => SCRIPT.test(file) && !named.has(file))) {
     const isWork = namesNone && (mains.has(path) || /^(?:scripts?\/|bin\/|(?!index\.))[^/]+$/.test(path));
     scripts.areUnnamed ||= isWork;
@@ -132,7 +132,7 @@ export function readScripts(
   return scripts;
 }
 
-function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts, notes: Notes): Visit[] {
+function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts, notes: Notes): Visit[] {
   const visits: Visit[] = [];
   const examples = new Set<number | undefined>();
   const asides: Visit[] = [];
@@ -144,8 +144,8 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
     const resolved = resolutions.get(key);
     if (!resolved) {
       // A script that lies elsewhere still needs its interpreter.
-      const name = use === 'run' && !runner && !subject.teaches && interpreterOf(reference.path, '');
-      if (name) notes.sightings.push({ kind: 'command', name, role: reference.role, example, at });
+      const name = use === 'run' && !runner && !purpose.teaches && interpreterOf(reference.path, '');
+      if (name) notes.occurrences.push({ kind: 'command', name, role: reference.role, example, at });
       continue;
     }
     const { path } = resolved;
@@ -161,28 +161,28 @@ function namedScripts(skill: SkillDefinition, subject: Subject, scripts: Scripts
       visits.push(visit);
       if (use === 'run' && !CHORE.test(path)) asides.push(visit);
     } else {
-      if (subject.teaches && !resolved.sure && use !== 'link') continue;
+      if (purpose.teaches && !resolved.sure && use !== 'link') continue;
       scripts.absent.push({ ...reference, path, role, sure: resolved.sure });
       const name = runner ?? interpreterOf(path, '');
       if (name && role !== 'mention') scripts.interpreters.add(name);
       if (name && !runner)
-        notes.sightings.push({ kind: 'command', name, role: role === 'mention' ? role : 'shown', at });
+        notes.occurrences.push({ kind: 'command', name, role: role === 'mention' ? role : 'shown', at });
     }
     if (use === 'run' && !isAside) examples.add(example);
   }
   // "Or run it directly": where no script is run outright, those of its own that are offered are the skill's work.
-  if (runsNone(skill, subject, visits)) {
+  if (runsNone(skill, purpose, visits)) {
     for (const visit of asides.filter(({ path }) => !MATERIAL.test(path) && !path.startsWith('../'))) {
       visit.role = 'runs';
       const at = { file: visit.path, line: 1, text: visit.path };
-      if (visit.runner) notes.sightings.push({ kind: 'command', name: visit.runner, role: 'shown', at });
+      if (visit.runner) notes.occurrences.push({ kind: 'command', name: visit.runner, role: 'shown', at });
     }
   }
   scripts.examples = examples.size;
   return visits;
 }
 
-function runsNone({ program }: SkillDefinition, { teaches }: Subject, visits: Visit[]): boolean {
+function runsNone({ program }: SkillDefinition, { teaches }: Purpose, visits: Visit[]): boolean {
   return (
     !program && !teaches && !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'))
   );
@@ -191,10 +191,10 @@ function runsNone({ program }: SkillDefinition, { teaches }: Subject, visits: Vi
 /** A package that is fetched brings its own packages, but still reads the variables that its source does. */
 function readPublished(entries: string[], notes: Notes): void {
   if (entries.length === 0) return;
-  const first = notes.sightings.length;
+  const first = notes.occurrences.length;
   const visits = entries.map((path): Visit => ({ path, role: 'runs', isEntry: false }));
   readInOrder(visits, { interpreters: new Set(), starts: [] }, notes);
-  notes.sightings.push(...notes.sightings.splice(first).filter(({ kind }) => kind === 'env'));
+  notes.occurrences.push(...notes.occurrences.splice(first).filter(({ kind }) => kind === 'env'));
 }
 
 /** The strongest first, so that each file is read once, in its strongest role. */
@@ -207,7 +207,7 @@ function readInOrder(visits: Visit[], scripts: Pick<Scripts, 'interpreters' | 's
   );
   const read = new Set<string>();
   for (let visit = queue.shift(); visit; visit = queue.shift()) {
-    if (read.has(visit.path) || notes.sightings.length > 2 * MAX_NOTES) continue;
+    if (read.has(visit.path) || notes.occurrences.length > 2 * MAX_NOTES) continue;
     read.add(visit.path);
     const { path } = visit;
     visit.startedAt ??= queue.find(

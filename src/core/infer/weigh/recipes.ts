@@ -10,20 +10,20 @@ export type PackageRecipe = Extract<Recipe, { kind: 'package' }>;
 const MAX_RECIPES = 12;
 const MAX_PAGES = 10;
 
-/** Ties each install line to the commands that it brings, and notes a sighting of those. */
+/** Ties each install line to the commands that it brings, and notes an occurrence of those. */
 export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[] {
   if (notes.installs.length === 0) return [];
   const commands = new Set([
     ...skill.needs.flatMap((need) =>
       need.kind === 'any-command' ? need.anyOf : need.kind === 'command' ? [need.name] : [],
     ),
-    ...notes.sightings
+    ...notes.occurrences
       .filter(({ kind, loose, example }) => kind === 'command' && !(loose && example === undefined))
       .map(({ name }) => name),
   ]);
   // pip installs libraries too, so a name in passing does not make its package a command.
   const run = new Set(
-    notes.sightings.filter(({ kind, loose }) => kind === 'command' && !loose).map(({ name }) => name),
+    notes.occurrences.filter(({ kind, loose }) => kind === 'command' && !loose).map(({ name }) => name),
   );
   const provided = new Map(
     notes.installs.map((line) => [line, providedBy(line, line.manager === 'pip' ? run : commands, notes)]),
@@ -32,9 +32,9 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
 
   const recipes = new Map<string, PackageRecipe>();
   for (const [{ manager, name, extras, cask, role, at }, provides] of provided) {
-    for (const command of provides) notes.sightings.push({ kind: 'command', name: command, role, at });
+    for (const command of provides) notes.occurrences.push({ kind: 'command', name: command, role, at });
     if (manager === 'npm' && provides.length === 0 && isLoaded(name, notes))
-      notes.sightings.push({ kind: 'node', name, role, at, isGlobal: true });
+      notes.occurrences.push({ kind: 'node', name, role, at, isGlobal: true });
     if (extras && provides.length === 0)
       recipes.set(`${manager} ${name}`, {
         kind: 'package',
@@ -88,7 +88,7 @@ function pairLeftovers(provided: Map<InstallLine, string[]>, notes: Notes): void
       !/^(?:pip|gem)$/.test(line.manager) &&
       !notes.catalog.byPackage(line.name, line.manager),
   );
-  const uses = notes.sightings
+  const uses = notes.occurrences
     .filter(({ kind, role, loose }) => kind === 'command' && !isWeak(role) && !loose)
     .map(({ name }) => name)
     .filter(

@@ -1,7 +1,7 @@
-import { isNamedIn, isWeak, type Notes, type Role, type Sighting } from '../notes/notes.ts';
+import { isNamedIn, isWeak, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
-import type { Subject } from '../scripts/subject.ts';
+import type { Purpose } from '../scripts/purpose.ts';
 import {
   isIgnoredCommand,
   isKnownCommand,
@@ -14,28 +14,28 @@ import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
 import { words } from '../vocabulary/words.ts';
 import type { PackageRecipe } from './recipes.ts';
 
-/** Every sighting of one thing. */
-export interface Case {
-  kind: Sighting['kind'];
+/** Every occurrence of one thing. */
+export interface Candidate {
+  kind: Occurrence['kind'];
   name: string;
-  sightings: Sighting[];
+  occurrences: Occurrence[];
   roles: Set<Role>;
   /** How many examples use it. A use in passing counts half. */
   examples: number;
 }
 
-/** A case with all else that is known of the skill. */
-export interface Hearing extends Case {
+/** A candidate with all else that is known of the skill. */
+export interface CandidateInSkill extends Candidate {
   notes: Notes;
-  subject: Subject;
+  purpose: Purpose;
   scripts: Scripts;
   recipes: PackageRecipe[];
-  cases: Case[];
+  candidates: Candidate[];
   /** How many examples use the most used command or the skill's own scripts, or are samples to run. */
   busiest: number;
 }
 
-type Verdict = 'required' | 'mention' | 'nothing';
+type Importance = 'required' | 'mention' | 'nothing';
 
 /** Where the examples show two of a kind alike, the user picks one. */
 const RIVALS = [
@@ -51,44 +51,45 @@ const MAX_SAMPLED = 4;
 const INSTALLS_IF_ABSENT =
   /^\s*(?:which|command -v) ([\w-]+)[^|#]*\|\| (?:sudo )?[\w-]+ install (?!.*optional)/i;
 
-const has = ({ roles }: Case, ...wanted: Role[]): boolean => wanted.some((role) => roles.has(role));
-const inExamples = ({ sightings }: Case): Sighting[] =>
-  sightings.filter(({ example }) => example !== undefined);
-const inShell = (it: Case): Sighting[] => inExamples(it).filter(({ loose }) => !loose);
-const hasFlags = (sightings: Sighting[]): boolean => sightings.some(({ at }) => / --?[a-z]/.test(at.text));
-const isUsed = (it: Case): boolean => inExamples(it).some(({ role }) => !isWeak(role));
-const isAsked = (it: Case): boolean => has(it, 'stated', 'setup', 'listed');
-const isReadByScript = ({ sightings }: Case): boolean =>
-  sightings.some(({ role, example }) => (role === 'shown' || role === 'sample') && example === undefined);
-const runsScripts = ({ kind, scripts }: Hearing): boolean =>
+const has = ({ roles }: Candidate, ...wanted: Role[]): boolean => wanted.some((role) => roles.has(role));
+const inExamples = ({ occurrences }: Candidate): Occurrence[] =>
+  occurrences.filter(({ example }) => example !== undefined);
+const inShell = (it: Candidate): Occurrence[] => inExamples(it).filter(({ loose }) => !loose);
+const hasFlags = (occurrences: Occurrence[]): boolean =>
+  occurrences.some(({ at }) => / --?[a-z]/.test(at.text));
+const isUsed = (it: Candidate): boolean => inExamples(it).some(({ role }) => !isWeak(role));
+const isAsked = (it: Candidate): boolean => has(it, 'stated', 'setup', 'listed');
+const isReadByScript = ({ occurrences }: Candidate): boolean =>
+  occurrences.some(({ role, example }) => (role === 'shown' || role === 'sample') && example === undefined);
+const runsScripts = ({ kind, scripts }: CandidateInSkill): boolean =>
   (kind === 'python' ? ['python3'] : ['node', 'npx', 'tsx']).some((runner) =>
     scripts.interpreters.has(runner),
   );
-const samplesOf = ({ kind, sightings }: Case): number =>
+const samplesOf = ({ kind, occurrences }: Candidate): number =>
   new Set(
-    sightings.filter(({ role }) => kind === 'python' && role === 'sample').map(({ example }) => example),
+    occurrences.filter(({ role }) => kind === 'python' && role === 'sample').map(({ example }) => example),
   ).size;
-const serviceOf = ({ name }: Case): string => name.toLowerCase().split('_')[0] ?? name;
+const serviceOf = ({ name }: Candidate): string => name.toLowerCase().split('_')[0] ?? name;
 
 /** In fewer than one example in five, next to the skill's main tool, something serves a side feature. */
-export function isMainShare(examples: number, { busiest }: Hearing): boolean {
+export function isMainShare(examples: number, { busiest }: CandidateInSkill): boolean {
   return examples >= Math.min(4, Math.max(1, busiest / 5));
 }
 
 /** Whether what stands in a command's place is one. If no rule says so, it is a word. */
-export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
+export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
   "the skill's own command": ({ name, notes }) =>
     (isIgnoredCommand(name) || notes.ownCommands.has(name)) && 'word',
-  "a subcommand with a well-known tool's name": ({ name, sightings, roles, notes, subject }) =>
+  "a subcommand with a well-known tool's name": ({ name, occurrences, roles, notes, purpose }) =>
     notes.subcommands.has(name) &&
-    sightings.length === 1 &&
+    occurrences.length === 1 &&
     roles.has('shown') &&
-    !subject.isNamed(name) &&
+    !purpose.isNamed(name) &&
     'word',
   'a library that is named like a command': (it) =>
     inShell(it).length === 0 &&
     !has(it, 'certain', 'runs') &&
-    it.cases.some(
+    it.candidates.some(
       (other) =>
         /^(?:python|node)$/.test(other.kind) &&
         other.name.toLowerCase() === it.name &&
@@ -101,52 +102,52 @@ export const WORD_RULES: Rules<Hearing, 'command' | 'word'> = {
     recipes.some(({ provides }) => provides.includes(name)) && 'command',
   'a plain word or a stand-in': ({ name }) =>
     (NOT_COMMANDS.has(name) || /^.$|^(?:my|your)-?/.test(name)) && 'word',
-  "a function, an agent's tool or a file": ({ name, sightings, subject }) =>
-    /[_.]/.test(name) && !(subject.isNamed(name) && hasFlags(sightings)) && 'word',
+  "a function, an agent's tool or a file": ({ name, occurrences, purpose }) =>
+    /[_.]/.test(name) && !(purpose.isNamed(name) && hasFlags(occurrences)) && 'word',
   'what a script runs or the text requires': (it) =>
     has(it, 'certain', 'runs', 'stated', 'guarded') && 'command',
-  "the skill's word for its unnamed scripts": ({ name, subject, scripts }) =>
+  "the skill's word for its unnamed scripts": ({ name, purpose, scripts }) =>
     scripts.areUnnamed &&
-    (subject.isTopic(name) || subject.isNamed(name.split('-')[0] ?? name)) &&
-    !subject.isInstalled(name) &&
+    (purpose.isTopic(name) || purpose.isNamed(name.split('-')[0] ?? name)) &&
+    !purpose.isInstalled(name) &&
     'word',
   'what the text calls a tool': (it) =>
-    it.sightings.some(({ example, role }) => example === undefined && !isWeak(role)) &&
-    (inExamples(it).length > 0 || it.subject.isNamed(it.name) ? 'command' : 'word'),
+    it.occurrences.some(({ example, role }) => example === undefined && !isWeak(role)) &&
+    (inExamples(it).length > 0 || it.purpose.isNamed(it.name) ? 'command' : 'word'),
   'a word in shell blocks, often or with options': (it) =>
-    (inShell(it).length > (it.subject.isTopic(it.name) ? 0 : 1) || hasFlags(inShell(it))) && 'command',
+    (inShell(it).length > (it.purpose.isTopic(it.name) ? 0 : 1) || hasFlags(inShell(it))) && 'command',
   'an inline word that is rare, or beside a script': (it) =>
-    (it.scripts.examples > 0 || inExamples(it).length < (it.subject.isTopic(it.name) ? 2 : 3)) && 'word',
-  "an inline word beside the skill's namesake": ({ name, subject, cases }) =>
-    !subject.isNamed(name) &&
-    cases.some((other) => other.kind === 'command' && subject.isNamed(other.name)) &&
+    (it.scripts.examples > 0 || inExamples(it).length < (it.purpose.isTopic(it.name) ? 2 : 3)) && 'word',
+  "an inline word beside the skill's namesake": ({ name, purpose, candidates }) =>
+    !purpose.isNamed(name) &&
+    candidates.some((other) => other.kind === 'command' && purpose.isNamed(other.name)) &&
     'word',
-  'an inline topic with options': ({ name, sightings, subject }) =>
-    subject.isTopic(name) && hasFlags(sightings) && 'command',
+  'an inline topic with options': ({ name, occurrences, purpose }) =>
+    purpose.isTopic(name) && hasFlags(occurrences) && 'command',
   'an inline word that the text introduces': (it) =>
     it.notes.instructions.includes(`\`${it.name}\``) &&
-    (it.subject.isTopic(it.name) || inExamples(it).length >= it.busiest) &&
+    (it.purpose.isTopic(it.name) || inExamples(it).length >= it.busiest) &&
     'command',
 };
 
-export const COMMON_RULES: Rules<Hearing, Verdict> = {
+export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
-const common = (it: Hearing): Verdict | undefined => decide(COMMON_RULES, it);
+const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
 
-export const COMMAND_RULES: Rules<Hearing, Verdict> = {
-  "a system's tool that the skill is about": ({ name, subject }) =>
+export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
+  "a system's tool that the skill is about": ({ name, purpose }) =>
     SUBJECT_OF_COMMAND.has(name) &&
-    (subject.isNamed(SUBJECT_OF_COMMAND.get(name) ?? '') || subject.isNamed(name)) &&
+    (purpose.isNamed(SUBJECT_OF_COMMAND.get(name) ?? '') || purpose.isNamed(name)) &&
     'required',
   'no command': (it) => decide(WORD_RULES, it) !== 'command' && 'nothing',
   'a plain case of a command': common,
   "the skill's namesake": (it) =>
-    it.subject.isNamed(it.name) && (isUsed(it) || !it.subject.teaches) && 'required',
+    it.purpose.isNamed(it.name) && (isUsed(it) || !it.purpose.teaches) && 'required',
   'a tool in a skill that teaches code': (it) =>
-    it.subject.teaches &&
+    it.purpose.teaches &&
     (it.examples >= 3 &&
     it.examples === it.busiest &&
     inShell(it).length > 0 &&
@@ -155,11 +156,11 @@ export const COMMAND_RULES: Rules<Hearing, Verdict> = {
       : 'mention'),
   'the interpreter of a script': ({ name, scripts }) => scripts.interpreters.has(name) && 'required',
   'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
-  "the skill's topic": (it) => it.subject.isTopic(it.name) && (isUsed(it) || has(it, 'setup')) && 'required',
-  'a tool that an author left out of a list': ({ examples, busiest, subject }) =>
-    subject.declaresCommands && (examples >= Math.max(1, busiest / 2) ? 'required' : 'mention'),
-  'one of rival tools': ({ name, examples, cases }) =>
-    cases.some(
+  "the skill's topic": (it) => it.purpose.isTopic(it.name) && (isUsed(it) || has(it, 'setup')) && 'required',
+  'a tool that an author left out of a list': ({ examples, busiest, purpose }) =>
+    purpose.declaresCommands && (examples >= Math.max(1, busiest / 2) ? 'required' : 'mention'),
+  'one of rival tools': ({ name, examples, candidates }) =>
+    candidates.some(
       (other) =>
         other.name !== name &&
         other.examples >= 1 &&
@@ -170,61 +171,63 @@ export const COMMAND_RULES: Rules<Hearing, Verdict> = {
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
-  'a tool that is to be installed if it is absent': ({ name, sightings }) =>
-    sightings.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
+  'a tool that is to be installed if it is absent': ({ name, occurrences }) =>
+    occurrences.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
     'required',
   'a tool that the set-up installs': ({ name, notes }) =>
     notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
   'one of few allowed tools, with no example': (it) =>
     has(it, 'listed') &&
     it.busiest === 0 &&
-    it.cases.filter((other) => other.kind === 'command' && has(other, 'listed')).length <= 3 &&
+    it.candidates.filter((other) => other.kind === 'command' && has(other, 'listed')).length <= 3 &&
     'required',
 };
 
-export const CHOICE_RULES: Rules<Hearing, Verdict> = {
-  'a choice in a skill that teaches code': ({ subject }) => subject.teaches && 'nothing',
+export const CHOICE_RULES: Rules<CandidateInSkill, Importance> = {
+  'a choice in a skill that teaches code': ({ purpose }) => purpose.teaches && 'nothing',
   'a choice that is stated, run or shown': (it) =>
     common(it) === 'required' || has(it, 'shown') ? 'required' : 'nothing',
 };
 
-export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
-  'an unknown module in a sample': ({ name, sightings, subject, notes }) =>
-    sightings.every(({ loose }) => loose) &&
-    (name !== subject.name || isNamedIn(notes, `${name.replaceAll('-', '_')}.py`)) &&
+export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
+  'an unknown module in a sample': ({ name, occurrences, purpose, notes }) =>
+    occurrences.every(({ loose }) => loose) &&
+    (name !== purpose.name || isNamedIn(notes, `${name.replaceAll('-', '_')}.py`)) &&
     'nothing',
   'a plain case of a package': common,
-  "a package for the user's project": ({ name, subject }) =>
-    (subject.teaches || DEVELOPMENT_PACKAGES.test(name)) && 'mention',
+  "a package for the user's project": ({ name, purpose }) =>
+    (purpose.teaches || DEVELOPMENT_PACKAGES.test(name)) && 'mention',
   // package.json also lists what builds the code, so its imports are the better guide.
   'a listed package that no script imports': (it) =>
     it.kind === 'node' &&
     has(it, 'listed') &&
     !has(it, 'shown') &&
-    it.cases.some((other) => other.kind === 'node' && has(other, 'runs')) &&
+    it.candidates.some((other) => other.kind === 'node' && has(other, 'runs')) &&
     'mention',
   'a listed package': (it) => has(it, 'listed') && (has(it, 'guarded') ? 'mention' : 'required'),
   'a package that is set up and used': (it) => has(it, 'setup') && has(it, 'shown', 'sample') && 'required',
   "a package that is the skill's topic": (it) =>
-    it.subject.isTopic(it.name.toLowerCase()) &&
+    it.purpose.isTopic(it.name.toLowerCase()) &&
     (has(it, 'shown') ||
       (has(it, 'sample') &&
         (it.kind === 'python'
-          ? it.cases.every((other) => samplesOf(other) <= 3 * samplesOf(it))
-          : it.subject.runsSamples))) &&
+          ? it.candidates.every((other) => samplesOf(other) <= 3 * samplesOf(it))
+          : it.purpose.runsSamples))) &&
     'required',
-  'a second way to call what curl does': ({ name, cases }) =>
-    name === 'requests' && cases.some((other) => other.name === 'curl' && other.examples > 0) && 'mention',
+  'a second way to call what curl does': ({ name, candidates }) =>
+    name === 'requests' &&
+    candidates.some((other) => other.name === 'curl' && other.examples > 0) &&
+    'mention',
   'a package of the samples that the agent runs': (it) => {
-    const counts = it.cases.map(samplesOf).sort((a, b) => b - a);
+    const counts = it.candidates.map(samplesOf).sort((a, b) => b - a);
     // A skill that imports many packages alike is a survey, from which the agent picks.
     const least = Math.max((counts[0] ?? 0) / 3, (counts[MAX_SAMPLED] ?? 0) + 1);
     return (
-      it.subject.runsSamples && it.notes.samples.length >= it.busiest && samplesOf(it) >= least && 'required'
+      it.purpose.runsSamples && it.notes.samples.length >= it.busiest && samplesOf(it) >= least && 'required'
     );
   },
-  'a library that npm is to install for the machine': ({ sightings }) =>
-    sightings.some(({ isGlobal, role }) => isGlobal && role === 'setup') && 'required',
+  'a library that npm is to install for the machine': ({ occurrences }) =>
+    occurrences.some(({ isGlobal, role }) => isGlobal && role === 'setup') && 'required',
   'a package in an example': (it) =>
     has(it, 'shown') && (it.scripts.examples <= 1 && !runsScripts(it) ? 'required' : 'mention'),
   'a package that is installed for its command': ({ kind, name, recipes }) =>
@@ -232,20 +235,21 @@ export const PACKAGE_RULES: Rules<Hearing, Verdict> = {
   'a package that is set up for a runtime in use': (it) =>
     has(it, 'setup') &&
     (runsScripts(it) ||
-      (it.kind === 'python' && it.cases.some((other) => other.name === 'python3' && has(other, 'shown')))) &&
+      (it.kind === 'python' &&
+        it.candidates.some((other) => other.name === 'python3' && has(other, 'shown')))) &&
     'required',
 };
 
-export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
+export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
   'a variable that the skill sets itself': (it) =>
     it.notes.ownVariables.has(it.name) && !has(it, 'stated') && (isAsked(it) ? 'mention' : 'nothing'),
   "a variable of the user's project": (it) =>
-    it.subject.teaches && (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
+    it.purpose.teaches && (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
   'a plain case of a variable': common,
   'a setting that is asked for and read': (it) =>
     !isServiceSecret(it.name) &&
     !has(it, 'guarded') &&
-    it.sightings.some(
+    it.occurrences.some(
       ({ role, loose }) =>
         role === 'listed' &&
         (loose ? isReadByScript(it) : has(it, 'shown', 'sample') || isAccountSetting(it.name)),
@@ -256,49 +260,49 @@ export const VARIABLE_RULES: Rules<Hearing, Verdict> = {
   'a key that a script reads and the text names': (it) =>
     isReadByScript(it) && it.roles.size > 1 && 'required',
   'the key of one service among many': (it) =>
-    new Set(it.cases.filter(({ kind, name }) => kind === 'env' && isServiceSecret(name)).map(serviceOf))
+    new Set(it.candidates.filter(({ kind, name }) => kind === 'env' && isServiceSecret(name)).map(serviceOf))
       .size > 3 &&
-    !it.subject.isNamed(serviceOf(it)) &&
+    !it.purpose.isNamed(serviceOf(it)) &&
     it.examples < Math.max(2, it.busiest / 2) &&
     'mention',
   'a key in a settings file, with nothing to read it': (it) =>
-    it.sightings.every(({ loose }) => loose) &&
+    it.occurrences.every(({ loose }) => loose) &&
     it.busiest === 0 &&
     it.scripts.interpreters.size === 0 &&
-    !it.subject.declaresCommands &&
+    !it.purpose.declaresCommands &&
     'mention',
   'a key that is set up or used': (it) =>
     (has(it, 'setup', 'shown') || (has(it, 'sample') && isAsked(it))) && 'required',
 };
 
-export const STANDARD_RULES: Rules<Hearing, Verdict> = {
+export const STANDARD_RULES: Rules<CandidateInSkill, Importance> = {
   'a standard command with a way round it': (it) =>
     (has(it, 'guarded') || it.notes.ownCommands.has(it.name)) && 'nothing',
   'a standard command that a script runs': (it) => has(it, 'certain', 'runs') && 'required',
-  "a system's command in few examples, beside another tool": ({ name, examples, busiest, cases }) =>
+  "a system's command in few examples, beside another tool": ({ name, examples, busiest, candidates }) =>
     SYSTEM_COMMANDS.has(name) &&
     examples < Math.max(3, busiest) &&
-    (busiest > 0 || cases.some((other) => other.kind === 'command' && has(other, 'setup'))) &&
+    (busiest > 0 || candidates.some((other) => other.kind === 'command' && has(other, 'setup'))) &&
     'nothing',
   'a standard command in the main examples': (it) =>
-    !it.subject.teaches && isMainShare(it.examples, it) && 'required',
+    !it.purpose.teaches && isMainShare(it.examples, it) && 'required',
 };
 
-export const NEIGHBOUR_RULES: Rules<Hearing, Verdict> = {
-  'the skill itself': ({ kind, name, subject }) => kind === 'skill' && name === subject.name && 'nothing',
+export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
+  'the skill itself': ({ kind, name, purpose }) => kind === 'skill' && name === purpose.name && 'nothing',
   'a plain case of a skill or a server': common,
   'a server whose tools are called': (it) =>
-    !it.subject.teaches &&
+    !it.purpose.teaches &&
     it.examples >=
       Math.max(
         1,
         it.busiest / 5,
-        ...it.cases.map(({ kind, examples }) => (kind === 'mcp' ? examples / 3 : 0)),
+        ...it.candidates.map(({ kind, examples }) => (kind === 'mcp' ? examples / 3 : 0)),
       ) &&
     'required',
 };
 
-const RULES: Record<Case['kind'], Rules<Hearing, Verdict>> = {
+const RULES: Record<Candidate['kind'], Rules<CandidateInSkill, Importance>> = {
   command: COMMAND_RULES,
   'any-command': CHOICE_RULES,
   python: PACKAGE_RULES,
@@ -309,6 +313,6 @@ const RULES: Record<Case['kind'], Rules<Hearing, Verdict>> = {
   skill: NEIGHBOUR_RULES,
 };
 
-export function verdictOf(hearing: Hearing): Verdict {
-  return decide(RULES[hearing.kind], hearing) ?? 'mention';
+export function importanceOf(candidate: CandidateInSkill): Importance {
+  return decide(RULES[candidate.kind], candidate) ?? 'mention';
 }

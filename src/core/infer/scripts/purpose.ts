@@ -10,7 +10,7 @@ export interface BodyShape {
 }
 
 /** What a skill is about. */
-export interface Subject {
+export interface Purpose {
   name: string;
   /** It teaches the agent to write code, so that its packages and variables are the user's project's. */
   teaches: boolean;
@@ -39,11 +39,11 @@ const JOB =
 const LANGUAGE_PAGE =
   /(?:^|\/)(python|typescript|javascript|go|java|ruby|php|csharp|dotnet|rust)(?:\/.*)?\.md$/;
 
-export function subjectOf(
+export function purposeOf(
   skill: SkillDefinition,
   { sampleLines, shellLines }: BodyShape,
   notes: Notes,
-): Subject {
+): Purpose {
   const name = `-${skill.name.toLowerCase().replace(/[^a-z0-9]+/g, '-')}-`;
   const joined = name.replaceAll('-', '');
   const description = ` ${skill.description.toLowerCase().replace(/[^a-z0-9-]+/g, ' ')} `;
@@ -59,7 +59,7 @@ export function subjectOf(
   const forProject = count(PROJECT);
   const isJob =
     count(JOB) +
-      Number(notes.sightings.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
+      Number(notes.occurrences.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
     2 * forProject;
   const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
   const teaches =
@@ -67,7 +67,7 @@ export function subjectOf(
     (languages.size >= 3 ||
       (!isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description)));
   // Beside curl, samples show the same calls in other languages.
-  const showsCurl = notes.sightings.some(({ name, role }) => name === 'curl' && role === 'shown');
+  const showsCurl = notes.occurrences.some(({ name, role }) => name === 'curl' && role === 'shown');
   const runsSamples = isJob || (!teaches && forProject === 0 && !showsCurl && sampleLines > shellLines);
   return {
     name: skill.name,

@@ -5,63 +5,66 @@ import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
 import { keptEvidence } from './evidence.ts';
-import { isSure, isWeak, ROLES, type Notes, type Sighting } from '../notes/notes.ts';
+import { isSure, isWeak, ROLES, type Notes, type Occurrence } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import { distributionStem, systemOf } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
-import type { Subject } from '../scripts/subject.ts';
-import { verdictOf, type Case } from './verdicts.ts';
+import type { Purpose } from '../scripts/purpose.ts';
+import { importanceOf, type Candidate } from './importance.ts';
 
 const MAX_EVIDENCE = 2;
-const MAX_CASES = 300;
+const MAX_CANDIDATES = 300;
 
-/** Gathers the sightings of each thing, and makes a need of those that are real. `granted` are those that most systems meet. */
-export function weighSightings(
+/** Gathers the occurrences of each thing, and makes a need of those that are real. `granted` are those that most systems meet. */
+export function weighOccurrences(
   notes: Notes,
-  subject: Subject,
+  purpose: Purpose,
   scripts: Scripts,
   recipes: PackageRecipe[],
   declared: Need[],
 ): { needs: Need[]; granted: Need[]; uses: Use[] } {
-  const cases = casesOf(notes);
+  const candidates = candidatesOf(notes);
   const busiest = Math.max(
     scripts.examples,
-    subject.runsSamples ? notes.samples.length : 0,
-    ...cases.filter(({ kind }) => kind === 'command').map(({ examples }) => examples),
+    purpose.runsSamples ? notes.samples.length : 0,
+    ...candidates.filter(({ kind }) => kind === 'command').map(({ examples }) => examples),
   );
   const needs: Need[] = [];
   const granted: Need[] = [];
   const uses: Use[] = [];
-  for (const item of cases) {
-    const { kind, name, sightings, roles, examples } = item;
-    const hearing = {
+  for (const item of candidates) {
+    const { kind, name, occurrences, roles, examples } = item;
+    const candidate = {
       kind,
       name,
-      sightings,
+      occurrences,
       roles,
       examples,
       notes,
-      subject,
+      purpose,
       scripts,
       recipes,
-      cases,
+      candidates,
       busiest,
     };
-    const verdict = verdictOf(hearing);
-    if (verdict === 'required' || declared.some((need) => need.required && need.name === name))
-      uses.push(...usesOf(hearing));
-    if (kind !== 'standard' && verdict !== 'nothing') needs.push(needOf(item, verdict === 'required'));
-    else if (verdict === 'required' && (UNEVEN_COMMANDS.has(name) || name === 'bash' || name.startsWith('/')))
+    const importance = importanceOf(candidate);
+    if (importance === 'required' || declared.some((need) => need.required && need.name === name))
+      uses.push(...usesOf(candidate));
+    if (kind !== 'standard' && importance !== 'nothing') needs.push(needOf(item, importance === 'required'));
+    else if (
+      importance === 'required' &&
+      (UNEVEN_COMMANDS.has(name) || name === 'bash' || name.startsWith('/'))
+    )
       granted.push(needOf(item, true));
   }
   for (const use of uses) {
-    const companion = companionOf(use, cases);
+    const companion = companionOf(use, candidates);
     if (companion) requireOne(needs, [companion.name], { evidence: [use.evidence] }, companion.kind);
   }
   const required = needs.filter((need) => need.required);
   const comesFromNpm = ({ kind, name }: Need): boolean => {
     const ways =
-      kind === 'command' && !subject.declaresCommands
+      kind === 'command' && !purpose.declaresCommands
         ? recipes.filter(({ provides }) => provides.includes(name))
         : [];
     return (
@@ -93,7 +96,7 @@ export function weighSightings(
 }
 
 /** `python run.py` fails where only python3 exists, so Python is needed under each name that is often typed. */
-function underTypedNames(need: Need, { sightings, entersVenv, ownCommands }: Notes): Need[] {
+function underTypedNames(need: Need, { occurrences, entersVenv, ownCommands }: Notes): Need[] {
   if (
     need.kind !== 'command' ||
     need.name !== 'python3' ||
@@ -102,7 +105,7 @@ function underTypedNames(need: Need, { sightings, entersVenv, ownCommands }: Not
     ownCommands.has('python')
   )
     return [need];
-  const starts = sightings.filter(
+  const starts = occurrences.filter(
     ({ typed, role, loose }) => typed && !loose && !isWeak(role) && role !== 'setup',
   );
   const byName = [...new Set(starts.map(({ typed }) => typed))].map((name) =>
@@ -136,10 +139,10 @@ function requireOne(
   else needs.push({ kind, name, required: true, origin: 'inferred', evidence: user.evidence?.slice(0, 1) });
 }
 
-function casesOf({ sightings, catalog }: Notes): Case[] {
+function candidatesOf({ occurrences, catalog }: Notes): Candidate[] {
   // The author's own name for a distribution is better than a guess from its module: psycopg2-binary for psycopg2.
   const written = new Map<string, string>();
-  const chosen = sightings.filter(
+  const chosen = occurrences.filter(
     ({ kind, role }) => kind === 'python' && (role === 'setup' || role === 'listed'),
   );
   for (const { name } of chosen) {
@@ -148,28 +151,28 @@ function casesOf({ sightings, catalog }: Notes): Case[] {
   }
   for (const { name } of chosen) written.set(distributionStem(name), name);
 
-  const seen = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const { kind, role } = sighting;
+  const seen = new Map<string, Occurrence[]>();
+  for (const occurrence of occurrences) {
+    const { kind, role } = occurrence;
     if (kind === 'python' && role !== 'setup' && role !== 'listed')
-      sighting.name = written.get(distributionStem(sighting.name)) ?? sighting.name;
-    const key = `${kind}:${sighting.name}`;
-    if (!seen.get(key)?.push(sighting) && seen.size < MAX_CASES) seen.set(key, [sighting]);
+      occurrence.name = written.get(distributionStem(occurrence.name)) ?? occurrence.name;
+    const key = `${kind}:${occurrence.name}`;
+    if (!seen.get(key)?.push(occurrence) && seen.size < MAX_CANDIDATES) seen.set(key, [occurrence]);
   }
   return [...seen.values()].map((all) => {
     const shown = all.filter(({ role }) => role === 'shown');
-    const count = (some: Sighting[]): number => new Set(some.map(({ example }) => example)).size;
-    const { kind, name } = all[0] as Sighting;
+    const count = (some: Occurrence[]): number => new Set(some.map(({ example }) => example)).size;
+    const { kind, name } = all[0] as Occurrence;
     const examples = (count(shown) + count(shown.filter(({ loose }) => !loose))) / 2;
-    return { kind, name, sightings: all, roles: new Set(all.map(({ role }) => role)), examples };
+    return { kind, name, occurrences: all, roles: new Set(all.map(({ role }) => role)), examples };
   });
 }
 
-function needOf({ kind, name, sightings }: Case, required: boolean): Need {
-  const [floor] = sightings
+function needOf({ kind, name, occurrences }: Candidate, required: boolean): Need {
+  const [floor] = occurrences
     .filter(({ wanted, role }) => required && wanted && !isWeak(role))
     .sort((a, b) => byNumbers(b.wanted ?? '', a.wanted ?? ''));
-  const strongest = sightings.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+  const strongest = occurrences.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
   // One line for each way in which it came up says more than two alike.
   const lines = [floor ?? [], strongest.filter(({ role }, index) => role !== strongest[index - 1]?.role)]
     .flat()
@@ -185,18 +188,18 @@ function needOf({ kind, name, sightings }: Case, required: boolean): Need {
   // No script of the skill loads it, so it serves code that the agent writes wherever it works.
   if (
     kind === 'node' &&
-    sightings.some(({ isGlobal, role }) => isGlobal ?? role === 'sample') &&
-    sightings.every(({ at }) => /\.md$/i.test(at.file))
+    occurrences.some(({ isGlobal, role }) => isGlobal ?? role === 'sample') &&
+    occurrences.every(({ at }) => /\.md$/i.test(at.file))
   )
     return { kind, ...need, inProjects: true };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
   if (kind !== 'python') return { kind, ...need };
   // A script that cannot start without another system's package does fail here, so that need holds everywhere.
-  const system = sightings.some(({ role }) => isSure(role)) ? undefined : systemOf(name);
+  const system = occurrences.some(({ role }) => isSure(role)) ? undefined : systemOf(name);
   return {
     kind,
     ...need,
     marker: system && `sys_platform == "${system}"`,
-    onlyImported: sightings.every(({ onlyImported }) => onlyImported) || undefined,
+    onlyImported: occurrences.every(({ onlyImported }) => onlyImported) || undefined,
   };
 }
