@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { msg } from '../messages/message.ts';
+import { symptomsIn } from '../process/failure-forms.ts';
 import type { Exit } from '../process/job.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import type { Confinement } from './confinement.ts';
@@ -8,16 +9,6 @@ import type { RunPlan } from './run-plan.ts';
 import type { Explanation } from './run.ts';
 import { explainDenials } from './explain-denials.ts';
 
-// As bash, dash, zsh, env and xargs, Node and Python say it.
-const NOT_FOUND = [
-  /command not found: (\S+)$/gm,
-  /(?:^|: )([^\s:]+): command not found$/gm,
-  /: \d+: (?:exec: )?([^\s:]+): not found$/gm,
-  /: exec: ([^\s:]+): not found$/gm,
-  /\b(?:env|xargs|timeout)(?:: failed to run command|:) ['‘]?([^\s:'’]+)['’]?: No such file/g,
-  /\bspawn(?:Sync)? (\S+) ENOENT/g,
-  /_execute_child\n[\s\S]{0,300}?No such file or directory: '([^']+)'/g,
-];
 const MAX_COMMANDS = 3;
 
 export async function explainRun(
@@ -35,11 +26,9 @@ export async function explainRun(
 
   // A script goes on after a missing command, and may well end with 0.
   const text = plainText(output.replaceAll('\r\n', '\n'));
-  const commands = new Set(
-    NOT_FOUND.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match[1] ?? '')),
-  );
+  const commands = symptomsIn(text).flatMap(({ kind, name }) => (kind === 'command' ? name : []));
   const explanations: Explanation[] = [];
-  for (const command of [...commands].filter((word) => word === basename(word)).slice(0, MAX_COMMANDS))
+  for (const command of commands.filter((word) => word === basename(word)).slice(0, MAX_COMMANDS))
     explanations.push(...(await explainMissing(plan, command, confinement !== undefined)));
 
   if (confinement && exit.code !== 0) explanations.push(...explainDenials(plan, confinement, text));

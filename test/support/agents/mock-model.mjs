@@ -1,4 +1,4 @@
-// A model that asks for one shell command, if it is given one, and then says "Stub reply.". It speaks four protocols.
+// A model that takes the steps that it is given, one a request, and then says "Stub reply.". It speaks four protocols.
 const REPLY = 'Stub reply.';
 
 // Each agent's shell tool, and its arguments.
@@ -8,6 +8,15 @@ const SHELLS = {
   exec_command: (cmd) => ({ cmd }),
   bash: (command) => ({ command, description: 'Look around' }),
   run_shell_command: (command) => ({ command }),
+};
+
+// Each agent's tool for loading a skill. Codex has none, and reads the file with a command.
+const LOADERS = {
+  Skill: ({ skill }) => ({ skill }),
+  skill: ({ skill }) => ({ skill }),
+  activate_skill: ({ skill }) => ({ name: skill }),
+  read: ({ file }) => ({ path: file }),
+  exec_command: ({ file }) => ({ cmd: `cat ${file}` }),
 };
 
 const event = (data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
@@ -22,7 +31,7 @@ function chatCompletions(call) {
     });
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
   const said = call
-    ? { tool_calls: [{ index: 0, id: 'call1', type: 'function', function: called }] }
+    ? { tool_calls: [{ index: 0, id: call.id, type: 'function', function: called }] }
     : { content: REPLY };
   return [
     chunk({ role: 'assistant', ...said }, null),
@@ -35,14 +44,14 @@ function messages(call) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const [content_block, delta] = call
     ? [
-        { type: 'tool_use', id: 'call1', name: call.name, input: {} },
+        { type: 'tool_use', id: call.id, name: call.name, input: {} },
         { type: 'input_json_delta', partial_json: JSON.stringify(call.input) },
       ]
     : [
         { type: 'text', text: '' },
         { type: 'text_delta', text: REPLY },
       ];
-  const id = call ? 'asking' : 'replying';
+  const id = call ? `asking-${call.id}` : 'replying';
   return [
     {
       type: 'message_start',
@@ -58,7 +67,7 @@ function messages(call) {
 
 function responses(call) {
   const item = call
-    ? { type: 'function_call', call_id: 'call1', name: call.name, arguments: JSON.stringify(call.input) }
+    ? { type: 'function_call', call_id: call.id, name: call.name, arguments: JSON.stringify(call.input) }
     : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: REPLY }] };
   return [
     { type: 'response.created', response: { id: 'stub' } },
@@ -79,17 +88,20 @@ const PROTOCOLS = [
   [/:streamGenerateContent/, generateContent],
 ];
 
-/** Gives the events that answer a request, or nothing for one that is no turn. */
-export function mockModel(command) {
-  let hasAsked = command === undefined;
+/**
+ * Gives the events that answer a request, or nothing for one that is no turn.
+ * A step is a shell command, or `{skill, file}` to load a skill.
+ */
+export function mockModel(command = []) {
+  const steps = [command].flat();
   return (url, body) => {
     const speak = PROTOCOLS.find(([path]) => path.test(url))?.[1];
     if (!speak) return undefined;
     const offered = (JSON.parse(body).tools ?? []).flatMap(
       (tool) => tool.functionDeclarations ?? tool.function ?? tool,
     );
-    const name = hasAsked ? undefined : offered.find((tool) => Object.hasOwn(SHELLS, tool.name))?.name;
-    if (name) hasAsked = true;
-    return speak(name && { name, input: SHELLS[name](command) }).join('');
+    const tools = steps.length === 0 ? {} : typeof steps[0] === 'string' ? SHELLS : LOADERS;
+    const name = Object.keys(tools).find((each) => offered.some((tool) => tool.name === each));
+    return speak(name && { id: `call${steps.length}`, name, input: tools[name](steps.shift()) }).join('');
   };
 }

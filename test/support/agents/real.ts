@@ -9,6 +9,9 @@ import { needs, sharedFile } from '../needs.ts';
 export type Home = ReturnType<typeof makeHome>;
 export type RealId = keyof typeof SETUPS;
 
+/** A shell command, or a skill to load. */
+type Step = string | { skill: string; file: string };
+
 export const REAL_TIMEOUT = 600_000;
 
 const BWRAP = '/usr/bin/bwrap';
@@ -53,7 +56,7 @@ const SETUPS = {
   },
   claude: {
     skills: '.claude/skills',
-    args: ['-p', ASK, '--allowedTools', 'Bash'],
+    args: ['-p', ASK, '--allowedTools', 'Bash,Skill'],
     env: {
       ANTHROPIC_BASE_URL: URL,
       ANTHROPIC_API_KEY: 'stub',
@@ -117,7 +120,7 @@ export function realAgent(id: RealId, home: Home, context: TestContext) {
 
   /** `through` starts the agent, and `gateway` OpenClaw's gateway. */
   const turn = async (
-    plan: { command?: string; env?: object; through?: string[]; gateway?: string[] } = {},
+    plan: { command?: string | Step[]; env?: object; through?: string[]; gateway?: string[] } = {},
   ) => {
     const service =
       id === 'openclaw'
@@ -134,15 +137,19 @@ export function realAgent(id: RealId, home: Home, context: TestContext) {
       plan.env,
     );
     const { requests, output } = JSON.parse(stdout) as { requests: string[]; output: string };
-    const texts: unknown[] = [];
-    for (const body of requests)
-      JSON.parse(body || '{}', (_, value) => {
-        if (typeof value === 'string') texts.push(value);
-        return value;
-      });
-    return { sent: texts.join('\n'), output };
+    const each = requests.map(textsIn);
+    return { sent: each.join('\n'), requests: each, output };
   };
   return { skills, cwd, env, argv, isolated, turn };
+}
+
+function textsIn(body: string) {
+  const texts: string[] = [];
+  JSON.parse(body || '{}', (_, value) => {
+    if (typeof value === 'string') texts.push(value);
+    return value;
+  });
+  return texts.join('\n');
 }
 
 function commandOf(id: RealId, context: TestContext) {
