@@ -8,11 +8,8 @@ import { needs } from '../../support/needs.ts';
 const named = (output: string) => symptomsIn(output).map(({ kind, name }) => `${kind} ${name}`);
 
 test.for(FAILURE_FORMS)('reads $sample', ({ kind, name, sample }) => {
-  const expected = {
-    kind,
-    name: name ?? expect.stringMatching(/^(loom|\.\/loom\.sh|\S*libloom\S+|chromium)$/),
-  };
-  expect(symptomsIn(sample)).toMatchObject([expected]);
+  const madeUp = expect.stringMatching(/^(loom|\.\/loom\.sh|\S*libloom\S+|chromium)$/);
+  expect(symptomsIn(sample)).toMatchObject([{ kind, name: name ?? madeUp }]);
   const coloured = `before\r\n\x1b[31;1m${sample.replaceAll('\n', '\r\n')}\x1b[0m\r\nafter`;
   expect(symptomsIn(coloured)).toEqual(symptomsIn(sample));
 });
