@@ -13,6 +13,8 @@ export interface CatalogPackage {
   manager: Manager;
   /** As the manager takes it: a formula with its tap, a Go module without `@latest`, a winget id. */
   name: string;
+  /** Other packages of the same manager that the tool's usual jobs need, and that `name` does not depend on. */
+  with?: string[];
   cask?: boolean;
   /** The systems on which this package works, when fewer than the tool's. */
   os?: Os[];
@@ -58,6 +60,8 @@ export interface CatalogEntry {
     /** Matches the right program's answer to the probe. */
     output?: string;
   };
+  /** It is another name for this command, so a launcher for the copy that is there provides it. */
+  aliasOf?: string;
   /** In order of preference within a manager. */
   packages: CatalogPackage[];
   downloads?: CatalogDownload[];
@@ -73,6 +77,8 @@ export interface Catalog {
   byPackage(name: string, manager?: Manager): CatalogEntry | undefined;
   /** A well-known distribution on PyPI, in any spelling. */
   isPythonPackage(name: string): boolean;
+  /** A well-known library on npm. */
+  isNodePackage(name: string): boolean;
   /** The page that issues the key that this variable holds. */
   keyPage(variable: string): string | undefined;
 }

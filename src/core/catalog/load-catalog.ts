@@ -1,4 +1,5 @@
 import keyPages from '../../../resources/catalog/key-pages.json';
+import nodePackages from '../../../resources/catalog/node-packages.json';
 import pythonPackages from '../../../resources/catalog/python-packages.json';
 import type { Catalog, CatalogEntry } from './catalog.ts';
 import { bareName, RULES, type Manager } from './managers/list.ts';
@@ -41,6 +42,7 @@ export function loadCatalog(config: { catalog: readonly CatalogEntry[] }): Catal
       python ??= new Set(pythonPackages);
       return python.has(pythonName(name));
     },
+    isNodePackage: (name) => nodePackages.includes(name),
     keyPage(variable) {
       pages ??= indexBy(Object.entries(keyPages), ([, names]) => names);
       return pages.get(variable)?.[0];

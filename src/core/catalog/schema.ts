@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MANAGERS } from './managers/list.ts';
+import { MANAGERS, RULES } from './managers/list.ts';
 import type { CatalogEntry } from './catalog.ts';
 
 const os = z.enum(['linux', 'darwin', 'win32']);
@@ -11,12 +11,15 @@ const pattern = z.string().refine(isRegExp, { error: 'Expected a regular express
 const versionPattern = pattern.refine(hasGroup, 'Expected the version in a group, as in (\\S+)');
 const page = z.url({ protocol: /^https?$/, error: 'Expected an http or https address' });
 
+const packageName = z
+  .string()
+  .regex(/^[\w@][\w@.+/~-]*(\[[\w,-]+\])?$/, 'Expected one package name, with no option or space')
+  .refine((name) => !name.includes('..'), 'Expected a package name, not a path');
+
 const catalogPackage = z.strictObject({
   manager: z.enum(MANAGERS),
-  name: z
-    .string()
-    .regex(/^[\w@][\w@.+/~-]*(\[[\w,-]+\])?$/, 'Expected one package name, with no option or space')
-    .refine((name) => !name.includes('..'), 'Expected a package name, not a path'),
+  name: packageName,
+  with: z.array(packageName).min(1).optional(),
   cask: z.boolean().optional(),
   os: z.array(os).min(1).optional(),
   distros: z
@@ -60,6 +63,7 @@ export const catalogEntrySchema: z.ZodType<CatalogEntry> = z
         output: pattern.optional(),
       })
       .optional(),
+    aliasOf: command.optional(),
     packages: z.array(catalogPackage).default([]),
     downloads: z.array(download).optional(),
     permissions: z
@@ -82,8 +86,10 @@ function* contradictions(entry: CatalogEntry): Generator<[path: (string | number
   if (namesake && !commands.includes(namesake.command)) yield [['namesake', 'command'], notACommand];
   if (namesake && !namesake.path && !namesake.output) yield [['namesake'], 'Expected a path or an output'];
   if (namesake?.output && !entry.probe) yield [['namesake', 'output'], 'An output needs a probe to print it'];
-  for (const [index, { manager, cask, renames = {} }] of entry.packages.entries()) {
+  for (const [index, { manager, cask, renames = {}, with: others }] of entry.packages.entries()) {
     if (cask && manager !== 'brew') yield [['packages', index, 'cask'], 'Only brew has casks'];
+    if (others && RULES[manager].oneAtATime)
+      yield [['packages', index, 'with'], `${manager} installs one package at a time`];
     for (const name of Object.keys(renames)) {
       if (!commands.includes(name)) yield [['packages', index, 'renames', name], notACommand];
     }

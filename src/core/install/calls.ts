@@ -31,18 +31,17 @@ export function taskOfCall(
   call: Pick<Step, 'task' | 'package' | 'doubt' | 'optional'>[],
   host: Pick<Host, 'os' | 'home'>,
 ): Task {
-  const parts = new Map<unknown, { task: Task; optional?: boolean; names: number }>();
+  const parts = new Map<unknown, { task: Task; optional?: boolean; names: string[] }>();
   // What may fail comes last, where it stops nothing else.
   for (const step of call.toSorted((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)))) {
     const { task, optional, package: { at = 0 } = {} } = step;
     const key = shapeOf(step) ?? step;
     const part = parts.get(key);
-    if (part?.task.kind === 'command' && task.kind === 'command')
-      part.task = {
-        ...task,
-        argv: part.task.argv.toSpliced(at + part.names++, 0, task.argv[at] ?? '') as Argv,
-      };
-    else parts.set(key, { task, optional, names: 1 });
+    const own = task.kind === 'command' ? task.argv.slice(at, at + namesIn(step)) : [];
+    if (part && task.kind === 'command') {
+      part.names = [...new Set([...part.names, ...own])];
+      part.task = { ...task, argv: task.argv.toSpliced(at, own.length, ...part.names) as Argv };
+    } else parts.set(key, { task, optional, names: own });
   }
   const [only, second] = parts.values();
   if (only && !second) return only.task;
@@ -58,13 +57,14 @@ function callKey(step: Step): string | undefined {
 }
 
 /** Equal for commands that differ only in their package. */
-function shapeOf({
-  task,
-  package: { at } = { name: '' },
-  doubt,
-}: Pick<Step, 'task' | 'package' | 'doubt'>): string | undefined {
+function shapeOf(step: Pick<Step, 'task' | 'package' | 'doubt'>): string | undefined {
+  const { task, doubt, package: { at } = {} } = step;
   if (task.kind !== 'command' || at === undefined || doubt) return undefined;
-  return JSON.stringify({ ...task, argv: task.argv.with(at, '') });
+  return JSON.stringify({ ...task, argv: task.argv.toSpliced(at, namesIn(step), '') });
+}
+
+function namesIn(step: Pick<Step, 'package'>): number {
+  return 1 + (step.package?.with?.length ?? 0);
 }
 
 export function rulesOf({ via }: Pick<Step, 'via'>): ManagerRules | undefined {

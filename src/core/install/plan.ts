@@ -118,8 +118,8 @@ export interface Fix {
   doubt?: Text;
   /** The command that it should leave behind, and the folder, where that is known. */
   leaves?: { command: string; folder?: string };
-  /** What it installs. `at` is the name's place in `argv`, where other packages may join it. */
-  package?: { name: string; at?: number };
+  /** What it installs. `at` is the name's place in `argv`, where other packages may join it. `with` follow it there. */
+  package?: { name: string; at?: number; with?: string[] };
   /** What takes a command's work back. Skillbar's own tasks work that out as they run. */
   undo?: Task[];
   /** The files and folders that it makes if they are absent. They go when the last change that fills them does. */

@@ -9,10 +9,16 @@ export const apk: ManagerRules = {
   upgrade: 'add --upgrade NAME',
   reinstall: 'fix NAME',
   remove: 'apk del BARE',
-  failures: { locked: /Unable to lock database/ },
+  failures: {
+    locked: /Unable to lock database/,
+    network: /temporary error \(try again later\)|DNS: /,
+    'not-found': /\(no such package\)/,
+    conflict: /unable to select packages/,
+  },
   listing: {
     argv: ['apk', 'info', '-v'],
-    line: /^(\S+)-(\d[^-\s]*)-r\d+$/gm,
+    // Version 3 adds the description.
+    line: /^(\S+)-(\d[^-\s]*)-r\d+(?= |$)/gm,
     database: ['/lib/apk/db/installed'],
   },
 };

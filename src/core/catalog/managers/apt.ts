@@ -14,17 +14,21 @@ export const apt: ManagerRules = {
   aliases: ['apt-get'],
   distros: ['debian', 'ubuntu'],
   line: /^apt(-get)? install\b/,
-  install: 'install -y NAME',
-  reinstall: 'install -y --reinstall NAME',
+  // With what is recommended, pandas takes 1.7 GB instead of 105 MB.
+  install: 'install -y --no-install-recommends NAME',
+  reinstall: 'install -y --no-install-recommends --reinstall NAME',
   remove: 'dpkg --remove BARE',
   refresh: ['update'],
   failures: {
     locked: /Could not get lock|lock was locked by another process|is locked by another process/,
     'half-done': /dpkg was interrupted|--fix-broken install/,
     'stale-lists': /Failed to fetch .* 404 /,
+    'not-found': /Unable to locate package|has no installation candidate/,
+    'in-the-way': /trying to overwrite '/,
+    conflict: /have unmet dependencies|held broken packages/,
   },
   fetches: {
-    args: 'install --print-uris -qq NAME',
+    args: 'install --no-install-recommends --print-uris -qq NAME',
     read: (output) =>
       [...output.matchAll(/^'\S+' ([^\s_]+)\S* (\d+)/gm)].map(([, name = '', bytes]) => ({
         name,

@@ -1,8 +1,16 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { realPathOf } from '../../files/disk.ts';
+import { textOf } from '../../files/disk.ts';
 import { msg } from '../../messages/message.ts';
-import type { ManagerRules } from './rules.ts';
+import type { ManagerRules, Site } from './rules.ts';
+
+const SYSTEM_VERSION = 'System/Library/CoreServices/SystemVersion.plist';
+// Homebrew builds bottles for the three newest releases of macOS, and only for Apple silicon.
+const OLDEST_BOTTLED_MACOS = 15;
+// Behind any ready-made program.
+const COMPILE_COST = 13;
+
+const KEG_ONLY = /^(libpq|mysql-client|(?!python@|gcc@|openssl@3$)[\w-]+@[\d.]+)$/;
+const KEG_ONLY_ON_MACOS = /^(curl|sqlite|openjdk|ruby|llvm)$/;
 
 export const brew: ManagerRules = {
   aliases: ['homebrew', 'cask', 'brew-cask'],
@@ -13,25 +21,50 @@ export const brew: ManagerRules = {
   // The `@` of python@3.12 is part of the name.
   suffix: /$/,
   line: /^brew (re)?install\b/,
+  // Given owner/tap/name, it adds the tap and trusts that one formula by itself.
   install: 'install NAME',
   upgrade: 'upgrade NAME',
   reinstall: 'reinstall NAME',
   remove: 'brew uninstall BARE',
-  // From version 6 it would ask again what the user has just answered.
-  variables: () => ({ HOMEBREW_NO_ASK: '1' }),
-  failures: { locked: /has already locked|process is already in progress/ },
-  owns: /\/(Cellar|Caskroom)\//,
+  variables: () => ({
+    // From version 6 it would ask again what the user has just answered.
+    HOMEBREW_NO_ASK: '1',
+    // An uninstall, and the clean-up after an install, would remove every orphan on the machine.
+    HOMEBREW_NO_AUTOREMOVE: '1',
+  }),
+  failures: {
+    locked: /has already locked|process is already in progress/,
+    'xcode-tools':
+      /not agreed to the Xcode license|No developer tools installed|Command Line Tools are too outdated/,
+    permission: /is not writable\.|are not writable by your user/,
+    'not-found': /No available (formula|cask)|Cask '[^']+' is unavailable|has been disabled/,
+    'in-the-way': /It seems there is already|Could not symlink/,
+    conflict: /conflicting formulae are installed/,
+    unsupported: /no bottle available|does not run on macOS versions/,
+  },
+  owns: /\/(?:Cellar|Caskroom)\/(?<name>[^/]+)\//,
+  // `brew list` takes seconds, and fails as a whole for one cask of a tap that is not trusted.
+  installedIn: ['../Cellar', '../Caskroom'],
   listing: {
     argv: ['brew', 'list', '--versions'],
     line: /^(\S+)(?: +\S+)*? +(\S+)$/gm,
     database: ['../Cellar', '../Caskroom', '../opt'],
   },
-  landing: (_site, file) => ({ folder: file && dirname(file) }),
-  preparations(_site, file, name) {
-    const [owner = '', repository, formula] = name.toLowerCase().split('/');
-    if (!formula || !file || owner === 'homebrew') return [];
-    const folder = join(dirname(realPathOf(file)), '../Library/Taps', owner, `homebrew-${repository}`);
-    const tap = `${owner}/${repository}`;
-    return existsSync(folder) ? [] : [{ tool: tap, args: ['tap', tap] }];
+  landing({ host }, file, { name, cask }) {
+    const bin = file && dirname(file);
+    const folder = bin && isKegOnly(name, host.os) ? join(bin, '../opt', name, 'bin') : bin;
+    const mayCompile = !cask && !name.includes('/') && lacksBottles(host);
+    return mayCompile ? { folder, note: msg('install.brewCompiles'), cost: COMPILE_COST } : { folder };
   },
 };
+
+/** Homebrew links such a formula's commands into no folder of the PATH. */
+export function isKegOnly(formula: string, os: string): boolean {
+  return KEG_ONLY.test(formula) || (os === 'darwin' && KEG_ONLY_ON_MACOS.test(formula));
+}
+
+function lacksBottles({ os, arch, root }: Site['host']): boolean {
+  const facts = os === 'darwin' ? textOf(join(root, SYSTEM_VERSION)) : undefined;
+  const release = /<key>ProductVersion<\/key>\s*<string>(\d+)/.exec(facts ?? '')?.[1];
+  return release !== undefined && (arch === 'x64' || Number(release) < OLDEST_BOTTLED_MACOS);
+}

@@ -9,5 +9,9 @@ export const bun: ManagerRules = {
   remove: 'bun remove -g BARE',
   owns: /\/\.bun\//,
   toolchain: {},
-  landing: ({ env, host }) => ({ folder: join(env.BUN_INSTALL || join(host.home, '.bun'), 'bin') }),
+  failures: { 'not-found': /^error: (GET \S+ - 404|No version matching)/m },
+  landing: ({ env, host }) => ({
+    folder:
+      env.BUN_INSTALL_BIN || join(env.BUN_INSTALL || join(env.XDG_CACHE_HOME || host.home, '.bun'), 'bin'),
+  }),
 };

@@ -9,6 +9,12 @@ export const cargo: ManagerRules = {
   install: 'install --locked NAME',
   reinstall: 'install --locked --force NAME',
   remove: 'cargo uninstall BARE',
+  failures: {
+    'not-found': /could not find `\S+` in registry/,
+    'in-the-way': /already exists in destination/,
+    unsupported: /requires rustc/,
+    build: /failed to compile/,
+  },
   owns: /\/\.cargo\/bin\//,
   listing: {
     argv: ['cargo', 'install', '--list'],

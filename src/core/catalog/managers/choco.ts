@@ -13,6 +13,12 @@ export const choco: ManagerRules = {
   upgrade: 'upgrade NAME -y',
   reinstall: 'install NAME -y --force',
   remove: 'choco uninstall BARE -y',
+  failures: {
+    administrator: /not running from an elevated command shell/,
+    checksum: /Checksum for .* did not meet/,
+    'not-found': /The package was not found with the source/,
+  },
+  exitCodes: { 1641: 'restart', 3010: 'restart' },
   owns: /\/chocolatey\//i,
   listing: { argv: ['choco', 'list', '--limit-output'], line: /^([^|\s]+)\|(\S+)/gm, database: ['../lib'] },
 };

@@ -29,6 +29,12 @@ export const PYTHON = {
   name: /^[a-z\d][\w.-]*(?:\[[\w.,-]+\])?(?:(?:[<>]=?|[=!~]=)\d[\d.*]*(?:(?:a|b|rc|post|dev)[\d.]*)*(?:\+\w{1,12})?(?:,(?=[<>=!~])|$))*$/i,
   suffix: /[[<>=!~].*/,
   file: '.whl',
+  // pip's words, then uv's.
+  failures: {
+    'not-found': /No matching distribution found|was not found in the package registry/,
+    conflict: /ResolutionImpossible|No solution found/,
+    build: /Failed (to build|building wheel)|metadata-generation-failed/,
+  },
 } satisfies Partial<ManagerRules>;
 
 /** Only conda-forge is used. A line in a skill's text is never read as one for it, since it may mean another channel. */
@@ -36,4 +42,8 @@ export const CONDA = {
   registry: 'conda',
   name: /^[a-z\d][\w.-]*$/,
   oneAtATime: true,
+  failures: {
+    'not-found': /does not exist \(perhaps a typo|PackagesNotFoundError|No candidates were found/,
+    conflict: /Could not solve for environment|Cannot solve the request/,
+  },
 } satisfies Partial<ManagerRules>;

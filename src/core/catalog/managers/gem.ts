@@ -5,8 +5,14 @@ export const gem: ManagerRules = {
   cost: 6,
   name: /^[a-z\d][\w.-]*$/i,
   line: /^gem install\b/,
-  install: 'install NAME',
+  install: 'install --no-document NAME',
   remove: 'gem uninstall --executables --abort-on-dependent BARE',
+  failures: {
+    permission: /Gem::FilePermissionError/,
+    'not-found': /Could not find a valid gem/,
+    unsupported: /requires Ruby version/,
+    build: /Failed to build gem native extension/,
+  },
   listing: {
     argv: ['gem', 'list', '--local'],
     line: /^(\S+) \((?:default: )?([^\s,)]+)/gm,

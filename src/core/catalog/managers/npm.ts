@@ -13,6 +13,12 @@ export const npm: ManagerRules = {
   install: 'install -g NAME',
   remove: 'npm uninstall -g BARE',
   caveat: [/had install scripts blocked/, msg('install.scriptsBlocked')],
+  failures: {
+    'not-found': /\bcode (E404|ETARGET)\b/,
+    'in-the-way': /\bcode EEXIST\b/,
+    conflict: /\bcode ERESOLVE\b/,
+    unsupported: /(error|ERR!) code (EBADPLATFORM|EBADENGINE)\b/,
+  },
   owns: /\/(lib\/node_modules|Roaming\/npm)\//,
   toolchain: { ...NODE.toolchain, installable: true, runtime: 'brings-it' },
   async landing(site, file, parcel) {

@@ -10,6 +10,12 @@ export const pacman: ManagerRules = {
   install: '-S --needed --noconfirm NAME',
   reinstall: '-S --noconfirm NAME',
   remove: 'pacman -R --noconfirm BARE',
-  failures: { locked: /unable to lock database/ },
+  failures: {
+    locked: /unable to lock database/,
+    'stale-system': /database file for '\S+' does not exist|returned error: 404/,
+    'not-found': /target not found/,
+    'in-the-way': /exists in filesystem/,
+    conflict: /could not satisfy dependencies|conflicting dependencies/,
+  },
   listing: { argv: ['pacman', '-Q'], line: NAME_VERSION, database: ['/var/lib/pacman/local'] },
 };

@@ -43,6 +43,8 @@ export interface ManagerRules {
   variables?(cache: string): Record<string, string>;
   /** What it prints for the failures that are its own. */
   failures?: Partial<Record<FailureCause, RegExp>>;
+  /** The same by exit code, for a manager that speaks the user's language. */
+  exitCodes?: Record<number, FailureCause>;
   /** The arguments that fetch its lists anew. */
   refresh?: string[];
   /** What to tell the user when it succeeds, but prints this. */
@@ -51,9 +53,11 @@ export interface ManagerRules {
   fetches?: { args: string; read(output: string): { name: string; bytes: number }[] };
   /** The name as its command line wants it. */
   spell?(name: string): string;
-  /** Matches the real path of a program that it installed. */
+  /** Matches the real path of a program that it installed. A group `name` says which package holds it. */
   owns?: RegExp;
   listing?: PackageListing;
+  /** Instead of `listing`: folders that hold NAME/VERSION for all that is installed, from that of its program. */
+  installedIn?: string[];
   offers?: OfferQuestion;
   toolchain?: ToolchainRules;
   /** `file` is its executable, and absent when an earlier step is to install it. */
@@ -62,14 +66,32 @@ export interface ManagerRules {
   preparations?(site: Site, file: string | undefined, name: string): Preparation[];
 }
 
+/** Those that are one package's fault, so that the others of its call may still install. */
+export const PACKAGE_CAUSES = [
+  'checksum',
+  'not-found',
+  'in-the-way',
+  'conflict',
+  'unsupported',
+  'build',
+] as const;
+
+/** The first that matches counts: pip, for one, says that it found no package when it could not connect. */
 export const FAILURE_CAUSES = [
   'no-sudo',
   'password',
+  'administrator',
+  'xcode-tools',
+  'restart',
   'locked',
   'half-done',
   'disk-full',
   'stale-lists',
+  'stale-system',
+  'certificate',
   'network',
+  'permission',
+  ...PACKAGE_CAUSES,
 ] as const;
 
 export type FailureCause = (typeof FAILURE_CAUSES)[number];
@@ -116,7 +138,7 @@ export interface ToolchainRules {
 
 /** The machine, as far as a manager's rules look at it. */
 export interface Site {
-  host: { os: string; home: string; root: string; isRoot: boolean };
+  host: { os: string; arch: string; home: string; root: string; isRoot: boolean; path: readonly string[] };
   env: Readonly<Record<string, string>>;
   /** Skillbar's own folder for what it installs. */
   data: string;
@@ -132,6 +154,7 @@ export interface Site {
 export interface Parcel {
   name: string;
   commands: string[];
+  cask?: boolean;
 }
 
 /** Where a manager puts commands, when that is known, and the options that send them there. */
@@ -144,6 +167,8 @@ export interface Landing {
   touches?: string[];
   note?: Text;
   doubt?: Text;
+  /** Added to the manager's own. */
+  cost?: number;
 }
 
 export interface Preparation {

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { NAME_VERSION } from './families.ts';
+import { statOf } from '../../files/disk.ts';
 import type { ManagerRules } from './rules.ts';
 
 export const scoop: ManagerRules = {
@@ -13,11 +12,16 @@ export const scoop: ManagerRules = {
   reinstall: 'update --force NAME',
   remove: 'scoop uninstall BARE',
   owns: /\/scoop\//i,
-  listing: { argv: ['scoop', 'list'], line: NAME_VERSION, database: ['../apps'] },
+  failures: {
+    checksum: /Hash check failed/,
+    'not-found': /Couldn't find manifest for/,
+    unsupported: /doesn't support current architecture/,
+  },
+  // `scoop list` starts PowerShell, and fails while nothing is installed.
+  installedIn: ['../apps'],
   preparations(_site, file, name) {
     const [bucket = '', app] = name.toLowerCase().split('/');
-    const isKnown =
-      !app || !file || bucket === 'main' || existsSync(join(dirname(file), '../buckets', bucket));
+    const isKnown = !app || !file || bucket === 'main' || statOf(join(dirname(file), '../buckets', bucket));
     return isKnown ? [] : [{ tool: bucket, args: ['bucket', 'add', bucket] }];
   },
 };

@@ -8,6 +8,10 @@ export const yarn: ManagerRules = {
   line: /^yarn (global add|add|install)\b/,
   install: 'global add NAME',
   remove: 'yarn global remove BARE',
+  failures: {
+    'not-found': /Couldn't find (package|any versions)|: Not found"/,
+    unsupported: /is incompatible with this module/,
+  },
   owns: /\/yarn\/global\//,
   // Yarn follows Node's prefix where it may write there.
   landing: (site) =>

@@ -45,9 +45,9 @@ export async function packageFix(
   if (rules.notAsRoot && host.isRoot) return { refused: rules.notAsRoot };
   const offer = await checkOffer(machine, need, item);
   if ('refused' in offer) return offer;
-  const isOwner =
-    need.path !== undefined && rules.owns?.test(realPathOf(need.path).replaceAll('\\', '/')) === true;
-  const args = argumentsOf(need, item, isOwner);
+  const owner = ownerOf(need, item);
+  const isOwner = owner !== undefined;
+  const args = argumentsOf(need, { ...item, name: owner ?? item.name }, isOwner);
   const asRoot = rules.distros ? rootPrefix(machine) : [];
   if (!asRoot) {
     // Advice reaches agents, which are never handed a package that only a skill names.
@@ -66,7 +66,7 @@ export async function packageFix(
     ? own
     : machine.catalog.byPackage(name, manager);
   const commands = entry?.commands ?? (need.command ? [need.command] : []);
-  const landing = (await rules.landing?.(machine, toolchain.file, { name, commands })) ?? {};
+  const landing = (await rules.landing?.(machine, toolchain.file, { name, commands, cask: item.cask })) ?? {};
   const { program = programOf(manager), pathFirst } = toolchain;
   const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
   const argv = argvOf([program, ...args, ...(landing.options ?? [])]);
@@ -99,7 +99,7 @@ export async function packageFix(
     !isOwner &&
     !isAbsolute(name) &&
     argumentsFor(manager, rules.remove.replace('PROGRAM', program), [name]);
-  const options = landing.options?.filter((option) => !option.startsWith('--allow-scripts')) ?? [];
+  const options = landing.options?.filter((option) => !option.startsWith('--allow-')) ?? [];
   const file = !rules.remove && landing.folder && command ? join(landing.folder, command) : undefined;
   const filled = landing.prefix ?? file;
 
@@ -109,7 +109,7 @@ export async function packageFix(
     action: actionFor(need),
     via: manager,
     task: { kind: 'command', argv, env: variablesFor(item, toolchain), pathFirst },
-    package: rules.oneAtATime ? { name } : { ...packageIn(argv, item.name), name },
+    package: rules.oneAtATime ? { name } : { ...packageIn(argv, item.name), name, with: item.with },
     undo: removal ? [{ kind: 'command', argv: argvOf([...removal, ...options]), pathFirst }] : undefined,
     touches: landing.touches,
     fills: filled ? [filled] : undefined,
@@ -128,13 +128,24 @@ export async function packageFix(
       rules.cost +
       (asRoot.length === 0 ? 0 : maySudo(machine) ? COST.sudo : COST.noSudo) +
       (isOwner ? COST.owner : 0) +
-      (offer.cost ?? 0),
+      (offer.cost ?? 0) +
+      (landing.cost ?? 0),
   });
+}
+
+/** The package to upgrade or reinstall, when this manager installed the copy that is there. */
+function ownerOf({ path, state }: ToolNeed, { manager, name }: CatalogPackage): string | undefined {
+  const match = path && RULES[manager].owns?.exec(realPathOf(path).replaceAll('\\', '/'));
+  if (!match) return undefined;
+  const holder = match.groups?.name;
+  if (!holder || holder === name.split('/').at(-1)) return name;
+  // Homebrew's node@20 is a formula of its own. It can be reinstalled, but only `node` is newer.
+  return state === 'broken' && holder.startsWith(`${name}@`) ? holder : undefined;
 }
 
 function argumentsOf(
   { state, wanted }: ToolNeed,
-  { manager, name, cask }: CatalogPackage,
+  { manager, name, cask, with: others = [] }: CatalogPackage,
   isOwner: boolean,
 ): string[] {
   const { registry, install, upgrade = install, reinstall = install } = RULES[manager];
@@ -144,7 +155,10 @@ function argumentsOf(
       hasCeiling ? `${name}@${wanted}` : state === 'missing' ? name : `${name}@latest`,
     ]);
   }
-  const args = argumentsFor(manager, !isOwner ? install : state === 'broken' ? reinstall : upgrade, [name]);
+  const args = argumentsFor(manager, !isOwner ? install : state === 'broken' ? reinstall : upgrade, [
+    name,
+    ...others,
+  ]);
   return cask ? args.toSpliced(1, 0, '--cask') : args;
 }
 

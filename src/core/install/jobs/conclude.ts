@@ -1,7 +1,7 @@
 import type { Scan } from '../../health/scanned.ts';
 import { sentences } from '../../messages/message.ts';
 import type { InstallJob } from '../install-job.ts';
-import { causeText } from './causes.ts';
+import { causeText, stopsEveryPackage } from './causes.ts';
 import { clearAfter, recordStep, type Before } from './record-step.ts';
 import type { CallResult } from './run-call.ts';
 import type { Queued } from './schedule.ts';
@@ -39,7 +39,7 @@ export async function conclude(
   if (outcome.code !== 0 && !isShared) clearAfter(step, before);
   entry.stopper.signal.throwIfAborted();
   // One wrong name fails a whole call, and one job's cancelling ends it.
-  if (isShared && (signal.aborted || (outcome.code !== 0 && !cause))) {
+  if (isShared && (signal.aborted || (outcome.code !== 0 && !stopsEveryPackage(cause)))) {
     entry.runsAlone = !signal.aborted;
     return 'again';
   }

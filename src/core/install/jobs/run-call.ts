@@ -46,7 +46,7 @@ export async function runCall(
         { ...first, task: taskOfCall(parts, scan.host) },
         { ...options, onOutput },
       );
-      const cause = outcome.code === 0 ? undefined : causeIn(printed, first);
+      const cause = outcome.code === 0 ? undefined : causeIn(printed, first, outcome.code);
       return { outcome, cause, caveat: caveat?.[0].test(printed) ? caveat[1] : undefined };
     } catch (error) {
       if (!options.signal.aborted) onOutput(`${oneLine(messageOf(error))}\r\n`);
