@@ -26,11 +26,12 @@ export async function runSkill(
   const forAgent = (error: unknown): never => {
     throw error instanceof SkillbarError ? reworded(error, picked) : error;
   };
-  const run = await prepareRun(scan, picked, { ...request, ...options }).catch(forAgent);
+  const run = await prepareRun(scan, picked, { ...request, ...options, hidesDotfiles: true }).catch(forAgent);
   if (run.preview.needsApproval) throw notApproved(picked.skill);
   checkPaths(
     scan.session,
     run.preview.grants.filter(({ from, by }) => from === 'parameter' && Object.hasOwn(request.values, by)),
+    request.values,
   );
 
   const open = await run.open().catch(forAgent);

@@ -1,9 +1,11 @@
 import { basename, join } from 'node:path';
-import { statOf } from '../files/disk.ts';
+import { isInside, statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
 import type { Access } from './grants.ts';
+import { hiddenWithin, linkedSettings } from './hidden-files.ts';
 import type { RunPlan } from './run-plan.ts';
 import { runFiles } from './run-files.ts';
+import { realPath } from './sandbox/paths.ts';
 import type { Output, Policy, Sandbox, Scratch } from './sandbox/policy.ts';
 
 export interface Confinement {
@@ -47,6 +49,7 @@ export function confinementOf(
       tools: files,
       read,
       write,
+      hidden: request.hidesDotfiles ? hiddenIn(access, files, linkedSettings(home, base)) : [],
       sockets: [...read, ...write.map(({ path }) => path)].filter((path) => statOf(path)?.isSocket()),
     },
     env: {
@@ -60,6 +63,16 @@ export function confinementOf(
       TMPDIR: scratch.tmp,
     },
   };
+}
+
+/** What the user approved for every run, and the skill's own files, stay in sight. */
+function hiddenIn(access: Access[], tools: string[], settings: string[]): string[] {
+  const approved = access.flatMap(({ typed, path }) => (typed ? [] : (path ?? [])));
+  const shown = [...tools, ...approved].map(realPath);
+  return access
+    .filter(({ typed }) => typed)
+    .flatMap(({ grant }) => hiddenWithin(grant.target, settings))
+    .filter((path) => statOf(path) && !shown.some((other) => isInside(path, other)));
 }
 
 /** For a declared output the script's own words tell its shape: `mkdir out`, `out/file`, `> out`. */

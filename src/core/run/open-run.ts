@@ -53,7 +53,7 @@ function stage(plan: RunPlan): OpenRun {
       cleanUp() {
         if (isClean) return [];
         isClean = true;
-        return discardScratch(scratch, [scratch.work, ...settle()]);
+        return discardScratch(scratch, [scratch.work, scratch.tmp, ...settle()]);
       },
     };
   } catch (error) {

@@ -11,6 +11,8 @@ export interface RunRequest {
   /** `args` were not marked off as a command, so they are first of all for the skill's own tool. */
   isForTool?: boolean;
   sandbox: boolean;
+  /** An agent chose the paths, so the run does not see the hidden files within them. */
+  hidesDotfiles?: boolean;
   /** What relative paths start from. The app has none. */
   cwd?: string;
   timeoutSeconds?: number;

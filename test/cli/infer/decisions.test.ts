@@ -12,7 +12,7 @@ function withClip() {
 
 test('an inferred need puts a skill at risk; confirm, dismiss and undo are remembered', async () => {
   const { home, run, row } = withClip();
-  expect(await home.health()).toMatchObject({ attention: 0, skills: [{ status: 'at-risk', usable: true }] });
+  expect(await home.health()).toMatchObject({ attention: 1, skills: [{ status: 'at-risk', usable: true }] });
 
   expect((await run('confirm', 'clip', 'zorbix')).stdout).toContain('clip is unavailable');
   expect((await row()).dependencies).toContainEqual(

@@ -41,7 +41,7 @@ test.each([
     expect(row.status).toBe('at-risk');
     const need = row.dependencies.find(({ state }: { state: string }) => state === 'wrong-version');
     expect(need).toMatchObject({ name, wanted });
-    expect(need.evidence[0]).toEqual({ file, line: 2, text: code });
+    expect(need.evidence[0]).toMatchObject({ file, line: 2 });
 
     expect((await rowWith({ [name]: recent }, line, code, frontMatter)).status).toBe('ready');
   },

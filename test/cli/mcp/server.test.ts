@@ -12,12 +12,10 @@ type Home = ReturnType<typeof makeHome>;
 const FIXED = ['list_skills', 'search_skills', 'skill_health', 'install_plan'];
 const HAS_SANDBOX = existsSync('/usr/bin/bwrap') || existsSync('/usr/bin/sandbox-exec');
 
-async function connect(home: Home) {
+async function connect(home: Home, cwd = home.dir) {
   const client = new Client({ name: 'test', version: '1.0.0' });
   const args = [CLI, 'mcp', '--dir', home.skills];
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, env: home.env, cwd: home.dir }),
-  );
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: home.env, cwd }));
   onTestFinished(() => client.close());
   return {
     client,
@@ -146,6 +144,8 @@ test("a path parameter reaches the user's documents, but not their keys or Skill
   await trust(home, 'copy');
   home.write('notes/a.txt', 'hello');
   symlinkSync(home.write('.ssh/key', 'hunter2'), join(home.dir, 'notes/link'));
+  symlinkSync(home.write('dotfiles/bashrc', 'mine'), join(home.dir, '.bashrc'));
+  symlinkSync(home.write('notes/plain', 'mine'), join(home.dir, 'notes/.envrc'));
   const { call } = await connect(home);
 
   expect(await call('run_copy', { input: 'notes/a.txt', output: 'notes/b.txt' })).toMatchObject({
@@ -156,12 +156,39 @@ test("a path parameter reaches the user's documents, but not their keys or Skill
     ['notes/a.txt', '.skillbar/state/trust.json'],
     ['notes/a.txt', '~/.profile'],
     ['notes/a.txt', 'notes/.env'],
+    ['notes/a.txt', '~/.bashrc'],
+    ['notes/a.txt', 'dotfiles/bashrc'],
+    ['notes/a.txt', 'notes/.envrc'],
     ['notes/link', 'notes/b.txt'],
     ['~', 'notes/b.txt'],
   ]) {
     expect((await call('run_copy', { input, output })).text).toContain('ERR_PATH_NOT_ALLOWED');
   }
+  expect([home.read('.bashrc'), home.read('notes/plain')]).toEqual(['mine', 'mine']);
 });
+
+test.for(['read', 'write'])(
+  'a folder that an agent names to %s comes without its hidden files',
+  async (access, context) => {
+    needs(context, HAS_SANDBOX, 'a sandbox');
+    const home = makeHome();
+    const parameters = [{ name: 'folder', type: 'path', required: true, access }];
+    program(
+      home,
+      'look',
+      { parameters },
+      'grep -Rh . {{ folder }} && ! (echo x > {{ folder }}/.env) 2>/dev/null',
+    );
+    await trust(home, 'look');
+    home.write('shop/notes.txt', 'hello');
+    for (const file of ['.env', 'api/.env.local', '.git/config']) home.write(`shop/${file}`, 'hunter2');
+    symlinkSync(home.write('shop/keys', 'hunter2'), join(home.dir, 'shop/api/.keys'));
+    const { call } = await connect(home, join(home.dir, 'shop'));
+
+    expect(await call('run_look', { folder: '.' })).toMatchObject({ text: 'hello', isError: false });
+    expect(home.read('shop/.env')).toBe('hunter2');
+  },
+);
 
 test('with a damaged config the server stays up and says what is wrong', async () => {
   const home = makeHome();

@@ -77,7 +77,7 @@ describe("GNU's options", () => {
     expect(await check(machine, name)).toMatchObject({
       status: 'at-risk',
       reason: has("GNU's"),
-      evidence: [{ file: 'SKILL.md', text: line }],
+      evidence: [{ file: 'SKILL.md', text: has(name) }],
       remedy: { kind: 'tool' },
     });
   });
@@ -182,7 +182,7 @@ describe("BSD's options", () => {
         status: 'at-risk',
         reason: has('does not take'),
         advice: has('Change it to use'),
-        evidence: [{ text: line }],
+        evidence: [{ text: has(name) }],
       });
       machine.skill('s', {}, block(`${line} || ${other}`));
       expect(await check(machine, name)).toEqual({ status: 'ready' });
@@ -349,7 +349,7 @@ describe('a CLI that is signed out', () => {
     expect(await check(machine, 'gh')).toMatchObject({
       status: 'at-risk',
       reason: 'gh is signed out',
-      evidence: [{ text: 'gh issue view 12' }],
+      evidence: [{ text: 'gh …' }],
       remedy: { purpose: 'sign-in', argv: [machine.path, 'auth', 'login'] },
     });
     expect(await check(machine, 'gh', { offline: true })).toMatchObject({ status: 'at-risk' });

@@ -228,7 +228,7 @@ test('evidence gives the file, the line and the text', async () => {
   const { needs } = await inferred(
     `Intro\r\n\r\n- Step\r\n  \`\`\`sh\r\n  if true; then\r\n    gh pr list\r\n  fi\r\n  \`\`\``,
   );
-  expect(needs[0]?.evidence).toEqual([{ file: 'SKILL.md', line: 10, text: 'gh pr list' }]);
+  expect(needs[0]?.evidence).toEqual([{ file: 'SKILL.md', line: 10, text: 'gh …' }]);
 });
 
 describe('absent files', () => {

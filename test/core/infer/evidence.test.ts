@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { keptEvidence } from '../../../src/core/infer/weigh/evidence.ts';
+import { makeHome } from '../../support/home.ts';
 
 const shown = (text: string, name = 'x') => keptEvidence({ file: 'SKILL.md', line: 1, text }, name).text;
 
@@ -23,21 +26,47 @@ test.each([
   'key = os.getenv("ACME_KEY", "hunter2")',
   "const key = process.env.ACME_KEY || 'hunter2';",
   'KEY="${ACME_KEY:-hunter2}"',
+  'redis-cli -a hunter2 ping',
+  'mongosh -p hunter2',
+  '7z x -phunter2 a.7z',
+  'acme hunter2',
+  'acme x-hunter2 hunter2.x',
+  'The password is hunter2.',
+  'import os; key = "hunter2"',
   'acme use sk-hunter2aaaaaaaaaaaaaaaaaaaa',
 ])('the value in %s is hidden', (text) => {
   expect(shown(text)).not.toContain('hunter2');
 });
 
 test.each([
-  'curl -H "Authorization: Bearer $ACME_TOKEN" x',
-  'key = os.getenv("ACME_S3_SECRET_ACCESS_KEY")',
-  'from openpyxl import load_workbook',
-])('%s holds none', (text) => {
-  expect(shown(text)).toBe(text);
+  ['redis-cli -a hunter2 --raw ping', 'redis-cli', 'redis-cli -a … --raw …'],
+  ['curl -H "Authorization: Bearer $ACME_TOKEN" x', 'ACME_TOKEN', '… -H "… $ACME_TOKEN" …'],
+  ['key = os.getenv("ACME_KEY", "hunter2")', 'ACME_KEY', '… = os.getenv("ACME_KEY", "…")'],
+  ['from yaml import safe_load', 'pyyaml', 'from yaml import safe_load'],
+  ["import { Deck } from 'pptxgenjs';", 'pptxgenjs', "import { … } from 'pptxgenjs';"],
+  ['python scripts/fill.py hunter2', 'scripts/fill.py', 'python scripts/fill.py …'],
+])('%s still shows how %s is used', (text, name, kept) => {
+  expect(shown(text, name)).toBe(kept);
 });
 
 test('a long line is cut around the name, and control characters go', () => {
-  const text = shown(`\x1b[2J${'word '.repeat(100)}ffmpeg ${'word '.repeat(100)}`, 'ffmpeg');
+  const text = shown(`\x1b[2J${'--flag '.repeat(200)}ffmpeg ${'--flag '.repeat(200)}`, 'ffmpeg');
   expect(text).toMatch(/^….*ffmpeg.*…$/);
   expect(text.length).toBeLessThanOrEqual(120);
+});
+
+test("a script's password is in no report and in no file of Skillbar's", async () => {
+  const home = makeHome();
+  home.skill('store', {}, 'Run `bash scripts/go.sh`.');
+  home.write(
+    'skills/store/scripts/go.sh',
+    'redis-cli -a hunter2 ping\nmongosh -p hunter2\n7z x -phunter2 a.7z\n',
+  );
+  const report = JSON.stringify(await home.health());
+  expect(report).toContain('redis-cli -a …');
+  const stored = readdirSync(join(home.dir, '.skillbar'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => home.read(join(entry.parentPath, entry.name)));
+  expect(stored.join()).toContain('redis-cli');
+  expect([report, ...stored].join()).not.toContain('hunter2');
 });

@@ -153,17 +153,22 @@ test("a file that Skillbar's parent left open is closed", () => {
   expect([stdout, stderr]).toEqual(['', expect.stringContaining('Bad file descriptor')]);
 });
 
-test('the scratch folder goes, unless the run left a result in its working folder', async () => {
+test('the scratch folder goes, unless the run left a result in it', async () => {
   const home = makeRunHome();
   const env = { TMPDIR: home.bin };
-  home.template('temp', 'echo a > "$TMPDIR/a" && echo b > /tmp/b && mkdir -m 0 "$TMPDIR/locked"');
+  home.template(
+    'temp',
+    'mkdir "$XDG_CACHE_HOME" && echo a > "$XDG_CACHE_HOME/a" && mkdir -m 0 "$TMPDIR/locked"',
+  );
   expect(await home.invoke(['temp', '--yes'], { env })).toMatchObject({ exitCode: 0, stderr: '' });
   expect(readdirSync(home.bin)).toEqual([]);
 
-  home.template('temp', 'echo done > report.txt');
-  const { stderr } = await home.invoke(['temp', '--yes'], { env });
-  const kept = /left report\.txt in its scratch folder, (\S+)\./.exec(stderr)?.[1];
-  expect(readFileSync(`${kept}/report.txt`, 'utf8')).toBe('done\n');
+  for (const folder of ['.', '/tmp', '"$TMPDIR"']) {
+    home.template('temp', `echo done > ${folder}/report.txt`);
+    const { stderr } = await home.invoke(['temp', '--yes'], { env });
+    const kept = /left report\.txt in its scratch folder, (\S+)\./.exec(stderr)?.[1];
+    expect(readFileSync(`${kept}/report.txt`, 'utf8')).toBe('done\n');
+  }
 });
 
 describe('a path parameter', () => {

@@ -4,6 +4,7 @@ import { fileIdentity } from '../../files/file-identity.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { addInferredNeeds } from '../../infer/add-inferred-needs.ts';
 import { withDecisions } from '../../infer/decisions.ts';
+import { keptEvidence } from '../../infer/weigh/evidence.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
@@ -63,7 +64,7 @@ async function surroundingsOf(
       name: oneLine(name),
       required: true,
       origin: 'inferred',
-      evidence: [{ file: relative(root, path), line, text: oneLine(text, 200) }],
+      evidence: [keptEvidence({ file: relative(root, path), line, text }, name)],
     })),
     agents: {},
     standing: { kind: 'active' },

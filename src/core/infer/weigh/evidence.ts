@@ -2,36 +2,42 @@ import type { Evidence } from '../../skills/need.ts';
 import { oneLine } from '../../text/plain-text.ts';
 
 const MAX_TEXT = 120;
+const MAX_READ = 1000;
+const GAP = '…';
 
-// A value that is a variable, a command's output or a call gives nothing away.
-const VALUE = String.raw`(?!\$|["']\$|os\.|process\.|[\w.]+\()(?:"[^"]*"?|'[^']*'?|[^\s"'\x60,;&)]+)`;
-const SECRET_WORD = String.raw`(?:key|token|secret|pass(?:word|phrase|wd)?|pwd|credentials?|cookie|auth(?:orization)?|mnemonic)`;
+/** Words that tell how a need is used, and are nobody's secret. */
+const SYNTAX = new Set(
+  `import from require await const export sudo install add run exec source command which env
+  python python3 node bash sh zsh bun deno npx npm pnpm yarn pip pip3 pipx uv uvx brew apt apt-get cargo go
+  os.getenv os.environ os.environ.get process.env subprocess.run subprocess.call subprocess.Popen
+  subprocess.check_call subprocess.check_output shutil.which spawn spawnSync execSync execFile execFileSync
+  #!/usr/bin/env #!/bin/bash #!/bin/sh`.split(/\s+/),
+);
+const MARKS = String.raw`\s"'\x60()[\]{},=|;`;
+const WORD = new RegExp(`[^${MARKS}]+`, 'g');
+const GAPS = /…(?:[\s,=|;]*…)+/g;
+const PYTHON_IMPORT = /^\s*(?:from [\w.]+ )?import [\w.]+(?: as \w+)?(?:, *[\w.]+(?: as \w+)?)*\s*$/;
 
-/** Each keeps its first group and hides the rest. They hide too much rather than too little. */
-const SECRETS = [
-  /(\b(?:Bearer|Basic) +)(?!\$)[^\s"'`]+/g,
-  new RegExp(String.raw`(\b[A-Z][A-Z0-9_]{2,}=)${VALUE}`, 'g'),
-  new RegExp(String.raw`(${SECRET_WORD}["'\x60*]*(?: *=|:) *)(?![ ?+=-]|Bearer |Basic )${VALUE}`, 'gi'),
-  new RegExp(String.raw`((?:\s--?[\w-]*${SECRET_WORD}|\s-u|\s--user|\bsshpass -p) +)(?!-)${VALUE}`, 'gi'),
-  // The same in a list of arguments.
-  new RegExp(
-    String.raw`(["'](?:--?[\w-]*${SECRET_WORD}|-u|--user|sshpass["'], *\[?["']-p)["'], *)(?:"[^"]*"?|'[^']*'?)`,
-    'gi',
-  ),
-  /(\b(?:mysql\w*|mariadb)\b.*?[\s"']-p|\bsshpass["', []+-p(?=\w))[^\s"']+/g,
-  /(\b(?:mysql\w*|mariadb)\b.*? -p)(?:"[^"]*"?|'[^']*'?)/g,
-  /(:\/\/)[^\s/@]+(?=@)/g,
-  // The default of a variable, in Python, JavaScript and the shell.
-  /(\b[A-Z][A-Z0-9_]{2,}["']?[\])]? *(?:,|\|\||\?\?|or) *)(?:"[^"]+"|'[^']+')/g,
-  /(\$\{\w+:?[-=])[^}]+/g,
-  /()\b(?=[\w+-]*\d)(?=[\w+-]*[a-zA-Z])(?![A-Z0-9]+_[A-Z0-9_]+\b)[\w+-]{20,}/g,
-];
-
-/** Evidence as it may be stored and shown: one short line with no secret's value. */
+/**
+ * Evidence as it may be stored and shown: the need's name and the syntax around it. Any argument may be a password,
+ * so every other word is left out, whatever flag comes before it.
+ */
 export function keptEvidence({ file, line, text }: Evidence, name: string): Evidence {
-  // Hiding comes before cutting, since a cut may part a value from its name.
-  let hidden = text.slice(0, 1000);
-  for (const secret of SECRETS) hidden = hidden.replace(secret, '$1…');
-  const start = hidden.indexOf(name) + name.length > MAX_TEXT ? hidden.indexOf(name) - MAX_TEXT / 2 : 0;
-  return { file, line, text: oneLine(start > 0 ? `…${hidden.slice(start)}` : hidden, MAX_TEXT) };
+  const start = Math.max(0, text.indexOf(name) - MAX_READ / 2);
+  const read = text.slice(start, start + MAX_READ);
+  const kept = PYTHON_IMPORT.test(read)
+    ? read
+    : read.replace(WORD, (word) => keptOf(word, name)).replace(GAPS, GAP);
+  const cut = kept.indexOf(name) + name.length > MAX_TEXT ? kept.indexOf(name) - MAX_TEXT / 2 : 0;
+  return { file, line, text: oneLine(cut > 0 ? `${GAP}${kept.slice(cut)}` : kept, MAX_TEXT) };
+}
+
+function keptOf(word: string, name: string): string {
+  if (SYNTAX.has(word) || /^(?:--[a-z-]+|-[a-zA-Z]?|[$&*:]|&&)$/.test(word)) return word;
+  const at = word.toLowerCase().indexOf(name.toLowerCase());
+  const [before, after] = [word.slice(0, at), word.slice(at + name.length)];
+  if (at === -1 || /\w$/.test(before) || /^\w/.test(after))
+    return `${/^-[a-zA-Z]/.exec(word)?.[0] ?? ''}${GAP}`;
+  const lead = /^(?:|\$|\.\/|process\.env\.)$/.test(before) ? before : GAP;
+  return lead + word.slice(at, at + name.length) + (/^[.:]?$/.test(after) ? after : GAP);
 }

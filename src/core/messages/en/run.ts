@@ -130,4 +130,6 @@ export const run = {
   'run.field.absentPath': '{path} does not exist, or is out of your reach.',
   'run.field.invalid': 'It must be {expected}.',
   'run.field.forbidden': 'The skill forbids this value.',
+  'run.hidden.tooMany': '{folder} holds more than {entries, number} files or {hidden, number} hidden ones, so its hidden files cannot be kept from the skill.',
+  'run.hidden.next': 'Name a smaller folder, or one file.',
 } as const;

@@ -130,4 +130,6 @@ export const run = {
   'run.field.absentPath': '{path} は存在しないか、アクセスできません。',
   'run.field.invalid': '{expected}を指定してください。',
   'run.field.forbidden': 'このスキルではこの値を使えません。',
+  'run.hidden.tooMany': '{folder} にはファイルが {entries, number} 件、または隠しファイルが {hidden, number} 件を超えてあるため、隠しファイルをスキルから隠せません。',
+  'run.hidden.next': 'もっと小さいフォルダか、ファイルを 1 つ指定してください。',
 };

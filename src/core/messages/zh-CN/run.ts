@@ -130,4 +130,6 @@ export const run = {
   'run.field.absentPath': '{path} 不存在，或你无权访问。',
   'run.field.invalid': '必须是{expected}。',
   'run.field.forbidden': '该技能禁止使用这个值。',
+  'run.hidden.tooMany': '{folder} 中的文件超过 {entries, number} 个，或隐藏文件超过 {hidden, number} 个，因此无法对技能屏蔽其中的隐藏文件。',
+  'run.hidden.next': '请指定更小的文件夹或单个文件。',
 };

@@ -86,7 +86,7 @@ function confine(tool: Bubblewrap, policy: Policy, argv: string[]): Confined {
       ...(isGraceful ? ['/usr/bin/env', '--default-signal=INT,TERM'] : []),
       ...argv,
     ],
-    settle: outputs.settle,
+    settle: () => [join(policy.scratch.root, 'system-tmp'), ...outputs.settle()],
   };
 }
 
@@ -100,22 +100,27 @@ function launcher(isDeaf: boolean): [string, ...string[]] {
     : ['/bin/sh', '-c', start];
 }
 
-function ownMounts({ scratch, home, cwd, read, write }: Policy, isRoot: boolean): Mount[] {
+function ownMounts({ scratch, home, cwd, read, write, hidden = [] }: Policy, isRoot: boolean): Mount[] {
   const granted = [...read, ...write.map(({ path }) => path)].map(realPath);
   const isGranted = (path: string): boolean => granted.some((folder) => isInside(path, folder));
-  const hidden = [realPath(home), ...(isRoot ? ROOT_SECRETS.filter(statOf) : [])].filter(
+  const unseen = [realPath(home), ...(isRoot ? ROOT_SECRETS.filter(statOf) : [])].filter(
     (path) => path !== '/' && !isGranted(path),
   );
   // Many scripts name /tmp outright.
   const systemTmp = join(scratch.root, 'system-tmp');
   mkdirSync(systemTmp, { recursive: true });
+  // Not /dev/null: a device cannot be opened there, and `grep -r` or `tar` would fail on it.
+  const blank = join(scratch.root, 'blank');
+  writeFileSync(blank, '');
   return [
     { kind: 'dev', at: '/dev' },
     { kind: 'proc', at: '/proc' },
     ...(isGranted('/tmp') ? [] : [{ kind: 'private', at: '/tmp', from: systemTmp } as const]),
     ...bind('write', scratch.work),
     ...bind('write', scratch.tmp),
-    ...hidden.map((at): Mount => ({ kind: statOf(at)?.isFile() ? 'blank' : 'empty', at })),
+    ...[...unseen, ...hidden].map((at): Mount =>
+      statOf(at)?.isDirectory() === false ? { kind: 'blank', at, from: blank } : { kind: 'empty', at },
+    ),
     ...linksTo(home),
     { kind: 'folder', at: realPath(cwd) },
   ];

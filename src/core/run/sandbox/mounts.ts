@@ -7,7 +7,8 @@ export type Mount = { at: string } & (
   /** A writable folder of the run's own, in place of the real one. */
   | { kind: 'private'; from: string }
   /** An empty folder or file, in place of the real one. */
-  | { kind: 'empty' | 'blank' }
+  | { kind: 'empty' }
+  | { kind: 'blank'; from: string }
   /** Made only where the real folder is not shown: a folder to stand in, or a copy of a symlink. */
   | { kind: 'folder' }
   | { kind: 'link'; target: string }
@@ -58,7 +59,7 @@ function argumentsOf(mount: Mount): string[] {
     case 'empty':
       return ['--tmpfs', at];
     case 'blank':
-      return ['--ro-bind', '/dev/null', at];
+      return ['--ro-bind', mount.from, at];
     case 'folder':
       return ['--dir', at];
     case 'link':

@@ -10,6 +10,8 @@ export interface Policy {
   tools: string[];
   read: string[];
   write: Output[];
+  /** Real paths within `read` and `write` that the run must not see. */
+  hidden?: string[];
   /** Those among `read` and `write` that are Unix sockets. No other can be reached. */
   sockets: string[];
 }

@@ -6,6 +6,9 @@ import { messageOf, SkillbarError, type Problem } from '../../messages/errors.ts
 import { oneLine } from '../../text/plain-text.ts';
 import type { Scratch } from './policy.ts';
 
+/** What tools keep in the temporary folder for themselves: never a result. */
+const CACHES = ['cache', 'node-compile-cache', 'xcrun_db'];
+
 export function makeScratch(): Scratch {
   try {
     const root = realpathSync(mkdtempSync(join(tmpdir(), 'skillbar-run-')));
@@ -22,9 +25,10 @@ export function makeScratch(): Scratch {
 }
 
 /** Removes the scratch folder, but for those of `results` in which the run left files: it may have meant them to last. */
-export function discardScratch({ root }: Scratch, results: string[] = []): Problem[] {
+export function discardScratch({ root, tmp }: Scratch, results: string[] = []): Problem[] {
   try {
     unlock(root);
+    for (const name of CACHES) rmSync(join(tmp, name), { recursive: true, force: true });
     const kept = results
       .map((folder) => ({ folder, names: filledEntries(folder) }))
       .filter(({ names }) => names.length > 0);

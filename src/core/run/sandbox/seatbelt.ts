@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isInside } from '../../files/disk.ts';
 import { firstAbsent, realPath } from './paths.ts';
 import type { Policy, Sandbox } from './policy.ts';
 
@@ -72,7 +73,7 @@ export function seatbelt(file: string): Sandbox {
 
 // Of the rules that match, the last one counts.
 function profileOf(policy: Policy, named: (path: string) => string): string {
-  const { home, cwd, scratch, network, tools, read, write, sockets } = policy;
+  const { home, cwd, scratch, network, tools, read, write, hidden = [], sockets } = policy;
   const writable = [scratch.work, scratch.tmp, ...write.map(({ path }) => firstAbsent(path))];
   return [
     BASE,
@@ -84,6 +85,10 @@ function profileOf(policy: Policy, named: (path: string) => string): string {
     // A rule for one operation outranks a wildcard's, so the one that was denied above is named again.
     ...[...tools, ...read].map((path) => `(allow file-read* file-read-data (subpath ${named(path)}))`),
     ...writable.map((path) => `(allow file-read* file-read-data file-write* (subpath ${named(path)}))`),
+    ...hidden.map((path) => `(deny file-read-data file-write* (with errno ENOENT) (subpath ${named(path)}))`),
+    ...[...tools, ...read]
+      .filter((path) => hidden.some((folder) => isInside(realPath(path), folder)))
+      .map((path) => `(allow file-read-data (subpath ${named(path)}))`),
     ...(network ? [NETWORK] : []),
     // Its files alone are of no use: a daemon answers for them.
     ...(read.includes(join(home, 'Library/Keychains')) ? [KEYCHAIN] : []),
