@@ -34,7 +34,9 @@ const active = (text: string) => text.split('\n').filter((line) => line && !line
 test('it has what is declared, inferred and needed by a needed skill, whatever this machine has', async () => {
   const home = team();
   const script = await home.exported('notes', '--manager', 'apt');
-  expect(active(script).join('\n')).toMatch(/apt-get install -y(?=.* jq)(?=.* ripgrep)(?=.* python3-yaml)/);
+  expect(active(script).join('\n')).toMatch(
+    /apt-get install -y --no-install-recommends(?=.* jq)(?=.* ripgrep)(?=.* python3-yaml)/,
+  );
   expect(script).toContain('# Set the variable NOTES_TOKEN, for login.');
   for (const absent of ['hunter2', home.dir, 'gadget']) expect(script).not.toContain(absent);
 
@@ -55,7 +57,9 @@ test("a tool's add-ons are no reason to take it from another manager", async () 
   const home = team();
   home.write('skills/notes/scripts/sum.py', 'import tkinter, pyzbar\n');
   const script = await home.exported('notes', '--manager', 'apt');
-  expect(script).toMatch(/apt-get install -y(?=.* python3-tk)(?=.* libzbar0)(?=.* python3 )/);
+  expect(script).toMatch(
+    /apt-get install -y --no-install-recommends(?=.* python3-tk)(?=.* libzbar0)(?=.* python3 )/,
+  );
   expect(script).not.toContain('micromamba');
 });
 
@@ -80,7 +84,7 @@ test('each format is for its own system', async () => {
   const dockerfile = await home.exported('--format', 'dockerfile', 'login', 'mac');
   expect(active(dockerfile)).toEqual([
     'RUN export DEBIAN_FRONTEND=noninteractive \\',
-    ' && apt-get update && apt-get install -y ripgrep',
+    ' && apt-get update && apt-get install -y --no-install-recommends ripgrep',
   ]);
   expect(dockerfile).toContain('# mac is left out: it is for macOS only');
 });
@@ -129,6 +133,8 @@ test("a script whose syntax needs a newer Python gets the one that finds the dis
   home.skill('sums', {}, '```bash\npython scripts/sum.py\n```');
   home.write('skills/sums/scripts/sum.py', 'import yaml\ndef f(x: str | None): pass\n');
   const script = await home.exported('sums', '--format', 'sh', '--manager', 'apt');
-  expect(script).toMatch(/apt-get install -y (?=.*python-is-python3)(?=.*python3-yaml)/);
+  expect(script).toMatch(
+    /apt-get install -y --no-install-recommends (?=.*python-is-python3)(?=.*python3-yaml)/,
+  );
   expect(script).not.toContain('conda');
 });

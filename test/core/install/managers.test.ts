@@ -15,13 +15,17 @@ const WINGET = '--exact --source winget --accept-source-agreements --accept-pack
 describe('the exact arguments', () => {
   test.for<[Manager, Partial<Host>, string]>([
     ['brew', MAC, 'brew install pkg'],
-    ['apt', distro('linuxmint', 'ubuntu', 'debian'), 'sudo apt-get install -y pkg'],
-    ['dnf', distro('rocky', 'rhel', 'centos', 'fedora'), 'sudo dnf install -y pkg'],
+    ['apt', distro('linuxmint', 'ubuntu', 'debian'), 'sudo apt-get install -y --no-install-recommends pkg'],
+    [
+      'dnf',
+      distro('rocky', 'rhel', 'centos', 'fedora'),
+      'sudo dnf install -y --setopt=install_weak_deps=False pkg',
+    ],
     ['pacman', distro('manjaro', 'arch'), 'sudo pacman -S --needed --noconfirm pkg'],
     [
       'zypper',
       distro('opensuse-tumbleweed', 'opensuse', 'suse'),
-      'sudo zypper --non-interactive install pkg',
+      'sudo zypper --non-interactive install --no-recommends pkg',
     ],
     ['apk', distro('alpine'), 'sudo apk add pkg'],
     ['winget', WINDOWS, `winget install --id pkg ${WINGET}`],
@@ -34,7 +38,7 @@ describe('the exact arguments', () => {
     ['uv', {}, 'uv tool install pkg'],
     ['pipx', {}, 'pipx install pkg'],
     ['cargo', {}, 'cargo install --locked pkg'],
-    ['gem', {}, 'gem install pkg --user-install --bindir ~/.local/bin'],
+    ['gem', {}, 'gem install --no-document pkg --user-install --bindir ~/.local/bin'],
   ])('%s', async ([manager, facts, command]) => {
     const machine = makeMachine(facts);
     // Every distribution's manager is there, so that only os-release can tell them apart.
@@ -71,10 +75,10 @@ describe('the exact arguments', () => {
   });
 
   test.for<[Partial<Host>, string, string]>([
-    [distro('debian'), 'apt-get', 'sudo apt-get install -y sqlite3'],
-    [distro('fedora'), 'dnf', 'sudo dnf install -y sqlite'],
+    [distro('debian'), 'apt-get', 'sudo apt-get install -y --no-install-recommends sqlite3'],
+    [distro('fedora'), 'dnf', 'sudo dnf install -y --setopt=install_weak_deps=False sqlite'],
     [distro('arch'), 'pacman', 'sudo pacman -S --needed --noconfirm sqlite'],
-    [{ ...distro('fedora'), isRoot: true }, 'dnf', 'dnf install -y sqlite'],
+    [{ ...distro('fedora'), isRoot: true }, 'dnf', 'dnf install -y --setopt=install_weak_deps=False sqlite'],
   ])('`apt install sqlite3` is translated for %j', async ([facts, manager, command]) => {
     const machine = makeMachine(facts);
     machine.tools('sudo', manager);
@@ -86,12 +90,11 @@ describe('the exact arguments', () => {
     ]);
   });
 
-  test('a tap comes before its formula, which does not pass for the catalog’s', async () => {
+  test('a tap’s formula does not pass for the catalog’s', async () => {
     const machine = makeMachine(MAC);
     machine.tools('brew');
     machine.needing('a', ['made-up'], { kind: 'brew', tap: 'some/tap', formula: 'jq', bins: ['made-up'] });
     expect((await machine.plan()).steps).toMatchObject([
-      { command: 'brew tap some/tap', source: 'skill', needsConfirmation: true },
       { command: 'brew install some/tap/jq', source: 'skill', needsConfirmation: true },
     ]);
   });
@@ -99,11 +102,12 @@ describe('the exact arguments', () => {
   test('each package of a line is installed, the wanted one last', async () => {
     const machine = makeMachine();
     machine.tools('sudo', 'apt-get');
-    const install = 'sudo apt-get update && sudo apt-get install -y made-up made-up-data';
+    const install =
+      'sudo apt-get update && sudo apt-get install -y --no-install-recommends made-up made-up-data';
     machine.skill('a', { dependencies: [{ command: 'made-up', install }] });
     expect(await machine.commands()).toEqual([
-      'sudo apt-get install -y made-up-data',
-      'sudo apt-get install -y made-up',
+      'sudo apt-get install -y --no-install-recommends made-up-data',
+      'sudo apt-get install -y --no-install-recommends made-up',
     ]);
   });
 });

@@ -29,9 +29,9 @@ describe('the plan', () => {
         unblocks.map(({ name }) => name),
       ]),
     ).toEqual([
-      ['sudo apt-get install -y ffmpeg', 2, ['d', 'e']],
-      ['sudo apt-get install -y jq', 3, ['c']],
-      ['sudo apt-get install -y tmux', 2, []],
+      ['sudo apt-get install -y --no-install-recommends ffmpeg', 2, ['d', 'e']],
+      ['sudo apt-get install -y --no-install-recommends jq', 3, ['c']],
+      ['sudo apt-get install -y --no-install-recommends tmux', 2, []],
     ]);
     expect(steps.map(({ inInstallAll }) => inInstallAll)).toEqual([true, true, true]);
     expect((await machine.plan()).steps.map(({ id }) => id)).toEqual(steps.map(({ id }) => id));
@@ -42,7 +42,9 @@ describe('the plan', () => {
     machine.apt({ nodejs: '18.19.0', npm: '9.2.0' });
     machine.needing('a', ['node']);
     machine.needing('b', ['node']);
-    expect(await machine.commands()).toEqual(['sudo apt-get install -y nodejs']);
+    expect(await machine.commands()).toEqual([
+      'sudo apt-get install -y --no-install-recommends nodejs ca-certificates',
+    ]);
     machine.needing('c', ['made-up'], { kind: 'node', package: 'made-up' });
     const steps = (await machine.plan()).steps.filter(({ tool }) => tool === 'node');
     expect(steps).toMatchObject([{ via: 'download', unblocks: [{ name: 'a' }, { name: 'b' }] }]);
@@ -55,7 +57,9 @@ describe('the plan', () => {
     const top = machine.skill('top', { dependencies: [{ skill: 'base' }] });
     machine.config({ skills: { base: { muted: true }, top: { muted: true } } });
     expect(await machine.commands()).toEqual([]);
-    expect(await machine.commands({ skills: [top] })).toEqual(['sudo apt-get install -y jq']);
+    expect(await machine.commands({ skills: [top] })).toEqual([
+      'sudo apt-get install -y --no-install-recommends jq',
+    ]);
   });
 
   test('prefers what needs no root, and keeps the rest as the next recipe', async () => {
@@ -77,7 +81,7 @@ describe('the plan', () => {
     ]);
     expect(stepsToRun(plan, plan.steps[0]!.alternatives)).toMatchObject([
       {
-        command: 'sudo apt-get install -y tool',
+        command: 'sudo apt-get install -y --no-install-recommends tool',
         needs: ['command:tool'],
         needsRoot: true,
         inInstallAll: false,
@@ -98,7 +102,7 @@ describe('the plan', () => {
     expect(
       report.skills.flatMap((row) => row.dependencies.map((each) => [each.install, each.installSource])),
     ).toEqual([
-      ['sudo apt-get install -y jq', 'catalog'],
+      ['sudo apt-get install -y --no-install-recommends jq', 'catalog'],
       ['make install', 'skill'],
       [undefined, undefined],
     ]);
@@ -199,7 +203,7 @@ describe('what a step says of itself', () => {
     const plan = await machine.plan();
     expect([plan.steps[0]?.tool, stepsToRun(plan, plan.steps[0]!.choices)]).toMatchObject([
       'jq',
-      [{ command: 'sudo apt-get install -y tmux' }],
+      [{ command: 'sudo apt-get install -y --no-install-recommends tmux' }],
     ]);
   });
 
@@ -305,7 +309,10 @@ describe('prerequisites', () => {
     machine.apt({ jq: '1.6' });
     machine.write('root/var/lib/dpkg/updates/0001', '');
     machine.needing('a', ['jq']);
-    expect(await machine.commands()).toEqual(['sudo dpkg --configure -a', 'sudo apt-get install -y jq']);
+    expect(await machine.commands()).toEqual([
+      'sudo dpkg --configure -a',
+      'sudo apt-get install -y --no-install-recommends jq',
+    ]);
   });
 
   test.for([
@@ -402,7 +409,7 @@ describe('prerequisites', () => {
     machine.needing('a', ['jq']);
     const { report } = await machine.scan();
     expect(report.skills[0]?.dependencies[0]?.install).toBe(
-      'sudo apt-get update && sudo apt-get install -y jq',
+      'sudo apt-get update && sudo apt-get install -y --no-install-recommends jq',
     );
   });
 
@@ -413,7 +420,9 @@ describe('prerequisites', () => {
     machine.needing('a', ['tool']);
     const [gap] = (await machine.plan()).unfixable;
     expect(gap?.why).toContain('apt needs root, and there is no sudo');
-    expect(gap?.advice).toBe('Ask an administrator to run `apt-get install -y tool` as root.');
+    expect(gap?.advice).toBe(
+      'Ask an administrator to run `apt-get install -y --no-install-recommends tool` as root.',
+    );
     expect(gap?.lacks).toBe('rights');
     expect(english((await machine.scan()).report.skills[0]?.dependencies[0]?.advice)).toContain(gap?.advice);
   });
@@ -479,7 +488,7 @@ describe('failures that people have met', () => {
     machine.needing('a', ['gh'], { kind: 'brew', formula: 'gh' });
     machine.needing('b', ['tool'], { kind: 'brew', formula: 'tool' });
     expect(await machine.plan()).toMatchObject({
-      steps: [{ command: 'sudo apt-get install -y gh' }],
+      steps: [{ command: 'sudo apt-get install -y --no-install-recommends gh' }],
       unfixable: [
         {
           why: 'No way to install tool on this machine is known: brew is not installed.',
@@ -516,7 +525,7 @@ describe('failures that people have met', () => {
     machine.skill('a', { dependencies: [{ type: 'python', packages: ['pandas>=2.0'] }] });
     machine.skill('b', { dependencies: [{ type: 'python', packages: ['pandas<3'] }] });
     expect((await machine.commands()).map((line) => line.replaceAll(/python\/3\.11-\w+/g, 'VENV'))).toEqual([
-      'sudo apt-get install -y python3-venv',
+      'sudo apt-get install -y --no-install-recommends python3-venv',
       '~/bin/python3 -m venv --system-site-packages ~/.skillbar/data/VENV',
       "add a skillbar-*.pth for ~/.skillbar/data/VENV to Python's user site",
       "~/.skillbar/data/VENV/bin/python -m pip install 'pandas>=2.0,<3' -c ~/.skillbar/data/VENV/pins.txt",
@@ -691,7 +700,7 @@ describe('failures that people have met', () => {
     );
     const { dependencies } = (await machine.scan()).report.skills[0]!;
     expect(dependencies.map(({ name, required, install }) => [name, required, install])).toEqual([
-      ['tmux', false, 'sudo apt-get install -y tmux'],
+      ['tmux', false, 'sudo apt-get install -y --no-install-recommends tmux'],
       ['jq', false, undefined],
     ]);
   });
