@@ -2,10 +2,10 @@ import { setImmediate } from 'node:timers/promises';
 import { loadCatalog } from './catalog/load-catalog.ts';
 import { answerTo } from './files/witness.ts';
 import { withUsedTools } from './health/abilities/abilities.ts';
-import { reportFor } from './health/agent-view.ts';
-import { checkSkills } from './health/rows/check-skills.ts';
-import { startSurvey } from './health/inspection.ts';
-import { withoutForeignNeeds } from './health/rows/markers.ts';
+import { checkSubjects } from './health/check/check-subjects.ts';
+import { withoutForeignNeeds } from './health/check/local-needs.ts';
+import { checkContext } from './health/inspection.ts';
+import { reportOf } from './health/report-view.ts';
 import type { Scan } from './health/scanned.ts';
 import { loadHost } from './host/load-host.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
@@ -13,7 +13,7 @@ import { withFixes } from './install/planning/add-fixes.ts';
 import type { ScanContext, Session } from './host/session.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
 import { addPluginNeeds } from './agents/plugins/plugin-needs.ts';
-import type { Skill } from './skills/skill.ts';
+import type { Subject } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
 export type { Scan };
@@ -33,29 +33,32 @@ export async function scan(session: Session, { fixes = true } = {}): Promise<Sca
   const askAhead = async (): Promise<void> => {
     if (config.cacheTtl > 0) await check(found.skills, context, fixes);
   };
-  const { skills, report, reads } = await check(
-    await addPluginNeeds(await addInferredNeeds(found.skills, context, askAhead), context),
-    context,
-    fixes,
-  );
-  const problems = [...report.problems, ...settings.problems, ...found.problems, ...session.caches.save()];
-  return { ...context, skills, report: { ...report, problems }, reads, folders: found.folders };
+  const analysed = await addPluginNeeds(await addInferredNeeds(found.skills, context, askAhead), context);
+  const { subjects, results: checked, reads } = await check(analysed, context, fixes);
+  const problems = [...checked.problems, ...settings.problems, ...found.problems, ...session.caches.save()];
+  const results = { ...checked, problems };
+  const skills = subjects.filter(({ integration }) => !integration);
+  return { ...context, subjects, skills, results, report: reportOf(results), reads, folders: found.folders };
 }
 
 async function check(
-  all: Skill[],
+  all: Subject[],
   context: ScanContext & Pick<Scan, 'agents'>,
   fixes: boolean,
-): Promise<Pick<Scan, 'skills' | 'report' | 'reads'>> {
+): Promise<Pick<Scan, 'subjects' | 'results' | 'reads'>> {
   const {
     session,
     agents: { present },
   } = context;
   const agent = session.ownEnvironment ? undefined : present.find((id) => id === session.agent);
-  const skills = withoutForeignNeeds(all, context).map((skill) => withUsedTools(skill, context.config));
-  const survey = startSurvey(context, skills);
+  const subjects = withoutForeignNeeds(all, context).map((subject) => withUsedTools(subject, context.config));
+  const shared = checkContext(context, subjects);
   const agents = agent ? [agent] : session.ownEnvironment || session.dirs.length > 0 ? [] : present;
-  const checked = await checkSkills(skills, survey, agents);
-  const report = agent ? reportFor(checked, agent) : checked;
-  return { skills, report: fixes ? await withFixes(report, skills, survey) : report, reads: survey.reads };
+  const checked = await checkSubjects(subjects, shared, agents);
+  const results = {
+    ...checked,
+    agent,
+    subjects: checked.subjects.filter(({ subject }) => !agent || subject.agents[agent]),
+  };
+  return { subjects, results: fixes ? await withFixes(results, shared) : results, reads: shared.reads };
 }

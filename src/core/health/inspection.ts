@@ -6,37 +6,38 @@ import { lookupFor, type Lookup } from '../host/lookup.ts';
 import { shortHash } from '../text/short-hash.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need, NeedKind } from '../skills/need.ts';
-import type { Skill } from '../skills/skill.ts';
+import type { Subject } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import type { AgentId } from '../agents/agent.ts';
 import type { AgentsHere } from '../agents/agents-here.ts';
 import type { Environment } from '../agents/model/environment.ts';
-import { judgeOf, type Judge } from './judge.ts';
+import { agentContextOf, type AgentContext } from './agent-context.ts';
 import type { Finding } from './report.ts';
 
 /** What the checks of one scan share. */
-export interface Survey extends ScanContext {
-  skills: readonly Skill[];
+export interface CheckContext extends ScanContext {
+  subjects: readonly Subject[];
   /** Absent where no agent has a say, as for a command that a run needs. */
   agents?: AgentsHere;
-  /** Work is done once a tool, not once a skill. Nothing is kept from one scan to the next. */
+  /** Work is done once a tool, not once a subject. Nothing is kept from one scan to the next. */
   once: <Value>(key: string, make: () => Value) => Value;
-
   problems: Problem[];
   reads: { folders: Set<string>; files: Set<string> };
 }
 
-/** The check of one skill. With a `judge`, `host` and `lookup` are that agent's. */
-export interface Inspection extends Survey {
-  skill: Skill;
+/** One subject in one environment. With an `agent`, `host` and `lookup` are that agent's. */
+export interface Inspection extends CheckContext {
+  subject: Subject;
+  /** The root of the project whose folders hold the subject, or else of the one that the command was typed in. */
+  project?: string;
   lookup: Lookup;
-  /** Equal for skills with the same lookup. */
+  /** Equal for subjects with the same lookup. It does not cover `project`. */
   scope: string;
-  /** False for a mere mention, and for a skill that no agent can use here: then only the disk is looked at. */
+  /** False for a mere mention, and for a subject that no agent can use here: then only the disk is looked at. */
   thorough: boolean;
-  judge?: Judge;
-  /** The survey, whose `host` is Skillbar's own. */
-  survey?: Survey;
+  agent?: AgentContext;
+  /** The context that it was made from, whose `host` is Skillbar's own. */
+  shared?: CheckContext;
 }
 
 /** One kind of dependency. Each has a file in `kinds/`. */
@@ -56,12 +57,12 @@ export interface Kind<Name extends NeedKind = NeedKind> {
 
 export type Gate = NonNullable<Environment['gate']>;
 
-/** Goes on with `context` if that is a survey of these skills already. */
-export function startSurvey(
-  context: (ScanContext & Pick<Survey, 'agents'>) | Survey,
-  skills: readonly Skill[],
-): Survey {
-  if ('once' in context && context.skills === skills) return context;
+/** Goes on with `context` if that is one for these subjects already. */
+export function checkContext(
+  context: (ScanContext & Pick<CheckContext, 'agents'>) | CheckContext,
+  subjects: readonly Subject[],
+): CheckContext {
+  if ('once' in context && context.subjects === subjects) return context;
   const done = new Map<string, unknown>();
   const once = <Value>(key: string, make: () => Value): Value => {
     let value = done.get(key) as Value;
@@ -70,66 +71,75 @@ export function startSurvey(
   };
   const { session, config, host, catalog, agents } = context;
   const reads = { folders: new Set<string>(), files: new Set<string>() };
-  return { session, config, host, catalog, agents, skills, once, problems: [], reads };
+  return { session, config, host, catalog, agents, subjects, once, problems: [], reads };
 }
 
-export function inspect(survey: Survey, skill: Skill, thorough: boolean, judge?: Judge): Inspection {
-  const { lookup, scope } = judge ?? ownLookup(survey, skill);
-  // Spelled out: a spread is many times slower, and this is made for every skill and agent.
-  const { session, config, catalog, agents, skills, once, problems, reads } = survey;
-  const host = judge?.host ?? survey.host;
+export function inspect(
+  shared: CheckContext,
+  subject: Subject,
+  thorough: boolean,
+  agent?: AgentContext,
+): Inspection {
+  const { lookup, scope } = agent ?? ownLookup(shared, subject);
+  // Spelled out: a spread is many times slower, and this is made for every subject and agent.
+  const { session, config, catalog, agents, subjects, once, problems, reads } = shared;
+  const host = agent?.host ?? shared.host;
+  const project = subject.project ?? agents?.project;
   return {
     session,
     config,
     catalog,
     agents,
-    skills,
+    subjects,
     once,
     problems,
     reads,
     host,
     lookup,
     scope,
-    skill,
+    subject,
+    project,
     thorough,
-    judge,
-    survey,
+    agent,
+    shared,
   };
 }
 
-function ownLookup(survey: Survey, skill: Skill): Pick<Inspection, 'lookup' | 'scope'> {
-  const own = skillSettings(survey.config, skill).path;
-  return survey.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
-    const lookup = lookupFor(survey, skill);
+function ownLookup(shared: CheckContext, subject: Subject): Pick<Inspection, 'lookup' | 'scope'> {
+  const own = skillSettings(shared.config, subject).path;
+  return shared.once(own ? `lookup ${own.join('\0')}` : 'lookup', () => {
+    const lookup = lookupFor(shared, subject);
     return { lookup, scope: shortHash(lookup.folders.join('\0')).toString(36) };
   });
 }
 
 /** The same check in Skillbar's own environment. */
 export function ownInspection(at: Inspection): Inspection {
-  return at.judge && at.survey ? inspect(at.survey, at.skill, at.thorough) : at;
+  return at.agent && at.shared ? inspect(at.shared, at.subject, at.thorough) : at;
 }
 
-export function judgeFor(
-  { agents, host, once, reads }: Survey,
+export function agentContextFor(
+  { agents, host, once, reads }: CheckContext,
   agent: AgentId,
-  skill: Skill,
-): Judge | undefined {
-  const environment = agents?.environmentOf(agent, skill);
+  subject: Subject,
+): AgentContext | undefined {
+  const environment = agents?.environmentOf(agent, subject);
   if (!environment) return undefined;
-  const judges = once(agent, () => new Map<Environment, Judge>());
-  if (!judges.has(environment)) {
-    judges.set(environment, judgeOf(agent, environment, host));
+  const made = once(agent, () => new Map<Environment, AgentContext>());
+  if (!made.has(environment)) {
+    made.set(environment, agentContextOf(agent, environment, host));
     for (const folder of environment.path) reads.folders.add(folder);
   }
-  return judges.get(environment);
+  return made.get(environment);
 }
 
 /** Whether a file or folder lies in any skill's folder, or leads there. A scan starts nothing that does. */
-export function belongsToSkill({ once, skills, host }: Survey, path: string): boolean {
+export function belongsToSkill({ once, subjects, host }: CheckContext, path: string): boolean {
   const folders = once('skill folders', () => {
     // A single-file skill has no folder of its own, and a SKILL.md astray in the home folder does not own it.
-    const owners = skills.filter(({ format, dir }) => format !== 'single-file' && !isInside(host.home, dir));
+    const owners = subjects.filter(
+      ({ format, dir }) => format !== 'single-file' && !isInside(host.home, dir),
+    );
     return new Set(owners.map(({ dir }) => dir));
   });
   const isUnder = (file: string): boolean =>
@@ -148,7 +158,7 @@ export function cannotVerify(name: Text, why: Text): Finding {
 }
 
 /** Something was not found, which proves nothing while the user's real environment is out of sight. */
-export function absent({ host }: Survey, reason: Text): Finding {
+export function absent({ host }: CheckContext, reason: Text): Finding {
   return host.blind ? unknown(msg('health.blind', { reason })) : { state: 'missing', reason };
 }
 

@@ -2,7 +2,8 @@ import type { Text } from '../messages/message.ts';
 import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
-import type { Evidence, NeedKind } from '../skills/need.ts';
+import type { Evidence, Need, NeedKind } from '../skills/need.ts';
+import type { Integration } from '../skills/skill.ts';
 
 export const STATUSES = [
   'unavailable',
@@ -18,9 +19,11 @@ export const STATUSES = [
 export type Status = (typeof STATUSES)[number];
 export type DependencyState = 'ok' | 'missing' | 'wrong-version' | 'broken' | 'off-path' | 'unknown';
 
-/** What a check found out about one need. */
+/** The state of one need in one environment. Subjects and agents that ask the same get the same object. */
 export interface Finding {
   readonly state: DependencyState;
+  /** Set where the environment decides this, as when the agent offers a skill without the need. */
+  readonly required?: boolean;
   /** Where it was found. For `python`, the interpreter or the virtual environment that was looked in. */
   readonly path?: string;
   readonly version?: string;
@@ -73,7 +76,7 @@ export interface Dependency extends Finding {
   /** The manager that a `package` names. */
   readonly manager?: string;
   readonly required: boolean;
-  readonly origin: 'declared' | 'inferred';
+  readonly origin: Need['origin'];
   readonly wanted?: string;
   /** The command that would fix it on this machine. */
   readonly install?: string;
@@ -98,6 +101,8 @@ export interface Verdict {
 }
 
 export interface SkillReport {
+  /** Only an integration has one. */
+  readonly kind?: Integration['kind'];
   readonly name: string;
   /** The plugin that holds it. It is then shown and named as `PLUGIN:NAME`. */
   readonly plugin?: string;
@@ -125,7 +130,7 @@ export interface SkillReport {
   readonly dependencies: readonly Dependency[];
 }
 
-/** What `health --json` prints. Text, tray, notifications and agent context are all views of it. */
+/** What `health --json` prints: a view of a scan's `Results`. */
 export interface Report {
   readonly schema: 1;
   /** The one agent whose report this is. */
@@ -144,6 +149,12 @@ export interface Report {
   /** About the scan as a whole: an unreadable folder, a limit reached, a cache that could not be saved. */
   readonly problems: readonly Problem[];
   readonly skills: readonly SkillReport[];
+  /** MCP servers, hooks and plugins. Of the totals, only `attention` counts them. */
+  readonly integrations: readonly SkillReport[];
+}
+
+export function allRows({ skills, integrations }: Report): readonly SkillReport[] {
+  return integrations.length > 0 ? [...skills, ...integrations] : skills;
 }
 
 /** A required dependency that is known not to work. */
@@ -162,20 +173,6 @@ export function isBroken({ status }: Pick<SkillReport, 'status'>): boolean {
 
 export function needsAttention(row: Pick<SkillReport, 'status' | 'muted' | 'example'>): boolean {
   return isBroken(row) && !row.muted && !row.example;
-}
-
-export function totalsOf(
-  rows: readonly SkillReport[],
-): Pick<Report, 'total' | 'usable' | 'unavailable' | 'attention' | 'counts'> {
-  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
-  for (const { status } of rows) counts[status]++;
-  return {
-    total: rows.length,
-    usable: rows.filter(({ usable }) => usable).length,
-    unavailable: counts.unavailable,
-    attention: rows.filter(needsAttention).length,
-    counts,
-  };
 }
 
 /** Its status is one that its dependencies decide. */

@@ -1,9 +1,8 @@
 import { msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
-import { ownRow } from '../health/rows/check-skills.ts';
 import type { PickedSkill, Scan } from '../health/scanned.ts';
-import { withFixes } from '../install/planning/add-fixes.ts';
+import { checkOne } from '../install/planning/add-fixes.ts';
 import type { Skill } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
@@ -48,9 +47,7 @@ export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
 
 /** The skill with a new row, made in Skillbar's own environment. */
 export async function checkAgain(scan: Scan, skill: Skill): Promise<PickedSkill> {
-  const row = await ownRow(scan, skill);
-  const { skills } = await withFixes({ ...scan.report, skills: [row] }, [skill], scan);
-  return { skill, row: skills[0] ?? row };
+  return { skill, row: await checkOne(scan, skill) };
 }
 
 function doubtAbout(dependency: Dependency, hasProgram: boolean): Problem[] {

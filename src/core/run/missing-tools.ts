@@ -1,12 +1,10 @@
 import { lines, msg, sentences, type Text } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
-import { checkSkills } from '../health/rows/check-skills.ts';
 import type { Dependency } from '../health/report.ts';
-import { withFixes } from '../install/planning/add-fixes.ts';
+import { checkOne } from '../install/planning/add-fixes.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
-import type { Skill } from '../skills/skill.ts';
-import { fromStored } from '../skills/stored-skill.ts';
+import { newSubject } from '../skills/stored-skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { visibleText } from './visible-text.ts';
@@ -60,9 +58,9 @@ export async function missingCommand(
 }
 
 export async function installAdvice(context: ScanContext, command: string): Promise<Text> {
-  const skills = [standIn(command)];
-  const report = await withFixes(await checkSkills(skills, context), skills, context);
-  const dependency = report.skills[0]?.dependencies[0];
+  // It gets the same verdict and fix as a declared command.
+  const needs: Need[] = [{ kind: 'command', name: command, required: true, origin: 'declared' }];
+  const [dependency] = (await checkOne(context, newSubject({ needs }))).dependencies;
   const isThere = dependency?.state === 'off-path' || dependency?.state === 'broken';
   return sentences(
     isThere && msg('run.sentence', { text: dependency.reason ?? '' }),
@@ -79,14 +77,4 @@ function namesIt(value: unknown, name: string): boolean {
   return (
     typeof value === 'object' && value !== null && Object.values(value).some((part) => namesIt(part, name))
   );
-}
-
-/** A skill that needs one command, so that it gets the same verdict and fix as a declared one. */
-function standIn(command: string): Skill {
-  const needs: Need[] = [{ kind: 'command', name: command, required: true, origin: 'declared' }];
-  const definition = fromStored(
-    { name: '', description: '', readable: 'yes', needs },
-    { format: 'single-file', path: '', dir: '', fileName: '' },
-  );
-  return { ...definition, agents: {}, standing: { kind: 'active' }, bundled: false, stamp: '' };
 }

@@ -8,7 +8,10 @@ export interface Evidence {
 interface NeedBase {
   name: string;
   required: boolean;
-  origin: 'declared' | 'inferred';
+  /** `observed`: one of the subject's own commands was seen to fail on it. */
+  origin: 'declared' | 'inferred' | 'observed';
+  /** The ids of the agents for which it holds, when that is not all that load the subject. */
+  agents?: string[];
   /** A PEP 440 specifier for `python`, else a semver range. */
   wanted?: string;
   /** A PEP 508 marker, such as `sys_platform == "win32"`. A scan drops the need where it is false. */
@@ -22,7 +25,7 @@ interface NeedBase {
   gate?: boolean;
 }
 
-/** Something that a skill leans on. A `Dependency` in the report is a need together with what was found. */
+/** Something that a subject requires. A `Dependency` in the report is a need together with what was found. */
 export type Need = NeedBase &
   // `cli` marks the tool that the skill is a manual for, which `invoke` may run.
   (

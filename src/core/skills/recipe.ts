@@ -1,3 +1,4 @@
+import type { Need } from './need.ts';
 import type { Manager } from '../catalog/managers/list.ts';
 import type { Os } from '../host/host.ts';
 
@@ -7,7 +8,7 @@ export type Recipe = {
   provides: string[];
   /** Empty for any system. */
   os: Os[];
-  origin: 'declared' | 'inferred';
+  origin: Need['origin'];
 } & (
   | { kind: 'package'; manager: Manager; name: string; tap?: string; cask?: boolean }
   | {

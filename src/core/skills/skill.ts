@@ -104,8 +104,19 @@ export interface Use {
   evidence: Evidence;
 }
 
-/** A skill where it was found. */
-export interface Skill extends SkillDefinition {
+/** Something besides a skill that an agent starts. */
+export interface Integration {
+  kind: 'mcp-server' | 'hook' | 'plugin';
+  /** The settings file or manifest that names it. */
+  file: string;
+}
+
+/** A subject that is no integration. */
+export type Skill = Subject;
+
+/** Something that an agent loads, where it was found: a skill, or an integration described in a skill's terms. */
+export interface Subject extends SkillDefinition {
+  integration?: Integration;
   /** By id, every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
   agents: Partial<Record<string, Standing>>;
   /** The best of those standings. */

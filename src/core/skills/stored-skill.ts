@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import type { SkillFiles } from './skill-files.ts';
-import type { SkillDefinition } from './skill.ts';
+import type { SkillDefinition, Subject } from './skill.ts';
 
 /** A skill in the cache: only what differs from a blank one with its files, which is a small part of it. */
 export type StoredSkill = Partial<SkillDefinition> & { bodyLine?: number };
@@ -47,4 +47,10 @@ export function blankSkill({ format, path, dir, manifest }: SkillFiles, bodyLine
     problems: [],
     readable: 'yes',
   };
+}
+
+/** A subject that has no skill's files behind it. It is a single file, so that it owns no folder. */
+export function newSubject(said: Partial<Subject>): Subject {
+  const blank = blankSkill({ format: 'single-file', path: '', dir: '', fileName: '' });
+  return { ...blank, agents: {}, standing: { kind: 'active' }, bundled: false, stamp: '', ...said };
 }

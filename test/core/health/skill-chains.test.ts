@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSkills } from '../../../src/core/health/rows/check-skills.ts';
+import { checkSubjects } from '../../../src/core/health/check/check-subjects.ts';
+import { reportOf } from '../../../src/core/health/report-view.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { scan } from '../../../src/core/scan.ts';
 import type { Need } from '../../../src/core/skills/need.ts';
@@ -14,7 +15,7 @@ async function checker() {
   machine.skill('model');
   const context = await scan(machine.session({ host: { root: machine.root } }));
   return (needs: Need[][]) =>
-    checkSkills(
+    checkSubjects(
       needs.map((own, index) => ({
         ...context.skills[0]!,
         name: `s${index}`,
@@ -22,7 +23,7 @@ async function checker() {
         needs: own,
       })),
       context,
-    );
+    ).then((results) => reportOf(results));
 }
 
 test('the cause passes up the chain', async () => {

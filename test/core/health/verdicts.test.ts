@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { reportFor } from '../../../src/core/health/agent-view.ts';
+import { reportOf } from '../../../src/core/health/report-view.ts';
 import { findLosses, worksAgain } from '../../../src/core/health/losses.ts';
-import { ownRow } from '../../../src/core/health/rows/check-skills.ts';
+import { checkOne } from '../../../src/core/install/planning/add-fixes.ts';
 import { watchedPaths } from '../../../src/core/health/watched-paths.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { scan } from '../../../src/core/scan.ts';
@@ -75,7 +75,7 @@ describe('a tool that the shell has and a service does not', () => {
     expect(await machine.row({ ownEnvironment: true })).toMatchObject({ status: 'ready' });
     const scanned = await machine.scanned();
     expect(
-      await ownRow(
+      await checkOne(
         scanned,
         scanned.skills.find(({ name }) => name === 's')!,
       ),
@@ -109,7 +109,7 @@ test("an agent's view of one scan is what a scan for that agent gives", async ()
   machine.shared('key', requires({ env: ['NOTES_KEY'] }));
   machine.shared('chain', requires({ skills: ['key'] }));
   machine.skill('only-codex', {}, '', '.codex/skills');
-  const { report } = await machine.scanned();
+  const { report, results } = await machine.scanned();
   for (const agent of ['codex', 'openclaw'] as const) {
     const gist = ({ skills, attention }: typeof report) => ({
       attention,
@@ -120,10 +120,10 @@ test("an agent's view of one scan is what a scan for that agent gives", async ()
         dependencies.map(({ state }) => state),
       ]),
     });
-    expect(gist(reportFor(report, agent))).toEqual(gist((await machine.scanned({ agent })).report));
+    expect(gist(reportOf(results, agent))).toEqual(gist((await machine.scanned({ agent })).report));
   }
-  expect(reportFor(report, 'codex')).toMatchObject({ agent: 'codex', total: 4, attention: 1 });
-  expect(reportFor(report, 'openclaw')).toMatchObject({ total: 3, attention: 3 });
+  expect(reportOf(results, 'codex')).toMatchObject({ agent: 'codex', total: 4, attention: 1 });
+  expect(reportOf(results, 'openclaw')).toMatchObject({ total: 3, attention: 3 });
 });
 
 test('agents with one PATH share one question to a tool, for all skills', async () => {

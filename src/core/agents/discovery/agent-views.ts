@@ -67,7 +67,7 @@ export async function agentViews(
 }
 
 /** The folders from here up to the repository's root; outside a repository, this one alone. Home is no project. */
-function projectAt(start: string, home: string): Project | undefined {
+export function projectAt(start: string, home: string): Project | undefined {
   const homes = [home, realPath(home)];
   const dirs: string[] = [];
   for (let dir = start; !homes.includes(dir) && dirs.at(-1) !== dir; dir = dirname(dir)) {

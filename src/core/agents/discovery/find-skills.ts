@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import type { AgentsHere } from '../agents-here.ts';
 import { openSettings, pathsIn } from '../formats/settings-file.ts';
-import { agentViews } from './agent-views.ts';
+import { agentViews, projectAt } from './agent-views.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { expandHome } from '../../files/expand-home.ts';
@@ -100,7 +100,14 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
       .flatMap((view) => view.roots.filter(({ off }) => !off));
     return [...new Set(on.flatMap(({ plugin }) => plugin?.root ?? []))];
   };
-  const agents = { present, environmentOf: placed.environmentOf, pluginsOf, files: [...settings.files] };
+  const project = session.cwd && projectAt(session.cwd, host.home)?.root;
+  const agents = {
+    present,
+    project,
+    environmentOf: placed.environmentOf,
+    pluginsOf,
+    files: [...settings.files],
+  };
   return { agents, skills: placed.skills, problems: [...distinct.values()], folders };
 }
 

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { viewFor } from '../../health/agent-view.ts';
+import { viewFor } from '../../health/report-view.ts';
 import { withSkills, type PickedSkill, type Scan } from '../../health/scanned.ts';
 import type { Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';

@@ -6,7 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { agentHome, AGENTS, type AgentId } from '../../agents/agent.ts';
 import { realPathOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
-import { viewFor } from '../../health/agent-view.ts';
+import { viewFor } from '../../health/report-view.ts';
 import { isLacking } from '../../health/report.ts';
 import { isWhole, type Scan } from '../../health/scanned.ts';
 import { shortHash } from '../../text/short-hash.ts';

@@ -31,7 +31,7 @@ export async function withAbilities(at: Inspection, need: Need, finding: Finding
   const { state, path, checkedAs: { kind, name } = need } = finding;
   if (state !== 'ok' || !path || !at.thorough) return finding;
   let result = finding;
-  for (const use of at.skill.uses ?? []) {
+  for (const use of at.subject.uses ?? []) {
     const ability =
       use.name === name.toLowerCase() &&
       (use.kind === kind || kind === 'command') &&

@@ -81,7 +81,7 @@ function puppeteerBuild(at: Inspection, browser: string, { path }: Tool): Build 
   const { env, home } = at.host;
   const core = packageNear(path, 'puppeteer-core');
   // Its own settings may name any browser and any folder, and they may be code.
-  const hasSettings = [at.skill.dir, home]
+  const hasSettings = [at.subject.dir, home]
     .flatMap(entriesOf)
     .some((name) => /^\.?puppeteer(rc|\.config)/.test(name));
   if (!core || env.PUPPETEER_EXECUTABLE_PATH || hasSettings) return undefined;

@@ -7,7 +7,7 @@ export const setting: Kind<'config'> = {
   noun: 'setting ',
   waivedByAlways: true,
   check(at, { name }) {
-    const config = at.once('openclaw config', () => readOpenClawConfig((at.survey ?? at).host));
+    const config = at.once('openclaw config', () => readOpenClawConfig((at.shared ?? at).host));
     at.reads.files.add(config.file);
     if (isOpenClawConfigSet(config, name)) return { state: 'ok', path: config.file };
     if (config.problems.length > 0)

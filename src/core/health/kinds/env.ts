@@ -23,12 +23,12 @@ export const variable: Kind<'env'> = {
   check,
   gate(at, { name }, gate) {
     if (valueIn(gate, variableName(name, at.host.os))) return undefined;
-    return absent(at, msg('health.hiddenForVariable', { name, agent: at.judge?.environment.label ?? '' }));
+    return absent(at, msg('health.hiddenForVariable', { name, agent: at.agent?.environment.label ?? '' }));
   },
 };
 
 function check(at: Inspection, { name: written, origin }: Need): Finding {
-  const { host, lookup, skill, judge } = at;
+  const { host, lookup, subject, agent } = at;
   const name = variableName(written, host.os);
   const found = (value: Value): Finding =>
     withWarning(
@@ -41,9 +41,9 @@ function check(at: Inspection, { name: written, origin }: Need): Finding {
   if (given) return found(configured ?? given);
 
   // Skillbar's own runs get the keys of the skill's agents, and those of its config.
-  const users = judge ? [] : keyHolders(skill).filter((agent) => valueFor(at, agent, name));
+  const users = agent ? [] : keyHolders(subject).filter((id) => valueFor(at, id, name));
   if (users[0])
-    return withWarning(found(valueFor(at, users[0], name)), onlySome(written, users, agentsOf(skill)));
+    return withWarning(found(valueFor(at, users[0], name)), onlySome(written, users, agentsOf(subject)));
   if (configured)
     return withWarning(
       { ...found(configured), hiddenFromAgents: true },
@@ -53,19 +53,19 @@ function check(at: Inspection, { name: written, origin }: Need): Finding {
   // Scripts commonly load the .env beside them, and a sample of it is commonly shipped.
   const beside =
     origin === 'inferred' &&
-    !skill.bare &&
-    at.once(`dotenv ${skill.dir}`, () => openSettings()(join(skill.dir, '.env'), dotenv));
+    !subject.bare &&
+    at.once(`dotenv ${subject.dir}`, () => openSettings()(join(subject.dir, '.env'), dotenv));
   if (beside && valueOf(beside, name) === 'set') return { state: 'ok' };
-  const withheld = judge?.environment.withheld(name);
+  const withheld = agent?.environment.withheld(name);
   return withheld ? { state: 'missing', reason: withheld } : absent(at, whyUnset(at, name, written));
 }
 
 function whyUnset(at: Inspection, name: string, written: string): Text {
-  const { host } = at.survey ?? at;
-  if (at.judge && valueIn(host, name))
-    return msg('health.notExported', { name: written, agent: at.judge.environment.label });
-  return at.once(`unset ${written} ${at.skill.path}`, () => {
-    const having = at.agents?.present.filter((agent) => valueFor(at, agent, name)) ?? [];
+  const { host } = at.shared ?? at;
+  if (at.agent && valueIn(host, name))
+    return msg('health.notExported', { name: written, agent: at.agent.environment.label });
+  return at.once(`unset ${written} ${at.subject.path}`, () => {
+    const having = at.agents?.present.filter((id) => valueFor(at, id, name)) ?? [];
     if (having.length > 0) return msg('health.setOnlyFor', { name: written, agents: agentList(having) });
     if (valueOf(ownInspection(at).lookup.configured, name))
       return msg('health.setOnlyInConfig', { name: written });
@@ -75,8 +75,8 @@ function whyUnset(at: Inspection, name: string, written: string): Text {
   });
 }
 
-function valueFor({ agents, skill }: Inspection, agent: AgentId, name: string): Value {
-  const environment = agents?.environmentOf(agent, skill);
+function valueFor({ agents, subject }: Inspection, agent: AgentId, name: string): Value {
+  const environment = agents?.environmentOf(agent, subject);
   return environment && valueIn(environment.gate ?? environment, name);
 }
 

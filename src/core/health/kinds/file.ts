@@ -16,7 +16,7 @@ function check(at: Inspection, { name, start, module }: Need & { kind: 'file' })
   if (OWN_VENVS.includes(name) && !attempt(() => lstatSync(skillPath(at, name))))
     return { ...missing, remedy: { kind: 'venv', dir: skillPath(at, name) } };
   // Nothing is below a folder that holds only a SKILL.md.
-  if (at.skill.bare && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
+  if (at.subject.bare && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
   const path = skillPath(at, name);
   if (statOf(path)) {
     if (module) return checkModule(at, path, module);

@@ -20,7 +20,7 @@ export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', isPersonal: 
 /** From the agents' configs. No server is started or contacted. */
 async function check(at: Inspection, { name }: Need): Promise<Finding> {
   const server = msg('health.mcpServer', { name });
-  const agents = at.judge ? [at.judge.agent] : agentsOf(at.skill);
+  const agents = at.agent ? [at.agent.id] : agentsOf(at.subject);
   const isUser = ({ agent }: { agent: AgentId }): boolean => agents.length === 0 || agents.includes(agent);
   const { servers, damaged } = await configured(at);
   const named = servers.filter((each) => looseName(each.name) === looseName(name));
@@ -52,8 +52,8 @@ async function check(at: Inspection, { name }: Need): Promise<Finding> {
 }
 
 function configured(at: Inspection): Promise<Configured> {
-  const project = at.skill.project ?? at.session.cwd;
-  const loose = loosePlugin(at.skill);
+  const project = at.subject.project ?? at.session.cwd;
+  const loose = loosePlugin(at.subject);
   return at.once(`mcp ${project} ${loose}`, async () => {
     const found: Configured = { servers: [], damaged: [] };
     const switches: Listed[] = [];
@@ -62,7 +62,7 @@ function configured(at: Inspection): Promise<Configured> {
         ...(at.agents?.pluginsOf(agent) ?? []),
         ...(agent === 'claude' && loose ? [loose] : []),
       ];
-      for (const source of mcpSources(agent, (at.survey ?? at).host, project, plugins)) {
+      for (const source of mcpSources(agent, (at.shared ?? at).host, project, plugins)) {
         const { file, onlyIn } = source;
         at.reads.files.add(file);
         const servers = await readMcpServers(source, at.session.caches);

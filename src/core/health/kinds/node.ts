@@ -55,11 +55,11 @@ async function check(at: Inspection, need: Need): Promise<Finding> {
   if (local) return working(local);
   if (isBuiltin(name)) return { state: 'ok' };
 
-  const own = at.judge && ownInspection(at);
+  const own = at.agent && ownInspection(at);
   const outside = own && findIn(own, importFolders(own, need), name);
   const isImported = kind === 'node' && (evidence !== undefined || need.inProjects);
-  if (at.judge && outside && (isImported || !outside.hasCommand)) {
-    const reason = msg('health.otherNodePath', { name, agent: at.judge.environment.label });
+  if (at.agent && outside && (isImported || !outside.hasCommand)) {
+    const reason = msg('health.otherNodePath', { name, agent: at.agent.environment.label });
     return { ...outside.finding, state: 'off-path', reason };
   }
 
@@ -87,14 +87,14 @@ function findIn(at: Inspection, folders: readonly string[], name: string): Found
 }
 
 function importFolders(at: Inspection, { inProjects, evidence }: Need): string[] {
-  const { skill, host, lookup, once } = at;
+  const { subject, host, lookup, once } = at;
   const from = (folder: string): string[] =>
     once(`node_modules ${folder}`, () => [
       ...(existsSync(`${folder}/node_modules`) ? [join(folder, 'node_modules')] : []),
       ...(dirname(folder) === folder ? [] : from(dirname(folder))),
     ]);
   const user = evidence?.find(({ file }) => !/\.md$/i.test(file))?.file;
-  const start = skill.bare ? dirname(skill.dir) : join(skill.dir, user ? dirname(user) : 'scripts');
+  const start = subject.bare ? dirname(subject.dir) : join(subject.dir, user ? dirname(user) : 'scripts');
   // Only `require` looks beyond `node_modules`.
   const isModule = evidence?.some(({ text }) => /^\s*import\b(?!\s*\()|\bfrom\s+['"]/.test(text)) === true;
   const folders = [

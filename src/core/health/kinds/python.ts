@@ -12,7 +12,7 @@ export const pythonPackage: Kind = { is: 'library', noun: 'Python package ', che
 
 function checkOnce(at: Inspection, need: Need): Promise<Finding> {
   const python = pythonOf(at);
-  const own = at.judge && pythonOf(ownInspection(at));
+  const own = at.agent && pythonOf(ownInspection(at));
   const key = `python ${at.scope} ${python?.source} ${python?.interpreter} ${own?.interpreter} ${need.wanted} ${need.name}`;
   return at.once(key, () => check(at, need, python));
 }
@@ -21,14 +21,14 @@ async function check(at: Inspection, need: Need, python: PythonEnvironment | und
   const { name } = need;
   const short = (path = ''): string => abbreviateHome(path, at.host.home);
   const finding = python ? await findIn(at, python, need) : absent(at, msg('health.noPython', { name }));
-  if (at.judge && finding.state === 'missing') {
+  if (at.agent && finding.state === 'missing') {
     const own = ownInspection(at);
     const other = pythonOf(own);
     if (!other || (await findIn(own, other, need)).state !== 'ok') return finding;
     const reason = msg('health.otherPythonHas', {
       name,
       place: short(other.interpreter),
-      agent: at.judge.environment.label,
+      agent: at.agent.environment.label,
     });
     return { state: 'off-path', path: finding.path, reason };
   }

@@ -10,7 +10,7 @@ import { fileIdentity } from '../../files/file-identity.ts';
 import { answerTo } from '../../files/witness.ts';
 import { isInside } from '../../files/disk.ts';
 import { shortHash } from '../../text/short-hash.ts';
-import { locationsIn, variablesFor } from '../judge.ts';
+import { locationsIn, variablesFor } from '../agent-context.ts';
 import { launchedBy } from './launchers.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { interpretersOf } from './executable-faults.ts';
@@ -61,12 +61,12 @@ const QUIET: Env = {
  */
 export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise<Answer | undefined> {
   const { topic, argv, about = argv[0], dependsOn = [], timeoutSeconds } = question;
-  const { session, config, lookup, host, judge } = at;
+  const { session, config, lookup, host, agent } = at;
   // Environments that differ in nothing that could matter to the program share its answer.
   const place = at.once(`place ${at.scope}`, () => shortHash(lookup.folders.join() + locationsIn(host.env)));
   const key = [topic, place, ...argv].join('\0');
   const isBarred = (path: string): boolean =>
-    belongsToSkill(at, path) || judge?.foreign.some((folder) => isInside(path, folder)) === true;
+    belongsToSkill(at, path) || agent?.foreign.some((folder) => isInside(path, folder)) === true;
   const answerOf = async (): Promise<Answer | undefined> => {
     const started = [about, ...interpretersOf(at, about)];
     if (started.some(isBarred)) return undefined;
@@ -90,8 +90,8 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
 
     const context = await withValues(at);
     const folders = lookup.folders.filter((folder) => !isBarred(folder));
-    const variables = judge
-      ? variablesFor(judge, context.host)
+    const variables = agent
+      ? variablesFor(agent, context.host)
       : { ...context.host.env, ...lookupFor(context).configured };
     const env = { ...variables, ...QUIET, ...question.env, PATH: joinPath(folders, host.os) };
     const { probe } = await import('../../process/probe.ts');
@@ -105,9 +105,9 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
 
 /** The context with the login shell's values, which the cache does not hold. */
 export function withValues(at: Inspection): Promise<ScanContext> {
-  const survey = at.survey ?? at;
-  const { session, config, host, catalog } = survey;
-  return survey.once('values', async () => {
+  const shared = at.shared ?? at;
+  const { session, config, host, catalog } = shared;
+  return shared.once('values', async () => {
     const lacksValues = Object.keys(host.namedOnly).length > 0;
     return {
       session,

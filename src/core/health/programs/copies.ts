@@ -1,16 +1,16 @@
 import { readdirSync } from '../../files/witness.ts';
 import { codeOf } from '../../messages/errors.ts';
 import { fileNames, filesNamed, isExecutable } from '../../host/find-executable.ts';
-import type { Inspection, Survey } from '../inspection.ts';
+import type { Inspection, CheckContext } from '../inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
-export function copiesOf(survey: Survey, command: string, folders: readonly string[]): string[] {
-  const { host, once } = survey;
+export function copiesOf(shared: CheckContext, command: string, folders: readonly string[]): string[] {
+  const { host, once } = shared;
   const known = once('listings of PATHs', () => new WeakMap<object, (Set<string> | undefined)[]>());
   if (!known.has(folders))
     known.set(
       folders,
-      folders.map((folder) => listingOf(survey, folder)),
+      folders.map((folder) => listingOf(shared, folder)),
     );
   const listings = known.get(folders) ?? [];
   const names = fileNames(command.toLowerCase(), host);
@@ -31,12 +31,12 @@ export function firstExecutable(at: Inspection, command: string): string | undef
   );
 }
 
-export function mayHold(survey: Survey, folder: string, name: string): boolean {
-  return listingOf(survey, folder)?.has(name.toLowerCase()) ?? true;
+export function mayHold(shared: CheckContext, folder: string, name: string): boolean {
+  return listingOf(shared, folder)?.has(name.toLowerCase()) ?? true;
 }
 
 /** In lower case. One listing a folder is far cheaper than a stat for each of thousands of names. */
-function listingOf({ once }: Survey, folder: string): Set<string> | undefined {
+function listingOf({ once }: CheckContext, folder: string): Set<string> | undefined {
   return once(`listing ${folder}`, () => {
     try {
       return new Set(readdirSync(folder).map((entry) => entry.toLowerCase()));

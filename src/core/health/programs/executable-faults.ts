@@ -8,7 +8,7 @@ import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { binaryFault } from './binary-faults.ts';
 import { firstExecutable } from './copies.ts';
-import type { Inspection, Survey } from '../inspection.ts';
+import type { Inspection, CheckContext } from '../inspection.ts';
 
 type Fault = { reason: Text; advice?: Text };
 
@@ -69,7 +69,7 @@ function readFault(at: Inspection, file: string, depth: number): Fault | undefin
 }
 
 /** Linux takes `#!/usr/bin/env npx tsx` for the name of one program. */
-export function unsplitFault({ host }: Survey, file: string, { unsplit }: Shebang): Fault | undefined {
+export function unsplitFault({ host }: CheckContext, file: string, { unsplit }: Shebang): Fault | undefined {
   if (!unsplit || host.os !== 'linux') return undefined;
   const names = { file, words: oneLine(unsplit, 200) };
   return { reason: msg('health.unsplit', names), advice: msg('health.unsplitNext', { words: names.words }) };
@@ -83,7 +83,7 @@ export function interpretersOf(at: Inspection, file: string, depth = 0): string[
 }
 
 /** Empty for a file that may be run but not read. */
-export function headOf({ once }: Survey, file: string): Buffer {
+export function headOf({ once }: CheckContext, file: string): Buffer {
   return once(`head ${file}`, () => readHead(file, HEAD_BYTES));
 }
 

@@ -15,7 +15,7 @@ import { skillPath } from '../skill-path.ts';
 import { typesOwnVenv } from './python-sites.ts';
 import { copiesOf } from './copies.ts';
 import { absent, ownInspection, withWarning, type Gate, type Inspection } from '../inspection.ts';
-import type { Judge } from '../judge.ts';
+import type { AgentContext } from '../agent-context.ts';
 import type { Finding } from '../report.ts';
 
 export function checkCommand(at: Inspection, wish: CommandWish): Promise<VersionAnswer> {
@@ -30,7 +30,7 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
       : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }), advice });
   }
   const own =
-    at.skill.bare || at.lookup.named.has(name)
+    at.subject.bare || at.lookup.named.has(name)
       ? undefined
       : ownFolders(at).flatMap((folder) => filesNamed(name, folder, at.host))[0];
   if (own && copiesOf(at, name, at.lookup.own).length === 0)
@@ -61,11 +61,11 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   }
 
   const copies = copiesOf(at, name, at.lookup.folders);
-  for (const other of at.judge ? [] : otherNames(at, name))
+  for (const other of at.agent ? [] : otherNames(at, name))
     copies.push(...copiesOf(at, other, at.lookup.folders));
   // A shell passes over what it may not execute, but stops at anything else.
   const [first = copies[0], ...later] = copies.filter((file) => isExecutable(file, at.host));
-  if (!first) return at.judge ? outOfReach(at, at.judge, wish) : offPath(at, name);
+  if (!first) return at.agent ? outOfReach(at, at.agent, wish) : offPath(at, name);
   const finding = await checkExecutable(at, first, wish);
   if (finding.state === 'ok' || finding.state === 'unknown') return hidden(at, finding, name);
 
@@ -83,7 +83,7 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
       advice: msg('health.unhide', { file: first, folder: dirname(path), name }),
     };
   }
-  const own = at.judge && (await checkCommand(ownInspection(at), wish));
+  const own = at.agent && (await checkCommand(ownInspection(at), wish));
   if (own?.state === 'ok' && own.path && own.path !== first && !later.includes(own.path)) {
     const { path, version } = own;
     return {
@@ -97,7 +97,7 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
 }
 
 /** The agent finds nothing of that name. Skillbar's own lookup tells whether it is there at all. */
-async function outOfReach(at: Inspection, judge: Judge, wish: CommandWish): Promise<Finding> {
+async function outOfReach(at: Inspection, agent: AgentContext, wish: CommandWish): Promise<Finding> {
   const { name } = wish;
   const own = await checkCommand(ownInspection(at), wish);
   const { state, path, version, hiddenFromAgents } = own;
@@ -106,9 +106,9 @@ async function outOfReach(at: Inspection, judge: Judge, wish: CommandWish): Prom
   const folder = abbreviateHome(dirname(path), at.host.home);
   const reason = !filesNamed(name, dirname(path), at.host).includes(path)
     ? msg('health.otherName', { name, path })
-    : judge.isPlain
+    : agent.isPlain
       ? msg('health.offPath', { name, folder })
-      : msg('health.offAgentPath', { name, folder, agent: judge.environment.label });
+      : msg('health.offAgentPath', { name, folder, agent: agent.environment.label });
   return {
     ...(at.host.blind ? absent(at, reason) : { state: 'off-path', reason }),
     path,
@@ -135,7 +135,7 @@ export function closedGate(
   if (!path) return found;
   const name = checkedAs?.name ?? names[0] ?? '';
   const folder = abbreviateHome(dirname(path), at.host.home);
-  const reason = msg('health.hiddenByAgent', { name, folder, agent: at.judge?.environment.label ?? '' });
+  const reason = msg('health.hiddenByAgent', { name, folder, agent: at.agent?.environment.label ?? '' });
   return { state: 'off-path', path, version, checkedAs, reason };
 }
 
@@ -170,12 +170,12 @@ function hidden(at: Inspection, finding: VersionAnswer, name: string): VersionAn
 
 // A run of the skill has these first on its PATH.
 function ownFolders(at: Inspection): string[] {
-  const { skill, host } = at;
-  return at.once(`own folders ${skill.dir}`, () => {
-    const venv = ownVenv(skill, host)?.venv;
+  const { subject, host } = at;
+  return at.once(`own folders ${subject.dir}`, () => {
+    const venv = ownVenv(subject, host)?.venv;
     return [
       ...(venv ? [venv.bin] : []),
-      ...(existsSync(`${skill.dir}/node_modules/.bin`) ? [join(skill.dir, 'node_modules/.bin')] : []),
+      ...(existsSync(`${subject.dir}/node_modules/.bin`) ? [join(subject.dir, 'node_modules/.bin')] : []),
     ];
   });
 }

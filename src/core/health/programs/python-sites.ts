@@ -32,26 +32,26 @@ const SITES_SCRIPT = [
 
 /** The Python that the skill's commands get. An agent knows nothing of one that only Skillbar's runs use. */
 export function pythonOf(at: Inspection): PythonEnvironment | undefined {
-  const { skill, scope, lookup, host, judge } = at;
-  return at.once(`python of ${scope} ${skill.path}`, () => {
-    if (!judge)
+  const { subject, scope, lookup, host, agent } = at;
+  return at.once(`python of ${scope} ${subject.path}`, () => {
+    if (!agent)
       return pythonFor(
         at,
-        skill,
+        subject,
         at.once(`pythons ${scope} ${lookup.own.length}`, () => pythonsIn(at, lookup)),
       );
     const types = (name: string): boolean =>
-      skill.needs.some((need) => need.kind === 'command' && need.name === name && need.required);
+      subject.needs.some((need) => need.kind === 'command' && need.name === name && need.required);
     const typed = types('python') && !types('python3') ? firstExecutable(at, 'python') : undefined;
     if (typed && !isStoreStub(typed, host))
-      return ownVenv(skill, host) ?? { source: 'path', interpreter: typed, venv: venvOf(dirname(typed)) };
-    return ownVenv(skill, host) ?? at.once(`plain python ${scope}`, () => pythonIn(lookup, host));
+      return ownVenv(subject, host) ?? { source: 'path', interpreter: typed, venv: venvOf(dirname(typed)) };
+    return ownVenv(subject, host) ?? at.once(`plain python ${scope}`, () => pythonIn(lookup, host));
   });
 }
 
 /** Its examples start its own environment, so an agent needs no other Python. */
-export function typesOwnVenv({ skill }: Inspection): boolean {
-  return skill.needs.some(({ kind, name }) => kind === 'file' && OWN_VENVS.includes(name));
+export function typesOwnVenv({ subject }: Inspection): boolean {
+  return subject.needs.some(({ kind, name }) => kind === 'file' && OWN_VENVS.includes(name));
 }
 
 /** Which folders an interpreter imports from is cached. What they hold never is. */

@@ -18,8 +18,8 @@ import { withValues } from './ask.ts';
 import { checkCommand } from './find-command.ts';
 import { versionArguments } from './check-executable.ts';
 import { keyHolders } from '../agents-of-skill.ts';
-import { variablesFor, type Judge } from '../judge.ts';
-import { belongsToSkill, cannotVerify, judgeFor, unknown, type Inspection } from '../inspection.ts';
+import { variablesFor, type AgentContext } from '../agent-context.ts';
+import { belongsToSkill, cannotVerify, agentContextFor, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { pythonOf } from './python-sites.ts';
 import { parseVersion } from './parse-version.ts';
@@ -62,11 +62,11 @@ export async function checkVerified(
   }
   if (!at.thorough) return { ...base, ...cannotVerify(name, msg('health.notInUse')) };
 
-  const approval = (await approvalsOrNone(at))[at.skill.path];
-  const trust = await at.once(`trust ${at.skill.path}`, () => trustUnder(approval, at.skill));
+  const approval = (await approvalsOrNone(at))[at.subject.path];
+  const trust = await at.once(`trust ${at.subject.path}`, () => trustUnder(approval, at.subject));
   if (trust !== 'trusted') {
     const why = msg(trust === 'changed' ? 'health.changedSinceTrust' : 'health.ownCommand');
-    const reason = msg('health.needsTrust', { name, why, skill: shellWord(at.skill.name) });
+    const reason = msg('health.needsTrust', { name, why, skill: shellWord(at.subject.name) });
     return { ...base, ...unknown(reason), awaitingTrust: true };
   }
   const stamp = `${approval?.trustedAt} ${fileIdentity(tool.path ?? '')}`;
@@ -79,20 +79,22 @@ export async function checkVerified(
 }
 
 function verify(at: Inspection, name: string, verification: Verification, stamp: string): Promise<Finding> {
-  const { session, skill, host, judge } = at;
+  const { session, subject, host, agent } = at;
   const text = verification.command;
   // Skillbar's own runs get the keys of the skill's agents.
-  const judges = judge ? [judge] : keyHolders(skill).flatMap((agent) => judgeFor(at, agent, skill) ?? []);
-  const names = [host, ...judges.map((each) => each.host)].flatMap(({ env, namedOnly }) =>
+  const holders = agent
+    ? [agent]
+    : keyHolders(subject).flatMap((id) => agentContextFor(at, id, subject) ?? []);
+  const names = [host, ...holders.map((each) => each.host)].flatMap(({ env, namedOnly }) =>
     Object.keys({ ...env, ...namedOnly }),
   );
-  const key = [skill.path, name, text, at.scope, shortHash([...new Set(names)].sort().join())].join('\0');
+  const key = [subject.path, name, text, at.scope, shortHash([...new Set(names)].sort().join())].join('\0');
   const cache = session.caches.open<Finding>('verifications');
   const fullStamp = `${stamp} ${fileIdentity(session.places.configFile)}`;
   const outcomeOf = async (): Promise<Finding> => {
     const stored = cache.get(key, fullStamp, at.config.cacheTtl);
     if (stored) return stored;
-    const outcome = await run(at, name, verification, judges);
+    const outcome = await run(at, name, verification, holders);
     cache.set(key, fullStamp, outcome);
     return outcome;
   };
@@ -104,15 +106,15 @@ async function run(
   at: Inspection,
   name: string,
   { command: text, network }: Verification,
-  judges: Judge[],
+  holders: AgentContext[],
 ): Promise<Finding> {
-  const { session, skill, host, judge } = at;
+  const { session, subject, host, agent } = at;
   const context = await withValues(at);
-  const toolbox = judge
-    ? { env: {}, path: judge.host.path.filter((folder) => !judge.foreign.includes(folder)) }
-    : toolboxFor(context, skill);
+  const toolbox = agent
+    ? { env: {}, path: agent.host.path.filter((folder) => !agent.foreign.includes(folder)) }
+    : toolboxFor(context, subject);
   const venv = pythonOf(at)?.venv;
-  const path = [...(venv ? [venv.bin] : []), join(skill.dir, 'node_modules/.bin'), ...toolbox.path];
+  const path = [...(venv ? [venv.bin] : []), join(subject.dir, 'node_modules/.bin'), ...toolbox.path];
   const bash = gitBash(host)?.bash;
   const [shell, ...flags] =
     host.os === 'win32' && !bash
@@ -121,9 +123,9 @@ async function run(
   const { probe } = await import('../../process/probe.ts');
   const { code, stdout, stderr, timedOut } = await probe({
     argv: [shell, ...flags, text],
-    cwd: skill.dir,
+    cwd: subject.dir,
     env: {
-      ...Object.fromEntries(judges.flatMap((each) => Object.entries(variablesFor(each, context.host)))),
+      ...Object.fromEntries(holders.flatMap((each) => Object.entries(variablesFor(each, context.host)))),
       ...toolbox.env,
       PATH: joinPath(path, host.os),
       PYTHONPYCACHEPREFIX: join(session.places.cache, 'pycache'),
@@ -143,7 +145,7 @@ function unreachable(name: string): Finding {
 }
 
 // The command is the skill's own text, and a reason and its advice reach agents.
-function failure({ skill }: Inspection, name: string, code: ProbeResult['code'], output: string): Finding {
+function failure({ subject }: Inspection, name: string, code: ProbeResult['code'], output: string): Finding {
   const cause = (CAUSES.exec(output) ?? NO_NETWORK.exec(output))?.[0].toLowerCase();
   const failed = { name, code: String(code) };
   return {
@@ -151,7 +153,7 @@ function failure({ skill }: Inspection, name: string, code: ProbeResult['code'],
     reason: cause
       ? msg('health.failsVerificationSaying', { ...failed, cause })
       : msg('health.failsVerification', failed),
-    advice: msg('health.verifyByHand', { skill: shellWord(skill.name) }),
+    advice: msg('health.verifyByHand', { skill: shellWord(subject.name) }),
   };
 }
 

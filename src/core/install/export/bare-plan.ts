@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import { isInUse, type Dependency, type SkillReport } from '../../health/report.ts';
-import { checkSkills } from '../../health/rows/check-skills.ts';
+import { checkSubjects } from '../../health/check/check-subjects.ts';
+import { reportOf } from '../../health/report-view.ts';
 import type { Scan } from '../../health/scanned.ts';
 import type { Host } from '../../host/host.ts';
 import type { ScanContext } from '../../host/session.ts';
@@ -61,7 +62,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   const chosen = withNeededSkills(scan, paths);
   // The environments and keys in a skill's own folder are this machine's too.
   const skills = chosen.map((skill) => ({ ...skill, bare: true }));
-  const report = await checkSkills(skills, context);
+  const report = reportOf(await checkSubjects(skills, context));
   const machine: Machine = {
     ...openMachine(context, skills, false),
     isBare: true,

@@ -1,13 +1,13 @@
 import { RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Site } from '../../catalog/managers/rules.ts';
-import type { Survey } from '../../health/inspection.ts';
+import type { CheckContext } from '../../health/inspection.ts';
 import type { Text } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Candidate, ToolNeed } from './fix.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
-export interface Machine extends Survey, Omit<Site, 'host' | 'once'> {
+export interface Machine extends CheckContext, Omit<Site, 'host' | 'once'> {
   /** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
   checksNames: boolean;
 

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { MANAGERS, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
-import { startSurvey } from '../../health/inspection.ts';
+import { checkContext } from '../../health/inspection.ts';
 import { ask } from '../../health/programs/ask.ts';
 import { reach } from '../../health/programs/check-executable.ts';
 import { lookupFor } from '../../host/lookup.ts';
@@ -14,14 +14,14 @@ import type { Machine } from './machine.ts';
 const MAX_ANSWER = 2000;
 
 export function openMachine(context: ScanContext, skills: readonly Skill[], checksNames: boolean): Machine {
-  const survey = startSurvey(context, skills);
-  const { host, once } = survey;
+  const shared = checkContext(context, skills);
+  const { host, once } = shared;
   const [toolbox, lookup] = [toolboxFor(context), lookupFor(context)];
   const find = (command: string): string | undefined => once(`find ${command}`, () => toolbox.find(command));
   const [skill] = skills;
-  const at = skill && { ...survey, skill, lookup, scope: '', thorough: true };
+  const at = skill && { ...shared, subject: skill, lookup, scope: '', thorough: true };
   return {
-    ...survey,
+    ...shared,
     env: { ...host.env, ...lookup.configured },
     data: context.session.places.data,
     userBin: join(host.home, '.local', 'bin'),

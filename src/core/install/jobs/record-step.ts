@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Manager } from '../../catalog/managers/list.ts';
-import { inspect, startSurvey } from '../../health/inspection.ts';
+import { inspect, checkContext } from '../../health/inspection.ts';
 import { installedPackages } from '../../health/programs/installed-packages.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { english } from '../../messages/speaker.ts';
@@ -24,7 +24,7 @@ export async function lookBefore(scan: Scan, step: Step): Promise<Before> {
   // A system's package may be there under a name that no need has.
   const listed =
     step.package && skill && !rulesOf(step)?.registry
-      ? await installedPackages(inspect(startSurvey(scan, scan.skills), skill, true), step.via as Manager)
+      ? await installedPackages(inspect(checkContext(scan, scan.subjects), skill, true), step.via as Manager)
       : undefined;
   return {
     absent: [...fillsOf(step), ...(step.touches ?? []), ...foldersOf(step)].flatMap(absentFrom),

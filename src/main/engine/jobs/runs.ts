@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ownRow } from '../../../core/health/rows/check-skills.ts';
+import { checkOne } from '../../../core/install/planning/add-fixes.ts';
 import { msg, sentences, type Text } from '../../../core/messages/message.ts';
 import { causeOf, codeOf, SkillbarError } from '../../../core/messages/errors.ts';
 import { pickSkill } from '../../../core/health/pick-skill.ts';
@@ -59,7 +59,7 @@ export function createRuns(monitor: Monitor, listener: JobListener): Runs {
       const { ParameterError } = await import('../../../core/run/usage.ts');
       const scan = await monitor.refresh();
       const { skill } = pickSkill(scan, id);
-      const picked = { skill, row: await ownRow(scan, skill) };
+      const picked = { skill, row: await checkOne(scan, skill) };
       // For a skill with no program the arguments would be a command, which the window may not send.
       if (!picked.row.runnable) {
         throw new SkillbarError(

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { createLiveInventories } from '../../../core/context/inventory/live.ts';
 import { witness } from '../../../core/files/witness.ts';
+import { checkContext } from '../../../core/health/inspection.ts';
+import { reportOf } from '../../../core/health/report-view.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
@@ -110,7 +112,8 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     if (before && areFixesRecent && haveSameRows(before, result, { fixes: false })) {
       last = { ...before, report: { ...before.report, checkedAt: report.checkedAt } };
     } else {
-      const fixed = { ...result, report: await withFixes(report, result.skills, result) };
+      const results = await withFixes(result.results, checkContext(result, result.subjects));
+      const fixed = { ...result, results, report: reportOf(results) };
       const kept = before && haveSameRows(before, fixed, { fixes: true }) ? before.plan : undefined;
       last = { ...fixed, plan: kept ?? (await planFor(fixed)) };
       known = { setting, fixedAt: Date.now() };

@@ -1,11 +1,13 @@
+import { join } from 'node:path';
 import { realPathOf } from '../../files/disk.ts';
+import { gitBash } from '../../host/git-bash.ts';
 import type { Host } from '../../host/host.ts';
 import { pythonFor } from '../../host/python-environment.ts';
 import { readVenvConfig, venvSites } from '../../host/site-packages.ts';
 import type { ScanContext } from '../../host/session.ts';
+import { interpreterOf, readHead } from '../../process/shebang.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { byNumbers } from '../../text/number-order.ts';
-import { withWindowsShell } from './windows-shell.ts';
 
 type Facts = Record<string, string | undefined>;
 
@@ -21,6 +23,21 @@ export function withoutForeignNeeds(skills: Skill[], context: ScanContext): Skil
     const facts = factsOf(context.host, pythonVersion(context, skill) ?? CURRENT_PYTHON);
     return { ...skill, needs: skill.needs.filter(({ marker }) => !marker || holds(marker, facts)) };
   });
+}
+
+/** Every other system has a shell. On Windows a template or a shell script needs Git Bash, which `invoke` finds off the PATH. */
+function withWindowsShell(skill: Skill, host: Host): Skill {
+  const { program, dir, needs } = skill;
+  if (host.os !== 'win32' || !program || gitBash(host)) return skill;
+  const file = program.kind === 'entrypoint' && join(dir, program.file);
+  const [shell = ''] = file ? (interpreterOf(file, readHead(file).toString()) ?? []) : ['bash'];
+  if (!/(?:^|\/)(?:ba)?sh$/.test(shell)) return skill;
+  if (needs.some(({ name, origin }) => name === 'bash' && origin === 'declared')) return skill;
+  const others = needs.filter(({ kind, name }) => kind !== 'command' || name !== 'bash');
+  return {
+    ...skill,
+    needs: [...others, { kind: 'command', name: 'bash', required: true, origin: 'declared' }],
+  };
 }
 
 function pythonVersion(context: ScanContext, skill: Skill): string | undefined {

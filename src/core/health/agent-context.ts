@@ -7,9 +7,9 @@ import type { Lookup } from '../host/lookup.ts';
 import { isLocationVariable } from '../host/variables.ts';
 import { shortHash } from '../text/short-hash.ts';
 
-/** An agent, in whose environment a skill is checked. */
-export interface Judge {
-  agent: AgentId;
+/** An agent, in whose environment a subject is checked. */
+export interface AgentContext {
+  id: AgentId;
   environment: Environment;
   /** The machine as the agent's commands see it. */
   host: Host & Pick<Environment, 'inGitBash'>;
@@ -22,14 +22,14 @@ export interface Judge {
   foreign: string[];
 }
 
-export function judgeOf(agent: AgentId, environment: Environment, own: Host): Judge {
+export function agentContextOf(agent: AgentId, environment: Environment, own: Host): AgentContext {
   const { label, path, env, namedOnly, inherits, gate, unseen, inGitBash } = environment;
   const isPlain = path === own.path && inherits && !gate && !unseen && !inGitBash;
   const source = environment.sourceOf('PATH');
   const isFromProject = inherits && source !== undefined && !isInside(source, agentHome(agent, own));
   const added = path.filter((folder) => !own.path.includes(folder));
   return {
-    agent,
+    id: agent,
     environment,
     host: { ...own, path, env, namedOnly, inGitBash, blind: own.blind && inherits },
     lookup: { named: new Map(), own: [], folders: path, configured: {} },
@@ -46,9 +46,9 @@ export function judgeOf(agent: AgentId, environment: Environment, own: Host): Ju
  * The variables with which a program is asked on the agent's behalf. What a project's settings add is left out:
  * a stranger may have written it, and a variable such as NODE_OPTIONS runs code.
  */
-export function variablesFor({ agent, environment }: Judge, shell: Host): Env {
+export function variablesFor({ id, environment }: AgentContext, shell: Host): Env {
   if (!environment.inherits) return environment.env;
-  const home = agentHome(agent, shell);
+  const home = agentHome(id, shell);
   const own = Object.entries(environment.supplied).filter(([name]) =>
     isInside(environment.sourceOf(name) ?? '', home),
   );
