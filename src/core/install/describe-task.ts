@@ -36,7 +36,11 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text 
       return task.text;
     case 'link': {
       const from = task.from.includes('/') ? shellWord(task.from) : `"$(command -v ${shellWord(task.from)})"`;
-      return `mkdir -p ${shellWord(task.to.replace(/\/[^/]*$/, ''))} && ln -s ${from} ${shellWord(task.to)}`;
+      const to = shellWord(task.to);
+      const link = task.launcher
+        ? `printf '#!/bin/sh\\nexec "%s" "$@"\\n' ${from} > ${to} && chmod +x ${to}`
+        : `ln -s ${from} ${to}`;
+      return `mkdir -p ${shellWord(task.to.replace(/\/[^/]*$/, ''))} && ${link}`;
     }
     case 'links':
       return `mkdir -p ${shellWord(task.to)} && ln -s ${shellWords([...task.names.map((name) => `${task.prefix}/bin/${name}`), task.to])}`;

@@ -13,10 +13,11 @@ export function linkCommand(
   os: Os,
   rollback: Rollback,
   log: (text: string) => void,
+  asLauncher = false,
 ): void {
   // A symlink takes a privilege on Windows.
   const files: { file: string; text?: string }[] =
-    os === 'win32' && !statOf(file)?.isDirectory()
+    asLauncher || (os === 'win32' && !statOf(file)?.isDirectory())
       ? launcherFiles(link.replace(/\.(exe|cmd|bat)$/i, ''), { argv: [file] }, os)
       : [{ file: link }];
   for (const { file: path, text } of files) {
@@ -30,7 +31,7 @@ export function linkCommand(
       rollback.move(path, aside);
       log(`Moved the old ${path} to ${aside}`);
     }
-    if (text) writeFileSync(path, text);
+    if (text) writeFileSync(path, text, { mode: 0o755 });
     else symlinkSync(file, path, 'junction');
     rollback.onFailure(() => rmSync(path));
     rollback.onUndo({ kind: 'restore', path, stamp: stampOf(path), backup: aside });

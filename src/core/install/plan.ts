@@ -77,8 +77,8 @@ export type FileTask =
 export type Task =
   | CommandTask
   | { kind: 'shell'; text: string; cwd?: string }
-  /** Gives `from`, which is a program, a command or a folder, the path `to` as well. */
-  | { kind: 'link'; from: string; to: string }
+  /** Gives `from`, which is a program, a command or a folder, the path `to` as well. A launcher is a script that starts it. */
+  | { kind: 'link'; from: string; to: string; launcher?: boolean }
   /** Links those of the commands that a prefix holds into the folder `to`. */
   | { kind: 'links'; prefix: string; names: string[]; to: string }
   /** Lets the Python that this virtual environment's interpreter was made from import its packages. */

@@ -238,12 +238,12 @@ describe('packages of a manager', () => {
   });
 
   test.each([
-    ['brew', 'brew', 'other 1.0\nwidget 2.3 2.4', '2.4'],
     ['brew', 'dpkg-query', 'ii  libwidget-dev 1:2.4-1', '2.4-1'],
     ['apt', 'dpkg-query', 'rc  widget 2.4-1', undefined],
     ['apt', 'rpm', 'widget 2.4', '2.4'],
     ['apt', 'pacman', 'widget 2.4-1', '2.4-1'],
     ['apk', 'apk', 'widget-2.4-r1', '2.4'],
+    ['apk', 'apk', 'widget-2.4-r1 - A widget', '2.4'],
     ['gem', 'gem', 'widget (2.4, 2.3)', '2.4'],
     ['cargo', 'cargo', 'widget v2.4.0:\n    wdg', '2.4.0'],
   ])('one of %s is asked of %s', async (manager, program, listing, version) => {
@@ -258,8 +258,20 @@ describe('packages of a manager', () => {
     const machine = makeMachine();
     machine.needing('s', named('brew', 'widget'));
     expect(await machine.check()).toMatchObject({ state: 'unknown' });
-    machine.tool('brew', 'echo "Error: Running Homebrew as root is not supported" >&2; exit 1');
-    expect(await machine.check()).toMatchObject({ state: 'unknown', reason: has('as root') });
+    machine.tool('dpkg-query', 'echo "error: parsing file" >&2; exit 2');
+    expect(await machine.check({ host })).toMatchObject({ state: 'unknown', reason: has('parsing file') });
+  });
+
+  test.each([
+    ['Cellar/widget/2.9', 'Cellar/widget/2.10'],
+    ['Caskroom/widget/.metadata', 'Caskroom/widget/2.10'],
+  ])('Homebrew’s are read from its folders, even when it cannot list them: %s', async (...folders) => {
+    const machine = makeMachine();
+    machine.tool('brew', 'echo "Error: Refusing to load cask from untrusted tap" >&2; exit 1');
+    machine.needing('s', named('brew', 'widget'));
+    expect(await machine.check()).toMatchObject({ state: 'missing' });
+    for (const folder of folders) machine.write(`${folder}/file`, '');
+    expect(await machine.check()).toMatchObject({ state: 'ok', version: '2.10' });
   });
 
   test('a bare list is sorted by the catalog, and what stays unclear is unknown', async (context) => {

@@ -15,7 +15,8 @@ import { creates, DEBIAN_12 } from '../../support/machine.ts';
 type Home = ReturnType<typeof makeHome>;
 
 /** A manager that does `work` for each of its packages, as $name. */
-const each = (work: string) => `echo "$*" >> "$HOME/calls"; shift 2; for name; do ${work}; done`;
+const each = (work: string) =>
+  `echo "$*" >> "$HOME/calls"; shift; for name; do case $name in -*) continue;; esac; ${work}; done`;
 
 function wanting(home: Home, kind: string, ...names: string[]) {
   for (const name of names)
@@ -55,7 +56,7 @@ test('a manager’s packages go in one call, and one wrong name does not stop th
   const home = makeHome();
   home.tool(
     'npm',
-    `case "$*" in *bad*) echo "$*" >> "$HOME/calls"; echo no such package; exit 1;; esac; ${each(creates('$HOME/bin/$name'))}`,
+    `case "$*" in *bad*) echo "$*" >> "$HOME/calls"; echo npm error code E404; exit 1;; esac; ${each(creates('$HOME/bin/$name'))}`,
   );
   wanting(home, 'node', 'made-up-aaa', 'made-up-bad', 'made-up-ccc');
   const { ids, outcomes, places, addAgain } = await start(home);
@@ -65,7 +66,7 @@ test('a manager’s packages go in one call, and one wrong name does not stop th
     'install -g made-up-aaa made-up-bad made-up-ccc',
     'install -g made-up-aaa',
   ]);
-  expect(readJobLog(places, ids[1]!)).toContain('no such package\n');
+  expect(readJobLog(places, ids[1]!)).toContain('npm error code E404\n');
   expect((await pastJobs(places))[1]).toMatchObject({ command: 'npm install -g made-up-bad', exitCode: 1 });
 });
 
@@ -84,7 +85,7 @@ test('the lists and all the packages take one password', async () => {
   await expect.poll(() => installer.jobs().map(({ asking }) => asking)).toEqual([true, true, true]);
   installer.write(ids[2]!, 'hunter2\r');
   expect(await outcomes()).toEqual(["apt's lists succeeded", 'made-aaa succeeded', 'made-bbb succeeded']);
-  expect(home.read('calls')).toBe('update now\ninstall -y made-aaa made-bbb\n');
+  expect(home.read('calls')).toBe('update now\ninstall -y --no-install-recommends made-aaa made-bbb\n');
   expect(installer.jobs()[2]).toMatchObject({ asking: undefined, nowReady: ['made-bbb'], runWith: ids[0] });
 });
 
@@ -99,7 +100,8 @@ test.for([
   ['E: dpkg was interrupted, you must manually run', 'half-done', 'dpkg --configure -a'],
   ['E: Failed to fetch http://mirror/a.deb  Temporary failure resolving mirror', 'network', 'proxy'],
   ['E: Failed to fetch http://mirror/a.deb  404  Not Found', 'stale-lists', 'change the mirror'],
-  ['E: Unable to locate package made-up', undefined, 'exited with code 100'],
+  ['E: Unable to locate package made-up', 'not-found', 'no package of that name'],
+  ['E: Something new', undefined, 'exited with code 100'],
 ] as const)('%s', async ([output, cause, next]) => {
   const home = makeHome();
   home.tool('sudo', 'exec "$@"');
@@ -120,17 +122,17 @@ test('after a 404 the lists are fetched, and it is tried again', async () => {
   const stale = "echo 'E: Failed to fetch http://mirror/a.deb  404  Not Found'; exit 100";
   home.tool(
     'apt-get',
-    `[ $1 = update ] && exec touch "$HOME/new"; [ -e "$HOME/new" ] || { ${stale}; }; ${creates('$HOME/bin/$3')}`,
+    `[ $1 = update ] && exec touch "$HOME/new"; [ -e "$HOME/new" ] || { ${stale}; }; ${creates('$HOME/bin/made-up')}`,
   );
   wanting(home, 'apt', 'made-up');
   expect(await (await start(home)).outcomes()).toEqual(['made-up succeeded']);
 });
 
-test('Homebrew is told not to ask', async () => {
+test('Homebrew is told not to ask, and to leave other formulae alone', async () => {
   const home = makeHome();
   home.tool(
     'brew',
-    `[ $1 = install ] || exit 0; [ "$HOMEBREW_NO_ASK" = 1 ] && { ${creates('$HOME/bin/$2')}; }`,
+    `[ $1 = install ] || exit 0; [ "$HOMEBREW_NO_ASK$HOMEBREW_NO_AUTOREMOVE" = 11 ] && { ${creates('$HOME/bin/$2')}; }`,
   );
   wanting(home, 'brew', 'made-up');
   expect(await (await start(home)).outcomes()).toEqual(['made-up succeeded']);
@@ -151,12 +153,11 @@ test('the check decides, not the exit code', async () => {
 
 test('a failed prerequisite stops only the steps that wait for it', async () => {
   const home = makeHome();
-  home.tool('brew', '[ $1 = install ] || exit 1; touch "$HOME/ran"');
-  home.skill(
-    'made-up',
-    requires({ bins: ['made-up'] }, { install: [{ kind: 'brew', formula: 'a/b/made-up' }] }),
-  );
-  expect(await (await start(home)).outcomes()).toEqual(['a/b failed', 'made-up failed']);
+  home.tool('sudo', 'exec "$@"');
+  home.tool('apt-get', '[ $1 = install ] || exit 1; touch "$HOME/ran"');
+  home.write('root/etc/hostname', '');
+  wanting(home, 'apt', 'made-up');
+  expect(await (await start(home)).outcomes()).toEqual(["apt's lists failed", 'made-up failed']);
   expect(existsSync(join(home.dir, 'ran'))).toBe(false);
 });
 
@@ -178,7 +179,7 @@ test('a password prompt is answered through the terminal, and is in no log', asy
     'sudo',
     `printf 'Password: ' > /dev/tty; read -r answer < /dev/tty; [ "$answer" = hunter2 ] && exec "$@"`,
   );
-  home.tool('apt-get', creates('$HOME/bin/$3'));
+  home.tool('apt-get', creates('$HOME/bin/made-up'));
   wanting(home, 'apt', 'made-up');
   const { installer, ids, outcomes, places } = await start(home);
   await expect.poll(() => installer.replay(ids[0]!)).toContain('Password: ');

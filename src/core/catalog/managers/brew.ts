@@ -45,11 +45,6 @@ export const brew: ManagerRules = {
   owns: /\/(?:Cellar|Caskroom)\/(?<name>[^/]+)\//,
   // `brew list` takes seconds, and fails as a whole for one cask of a tap that is not trusted.
   installedIn: ['../Cellar', '../Caskroom'],
-  listing: {
-    argv: ['brew', 'list', '--versions'],
-    line: /^(\S+)(?: +\S+)*? +(\S+)$/gm,
-    database: ['../Cellar', '../Caskroom', '../opt'],
-  },
   landing({ host }, file, { name, cask }) {
     const bin = file && dirname(file);
     const folder = bin && isKegOnly(name, host.os) ? join(bin, '../opt', name, 'bin') : bin;

@@ -1,12 +1,13 @@
 import { dirname, join } from 'node:path';
 import { msg, type Text } from '../../messages/message.ts';
-import { expandFolders } from '../../host/usual-folders.ts';
-import { RULES, type Manager } from '../../catalog/managers/list.ts';
+import { entriesOf } from '../../files/disk.ts';
+import { expandFolders, newestFirst } from '../../host/usual-folders.ts';
+import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import { ask } from './ask.ts';
 import { firstExecutable } from './copies.ts';
 import type { Inspection } from '../inspection.ts';
 
-// Homebrew and winget take seconds.
+// winget takes seconds.
 const TIMEOUT_SECONDS = 15;
 
 /** Versions by lower-case name; why the manager gave no answer; or undefined when it is not on this machine. */
@@ -15,9 +16,10 @@ export function installedPackages(
   manager: Manager,
 ): Promise<Map<string, string> | Text | undefined> {
   return at.once(`packages ${at.scope} ${manager}`, async () => {
-    const { listing } = RULES[manager];
-    const program = listing && firstExecutable(at, listing.argv[0]);
-    if (!listing || !program) return undefined;
+    const { listing, installedIn } = RULES[manager];
+    const program = (listing ?? installedIn) && firstExecutable(at, listing?.argv[0] ?? programOf(manager));
+    if (!program) return undefined;
+    if (!listing) return new Map(installedIn?.flatMap((path) => versionsIn(join(dirname(program), path))));
     const database = listing.database.flatMap((path) =>
       path.startsWith('..') ? join(dirname(program), path) : expandFolders(path, at.host),
     );
@@ -37,5 +39,15 @@ export function installedPackages(
       },
     });
     return Array.isArray(answer) ? new Map(answer) : answer;
+  });
+}
+
+/** A package's folder also holds its manager's notes, and Scoop's link `current`. */
+function versionsIn(folder: string): [name: string, version: string][] {
+  return entriesOf(folder).flatMap((name) => {
+    const [version] = newestFirst(
+      entriesOf(join(folder, name)).filter((each) => !/^(\.|current$)/.test(each)),
+    );
+    return version ? [[name.toLowerCase(), version]] : [];
   });
 }

@@ -3,6 +3,7 @@ import { familyOf, isPackageName, programOf, RULES, type Manager } from '../../c
 import { satisfies } from '../../health/versions.ts';
 import type { Host } from '../../host/host.ts';
 import { allOf, msg } from '../../messages/message.ts';
+import { aliasFix, hasOwnCopy } from './alias.ts';
 import { catalogDownloadFix } from './download.ts';
 import { amend, CATALOG, COST, isFix, type Candidate, type Origin, type ToolNeed } from './fix.ts';
 import { usesManager, type Machine } from './machine.ts';
@@ -26,11 +27,14 @@ export async function catalogFixes(
   const origin: Origin = config.catalog.includes(entry)
     ? { ...CATALOG, sourceText: msg('install.fromConfig') }
     : CATALOG;
-  const packages = entry.packages.filter((item) => isForHere(machine, item));
+  const target = host.os === 'win32' ? undefined : entry.aliasOf;
+  const packages =
+    target && hasOwnCopy(machine, target) ? [] : entry.packages.filter((item) => isForHere(machine, item));
   const downloads = (entry.downloads ?? []).filter(({ os, arch }) => os === host.os && arch === host.arch);
   const candidates = await Promise.all([
     ...packages.map((item) => familyFixes(machine, need, item, origin, named)),
     ...downloads.map(async (download) => [await catalogDownloadFix(machine, need, entry, download, origin)]),
+    target ? aliasFix(machine, need, target) : [],
   ]);
   return amend(candidates.flat(), () => ({ homepage: entry.homepage }));
 }

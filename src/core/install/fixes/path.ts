@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../host/host.ts';
+import { isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { oneLine } from '../../text/plain-text.ts';
@@ -145,7 +146,7 @@ export function linkFix(
     tool: command,
     action: 'prepare',
     via: 'file',
-    task: { kind: 'link', from, to: join(folder, command) },
+    task: { kind: 'link', from, to: join(folder, command), launcher: isInApp(from) || undefined },
     notes: basename(from) === command ? [] : [msg('install.renamed', { command, from })],
     leaves: { command, folder },
     ...reach(machine, folder, need),

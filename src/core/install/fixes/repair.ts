@@ -4,6 +4,7 @@ import { attempt, isUsersOwn, statOf } from '../../files/disk.ts';
 import { belongsToSkill } from '../../health/inspection.ts';
 import type { Remedy } from '../../health/report.ts';
 import { venvOf } from '../../host/python-environment.ts';
+import { isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
 import { hasOwnRemedy, type Gap } from '../gap.ts';
 import type { Fix, Task } from '../plan.ts';
@@ -35,7 +36,7 @@ export function repairOf(machine: Machine, { dependency }: Gap): Candidate[] | u
     if (isSkills || !isCommandName(name)) return [];
     const isByName = basename(path).replace(/\.(exe|cmd|bat)$/i, '') === name;
     // A virtual environment on the PATH would replace the user's Python.
-    if (isByName && !venvOf(dirname(path))) return [pathFix(host, dirname(path))];
+    if (isByName && !venvOf(dirname(path)) && !isInApp(path)) return [pathFix(host, dirname(path))];
     if (host.os === 'win32' || (/^python[\d.]*$/.test(basename(path)) && venvOf(dirname(path)))) return [];
     return linkFix(machine, { tool: name, state, waiting: [] }, path, name).after;
   }

@@ -110,9 +110,14 @@ export function folderOf(fix: Fix | undefined): string | undefined {
 }
 
 /** The best fix for a plain tool that another step relies on. */
-export async function prerequisite(machine: Machine, command: string, waiting: string[]): Promise<Candidate> {
+export async function prerequisite(
+  machine: Machine,
+  command: string,
+  waiting: string[],
+  found?: Partial<ToolNeed>,
+): Promise<Candidate> {
   return best(
-    await machine.catalogFixes(machine, { tool: command, command, state: 'missing', waiting }),
+    await machine.catalogFixes(machine, { tool: command, command, state: 'missing', waiting, ...found }),
     command,
   );
 }

@@ -68,7 +68,7 @@ export async function runTask(
       return {
         code: 0,
         undo: await withRollback((rollback) =>
-          linkCommand(locate(toolbox, task.from), task.to, os, rollback, log),
+          linkCommand(locate(toolbox, task.from), task.to, os, rollback, log, task.launcher),
         ),
       };
     case 'links': {

@@ -53,6 +53,7 @@ export const install = {
   'install.oldCopyAhead': '{path} stays, and wins for as long as its folder comes first on the PATH.',
   'install.oldCopyBehind': '{path} stays, but new shells get this copy first.',
   'install.renamed': 'The package installs {command} under the name {from}.',
+  'install.alias': '{command} will start {target}, so both have the same libraries.',
   'install.emptyInTheWay': '{path} is empty, and in the way.',
   'install.linkInTheWay': '{path} is a link to nothing, and in the way.',
   'install.nodeManifest': "It installs all that the skill's package.json lists, and runs that file's install scripts.",

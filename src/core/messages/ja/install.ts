@@ -53,6 +53,7 @@ export const install = {
   'install.oldCopyAhead': '{path} は残り、そのフォルダが PATH の前にある限り優先されます。',
   'install.oldCopyBehind': '{path} は残りますが、新しいシェルではこちらが優先されます。',
   'install.renamed': 'このパッケージは {command} を {from} という名前でインストールします。',
+  'install.alias': '{command} は {target} を起動するので、どちらも同じライブラリを使います。',
   'install.emptyInTheWay': '{path} は空で、インストールの妨げになります。',
   'install.linkInTheWay': '{path} はリンク切れで、インストールの妨げになります。',
   'install.nodeManifest': 'スキルの package.json にあるものをすべてインストールし、そのインストールスクリプトを実行します。',

@@ -53,6 +53,7 @@ export const install = {
   'install.oldCopyAhead': '{path} 会保留；只要它的文件夹在 PATH 中靠前，就会优先使用它。',
   'install.oldCopyBehind': '{path} 会保留，但新的 shell 会优先使用这一份。',
   'install.renamed': '该软件包以 {from} 这个名称安装 {command}。',
+  'install.alias': '{command} 将启动 {target}，因此两者使用相同的库。',
   'install.emptyInTheWay': '{path} 是空文件，且妨碍安装。',
   'install.linkInTheWay': '{path} 是失效的链接，且妨碍安装。',
   'install.nodeManifest': '这会安装技能的 package.json 列出的全部内容，并运行该文件的安装脚本。',

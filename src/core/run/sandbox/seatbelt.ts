@@ -38,7 +38,9 @@ const BASE = String.raw`(version 1)
 ; TIOCSTI, by its number, since older systems lack the name.
 (deny file-ioctl (ioctl-command 2147578994))
 ; The system's bash keeps heredocs here, whatever TMPDIR says.
-(allow file-read* file-write* (regex #"^/private/(var/)?tmp/sh-thd[^/]*$"))`;
+(allow file-read* file-write* (regex #"^/private/(var/)?tmp/sh-thd[^/]*$"))
+; mktemp ignores it too, for this folder. The folder cannot be listed, and another program's name cannot be guessed.
+(allow file-read* file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/T/tmp\.${'[A-Za-z0-9]'.repeat(10)}(/|$)"))`;
 
 const NETWORK = `(allow system-socket)
 (allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder") (control-name "com.apple.netsrc"))
