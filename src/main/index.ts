@@ -37,9 +37,9 @@ async function start(): Promise<void> {
   const popover = createPopover({ engine, language, windowed, canUpdate: canUpdate() });
 
   serveRequests(popover, engine, desktopHandlers(popover, engine, followShortcut(engine, popover)));
-  showTray(engine, popover, words);
+  const tray = showTray(engine, popover, words);
   notifyUser(engine, popover, words);
-  guardQuit(engine, words);
+  guardQuit(engine, tray, words);
   followUpdates(engine, words);
 
   powerMonitor.on('resume', () => engine.rescan(false));

@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, dialog, powerMonitor } from 'electron';
+import { app, BrowserWindow, dialog, powerMonitor, type Tray } from 'electron';
 import { hasEnded } from '../core/install/install-job.ts';
 import { someOf, type Words } from '../shared/words.ts';
 import type { Engine } from './engine/client.ts';
 
 // A job that root owns may never answer, and must not keep the app open.
 const STOP_LIMIT_MS = 5000;
+// With no job, only a scan can keep the engine from answering, and nothing is lost with it.
+const IDLE_LIMIT_MS = 300;
 
 /** Asks before a quit would stop a job, and leaves none of a job's processes behind. */
-export function guardQuit(engine: Engine, words: () => Promise<Words>): void {
+export function guardQuit(engine: Engine, tray: Tray, words: () => Promise<Words>): void {
   let working: string[] = [];
   let quitting = false;
   let systemIsEnding = false;
@@ -21,7 +23,10 @@ export function guardQuit(engine: Engine, words: () => Promise<Words>): void {
       quitting = false;
       return;
     }
-    await Promise.race([engine.ask('stop', undefined).catch(() => undefined), sleep(STOP_LIMIT_MS)]);
+    for (const window of BrowserWindow.getAllWindows()) window.hide();
+    tray.destroy();
+    const limit = sleep(working.length > 0 ? STOP_LIMIT_MS : IDLE_LIMIT_MS);
+    await Promise.race([engine.ask('stop', undefined).catch(() => undefined), limit]);
     app.exit();
   };
 

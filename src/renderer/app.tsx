@@ -1,12 +1,14 @@
 import { useEffect, type ReactNode } from 'react';
 import type { Page } from '../shared/views.ts';
+import { BatchPage } from './fix/batch-page.tsx';
+import { ChoosePage } from './fix/choose-page.tsx';
+import { QuestionsPage } from './fix/questions.tsx';
+import { ReviewPage } from './fix/review-page.tsx';
 import { Home } from './home/home.tsx';
 import type { Inventory } from './state/inventory.ts';
 import { ActivityPage } from './pages/activity-page.tsx';
 import { ChangesPage } from './pages/changes-page.tsx';
 import { JobPage } from './pages/job-page.tsx';
-import { KeyPage } from './pages/key-page.tsx';
-import { ReviewPage } from './pages/review-page.tsx';
 import { ToolPage } from './pages/tool-page.tsx';
 import { UndoPage } from './pages/undo-page.tsx';
 import { WelcomePage } from './pages/welcome-page.tsx';
@@ -21,7 +23,7 @@ export function App(): ReactNode {
   const frame = useStore((state) => state.frame);
   const pages = useStore((state) => state.pages);
   const inventory = useStore((state) => state.inventory);
-  const firstRun = useStore((state) => state.pulse?.firstRun);
+  const firstRun = useStore((state) => state.pulse?.firstRun && !state.pulse.failure);
   const language = frame?.language;
   useShortcuts();
   // It picks between the Chinese and the Japanese form of a character, and the screen reader's voice.
@@ -60,9 +62,13 @@ function pageOf(page: Page, inventory: Inventory | undefined): ReactNode {
     case 'job':
       return <JobPage id={page.id} />;
     case 'review':
-      return inventory && <ReviewPage fixes={page.fixes} inventory={inventory} />;
-    case 'key':
-      return <KeyPage need={page.id} />;
+      return inventory && <ReviewPage page={page} inventory={inventory} />;
+    case 'batch':
+      return <BatchPage id={page.id} />;
+    case 'questions':
+      return <QuestionsPage target={page.target} />;
+    case 'choose':
+      return inventory && <ChoosePage agent={page.agent} ids={page.ids} inventory={inventory} />;
     case 'undo':
       return <UndoPage id={page.id} name={page.name} />;
     case 'changes':

@@ -7,7 +7,6 @@ import type {
   CliLink,
   Failure,
   FieldFault,
-  Fix,
   Frame,
   JobView,
   KeyOffer,
@@ -18,6 +17,7 @@ import type {
   RunOffer,
   Settings,
   SkillDetail,
+  StepView,
 } from './views.ts';
 
 interface Channel<Input, Output> {
@@ -43,19 +43,21 @@ export const ENGINE_CHANNELS = {
   'skill:read': returns<SkillDetail>()(z.strictObject({ id })),
   'skill:mute': returns()(z.strictObject({ ids: z.array(id), muted: z.boolean() })),
   'skill:decide': returns()(
-    z.strictObject({ id, need: id, decision: z.enum(['confirm', 'dismiss', 'reset']) }),
+    z.strictObject({ ids: z.array(id), need: id, decision: z.enum(['confirm', 'dismiss', 'reset']) }),
   ),
   'skill:trust': returns()(z.strictObject({ id, fingerprint: id })),
-  /** Returns the ids of the jobs. */
-  'install:start': returns<string[]>()(z.strictObject({ fixes: z.array(id), confirmed: z.boolean() })),
+  /** Returns the id of the batch: `batch`, the one that is running, or a new one. */
+  'install:start': returns<string>()(
+    z.strictObject({ steps: z.array(id), confirmed: z.boolean(), batch: z.optional(id) }),
+  ),
   /** In bytes, by id, where that is known. */
-  'install:sizes': returns<Record<string, number>>()(z.strictObject({ fixes: z.array(id) })),
+  'install:sizes': returns<Record<string, number>>()(z.strictObject({ steps: z.array(id) })),
   'tool:locate': returns<{ command: string; nowReady: string[] }>()(z.strictObject({ need: id, path: id })),
   'key:offer': returns<KeyOffer>()(z.strictObject({ need: id })),
   'key:set': returns<Met>()(z.strictObject({ need: id, value: z.string() })),
   'setting:enable': returns<Met>()(z.strictObject({ need: id })),
   'changes:read': returns<ChangeView[]>()(nothing),
-  'changes:offer': returns<Pick<Fix, 'commands' | 'warnings' | 'notes'>>()(z.strictObject({ id })),
+  'changes:offer': returns<Pick<StepView, 'commands' | 'warnings' | 'notes'>>()(z.strictObject({ id })),
   /** Returns the ids of the jobs. */
   'changes:undo': returns<string[]>()(z.strictObject({ ids: z.array(id) })),
   'run:offer': returns<RunOffer | FieldFault>()(
@@ -73,7 +75,7 @@ export const ENGINE_CHANNELS = {
   'job:drawn': returns()(z.strictObject({ characters: z.int() })),
   'job:write': returns()(z.strictObject({ id, input: z.string() })),
   'job:resize': returns()(z.strictObject({ id, columns: cells, rows: cells })),
-  'job:cancel': returns()(z.strictObject({ id })),
+  'job:cancel': returns()(z.strictObject({ ids: z.array(id) })),
   'settings:read': returns<Settings>()(nothing),
   'settings:change': returns<Settings>()(
     z.partial(

@@ -1,4 +1,4 @@
-import { msg } from '../core/messages/message.ts';
+import { msg, type Text } from '../core/messages/message.ts';
 import { messageOf, SkillbarError, type ErrorCode } from '../core/messages/errors.ts';
 import type { Outcome } from './ipc.ts';
 import type { Failure } from './views.ts';
@@ -15,6 +15,10 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
   if (outcome.ok) return outcome.value;
   const { code, message, next } = outcome.failure;
   throw new SkillbarError(code as ErrorCode, message, next);
+}
+
+export function emptyField(field: Text): SkillbarError {
+  return new SkillbarError('ERR_FIELD_EMPTY', msg('window.emptyField', { field }), msg('window.fillIn'));
 }
 
 export function failureOf(error: unknown): Failure {

@@ -5,6 +5,7 @@ import type { Problem } from '../core/messages/errors.ts';
 import type { Loss } from '../core/health/losses.ts';
 import type { Dependency, DependencyState, Report, SkillReport, Status } from '../core/health/report.ts';
 import type { PastJob } from '../core/install/install-job.ts';
+import type { ValueKind } from '../core/install/keys/value-kind.ts';
 import type { Step } from '../core/install/plan.ts';
 import type { RunPreview } from '../core/run/run.ts';
 import type { NeedKind } from '../core/skills/need.ts';
@@ -22,8 +23,8 @@ export interface Failure {
 export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shortcut' | 'updates'> {
   checking: boolean;
   attention: number;
-  /** Skills at risk that are not muted. */
-  atRisk: number;
+  /** One of them is sure not to work, and not just likely to fail. */
+  isSevere: boolean;
   /** Absent until a scan has ended. */
   checkedAt?: string;
   /** Only `checkedAt` is new. */
@@ -33,7 +34,8 @@ export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shor
   firstRun: boolean;
 }
 
-export interface SkillRow {
+/** A skill or an integration. */
+export interface SkillRow extends Pick<SkillReport, 'kind' | 'cameWith'> {
   /** The skill's path. */
   id: string;
   name: string;
@@ -44,10 +46,13 @@ export interface SkillRow {
   /** The keys of what it requires, and of the part of that which it lacks. */
   needs: string[];
   lacks: string[];
+  /** The part of `lacks` that was only read from its files, and that the user may call a mistake. */
+  inferred?: string[];
+  /** Why it cannot be read. */
+  reason?: Text;
+  lastUsedAt?: string;
   /** One of Skillbar's own examples. */
-  example?: boolean;
-  /** Something that it requires could not be checked, so no fix is sure to make it ready. */
-  unverified?: boolean;
+  example?: true;
   /** For the agents that find it otherwise. */
   byAgent?: Partial<Record<AgentId, Pick<SkillRow, 'status' | 'lacks'>>>;
 }
@@ -65,29 +70,31 @@ export interface ToolRow {
   advice?: Text;
   homepage?: string;
   /** What the user can do for the skills that no fix serves. */
-  remedy?: 'key' | 'setting' | 'locate';
+  remedy?: 'variable' | 'setting' | 'locate';
+  holds?: ValueKind;
+  /** What the tool is, in the catalog's words. */
+  about?: Text;
   /** The file that holds a setting. */
   file?: string;
 }
 
 /** A step of the plan, with all that a click on it would run. */
-export interface Fix extends Pick<
-  Step,
-  'id' | 'tool' | 'action' | 'via' | 'needs' | 'source' | 'inInstallAll'
-> {
+export interface StepView extends Pick<Step, 'id' | 'tool' | 'action' | 'via' | 'needs' | 'source'> {
   /** With those of the steps before and after it. */
   commands: Text[];
   notes: Text[];
   warnings: Text[];
   needsConfirmation: boolean;
-  /** It is shown before it runs: the catalog does not vouch for it, it has a warning, or there is a choice. */
+  /** It is shown before it runs: the catalog does not know it, it has a warning, or there is a choice. */
   review: boolean;
   /** A step after it puts a folder on the PATH. */
   editsPath: boolean;
   /** What it does, where `action` and `via` do not say. */
   summary?: Text;
+  /** What the tool is. */
+  about?: Text;
   /** Other tools, any of which would do instead. */
-  choices?: Fix[];
+  choices?: StepView[];
   /** Ids of the skills that need it, and of those that will then be ready. */
   skills: string[];
   unblocks: string[];
@@ -99,7 +106,7 @@ export interface Overview extends Pick<Report, 'host' | 'problems'> {
   agents: { id: AgentId; name: string }[];
   skills: SkillRow[];
   tools: ToolRow[];
-  fixes: Fix[];
+  steps: StepView[];
   /** Newest first. */
   losses: LossView[];
 }
@@ -132,6 +139,8 @@ export interface JobView extends Pick<PastJob, 'id' | 'command' | 'state' | 'exi
   notes: Text[];
   /** The id of the step that it carries out, while the app remembers it. */
   step?: string;
+  /** The id that it shares with the other jobs of one Fix. */
+  batch?: string;
   /** It only serves another job, as a refresh of a manager's lists does. */
   serves?: boolean;
   /** The job whose terminal it shares, when one call of a manager serves both. */
@@ -141,8 +150,8 @@ export interface JobView extends Pick<PastJob, 'id' | 'command' | 'state' | 'exi
   /** Names of the skills that it made ready. */
   nowReady?: string[];
   /** After a failure, the same again and the next recipe to try. */
-  retry?: Fix;
-  next?: Fix;
+  retry?: StepView;
+  next?: StepView;
 }
 
 export interface RunOffer {
@@ -227,10 +236,20 @@ export interface Frame {
   shortcutFailure?: Failure;
 }
 
+/** What a Fix is for: all that these skills lack, or one need of theirs. */
+export interface FixTarget {
+  skills: string[];
+  need?: string;
+  /** The needs that the user has unticked, skipped or answered. */
+  skipped?: string[];
+}
+
 export type Page =
-  | { page: 'home'; tab?: 'attention' | 'at-risk' }
+  | { page: 'home'; tab?: 'attention' }
   | { page: 'settings' | 'activity' | 'changes' }
-  | { page: 'skill' | 'run' | 'job' | 'tool' | 'key'; id: string }
+  | { page: 'skill' | 'run' | 'job' | 'batch' | 'tool'; id: string }
   | { page: 'undo'; id: string; name: string }
-  | { page: 'review'; fixes: Fix[] }
+  | { page: 'review'; steps: StepView[]; target?: FixTarget; batch?: string }
+  | { page: 'questions'; target: FixTarget }
+  | { page: 'choose'; agent: AgentId; ids: string[] }
   | { page: 'connect'; agent: AgentId; name: string; connect: boolean };

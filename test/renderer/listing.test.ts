@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { english } from '../../src/core/messages/speaker.ts';
-import { whomItHelps } from '../../src/renderer/parts/todo-words.ts';
 import { NO_FILTER, withQuery } from '../../src/renderer/state/filter.ts';
+import { fixesFor, questionsFor } from '../../src/renderer/state/fixes.ts';
 import { indexOverview } from '../../src/renderer/state/inventory.ts';
 import { listing } from '../../src/renderer/state/listing.ts';
 
@@ -22,73 +21,84 @@ const tool = (need: string, remedy?: string) => ({
   state: 'missing',
   remedy,
 });
-const fix = (name: string, skills: string[], unblocks: string[]) => ({
-  id: `install ${name}`,
+const step = (name: string, skills: string[], action = 'install') => ({
+  id: `${action} ${name}`,
   tool: name,
-  action: 'install',
+  action,
   needs: [`command:${name}`],
   skills,
-  unblocks,
 });
 
-function listed(filter = {}, losses: object[] = []) {
+function inventory(losses: object[] = []) {
   const overview = {
     skills: [
+      skill('weather', ['command:curl'], { cameWith: 'openclaw' }),
       skill('github', ['command:gh'], { byAgent: { codex: { status: 'ready', lacks: [] } } }),
-      skill('trello', ['command:jq', 'env:TRELLO_TOKEN']),
-      skill('notion', ['env:NOTION_KEY']),
-      skill('unsure', ['env:OTHER_KEY'], { unverified: true }),
-      skill('harvey', ['file:a.py', 'file:b.py']),
-      skill('private', ['command:inhouse']),
-      skill('sample', ['command:gh'], { example: true }),
+      skill('trello', ['command:jq', 'command:op', 'env:TRELLO_TOKEN']),
+      skill('notion', ['env:NOTION_KEY'], { status: 'at-risk', lastUsedAt: '2026-01-01' }),
+      skill('private', ['command:inhouse', 'skill:github']),
+      skill('quiet', ['command:inhouse'], { muted: true }),
+      skill('plain', []),
+      skill('windows', [], { status: 'unsupported' }),
+      skill('sample', [], { example: true }),
     ],
     tools: [
-      ...['gh', 'jq', 'inhouse'].map((name) => tool(`command:${name}`, 'locate')),
-      ...['TRELLO_TOKEN', 'NOTION_KEY', 'OTHER_KEY'].map((name) => tool(`env:${name}`, 'key')),
-      ...['a.py', 'b.py'].map((name) => tool(`file:${name}`)),
+      ...['gh', 'jq', 'op', 'curl', 'inhouse'].map((name) => tool(`command:${name}`, 'locate')),
+      ...['TRELLO_TOKEN', 'NOTION_KEY'].map((name) => tool(`env:${name}`, 'variable')),
+      { ...tool('skill:github'), kind: 'skill' },
     ],
-    fixes: [fix('jq', ['trello'], []), fix('gh', ['github', 'sample'], ['github', 'sample'])],
+    steps: [step('op', ['trello'], 'sign-in'), step('jq', ['trello']), step('gh', ['github'])],
     losses,
   };
-  return listing(indexOverview(overview as never), { ...NO_FILTER, ...filter }).items.map((item) =>
-    item.kind === 'todo' ? `${item.todo.title}: ${english(whomItHelps(item.todo))}` : item.key,
-  );
+  return indexOverview(overview as never);
 }
 
-test('what to do is grouped, and promises only the skills that will then be ready', () => {
-  expect(listed()).toEqual([
-    'install',
-    'gh: Unblocks github',
-    'jq: One of 2 things that trello needs',
-    'key',
-    'NOTION_KEY: Unblocks notion',
-    'TRELLO_TOKEN: One of 2 things that trello needs',
-    'OTHER_KEY: Needed by unsure',
-    'locate',
-    'inhouse: Needed by private',
-    'stuck',
-    expect.stringMatching(/^harvey/),
-  ]);
+const listed = (filter = {}, losses: object[] = [], opened = []) =>
+  listing(inventory(losses), { ...NO_FILTER, ...filter }, opened).items.map(({ key }) => key);
+
+test("what is used leads, then the rest of the user's skills, and what came with an agent is folded", () => {
+  expect(listed()).toEqual(['notion', 'github', 'private', 'trello', 'openclaw']);
+  expect(listed({}, [], ['openclaw']).slice(-2)).toEqual(['openclaw', 'weather']);
 });
 
-test('a recent loss leads, with its group', () => {
-  expect(listed({}, [{ need: 'env:OTHER_KEY' }]).slice(0, 2)).toEqual(['key', 'OTHER_KEY: Needed by unsure']);
-  expect(listed({}, [{ need: 'env:OTHER_KEY', restored: true }])[0]).toBe('install');
+test('a recent loss leads, even of a skill that came with an agent', () => {
+  const loss = { need: 'command:curl', at: '2025-01-01' };
+  expect(listed({}, [loss])).toEqual(['weather', 'notion', 'github', 'private', 'trello']);
+  expect(listed({}, [{ ...loss, restored: true }])[0]).toBe('notion');
+});
+
+test("no count holds Skillbar's examples, or a skill that no agent loads", () => {
+  expect(listing(inventory(), NO_FILTER).counts).toEqual({ attention: 5, working: 1, muted: 1 });
+  expect(listed({ tab: 'working' })).toEqual(['plain', 'unused', 'examples']);
 });
 
 test("the agent filter shows that agent's verdicts", () => {
-  expect(listed({ agent: 'codex', tab: 'ready' })).toEqual(['github']);
-  expect(listed({ agent: 'codex' }).join()).not.toContain('gh:');
-  expect(listed({ agent: 'openclaw', tab: 'ready' })).toEqual([]);
+  expect(listed({ agent: 'codex', tab: 'working' })).toContain('github');
+  expect(listed({ agent: 'codex' })).not.toContain('github');
+  expect(listed({ agent: 'openclaw' })).toContain('github');
+});
+
+test('a fix covers the skills that a skill builds on', () => {
+  const { steps, tools } = fixesFor(inventory(), { skills: ['private'] });
+  expect([steps.map(({ id }) => id), tools.map(({ name }) => name)]).toEqual([['install gh'], ['inhouse']]);
+});
+
+test('sign-ins and keys are asked for last, and nothing that was tried or unticked is asked again', () => {
+  const asked = (skipped: string[], jobs: object[] = []) =>
+    questionsFor(inventory(), { skills: ['trello', 'private'], skipped }, jobs as never).map(
+      (question) => question.step?.id ?? question.tool?.name,
+    );
+  expect(asked([])).toEqual(['install jq', 'install gh', 'sign-in op', 'TRELLO_TOKEN']);
+  expect(asked(['command:gh'], [{ subject: 'jq', state: 'failed' }])).toEqual(['sign-in op', 'TRELLO_TOKEN']);
 });
 
 test.for([
-  ['githbu', ['github']],
-  ['gitub', ['github']],
-  ['trelllo', ['trello']],
-  ['nation', ['notion']],
-  ['tokn', ['trello']],
-  ['ＮＯＴ', ['notion']],
+  ['githbu', ['github', 'skill:github', 'private']],
+  ['wether', ['weather']],
+  ['trelllo', ['trello', 'env:TRELLO_TOKEN']],
+  ['nation', ['notion', 'env:NOTION_KEY']],
+  ['tokn', ['env:TRELLO_TOKEN', 'trello']],
+  ['ＰＬＡ', ['plain']],
   ['jx', []],
   ['zebra', []],
 ] as const)('a search for %s finds %j', ([query, found]) => {
@@ -96,7 +106,7 @@ test.for([
 });
 
 test('clearing a search returns to the tab that it left', () => {
-  const searching = withQuery(withQuery({ ...NO_FILTER, tab: 'at-risk' }, 'g'), 'gh');
+  const searching = withQuery(withQuery({ ...NO_FILTER, tab: 'muted' }, 'g'), 'gh');
   expect(searching.tab).toBe('all');
-  expect(withQuery(searching, '').tab).toBe('at-risk');
+  expect(withQuery(searching, '').tab).toBe('muted');
 });

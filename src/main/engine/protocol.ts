@@ -27,7 +27,7 @@ export type Emit = <Name extends keyof EngineEvents>(event: Name, payload: Engin
 export const FIRST_PULSE: Pulse = {
   checking: true,
   attention: 0,
-  atRisk: 0,
+  isSevere: false,
   updates: false,
   firstRun: false,
   language: 'system',

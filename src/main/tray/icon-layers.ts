@@ -3,17 +3,18 @@ import { outline, strokes, tile, type Layer, type Rgb } from './raster.ts';
 
 export type TrayLook =
   | { kind: 'well' | 'checking' | 'working' | 'failed' }
-  | { kind: 'attention'; count: number };
+  | { kind: 'attention'; count: number; isSevere: boolean };
 
 const BLACK: Rgb = [0, 0, 0];
 const WHITE: Rgb = [255, 255, 255];
+const AMBER: Rgb = [176, 108, 0];
 
 // Mid tones, since a Linux panel or the Windows taskbar may be dark or light and neither says which.
 const TILES: Record<TrayLook['kind'], Rgb> = {
   well: [36, 133, 92],
   checking: [112, 118, 130],
   working: [31, 102, 219],
-  failed: [176, 108, 0],
+  failed: AMBER,
   attention: [208, 52, 44],
 };
 
@@ -31,7 +32,7 @@ export function iconLayers(look: TrayLook, template: boolean): Layer[] {
   const square = tile(16, 4);
   if (!template) {
     return [
-      { shape: square, colour: TILES[look.kind] },
+      { shape: square, colour: look.kind === 'attention' && !look.isSevere ? AMBER : TILES[look.kind] },
       { shape: look.kind === 'attention' ? countShape(look.count) : mark, colour: WHITE },
     ];
   }

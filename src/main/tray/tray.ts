@@ -12,7 +12,7 @@ import { POINTS, trayImage } from './tray-image.ts';
 
 const IS_MAC = process.platform === 'darwin';
 
-export function showTray(engine: Engine, popover: Popover, words: () => Promise<Words>): void {
+export function showTray(engine: Engine, popover: Popover, words: () => Promise<Words>): Tray {
   const tray = new Tray(trayImage({ kind: 'checking' }));
   let menu: Menu;
   let job: JobView | undefined;
@@ -25,13 +25,15 @@ export function showTray(engine: Engine, popover: Popover, words: () => Promise<
     const lines = t.say(summaryOf(pulse, job));
     // Redrawing makes some panels flicker, and closes an open menu.
     const wanted = JSON.stringify([look, lines]);
-    if (drawn === wanted) return;
+    if (drawn === wanted || tray.isDestroyed()) return;
     drawn = wanted;
 
     tray.setImage(trayImage(look));
     tray.setToolTip(`Skillbar: ${lines.map(({ label }) => label).join('\n')}`);
     if (IS_MAC)
-      tray.setTitle(pulse.attention > 0 ? String(pulse.attention) : '', { fontType: 'monospacedDigit' });
+      tray.setTitle(pulse.attention > 0 && !pulse.failure ? String(pulse.attention) : '', {
+        fontType: 'monospacedDigit',
+      });
     menu = Menu.buildFromTemplate([
       ...lines.map(({ label, opens }) => ({ label, click: () => popover.show(opens) })),
       { type: 'separator' },
@@ -63,13 +65,14 @@ export function showTray(engine: Engine, popover: Popover, words: () => Promise<
     popover.toggle();
   });
   if (IS_MAC) tray.on('right-click', () => tray.popUpContextMenu(menu));
+  return tray;
 }
 
-function lookOf({ checking, failure, attention }: Pulse, job: JobView | undefined): TrayLook {
+function lookOf({ checking, failure, attention, isSevere }: Pulse, job: JobView | undefined): TrayLook {
   if (job) return { kind: job.asking ? 'failed' : 'working' };
   if (checking) return { kind: 'checking' };
   if (failure) return { kind: 'failed' };
-  return attention > 0 ? { kind: 'attention', count: attention } : { kind: 'well' };
+  return attention > 0 ? { kind: 'attention', count: attention, isSevere } : { kind: 'well' };
 }
 
 /** The lines of the tooltip, which also head the menu. */
@@ -77,11 +80,6 @@ function summaryOf(pulse: Pulse, job: JobView | undefined): { label: Message; op
   const lines: { label: Message; opens: Page }[] = [
     { label: headline(pulse), opens: { page: 'home', tab: 'attention' } },
   ];
-  if (pulse.atRisk > 0 && !pulse.failure)
-    lines.push({
-      label: msg('window.atRiskCount', { count: pulse.atRisk }),
-      opens: { page: 'home', tab: 'at-risk' },
-    });
   if (job) {
     const label = msg(job.asking ? 'window.jobAsks' : 'window.jobRuns', {
       subject: oneLine(job.subject, 40),

@@ -1,25 +1,21 @@
-import { List, Search, Wrench } from 'lucide-react';
+import { Search, Wrench } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { STATUSES } from '../../core/health/report.ts';
-import type { Inventory } from '../state/inventory.ts';
-import { listsFixes, TABS, withQuery, withTab } from '../state/filter.ts';
-import type { Listing } from '../state/listing.ts';
 import { IconButton } from '../parts/buttons.tsx';
+import { TABS, withQuery } from '../state/filter.ts';
+import type { Inventory } from '../state/inventory.ts';
+import type { Listing } from '../state/listing.ts';
 import { setFilter, useWords, useStore } from '../state/store.ts';
-
-const NARROWINGS = [...STATUSES, 'muted'] as const;
 
 export function Filters({
   counts,
-  inventory,
+  inventory: { agents },
 }: {
   counts: Listing['counts'];
   inventory: Inventory;
 }): ReactNode {
   const t = useWords();
   const filter = useStore((state) => state.filter);
-  const { agents } = inventory;
-  const hasFixes = listsFixes(filter.tab);
+  const tone = useStore(({ pulse }) => (pulse?.isSevere ? 'severe' : 'mild'));
 
   return (
     <div className="filters">
@@ -35,20 +31,22 @@ export function Filters({
             onKeyDown={enterList}
           />
         </label>
-        <select
-          aria-label={t('window.agentFilter')}
-          value={filter.agent ?? ''}
-          onChange={(event) =>
-            setFilter(() => ({ agent: agents.find(({ id }) => id === event.target.value)?.id }))
-          }
-        >
-          <option value="">{t('window.allAgents')}</option>
-          {agents.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
+        {agents.length > 1 && (
+          <select
+            aria-label={t('window.agentFilter')}
+            value={filter.agent ?? ''}
+            onChange={(event) =>
+              setFilter(() => ({ agent: agents.find(({ id }) => id === event.target.value)?.id }))
+            }
+          >
+            <option value="">{t('window.allAgents')}</option>
+            {agents.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
       </div>
       <div className="spread">
         <fieldset className="tabs grow" aria-label={t('window.filter')}>
@@ -57,36 +55,22 @@ export function Filters({
               key={tab}
               type="button"
               aria-pressed={filter.tab === tab}
-              onClick={() => setFilter((old) => withTab(old, tab))}
+              onClick={() => setFilter(() => ({ tab }))}
             >
               {t(`window.tab.${tab}`)}{' '}
-              <span className={counts[tab] > 0 ? `count ${tab}` : 'count'}>{counts[tab]}</span>
+              <span className={tab === 'attention' && counts[tab] > 0 ? `count ${tone}` : 'count'}>
+                {counts[tab]}
+              </span>
             </button>
           ))}
         </fieldset>
         <IconButton
-          icon={hasFixes ? List : Wrench}
-          label={t(hasFixes ? 'window.bySkill' : 'window.byTool')}
-          pressed={filter.flipped}
-          onClick={() => setFilter(({ flipped }) => ({ flipped: !flipped }))}
+          icon={Wrench}
+          label={t('window.byTool')}
+          pressed={filter.byTool}
+          onClick={() => setFilter(({ byTool }) => ({ byTool: !byTool }))}
         />
       </div>
-      {filter.tab === 'all' && (
-        <select
-          aria-label={t('window.filter')}
-          value={filter.status ?? ''}
-          onChange={(event) =>
-            setFilter(() => ({ status: NARROWINGS.find((status) => status === event.target.value) }))
-          }
-        >
-          <option value="">{t('window.anyStatus')}</option>
-          {NARROWINGS.map((status) => (
-            <option key={status} value={status}>
-              {status === 'muted' ? t('window.muted') : t(`window.status.${status}`)}
-            </option>
-          ))}
-        </select>
-      )}
     </div>
   );
 }

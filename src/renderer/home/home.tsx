@@ -1,30 +1,18 @@
-import {
-  CircleCheck,
-  FolderSearch,
-  History,
-  LoaderCircle,
-  RefreshCw,
-  SearchX,
-  Settings,
-  TriangleAlert,
-  Undo2,
-} from 'lucide-react';
+import { History, LoaderCircle, RefreshCw, Settings, Undo2 } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
-import { isUsable } from '../../core/health/report.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
 import { headline } from '../../shared/words.ts';
-import { request } from '../state/bridge.ts';
-import type { Inventory } from '../state/inventory.ts';
-import { addFolder } from '../state/actions.ts';
-import { NO_FILTER, type Filter } from '../state/filter.ts';
-import { listing } from '../state/listing.ts';
-import { Toast } from '../parts/toast.tsx';
+import { useAgo } from '../parts/ago.ts';
 import { IconButton } from '../parts/buttons.tsx';
 import { Empty, FailureNotice } from '../parts/notices.tsx';
-import { act, go, setFilter, useWords, useStore } from '../state/store.ts';
+import { Toast } from '../parts/toast.tsx';
+import { request } from '../state/bridge.ts';
+import { listing } from '../state/listing.ts';
+import { act, go, useWords, useStore } from '../state/store.ts';
 import { Filters } from './filters.tsx';
-import { Footer } from './footer.tsx';
+import { ListActions } from './list-actions.tsx';
 import { List } from './list.tsx';
+import { NothingListed } from './nothing-listed.tsx';
 import { ScanNotices } from './scan-notices.tsx';
 import { useHomeFocus } from './use-home-focus.ts';
 
@@ -35,7 +23,9 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
   const failure = useStore((state) => (covered ? undefined : state.failure));
   const isWorking = useStore(({ jobs }) => jobs.some((job) => !hasEnded(job)));
   const filter = useDeferredValue(useStore((state) => state.filter));
-  const list = useMemo(() => inventory && listing(inventory, filter), [inventory, filter]);
+  const opened = useStore((state) => state.opened);
+  const list = useMemo(() => inventory && listing(inventory, filter, opened), [inventory, filter, opened]);
+  const ago = useAgo(pulse?.checkedAt);
   const onFocus = useHomeFocus(covered, inventory !== undefined);
 
   return (
@@ -61,77 +51,24 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
         {inventory && list && <Filters counts={list.counts} inventory={inventory} />}
         <FailureNotice failure={failure} />
         <ScanNotices />
-        {filter.tab === 'at-risk' && (
-          <p className="at-risk-hint">
-            <TriangleAlert size={14} className="warn" />
-            {t('window.atRiskHint')}
-          </p>
-        )}
+        {inventory && list && <ListActions inventory={inventory} list={list} />}
         {!inventory && !pulse?.failure && (
           <Empty icon={LoaderCircle} tone="quiet spinning" title={t('window.checking')} />
         )}
         {inventory && list?.items.length === 0 && (
-          <NothingListed inventory={inventory} filter={filter} atRisk={list.counts['at-risk']} />
+          <NothingListed inventory={inventory} filter={filter} counts={list.counts} />
         )}
         {inventory && list && list.items.length > 0 && (
-          <List key={JSON.stringify(filter)} items={list.items} />
+          <List key={JSON.stringify(filter)} items={list.items} inventory={inventory} />
         )}
       </main>
       {!covered && <Toast />}
-      {inventory && list && <Footer inventory={inventory} list={list} />}
+      {inventory && (
+        <footer className="bar slim">
+          <p className="note">{t('window.checked', { when: ago })}</p>
+          {inventory.host.container && <p className="note grow end">{t('window.inContainer')}</p>}
+        </footer>
+      )}
     </div>
-  );
-}
-
-function NothingListed({
-  inventory,
-  filter,
-  atRisk,
-}: {
-  inventory: Inventory;
-  filter: Filter;
-  atRisk: number;
-}): ReactNode {
-  const t = useWords();
-  const skills = inventory.skills.filter(({ example }) => !example);
-  const show = (tab: Filter['tab'], label: string): ReactNode => (
-    <button
-      type="button"
-      onClick={() => setFilter(() => ({ ...NO_FILTER, tab, agent: undefined, status: undefined }))}
-    >
-      {label}
-    </button>
-  );
-  if (skills.length === 0 && !filter.query) {
-    return (
-      <Empty icon={FolderSearch} title={t('window.noSkills')} hint={t('window.noSkillsHint')}>
-        <div className="wrap">
-          {show('all', t('window.seeExamples'))}
-          <button type="button" className="primary" onClick={() => act(addFolder)}>
-            {t('window.addFolder')}
-          </button>
-        </div>
-      </Empty>
-    );
-  }
-  if (filter.tab !== 'attention' || filter.query || filter.agent) {
-    return (
-      <Empty icon={SearchX} title={t('window.noMatch')} hint={t('window.noMatchHint')}>
-        {show('all', t('window.showAll'))}
-      </Empty>
-    );
-  }
-  const usable = skills.filter(({ status }) => isUsable(status)).length;
-  return (
-    <Empty
-      icon={CircleCheck}
-      tone="good"
-      title={t('window.usable', { usable, count: skills.length })}
-      hint={t('window.allWellHint')}
-    >
-      {atRisk > 0
-        ? show('at-risk', t('window.atRiskCount', { count: atRisk }))
-        : show('all', t('window.showAll'))}
-    </Empty>
   );
 }

@@ -1,95 +1,108 @@
-import { Bell, BellOff } from 'lucide-react';
+import { Bell, BellOff, ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AGENT_NAMES } from '../../core/agents/agent.ts';
+import { isBroken } from '../../core/health/report.ts';
+import type { SkillRow } from '../../shared/views.ts';
 import { IconButton } from '../parts/buttons.tsx';
+import { FixButton } from '../parts/fix-button.tsx';
 import { SkillLine, ToolLine } from '../parts/rows.tsx';
-import { TodoButton } from '../parts/todo-action.tsx';
-import { mute } from '../state/actions.ts';
+import { dropNeed, mute } from '../state/actions.ts';
+import { targetOf } from '../state/fixes.ts';
+import { nameOfNeed, type Inventory } from '../state/inventory.ts';
 import type { ListItem } from '../state/listing.ts';
-import { act, go, toggleSelected, useStore, useWords } from '../state/store.ts';
-import { TodoLine } from './todo-line.tsx';
+import { act, go, toggleGroup, toggleSelected, useStore, useWords } from '../state/store.ts';
 
-export function Item({ item }: { item: ListItem }): ReactNode {
-  switch (item.kind) {
-    case 'heading':
-      return <Heading item={item} />;
-    case 'tool':
-      return <ToolLine tool={item.tool} skills={item.skills} />;
-    case 'skill':
-      return (
-        <Selectable item={item} title={item.skill.name}>
-          <SkillLine skill={item.skill} />
-          <MuteButton item={item} title={item.skill.name} />
-        </Selectable>
-      );
-    case 'todo':
-      return (
-        <Selectable item={item} title={item.todo.title}>
-          <TodoLine todo={item.todo} />
-          {item.todo.group !== 'stuck' && <MuteButton item={item} title={item.todo.title} />}
-          <TodoButton todo={item.todo} />
-        </Selectable>
-      );
-  }
+/** A row's main button is its last, and never mutes: the keys that fix one row must not silence the next. */
+export function Item({ item, inventory }: { item: ListItem; inventory: Inventory }): ReactNode {
+  const t = useWords();
+  const isSelected = useStore((state) => state.selected.has(item.key));
+  if (item.kind === 'group') return <GroupLine item={item} />;
+
+  const [name, need] = item.kind === 'tool' ? [item.tool.name, item.tool.need] : [item.skill.name];
+  const broken = item.skills.filter((skill) => isBroken(skill) && (!need || skill.lacks.includes(need)));
+  const [only, second] = need ? [need] : broken.flatMap(({ lacks }) => lacks);
+  const isGuess =
+    only && !second && broken.length > 0 && broken.every(({ inferred }) => inferred?.includes(only));
+  const mutable = (need ? broken : item.skills).filter(
+    (skill) => !skill.example && (skill.muted || isBroken(skill)),
+  );
+  return (
+    <div className="line">
+      <input
+        type="checkbox"
+        className="select"
+        aria-label={t('window.select', { what: name })}
+        checked={isSelected}
+        onChange={() => toggleSelected(item.key)}
+      />
+      {item.kind === 'tool' ? (
+        <ToolLine tool={item.tool} skills={item.skills} inventory={inventory} />
+      ) : (
+        <SkillLine skill={item.skill} inventory={inventory} />
+      )}
+      {isGuess && (
+        <button
+          type="button"
+          className="link on-demand"
+          aria-label={`${t('window.notNeeded')} ${nameOfNeed(only)}`}
+          onClick={() => act(() => dropNeed(broken, only))}
+        >
+          {t('window.notNeeded')}
+        </button>
+      )}
+      {mutable.length > 0 && <MuteButton skills={mutable} name={name} />}
+      {broken.length > 0 && (
+        <FixButton target={targetOf(broken, need)} name={name} tip>
+          <button
+            type="button"
+            className="plain"
+            aria-label={`${t('window.details')} ${name}`}
+            onClick={() => go({ page: item.kind, id: item.key })}
+          >
+            {t('window.details')}
+          </button>
+        </FixButton>
+      )}
+    </div>
+  );
 }
 
-function Heading({ item: { group, todos, skills } }: { item: ListItem & { kind: 'heading' } }): ReactNode {
+function GroupLine({ item: { group, isOpen, skills } }: { item: ListItem & { kind: 'group' } }): ReactNode {
   const t = useWords();
-  const name = t(`window.group.${group}`);
-  const fixes = group === 'signIn' ? [] : todos.flatMap(({ fix }) => fix ?? []);
+  const count = skills.length;
+  const agent = group === 'unchecked' || group === 'unused' || group === 'examples' ? undefined : group;
+  const title = agent
+    ? t('window.notSetUp', { count, agent: AGENT_NAMES[agent] })
+    : group === 'examples'
+      ? t('window.ownExamples')
+      : t(group === 'unused' ? 'window.unused' : 'window.unchecked', { count });
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
-    <div className="group-heading">
-      <h2 className="heading">
-        {name} <span className="count">{todos.length}</span>
-      </h2>
-      <button
-        type="button"
-        className="link"
-        aria-label={t('window.muteGroup', { group: name })}
-        onClick={() => act(() => mute(skills, true))}
-      >
-        {t('window.mute')}
+    <div className="line">
+      <button type="button" className="row" aria-expanded={isOpen} onClick={() => toggleGroup(group)}>
+        <Chevron size={16} className="quiet" />
+        <span className="grow group-title">{title}</span>
       </button>
-      {fixes.length > 1 && (
-        <button type="button" className="link strong" onClick={() => go({ page: 'review', fixes })}>
-          {t(group === 'repair' ? 'window.repairAll' : 'window.installAll')}
+      {agent && (
+        <button
+          type="button"
+          className="plain"
+          onClick={() => go({ page: 'choose', agent, ids: targetOf(skills).skills })}
+        >
+          {t('window.choose')}…
         </button>
       )}
     </div>
   );
 }
 
-function Selectable({
-  item,
-  title,
-  children,
-}: {
-  item: ListItem;
-  title: string;
-  children: ReactNode;
-}): ReactNode {
-  const t = useWords();
-  const selected = useStore((state) => state.selected.has(item.key));
-  return (
-    <div className="line">
-      <input
-        type="checkbox"
-        className="select"
-        aria-label={t('window.select', { what: title })}
-        checked={selected}
-        onChange={() => toggleSelected(item.key)}
-      />
-      {children}
-    </div>
-  );
-}
-
-function MuteButton({ item: { skills }, title }: { item: ListItem; title: string }): ReactNode {
+function MuteButton({ skills, name }: { skills: SkillRow[]; name: string }): ReactNode {
   const t = useWords();
   const isMuted = skills.every(({ muted }) => muted);
   return (
     <IconButton
       icon={isMuted ? Bell : BellOff}
-      label={`${t(isMuted ? 'window.unmute' : 'window.mute')} ${title}`}
+      label={`${t(isMuted ? 'window.unmute' : 'window.mute')} ${name}`}
       onClick={() => act(() => mute(skills, !isMuted))}
     />
   );

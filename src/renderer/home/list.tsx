@@ -1,15 +1,15 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useRef, type ReactNode } from 'react';
+import type { Inventory } from '../state/inventory.ts';
 import type { ListItem } from '../state/listing.ts';
 import { useStore, useWords } from '../state/store.ts';
 import { Item } from './list-item.tsx';
 import { useListKeys } from './use-list-keys.ts';
 
-const HEADING_HEIGHT = 30;
 const ROW_HEIGHT = 44;
 
 /** Only the rows in view exist, so thousands scroll as smoothly as ten. */
-export function List({ items }: { items: ListItem[] }): ReactNode {
+export function List({ items, inventory }: { items: ListItem[]; inventory: Inventory }): ReactNode {
   const t = useWords();
   const scroller = useRef<HTMLDivElement>(null);
   const isSelecting = useStore(({ selected }) => selected.size > 0);
@@ -18,7 +18,7 @@ export function List({ items }: { items: ListItem[] }): ReactNode {
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
-    estimateSize: (index) => (items[index]?.kind === 'heading' ? HEADING_HEIGHT : ROW_HEIGHT),
+    estimateSize: () => ROW_HEIGHT,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     // The row with the focus would lose it if it were scrolled out of existence.
     rangeExtractor: useCallback(
@@ -40,7 +40,7 @@ export function List({ items }: { items: ListItem[] }): ReactNode {
             aria-setsize={items.length}
             style={{ top: start, height: size }}
           >
-            {items[index] && <Item item={items[index]} />}
+            {items[index] && <Item item={items[index]} inventory={inventory} />}
           </li>
         ))}
       </ul>

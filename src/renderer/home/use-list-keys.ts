@@ -32,13 +32,11 @@ const STEPS: Record<string, number> = {
 export function useListKeys(scroller: RefObject<HTMLElement | null>, items: readonly ListItem[]): ListKeys {
   const [wanted, setCursor] = useState(0);
   const focused = useRef<Element>(undefined);
-  const rows = items.flatMap(({ kind }, index) => (kind === 'heading' ? [] : [index]));
-  const cursor = rows.find((index) => index >= wanted) ?? rows.at(-1) ?? 0;
+  const within = (index: number): number => Math.max(0, Math.min(items.length - 1, index));
+  const cursor = within(wanted);
 
   const controlsOf = (index: number): HTMLElement[] => [
-    ...(scroller.current?.querySelectorAll<HTMLElement>(
-      `[data-index="${index}"] :is(button, [role=switch])`,
-    ) ?? []),
+    ...(scroller.current?.querySelectorAll<HTMLElement>(`[data-index="${index}"] button`) ?? []),
   ];
 
   // A row that was fixed or muted hands the focus to the one that takes its place.
@@ -60,16 +58,16 @@ export function useListKeys(scroller: RefObject<HTMLElement | null>, items: read
       // The main button is the last, and is reached first.
       const stops = [row, ...buttons.toReversed()];
       const at = stops.findIndex((stop) => stop === event.target);
-      if (step === -1 && cursor === rows[0]) focusSearch();
+      if (step === -1 && cursor === 0) focusSearch();
       else if (step) {
-        const next = rows[Math.max(0, Math.min(rows.length - 1, rows.indexOf(cursor) + step))] ?? 0;
+        const next = within(cursor + step);
         flushSync(() => setCursor(next));
         const [target] = controlsOf(next);
         target?.focus({ preventScroll: true });
         target?.scrollIntoView({ block: 'nearest' });
       } else if (event.key === 'ArrowRight') stops[at + 1]?.focus();
       else if (event.key === 'ArrowLeft') stops[at - 1]?.focus();
-      else if (event.key === ' ' && at === 0 && item && item.kind !== 'tool') toggleSelected(item.key);
+      else if (event.key === ' ' && at === 0 && item && item.kind !== 'group') toggleSelected(item.key);
       else return;
       event.preventDefault();
     },

@@ -1,12 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import { nameOfNeed, type Inventory } from '../state/inventory.ts';
 import { LinkButton } from '../parts/buttons.tsx';
-import { TodoDetail } from '../parts/todo-action.tsx';
-import { todosFor } from '../state/todos.ts';
+import { FixDetail } from '../parts/fix-button.tsx';
+import { stateText } from '../parts/fix-words.ts';
+import { targetOf } from '../state/fixes.ts';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
-import { newsIn, SkillLine, stateText } from '../parts/rows.tsx';
+import { newsIn, SkillLine } from '../parts/rows.tsx';
 import { useWords } from '../state/store.ts';
 
 // python3 can have a thousand.
@@ -18,7 +19,8 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
   const tool = inventory.toolByNeed.get(need);
   if (!tool) return <PageFrame title={nameOfNeed(need)}>{t('window.gone')}</PageFrame>;
 
-  const skills = inventory.skills.filter((skill) => skill.needs.includes(need));
+  const all = inventory.skills.filter((skill) => skill.needs.includes(need));
+  const skills = all.filter(({ example }) => !example);
   return (
     <PageFrame title={tool.name}>
       <div className="stack">
@@ -28,21 +30,21 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
           <span className="note grow">{t(`window.kind.${tool.kind}`)}</span>
           <LinkButton url={tool.homepage} />
         </p>
-        <Notes notes={[newsIn(tool) ?? tool.path, tool.advice]} />
-        {todosFor(inventory, need).map((todo) => (
-          <TodoDetail key={todo.key} todo={todo} />
-        ))}
+        <Notes notes={[tool.about, newsIn(tool) ?? tool.path, tool.advice]} />
+        <FixDetail target={targetOf(all, need)} name={tool.name} />
       </div>
-      <Section title={t('window.neededByCount', { count: skills.length })}>
-        {skills.slice(0, most).map((skill) => (
-          <SkillLine key={skill.id} skill={skill} />
-        ))}
-        {skills.length > most && (
-          <button type="button" onClick={() => setMost(Infinity)}>
-            {t('window.showAll')}
-          </button>
-        )}
-      </Section>
+      {skills.length > 0 && (
+        <Section title={t('window.neededByCount', { count: skills.length })}>
+          {skills.slice(0, most).map((skill) => (
+            <SkillLine key={skill.id} skill={skill} inventory={inventory} />
+          ))}
+          {skills.length > most && (
+            <button type="button" onClick={() => setMost(Infinity)}>
+              {t('window.showAll')}
+            </button>
+          )}
+        </Section>
+      )}
     </PageFrame>
   );
 }

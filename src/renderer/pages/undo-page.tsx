@@ -2,7 +2,7 @@ import { useCallback, type ReactNode } from 'react';
 import { Commands } from '../parts/commands.tsx';
 import { FailureNotice, Notes, Warnings } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
-import { showJob } from '../state/actions.ts';
+import { showWork } from '../state/actions.ts';
 import { request } from '../state/bridge.ts';
 import { act, goBack, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
@@ -12,7 +12,7 @@ export function UndoPage({ id, name }: { id: string; name: string }): ReactNode 
   const { value: offer, failure } = useAnswer(useCallback(() => request('changes:offer', { id }), [id]));
   const undo = async (): Promise<void> => {
     const [job] = await request('changes:undo', { ids: [id] });
-    if (job) showJob(job);
+    if (job) showWork({ page: 'job', id: job });
     else goBack();
   };
   const footer = offer && (

@@ -1,14 +1,17 @@
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
+import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { AgentView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
-import { addFolder, mute } from '../state/actions.ts';
+import { addFolder, startFix } from '../state/actions.ts';
 import { request } from '../state/bridge.ts';
 import { namesOf, type Inventory } from '../state/inventory.ts';
-import { IN_TAB } from '../state/listing.ts';
-import { act, go, setFilter, useStore, useWords } from '../state/store.ts';
+import { NO_FILTER } from '../state/filter.ts';
+import { questionsFor, targetOf } from '../state/fixes.ts';
+import { listing } from '../state/listing.ts';
+import { act, go, setFilter, showExamples, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
 
 const readAgents = (): Promise<AgentView[]> => request('agents:read', undefined);
@@ -18,12 +21,20 @@ export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode 
   const t = useWords();
   const failure = useStore((state) => state.failure);
   const skills = inventory.skills.filter(({ example }) => !example);
-  const [broken, atRisk] = [skills.filter(IN_TAB.attention), skills.filter(IN_TAB['at-risk'])];
-  const toFix = broken.length > 0 ? broken : atRisk;
+  const { skills: broken, ungrouped, items } = listing(inventory, NO_FILTER);
+  const target = targetOf(ungrouped);
+  const canFix = questionsFor(inventory, target).length > 0;
   const start = (): Promise<void> => {
-    setFilter(() => ({ tab: toFix.length === 0 ? 'all' : toFix === broken ? 'attention' : 'at-risk' }));
+    if (canFix) startFix(target, { asList: true });
+    if (broken.length === 0) setFilter(() => ({ tab: 'working' }));
     return finish();
   };
+  const primary = useRef<HTMLButtonElement>(null);
+  useEffect(() => primary.current?.focus(), []);
+  const cameWith = items.flatMap(({ kind, skills: own }) => {
+    const agent = kind === 'group' && own[0]?.cameWith;
+    return agent ? t('window.notSetUp', { count: own.length, agent: AGENT_NAMES[agent] }) : [];
+  });
 
   return (
     <div className="page">
@@ -40,32 +51,33 @@ export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode 
             <Notes notes={[t('window.noSkillsHint')]} />
           </section>
         )}
-        {toFix.length > 0 && (
+        {broken.length > 0 && (
           <section>
-            <h2>
-              {t(toFix === broken ? 'window.neverWorked' : 'window.atRiskCount', { count: toFix.length })}
-            </h2>
-            <Notes notes={[someOf(namesOf(toFix), 4)]} />
+            <h2>{t('window.attention', { count: broken.length })}</h2>
+            <Notes notes={[someOf(namesOf(ungrouped), 4), ...cameWith]} />
           </section>
         )}
         <Agents inventory={inventory} />
       </main>
       <footer className="bar">
-        {broken.length > 0 && (
-          <button type="button" className="link" onClick={() => act(() => mute(broken, true).then(finish))}>
-            {t('window.muteInstead')}
+        {canFix && (
+          <button type="button" className="link" onClick={() => act(finish)}>
+            {t('window.showList')}
           </button>
         )}
         <span className="grow" />
         {skills.length === 0 && (
-          <button type="button" onClick={() => act(start)}>
+          <button type="button" onClick={() => act(() => finish().then(showExamples))}>
             {t('window.seeExamples')}
           </button>
         )}
-        <button type="button" className="primary" onClick={() => act(skills.length > 0 ? start : addFolder)}>
-          {toFix.length > 0
-            ? t('window.fixThem', { count: toFix.length })
-            : t(skills.length > 0 ? 'window.start' : 'window.addFolder')}
+        <button
+          ref={primary}
+          type="button"
+          className="primary"
+          onClick={() => act(skills.length > 0 ? start : addFolder)}
+        >
+          {canFix ? `${t('window.fixAll')}…` : t(skills.length > 0 ? 'window.start' : 'window.addFolder')}
         </button>
       </footer>
     </div>

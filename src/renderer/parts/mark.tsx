@@ -5,22 +5,15 @@ import {
   CircleDashed,
   CircleHelp,
   CircleX,
-  Download,
-  FolderSearch,
-  Hammer,
-  KeyRound,
   LoaderCircle,
-  LogIn,
-  ToggleLeft,
   TriangleAlert,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DependencyState, Status } from '../../core/health/report.ts';
 import type { JobState } from '../../core/install/install-job.ts';
-import type { Group } from '../state/todos.ts';
 
-type Condition = Status | DependencyState | JobState | Group | 'muted';
+type Condition = Status | DependencyState | JobState | 'muted';
 
 // Each has a shape of its own, so that none is told by colour alone.
 const MARKS: Record<Condition, [LucideIcon, tone: string]> = {
@@ -44,13 +37,6 @@ const MARKS: Record<Condition, [LucideIcon, tone: string]> = {
   queued: [CircleDashed, 'quiet'],
   running: [LoaderCircle, 'quiet spinning'],
   checking: [LoaderCircle, 'quiet spinning'],
-  install: [Download, 'quiet'],
-  repair: [Hammer, 'quiet'],
-  key: [KeyRound, 'quiet'],
-  signIn: [LogIn, 'quiet'],
-  setting: [ToggleLeft, 'quiet'],
-  locate: [FolderSearch, 'quiet'],
-  stuck: [Ban, 'quiet'],
 };
 
 export function Mark({ of, tone }: { of: Condition; tone?: 'quiet' | 'warn' | 'bad' }): ReactNode {

@@ -1,5 +1,5 @@
 import { ChevronLeft } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { goBack, useWords, useStore } from '../state/store.ts';
 import { IconButton } from './buttons.tsx';
 import { FailureNotice } from './notices.tsx';
@@ -17,8 +17,8 @@ export function PageFrame({
   const t = useWords();
   const failure = useStore((state) => state.failure);
   const heading = useRef<HTMLHeadingElement>(null);
-  // So that a screen reader says where the user is, and Tab starts from the top.
-  useEffect(() => heading.current?.focus(), []);
+  // So that a screen reader says where the user is, and Tab starts from the top. A field's own effect comes later.
+  useLayoutEffect(() => heading.current?.focus(), []);
   return (
     <div className="page">
       <header className="bar with-back">

@@ -1,9 +1,16 @@
 import type { ReactNode } from 'react';
-import { idOf, msg, type Text } from '../../core/messages/message.ts';
-import type { Page, SkillRow, ToolRow } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
-import { nameOfNeed, namesOf } from '../state/inventory.ts';
+import { AGENT_NAMES } from '../../core/agents/agent.ts';
+import { isBroken } from '../../core/health/report.ts';
+import { hasEnded } from '../../core/install/install-job.ts';
+import { commaList, idOf, msg, type Text } from '../../core/messages/message.ts';
+import type { JobView, Page, SkillRow, ToolRow } from '../../shared/views.ts';
+import { lossTitle, someOf } from '../../shared/words.ts';
+import { targetOf } from '../state/fixes.ts';
+import { lossOf, namesOf, rowsOf, type Inventory } from '../state/inventory.ts';
 import { go, useWords } from '../state/store.ts';
+import { useAgo } from './ago.ts';
+import { useFixes } from './fix-button.tsx';
+import { faultOf, stateText } from './fix-words.ts';
 import { Mark } from './mark.tsx';
 import { Prose } from './prose.tsx';
 
@@ -41,42 +48,86 @@ export function Row({ mark, title, tag, details, aside, opens }: RowProps): Reac
   );
 }
 
-export function SkillLine({ skill }: { skill: SkillRow }): ReactNode {
-  const { id, name, status, muted, example, description } = skill;
+export function SkillLine({ skill, inventory }: { skill: SkillRow; inventory: Inventory }): ReactNode {
+  const { id, name, status, muted, example, description, lastUsedAt } = skill;
+  const { job, ...fixes } = useFixes(targetOf([skill]));
+  const loss = lossOf(inventory, skill);
+  const [lost, used] = [useAgo(loss?.at), useAgo(lastUsedAt)];
+  const isIdle = !isBroken(skill) && status !== 'ready';
+  const news = job ? [progressOf(job)] : loss && [lossTitle(loss), lost];
   return (
     <Row
-      mark={<Mark of={muted ? 'muted' : status} tone={example && status !== 'ready' ? 'quiet' : undefined} />}
+      mark={
+        <Mark
+          of={job && !hasEnded(job) ? job.state : muted ? 'muted' : status}
+          tone={example && status !== 'ready' ? 'quiet' : undefined}
+        />
+      }
       title={name}
-      tag={example ? msg('window.example') : undefined}
-      details={[lacksText(skill) ?? description]}
-      aside={msg(muted ? 'window.muted' : `window.status.${status}`)}
+      tag={
+        example
+          ? msg('window.example')
+          : inventory.sharedNames.has(name)
+            ? ownerOf(inventory, skill)
+            : undefined
+      }
+      details={
+        news ?? [
+          skill.kind && msg(`window.integration.${skill.kind}`),
+          lastUsedAt && msg('window.used', { when: used }),
+          isBroken(skill) ? (faultOf(inventory, skill, fixes) ?? description) : description,
+        ]
+      }
+      aside={isIdle ? msg(`window.status.${status}`) : undefined}
       opens={{ page: 'skill', id }}
     />
   );
 }
 
-export function ToolLine({ tool, skills }: { tool: ToolRow; skills: SkillRow[] }): ReactNode {
+/** Tells a skill from another of its name: by its agents, or else by its folder. */
+function ownerOf({ skills, agents: present }: Inventory, skill: SkillRow): Text {
+  const here = (row: SkillRow): string[] =>
+    present.filter(({ id }) => row.agents.includes(id)).map(({ name }) => name);
+  const isAlike = (other: SkillRow): boolean =>
+    other !== skill &&
+    other.id !== skill.id &&
+    other.name === skill.name &&
+    here(other).join() === here(skill).join();
+  if (skill.cameWith) return msg('window.cameWith', { agent: AGENT_NAMES[skill.cameWith] });
+  if (here(skill).length > 0 && !skills.some(isAlike)) return commaList(here(skill));
+  return skill.id.replace(/[\\/][^\\/]+$/, '');
+}
+
+export function ToolLine({
+  tool,
+  skills,
+  inventory,
+}: {
+  tool: ToolRow;
+  skills: SkillRow[];
+  inventory: Inventory;
+}): ReactNode {
+  const { job, steps } = useFixes(targetOf(skills, tool.need));
+  const unblocked = rowsOf(
+    inventory,
+    steps.flatMap(({ unblocks }) => unblocks),
+  ).filter(({ id }) => skills.some((skill) => skill.id === id));
+  const id = unblocked.length === skills.length ? 'window.makesWork' : 'window.neededBy';
   return (
     <Row
-      mark={<Mark of={tool.state} />}
+      mark={<Mark of={job && !hasEnded(job) ? job.state : tool.state} />}
       title={tool.name}
-      tag={msg(`window.kind.${tool.kind}`)}
-      details={[msg('window.neededBy', { names: someOf(namesOf(skills)) })]}
-      aside={stateText(tool)}
+      tag={tool.state === 'missing' ? msg(`window.kind.${tool.kind}`) : stateText(tool)}
+      details={[job ? progressOf(job) : msg(id, { names: someOf(namesOf(skills)) })]}
       opens={{ page: 'tool', id: tool.need }}
     />
   );
 }
 
-export function lacksText({ status, lacks }: SkillRow): Text | undefined {
-  const isLacking = lacks.length > 0 && (status === 'unavailable' || status === 'at-risk');
-  return isLacking ? msg('window.lacks', { names: someOf(lacks.map(nameOfNeed)) }) : undefined;
-}
-
-export function stateText({ state, version, wanted }: Pick<ToolRow, 'state' | 'version' | 'wanted'>): Text {
-  if (state === 'wrong-version' && version && wanted)
-    return msg('window.foundWanted', { found: version, wanted });
-  return state === 'ok' && version ? version : msg(`window.state.${state}`);
+function progressOf({ subject, state, asking }: JobView): Text {
+  return msg(state === 'failed' ? 'window.jobFailed' : asking ? 'window.jobAsks' : 'window.jobRuns', {
+    subject,
+  });
 }
 
 /** The check's reason, unless it only says "missing" again. */

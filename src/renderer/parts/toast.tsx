@@ -1,7 +1,7 @@
-import { X } from 'lucide-react';
+import { KeyRound, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { showJob } from '../state/actions.ts';
-import { act, showToast, useStore, useWords } from '../state/store.ts';
+import { showWork } from '../state/actions.ts';
+import { act, isShown, showToast, useStore, useWords } from '../state/store.ts';
 import { IconButton } from './buttons.tsx';
 import { Mark } from './mark.tsx';
 import { Prose } from './prose.tsx';
@@ -10,7 +10,19 @@ import { Prose } from './prose.tsx';
 export function Toast(): ReactNode {
   const t = useWords();
   const toast = useStore((state) => state.toast);
+  const asking = useStore((state) => state.jobs.find((job) => job.asking && !isShown(state, job)));
   const { undo, job } = toast ?? {};
+  if (asking) {
+    return (
+      <output className="toast">
+        <KeyRound size={16} className="quiet" />
+        <span className="grow">{t('window.jobAsks', { subject: asking.subject })}</span>
+        <button type="button" className="primary" onClick={() => showWork({ page: 'job', id: asking.id })}>
+          {t('window.enterPassword')}
+        </button>
+      </output>
+    );
+  }
   return (
     <output className="toast">
       {toast && (
@@ -28,8 +40,8 @@ export function Toast(): ReactNode {
             </button>
           )}
           {job && (
-            <button type="button" onClick={() => showJob(job)}>
-              {t('window.showLog')}
+            <button type="button" onClick={() => showWork({ page: 'job', id: job })}>
+              {t('window.details')}
             </button>
           )}
           <IconButton icon={X} label={t('window.dismissNotice')} onClick={() => showToast(undefined)} />

@@ -105,7 +105,7 @@ function Field({
             ))}
           </select>
         ) : (
-          <input {...control} {...(type === 'number' ? { type, step: 'any' } : { type: 'text' })} />
+          <input {...control} type="text" inputMode={type === 'number' ? 'decimal' : undefined} />
         )}
         {type === 'path' && (
           <button type="button" onClick={() => act(browse)}>

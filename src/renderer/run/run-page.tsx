@@ -1,9 +1,8 @@
 import { useCallback, useState, type FormEvent, type ReactNode } from 'react';
 import type { FieldFault, RunOffer, SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
-import { rowsOf } from '../state/inventory.ts';
-import { todosOf } from '../state/todos.ts';
-import { TodoDetail } from '../parts/todo-action.tsx';
+import { nameOfNeed } from '../state/inventory.ts';
+import { FixDetail } from '../parts/fix-button.tsx';
 import { FailureNotice } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
 import { act, go, useWords, useStore } from '../state/store.ts';
@@ -32,7 +31,7 @@ function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
   const [offer, setOffer] = useState<RunOffer>();
   const [fault, setFault] = useState<FieldFault>();
   const id = skill.path;
-  const todos = inventory ? todosOf(inventory, rowsOf(inventory, [id])) : [];
+  const lacks = inventory?.skillById.get(id)?.lacks.filter((need) => inventory.stepsByNeed.has(need)) ?? [];
 
   const start = async ({ ticket }: RunOffer, approved: boolean): Promise<void> => {
     setOffer(undefined);
@@ -77,8 +76,9 @@ function RunForm({ skill }: { skill: SkillDetail }): ReactNode {
   );
   return (
     <PageFrame title={t('window.runTitle', { skill: skill.name })} footer={footer}>
-      {!offer && todos.filter(({ fix }) => fix).map((todo) => <TodoDetail key={todo.key} todo={todo} />)}
-      <form id="run" className="form" onSubmit={submit}>
+      {!offer &&
+        lacks.map((need) => <FixDetail key={need} target={{ skills: [id], need }} name={nameOfNeed(need)} />)}
+      <form id="run" className="form" noValidate onSubmit={submit}>
         {offer ? (
           <RunReview offer={offer} />
         ) : (

@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { LANGUAGE_IDS, LANGUAGES } from '../../core/messages/languages.ts';
 import type { Channels, InputOf } from '../../shared/ipc.ts';
 import type { Settings } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
+import { FieldError } from '../parts/notices.tsx';
 import { Section } from '../parts/page-frame.tsx';
 import { act, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
@@ -62,23 +63,42 @@ export function General({ settings, change }: SettingsProps): ReactNode {
             ))}
           </select>
         </label>
-        {(['scanInterval', 'cacheTtl'] as const).map((key) => (
-          <label key={key} className="setting">
-            <span className="grow">{t(`window.${key}`)}</span>
-            <input
-              type="number"
-              required
-              min={key === 'scanInterval' ? 1 : 0}
-              defaultValue={settings[key]}
-              onKeyDown={({ key: pressed, currentTarget }) => pressed === 'Enter' && currentTarget.blur()}
-              onBlur={({ target }) => {
-                if (target.valueAsNumber !== settings[key] && target.reportValidity())
-                  act(() => change({ [key]: target.valueAsNumber }));
-              }}
-            />
-          </label>
-        ))}
+        <Seconds name="scanInterval" least={1} settings={settings} change={change} />
+        <Seconds name="cacheTtl" least={0} settings={settings} change={change} />
       </div>
     </Section>
+  );
+}
+
+function Seconds({
+  name,
+  least,
+  settings,
+  change,
+}: SettingsProps & { name: 'scanInterval' | 'cacheTtl'; least: number }): ReactNode {
+  const t = useWords();
+  const [isWrong, setWrong] = useState(false);
+  const save = (text: string): void => {
+    // An input method types full-width digits.
+    const digits = text.normalize('NFKC').trim();
+    const isValid = /^\d{1,9}$/.test(digits) && Number(digits) >= least;
+    setWrong(!isValid);
+    if (isValid && Number(digits) !== settings[name]) act(() => change({ [name]: Number(digits) }));
+  };
+  return (
+    <div>
+      <label className="setting">
+        <span className="grow">{t(`window.${name}`)}</span>
+        <input
+          type="text"
+          inputMode="numeric"
+          aria-invalid={isWrong}
+          defaultValue={settings[name]}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget.value)}
+          onBlur={({ target }) => save(target.value)}
+        />
+      </label>
+      {isWrong && <FieldError failure={{ message: t('window.giveSeconds', { least }) }} />}
+    </div>
   );
 }

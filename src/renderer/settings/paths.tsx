@@ -1,5 +1,7 @@
 import { FolderOpen, X } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
+import { msg } from '../../core/messages/message.ts';
+import { emptyField } from '../../shared/outcome.ts';
 import { request } from '../state/bridge.ts';
 import { IconButton } from '../parts/buttons.tsx';
 import { FieldError } from '../parts/notices.tsx';
@@ -35,6 +37,7 @@ export function ToolPaths({ settings, change }: SettingsProps): ReactNode {
   const t = useWords();
   const [name, setName] = useState('');
   const add = async (path: string): Promise<void> => {
+    if (!name.trim()) throw emptyField(msg('window.toolName'));
     await change({ tool: { name: name.trim(), path } });
     setName('');
   };
@@ -85,10 +88,14 @@ function AddPath({ title, kind, add, children }: AddPathProps): ReactNode {
   const { failure, attempt } = useAttempt();
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    attempt(() => add(path.trim()).then(() => setPath('')));
+    attempt(async () => {
+      if (!path.trim()) throw emptyField(msg('window.path'));
+      await add(path.trim());
+      setPath('');
+    });
   };
   return (
-    <form aria-label={title} onSubmit={submit}>
+    <form aria-label={title} noValidate onSubmit={submit}>
       <div className="setting">
         {children}
         <input

@@ -1,32 +1,27 @@
 import type { ReactNode } from 'react';
-import type { Decision } from '../../core/infer/decide.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
-import { nameOfNeed, type Inventory } from '../state/inventory.ts';
+import { nameOfNeed } from '../state/inventory.ts';
 import { LinkButton } from '../parts/buttons.tsx';
-import { TodoDetail } from '../parts/todo-action.tsx';
-import { todosFor } from '../state/todos.ts';
+import { FixDetail } from '../parts/fix-button.tsx';
+import { stateText } from '../parts/fix-words.ts';
+import { dropNeed } from '../state/actions.ts';
 import { Mark } from '../parts/mark.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { Section } from '../parts/page-frame.tsx';
-import { newsIn, stateText } from '../parts/rows.tsx';
+import { newsIn } from '../parts/rows.tsx';
 import { act, useWords } from '../state/store.ts';
 
 type Dependency = SkillDetail['dependencies'][number];
 
-export function Dependencies({ skill, inventory }: { skill: SkillDetail; inventory: Inventory }): ReactNode {
+export function Dependencies({ skill }: { skill: SkillDetail }): ReactNode {
   const t = useWords();
   const group = (required: boolean): ReactNode[] =>
     skill.dependencies
       .filter((dependency) => dependency.required === required)
       .sort((a, b) => Number(a.state === 'ok') - Number(b.state === 'ok'))
       .map((dependency, index) => (
-        <Entry
-          key={`${dependency.need} ${index}`}
-          id={skill.path}
-          dependency={dependency}
-          inventory={inventory}
-        />
+        <Entry key={`${dependency.need} ${index}`} skill={skill} dependency={dependency} />
       ));
   const [required, optional] = [group(true), group(false)];
   return (
@@ -61,15 +56,7 @@ export function Dependencies({ skill, inventory }: { skill: SkillDetail; invento
   );
 }
 
-function Entry({
-  id,
-  dependency,
-  inventory,
-}: {
-  id: string;
-  dependency: Dependency;
-  inventory: Inventory;
-}): ReactNode {
+function Entry({ skill, dependency }: { skill: SkillDetail; dependency: Dependency }): ReactNode {
   const t = useWords();
   const {
     need,
@@ -85,7 +72,7 @@ function Entry({
     required,
     confirmed,
   } = dependency;
-  const todos = state === 'ok' ? [] : todosFor(inventory, need, id);
+  const id = skill.path;
   const about = [t(`window.kind.${kind}`), wanted && t('window.wants', { range: wanted }), path]
     .filter(Boolean)
     .join(' · ');
@@ -102,35 +89,47 @@ function Entry({
           {file}:{line} <code>{text.replaceAll('`', '')}</code>
         </p>
       ))}
-      {todos.map((todo) => (
-        <TodoDetail key={todo.key} todo={todo} />
-      ))}
-      {required && state !== 'ok' && !todos.some(({ fix }) => fix) && (
-        <LinkButton url={dependency.homepage} />
-      )}
+      {required && <FixDetail target={{ skills: [id], need }} name={name} />}
+      {required && state !== 'ok' && !dependency.install && <LinkButton url={dependency.homepage} />}
       {(origin === 'inferred' || confirmed) && (
         <div className="spread">
           <span className="note grow">{t(confirmed ? 'window.confirmed' : 'window.inferred')}</span>
-          {(confirmed ? (['reset'] as const) : (['confirm', 'dismiss'] as const)).map((decision) => (
-            <Decide key={decision} id={id} need={need} decision={decision} />
-          ))}
+          {(confirmed || !required) && (
+            <Decide id={id} need={need} decision={confirmed ? 'reset' : 'confirm'} />
+          )}
+          {!confirmed && (
+            <button
+              type="button"
+              className="link"
+              aria-label={`${t('window.notNeeded')} ${name}`}
+              onClick={() => act(() => dropNeed([{ id, name: skill.name }], need))}
+            >
+              {t('window.notNeeded')}
+            </button>
+          )}
         </div>
       )}
     </li>
   );
 }
 
-function Decide(choice: { id: string; need: string; decision: Decision }): ReactNode {
+function Decide({
+  id,
+  need,
+  decision,
+}: {
+  id: string;
+  need: string;
+  decision: 'confirm' | 'reset';
+}): ReactNode {
   const t = useWords();
-  const label = { confirm: t('window.confirm'), dismiss: t('window.dismiss'), reset: t('window.undo') }[
-    choice.decision
-  ];
+  const label = t(decision === 'confirm' ? 'window.confirm' : 'window.undo');
   return (
     <button
       type="button"
       className="link"
-      aria-label={`${label} ${nameOfNeed(choice.need)}`}
-      onClick={() => act(() => request('skill:decide', choice))}
+      aria-label={`${label} ${nameOfNeed(need)}`}
+      onClick={() => act(() => request('skill:decide', { ids: [id], need, decision }))}
     >
       {label}
     </button>

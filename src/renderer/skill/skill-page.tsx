@@ -5,8 +5,9 @@ import { Prose } from '../parts/prose.tsx';
 import type { SkillDetail, SkillRow } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import type { Inventory } from '../state/inventory.ts';
-import { LinkButton } from '../parts/buttons.tsx';
+import { IconButton, LinkButton } from '../parts/buttons.tsx';
 import { Commands } from '../parts/commands.tsx';
+import { FixButton } from '../parts/fix-button.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
@@ -46,7 +47,7 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
           </div>
           {skill.approval && <Approval id={id} approval={skill.approval} />}
           <Verdicts skill={skill} inventory={inventory} />
-          <Dependencies skill={skill} inventory={inventory} />
+          <Dependencies skill={skill} />
           {skill.problems.length > 0 && (
             <Section title={t('window.problems')}>
               <Notes
@@ -95,13 +96,19 @@ function Actions({ row, runnable }: { row: SkillRow; runnable: boolean }): React
         {muted ? <Bell size={14} /> : <BellOff size={14} />}
         {muted ? t('window.unmute') : t('window.mute')}
       </button>
-      <button type="button" onClick={() => act(() => request('open:skill', { id }))}>
-        <FolderOpen size={14} />
-        {t('window.openFolder')}
-      </button>
+      <IconButton
+        icon={FolderOpen}
+        label={t('window.openFolder')}
+        onClick={() => act(() => request('open:skill', { id }))}
+      />
       <span className="grow" />
+      <FixButton target={{ skills: [id] }} name={row.name} primary />
       {runnable && (
-        <button type="button" className="primary" onClick={() => go({ page: 'run', id })}>
+        <button
+          type="button"
+          className={row.lacks.length > 0 ? undefined : 'primary'}
+          onClick={() => go({ page: 'run', id })}
+        >
           <Play size={14} />
           {t('window.action.run')}…
         </button>

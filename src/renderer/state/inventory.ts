@@ -1,22 +1,43 @@
-import { STATUSES } from '../../core/health/report.ts';
-import type { Overview, SkillRow, ToolRow } from '../../shared/views.ts';
+import { isBroken, needsAttention } from '../../core/health/report.ts';
+import type { LossView, Overview, SkillRow, StepView, ToolRow } from '../../shared/views.ts';
 import { indexForSearch, type SearchIndex } from './search.ts';
 
 /** The overview, sorted and indexed once, so that typing in the search box stays quick with thousands of skills. */
 export interface Inventory extends Overview {
   skillById: Map<string, SkillRow>;
   toolByNeed: Map<string, ToolRow>;
+  stepsByNeed: Map<string, StepView[]>;
+  /** The names that several skills have. */
+  sharedNames: Set<string>;
   search: SearchIndex;
 }
 
 export function indexOverview(overview: Overview): Inventory {
   const byName = new Intl.Collator(undefined, { numeric: true });
-  const skills = worstFirst(overview.skills.toSorted((a, b) => byName.compare(a.name, b.name)));
+  const lostAt = (skill: SkillRow): string => lossOf(overview, skill)?.at ?? '';
+  const rank = (skill: SkillRow): number =>
+    skill.example
+      ? 4
+      : needsAttention(skill)
+        ? Number(skill.cameWith !== undefined)
+        : isBroken(skill)
+          ? 3
+          : 2;
+  const skills = overview.skills.toSorted(
+    (a, b) =>
+      lostAt(b).localeCompare(lostAt(a)) ||
+      (b.lastUsedAt ?? '').localeCompare(a.lastUsedAt ?? '') ||
+      rank(a) - rank(b) ||
+      byName.compare(a.name, b.name),
+  );
+  const names = groupBy(skills, ({ name }) => [name]);
   return {
     ...overview,
     skills,
     skillById: new Map(skills.map((skill) => [skill.id, skill])),
     toolByNeed: new Map(overview.tools.map((tool) => [tool.need, tool])),
+    stepsByNeed: groupBy(overview.steps, ({ needs }) => needs),
+    sharedNames: new Set([...names].flatMap(([name, copies]) => (copies.length > 1 ? name : []))),
     search: indexForSearch(
       skills.map(({ id, name, needs, description }) => ({
         id,
@@ -27,10 +48,19 @@ export function indexOverview(overview: Overview): Inventory {
   };
 }
 
-export function worstFirst(skills: readonly SkillRow[]): SkillRow[] {
-  const rank = ({ status, muted, example }: SkillRow): number =>
-    STATUSES.indexOf(status) + (muted || example ? STATUSES.length : 0);
-  return skills.toSorted((a, b) => rank(a) - rank(b));
+/** Each item goes under every one of its keys. */
+export function groupBy<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items)
+    for (const key of new Set(keysOf(item))) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  return groups;
+}
+
+/** The latest loss that still breaks it. */
+export function lossOf({ losses }: Overview, { lacks }: SkillRow): LossView | undefined {
+  return lacks.length > 0
+    ? losses.find(({ need, restored }) => !restored && lacks.includes(need))
+    : undefined;
 }
 
 export function nameOfNeed(need: string): string {

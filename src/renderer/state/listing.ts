@@ -1,92 +1,98 @@
+import type { AgentId } from '../../core/agents/agent.ts';
+import { needsAttention } from '../../core/health/report.ts';
 import type { SkillRow, ToolRow } from '../../shared/views.ts';
-import { listsFixes, TABS, type Filter, type Tab } from './filter.ts';
-import { worstFirst, type Inventory } from './inventory.ts';
+import { TABS, type Filter, type Tab } from './filter.ts';
+import { groupBy, lossOf, type Inventory } from './inventory.ts';
 import { fold, matcherFor } from './search.ts';
-import { GROUPS, todosOf, type Group, type Todo } from './todos.ts';
 
-/** `skills` are those that muting the item would mute. */
+/** Rows that stand behind one line until it is opened: those that came with an agent, and three kinds of the rest. */
+export type Group = AgentId | 'unchecked' | 'unused' | 'examples';
+
+/** `skills` are those that the item's buttons act on. */
 export type ListItem = { key: string; skills: SkillRow[] } & (
-  | { kind: 'heading'; group: Group; todos: Todo[] }
-  | { kind: 'todo'; todo: Todo }
-  | { kind: 'tool'; tool: ToolRow }
   | { kind: 'skill'; skill: SkillRow }
+  | { kind: 'tool'; tool: ToolRow }
+  | { kind: 'group'; group: Group; isOpen: boolean }
 );
 
 export interface Listing {
   items: ListItem[];
   counts: Record<Tab, number>;
+  /** All in the tab, and those of them that are in no group. */
   skills: SkillRow[];
+  ungrouped: SkillRow[];
 }
 
-export const IN_TAB: Record<Tab, (skill: SkillRow) => boolean> = {
-  attention: ({ status, muted, example }) => status === 'unavailable' && !muted && !example,
-  'at-risk': ({ status, muted, example }) => status === 'at-risk' && !muted && !example,
-  ready: ({ status }) => status === 'ready',
-  all: () => true,
-};
+const SHORTEST_TOOL_QUERY = 2;
 
-/** What the home page lists. */
-export function listing(inventory: Inventory, filter: Filter): Listing {
-  const { tab, status, agent, query, flipped } = filter;
+/** What the home page lists. `opened` are the groups that the user has opened. */
+export function listing(inventory: Inventory, filter: Filter, opened: readonly Group[] = []): Listing {
+  const { tab, agent, query, byTool } = filter;
   const matches = matcherFor(inventory.search, query);
-  const seen = agent
-    ? worstFirst(
-        inventory.skills
-          .filter(({ agents }) => agents.includes(agent))
-          .map((skill) => ({ ...skill, ...skill.byAgent?.[agent] })),
-      )
-    : inventory.skills;
-  const matching = seen.filter(({ id }) => matches(inventory.search.texts.get(id) ?? ''));
-  const counts = Object.fromEntries(TABS.map((each) => [each, matching.filter(IN_TAB[each]).length]));
-  const skills = matching
-    .filter(IN_TAB[tab])
+  const matching = inventory.skills
     .filter(
-      (skill) => tab !== 'all' || !status || (status === 'muted' ? skill.muted : skill.status === status),
-    );
+      ({ id, agents }) => (!agent || agents.includes(agent)) && matches(inventory.search.texts.get(id) ?? ''),
+    )
+    .map((skill) => (agent ? { ...skill, ...skill.byAgent?.[agent] } : skill));
+  const isCounted = (skill: SkillRow, each: Tab): boolean =>
+    tabOf(skill) === each && !skill.example && (each !== 'working' || skill.status === 'ready');
+  const counts = Object.fromEntries(
+    TABS.map((each) => [each, matching.filter((skill) => isCounted(skill, each)).length]),
+  ) as Listing['counts'];
+  const skills = matching.filter((skill) => tab === 'all' || tabOf(skill) === tab);
+  const groupOfRow = (skill: SkillRow): Group | undefined => (query ? undefined : groupOf(inventory, skill));
+  const ungrouped = skills.filter((skill) => !groupOfRow(skill));
+  const isNamed = ({ name }: { name: string }): boolean => query !== '' && matches(fold(name));
 
-  const named = ({ name }: { name: string }): number => Number(query !== '' && matches(fold(name)));
-  const items =
-    listsFixes(tab) === flipped
-      ? skills.toSorted((a, b) => named(b) - named(a)).map(skillItem)
-      : flipped
-        ? toolItems(inventory, skills, named)
-        : todoItems(todosOf(inventory, skills));
-  return { items, counts: counts as Listing['counts'], skills };
+  const items = (): ListItem[] => {
+    if (byTool) {
+      const shown = skills.filter(({ example }) => !example);
+      return toolItems(inventory, shown, tab === 'attention' ? 'lacks' : 'needs', isNamed);
+    }
+    // A search for a tool or a key finds the row that supplies it, too.
+    const tools = query.length < SHORTEST_TOOL_QUERY ? [] : toolItems(inventory, skills, 'lacks', isNamed);
+    const groups = groupBy(skills, (skill) => [groupOfRow(skill) ?? []].flat());
+    return [
+      ...ungrouped.filter(isNamed).map(skillItem),
+      ...tools.filter(({ tool }) => isNamed(tool)),
+      ...ungrouped.filter((skill) => !isNamed(skill)).map(skillItem),
+      ...([...groups] as [Group, SkillRow[]][]).flatMap(([group, own]): ListItem[] => {
+        const isOpen = opened.includes(group);
+        return [
+          { kind: 'group', key: group, group, isOpen, skills: own },
+          ...(isOpen ? own.map(skillItem) : []),
+        ];
+      }),
+    ];
+  };
+  return { items: items(), counts, skills, ungrouped };
+}
+
+function tabOf(skill: SkillRow): Tab {
+  return needsAttention(skill) ? 'attention' : skill.muted && !skill.example ? 'muted' : 'working';
+}
+
+function groupOf(inventory: Inventory, skill: SkillRow): Group | undefined {
+  const { example, muted, status, cameWith, lastUsedAt } = skill;
+  if (example) return 'examples';
+  if (needsAttention(skill)) return lastUsedAt || lossOf(inventory, skill) ? undefined : cameWith;
+  if (muted || status === 'ready') return undefined;
+  return status === 'unknown' ? 'unchecked' : 'unused';
 }
 
 function skillItem(skill: SkillRow): ListItem {
   return { kind: 'skill', key: skill.id, skill, skills: [skill] };
 }
 
-/** The group with a recent loss leads. */
-function todoItems(all: Todo[]): ListItem[] {
-  const groups = new Set([...all.filter(({ loss }) => loss).map(({ group }) => group), ...GROUPS]);
-  return [...groups].flatMap((group): ListItem[] => {
-    const todos = all.filter((todo) => todo.group === group);
-    if (todos.length === 0) return [];
-    return [
-      {
-        kind: 'heading',
-        key: group,
-        group,
-        todos,
-        skills: [...new Set(todos.flatMap(({ skills }) => skills))],
-      },
-      ...todos.map((todo): ListItem => ({ kind: 'todo', key: todo.key, todo, skills: todo.skills })),
-    ];
-  });
-}
-
+/** The skills regrouped by tool: those that the search names first, then those that do not work, then the most needed. */
 function toolItems(
   inventory: Inventory,
   skills: readonly SkillRow[],
-  named: (tool: ToolRow) => number,
-): ListItem[] {
-  const users = new Map<string, SkillRow[]>();
-  for (const skill of skills)
-    for (const need of skill.needs) if (!users.get(need)?.push(skill)) users.set(need, [skill]);
-  const rank = (tool: ToolRow): number => 2 * named(tool) + Number(tool.state !== 'ok');
-  return [...users]
+  which: 'needs' | 'lacks',
+  isNamed: (tool: ToolRow) => boolean,
+): (ListItem & { kind: 'tool' })[] {
+  const rank = (tool: ToolRow): number => 2 * Number(isNamed(tool)) + Number(tool.state !== 'ok');
+  return [...groupBy(skills, (skill) => skill[which])]
     .flatMap(([need, own]) => {
       const tool = inventory.toolByNeed.get(need);
       return tool ? [{ kind: 'tool' as const, key: need, tool, skills: own }] : [];

@@ -1,10 +1,11 @@
 import { followJobs, type JobNews } from '../../shared/job-news.ts';
 import type { Frame, Overview } from '../../shared/views.ts';
 import { loadWords } from '../../shared/words.ts';
+import { showWork } from './actions.ts';
 import { request } from './bridge.ts';
 import { NO_FILTER } from './filter.ts';
 import { indexOverview } from './inventory.ts';
-import { act, go, setPages, showToast, useStore } from './store.ts';
+import { act, isShown, setPages, showToast, useStore } from './store.ts';
 
 let newestFrame: Frame | undefined;
 
@@ -23,7 +24,7 @@ export function mirrorMain(): void {
   );
   skillbar.on('navigate', (page) => {
     setPages(page.page === 'home' ? [] : [page]);
-    if (page.page === 'home' && page.tab) useStore.setState({ filter: { ...NO_FILTER, tab: page.tab } });
+    if (page.page === 'home' && page.tab) useStore.setState({ filter: NO_FILTER });
   });
   act(async () => {
     await showFrame(await request('window:read', undefined));
@@ -40,9 +41,15 @@ async function showFrame(frame: Frame): Promise<void> {
 }
 
 function tell({ kind, job, title, body }: JobNews): void {
-  const page = useStore.getState().pages.at(-1);
-  if (page?.page === 'job' && page.id === job.id) return;
-  // Only from the list: elsewhere the user may be typing, and those keys must not reach the prompt.
-  if (kind === 'asking' && !page) go({ page: 'job', id: job.id });
-  else showToast({ tone: kind === 'done' ? 'succeeded' : 'failed', title, body, job: job.id });
+  if (isShown(useStore.getState(), job)) return;
+  if (kind !== 'asking')
+    showToast({ tone: kind === 'done' ? 'succeeded' : 'failed', title, body, job: job.id });
+  // Keys that were meant for a form must not reach the prompt. The toast then offers the way to it.
+  else if (!isFillingIn()) showWork({ page: 'job', id: job.id });
+}
+
+function isFillingIn(): boolean {
+  const field = document.activeElement;
+  const isInTerminal = field?.matches('.xterm textarea:not([readonly])') ?? false;
+  return isInTerminal || (field?.matches('form :is(input, textarea)') ?? false);
 }

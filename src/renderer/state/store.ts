@@ -1,10 +1,11 @@
 import { create } from 'zustand';
 import type { Text } from '../../core/messages/message.ts';
 import { failureOf } from '../../shared/outcome.ts';
-import type { Failure, Frame, JobView, Page, Pulse } from '../../shared/views.ts';
+import type { Failure, FixTarget, Frame, JobView, Page, Pulse } from '../../shared/views.ts';
 import { ENGLISH, type Words } from '../../shared/words.ts';
 import { NO_FILTER, type Filter } from './filter.ts';
 import type { Inventory } from './inventory.ts';
+import type { Group } from './listing.ts';
 
 /** The result of what the user last did, and the way to take it back or see more. */
 export interface Toast {
@@ -25,6 +26,9 @@ interface State {
   // What only the window knows.
   pages: Page[];
   filter: Filter;
+  opened: Group[];
+  /** What each batch is for, by its id. */
+  targets: Record<string, FixTarget | undefined>;
   /** Keys of the list's items. */
   selected: ReadonlySet<string>;
   toast?: Toast;
@@ -37,6 +41,8 @@ export const useStore = create<State>(() => ({
   jobs: [],
   pages: [],
   filter: NO_FILTER,
+  opened: [],
+  targets: {},
   selected: new Set(),
 }));
 
@@ -64,6 +70,27 @@ export function goBack(): void {
 
 export function setPages(pages: Page[]): void {
   useStore.setState({ pages, failure: undefined, toast: undefined });
+}
+
+/** Whether the page on show is this job's, or its batch's. */
+export function isShown({ pages, jobs }: State, job: JobView): boolean {
+  const page = pages.at(-1);
+  if (page?.page === 'batch') return page.id === job.batch;
+  if (page?.page !== 'job') return false;
+  return (
+    page.id === job.id ||
+    (job.batch !== undefined && jobs.some(({ id, batch }) => id === page.id && batch === job.batch))
+  );
+}
+
+export function toggleGroup(group: Group): void {
+  useStore.setState(({ opened }) => ({
+    opened: opened.includes(group) ? opened.filter((each) => each !== group) : [...opened, group],
+  }));
+}
+
+export function showExamples(): void {
+  useStore.setState({ filter: { ...NO_FILTER, tab: 'working' }, opened: ['examples'] });
 }
 
 export function setFilter(change: (filter: Filter) => Partial<Filter>): void {

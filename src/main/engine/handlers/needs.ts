@@ -1,12 +1,16 @@
 import { parse } from 'node:path';
 import { AGENT_NAMES } from '../../../core/agents/agent.ts';
 import { statOf } from '../../../core/files/disk.ts';
-import type { Dependency } from '../../../core/health/report.ts';
+import { unmuteFixed } from '../../../core/health/mute.ts';
+import { allRows, type Dependency } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
 import { isExecutable } from '../../../core/host/find-executable.ts';
+import { typedValue } from '../../../core/install/keys/value-kind.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
 import { msg } from '../../../core/messages/message.ts';
 import { needKey } from '../../../core/skills/need.ts';
+import { fullName } from '../../../core/text/full-name.ts';
+import { emptyField } from '../../../shared/outcome.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
 import { outOfDate } from '../ticket.ts';
@@ -23,11 +27,16 @@ export function needHandlers(
     const before = await monitor.latest();
     const result = await change(before, dependencyOf(before, need));
     const waiting = new Set(
-      before.report.skills.filter(({ status }) => status !== 'ready').map(({ path }) => path),
+      allRows(before.report)
+        .filter(({ status }) => status !== 'ready')
+        .map(({ path }) => path),
     );
-    const { skills } = (await monitor.refresh()).report;
-    const nowReady = skills.filter(({ path, status }) => status === 'ready' && waiting.has(path));
-    return { ...result, nowReady: [...new Set(nowReady.map(({ name }) => name))] };
+    const after = await monitor.refresh();
+    if ((await unmuteFixed(before.report, after)).length > 0) await monitor.refreshQuietly();
+    const nowReady = allRows(after.report).filter(
+      ({ path, status }) => status === 'ready' && waiting.has(path),
+    );
+    return { ...result, nowReady: [...new Set(nowReady.map(fullName))] };
   };
 
   return {
@@ -63,8 +72,14 @@ export function needHandlers(
       meet(need, async (scan, { name }) => {
         const { planKey } = await import('../../../core/install/keys/key-targets.ts');
         const { setKey } = await import('../../../core/install/keys/write-key.ts');
-        // A pasted key often brings a space along.
-        return { change: await setKey(scan.session.places, await planKey(scan, name), value.trim()) };
+        if (!value.trim()) throw emptyField(name);
+        return {
+          change: await setKey(
+            scan.session.places,
+            await planKey(scan, name),
+            typedValue(name, value, scan.host.home),
+          ),
+        };
       }),
     'setting:enable': ({ need }) =>
       meet(need, async (scan, { name }) => {
@@ -86,7 +101,7 @@ export function needHandlers(
 }
 
 function dependencyOf({ report }: Scan, need: string): Dependency {
-  const found = report.skills
+  const found = allRows(report)
     .flatMap(({ dependencies }) => dependencies)
     .find((each) => needKey(each) === need);
   if (!found) throw outOfDate();

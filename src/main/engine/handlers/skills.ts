@@ -17,14 +17,6 @@ import type { EngineApi } from '../protocol.ts';
 export function skillHandlers(
   monitor: Monitor,
 ): Pick<EngineApi, Extract<keyof EngineApi, `skill:${string}`>> {
-  const change = async (
-    id: string,
-    write: (places: Places, skill: Skill) => Promise<unknown>,
-  ): Promise<void> => {
-    const scan = await monitor.latest();
-    await write(scan.session.places, pickSkill(scan, id).skill);
-    await monitor.refreshQuietly();
-  };
   return {
     'skill:read': async ({ id }) => {
       const scan = await monitor.latest();
@@ -37,12 +29,17 @@ export function skillHandlers(
       await setMuted(scan.session.places, [...names], muted, scan);
       await monitor.refreshQuietly();
     },
-    'skill:decide': ({ id, need, decision }) =>
-      change(id, async (places, skill) =>
-        decideNeed(places, (await monitor.latest()).config, skill, need, decision),
-      ),
-    'skill:trust': (input) =>
-      change(input.id, (places, skill) => trustSkill(places, skill, [], input.fingerprint)),
+    'skill:decide': async ({ ids, need, decision }) => {
+      const scan = await monitor.latest();
+      for (const id of ids)
+        await decideNeed(scan.session.places, scan.config, pickSkill(scan, id).skill, need, decision);
+      await monitor.refreshQuietly();
+    },
+    'skill:trust': async (input) => {
+      const scan = await monitor.latest();
+      await trustSkill(scan.session.places, pickSkill(scan, input.id).skill, [], input.fingerprint);
+      await monitor.refreshQuietly();
+    },
   };
 }
 

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { unmuteFixed } from '../../../core/health/mute.ts';
 import type { Change } from '../../../core/install/changes.ts';
 import { withSizes } from '../../../core/install/planning/sizes.ts';
 import { someOf } from '../../../shared/words.ts';
@@ -6,11 +8,11 @@ import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
 import type { Installer } from '../../../core/install/jobs/installer.ts';
-import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
+import { stepsToRun, type Step } from '../../../core/install/plan.ts';
 import type { Places } from '../../../core/store/places.ts';
-import type { ChangeView, Fix, JobView } from '../../../shared/views.ts';
+import type { ChangeView, JobView, StepView } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import { fixOf, type Checked } from '../monitor/overview.ts';
+import { stepView, type Checked } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
 import { outOfDate } from '../ticket.ts';
 import type { JobListener, JobSource } from './job-source.ts';
@@ -21,13 +23,20 @@ export interface Installs extends JobSource {
   loadHistory(): Promise<void>;
 }
 
+// The jobs of earlier batches are in the history.
+const MOST_BATCHES = 10;
+
 export function createInstalls(places: Places, monitor: Monitor, listener: JobListener): Installs {
   // Made on first use: most days nothing is installed.
   let installer: Installer | undefined;
   let history: PastJob[] = [];
-  let plan: Plan | undefined;
+  let latest: Checked | undefined;
+  // The installer forgets jobs that have ended, and a batch must count them all.
+  const jobs = new Map<string, InstallJob & { batch?: string }>();
+  let adding: string | undefined;
 
   const onChange = (job: InstallJob): void => {
+    jobs.set(job.id, { ...job, batch: jobs.has(job.id) ? jobs.get(job.id)?.batch : adding });
     listener.onChange();
     // Losses were not looked for while it ran, and its outcome may rule a recipe out.
     if (job.state === 'cancelled') void monitor.refreshQuietly(true);
@@ -35,16 +44,29 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
   };
   const rescan = async (): ReturnType<Monitor['refresh']> => {
     const checked = await monitor.refresh(true);
-    plan = checked.plan;
-    return checked;
+    const unmuted = latest ? await unmuteFixed(latest.report, checked).catch(() => []) : [];
+    return (latest = unmuted.length > 0 ? await monitor.refresh() : checked);
   };
   const isLive = (id: string): boolean => installer?.jobs().some((job) => job.id === id) ?? false;
 
-  const queue = async (checked: Checked, steps: Step[]): Promise<string[]> => {
+  const queue = async (checked: Checked, steps: Step[], batch?: string): Promise<string[]> => {
     const { createInstaller } = await import('../../../core/install/jobs/installer.ts');
-    plan = checked.plan;
+    latest = checked;
+    adding = batch;
     installer ??= createInstaller({ rescan, onChange, onOutput: (id, text) => listener.onOutput(id, text) });
     return installer.add(checked, steps).map((job) => job.id);
+  };
+
+  /** A new try takes the place of the one that failed, so that a batch counts each tool once. */
+  const makeRoom = (batch: string, steps: Step[]): void => {
+    const ids = new Set(steps.map(({ id }) => id));
+    const kept = [...new Set([...jobs.values()].map((job) => job.batch))].slice(-MOST_BATCHES);
+    for (const job of jobs.values()) {
+      if (!hasEnded(job)) continue;
+      if (!kept.includes(job.batch)) jobs.delete(job.id);
+      else if (job.batch === batch && [job.step.id, ...job.step.alternatives].some((id) => ids.has(id)))
+        job.batch = undefined;
+    }
   };
 
   const undoSteps = async (ids: string[]): Promise<Step[]> => {
@@ -56,23 +78,27 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
 
   return {
     handlers: {
-      'install:start': async ({ fixes, confirmed }) => {
+      'install:start': async ({ steps: ids, confirmed, batch: given }) => {
         const checked = await monitor.latest();
         // A step's id is made from what it runs, so one that is still planned is the one that was shown.
-        if (fixes.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();
-        const steps = stepsToRun(checked.plan, fixes);
+        if (ids.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();
+        const steps = stepsToRun(checked.plan, ids);
         if (!confirmed && steps.some((step) => step.needsConfirmation))
           throw new SkillbarError(
             'ERR_CONFIRMATION_REQUIRED',
-            msg('window.unvouched'),
+            msg('window.skillsChoice'),
             msg('window.reviewCommands'),
           );
-        return queue(checked, steps);
+        const running = [...jobs.values()].find((job) => job.batch && !hasEnded(job));
+        const batch = running?.batch ?? given ?? randomUUID();
+        makeRoom(batch, steps);
+        await queue(checked, steps, batch);
+        return batch;
       },
-      'install:sizes': async ({ fixes }) => {
+      'install:sizes': async ({ steps: ids }) => {
         const checked = await monitor.latest();
         // A package that only a skill names is not asked about before the user has agreed to it.
-        const steps = stepsToRun(checked.plan, fixes).filter((step) => !step.needsConfirmation);
+        const steps = stepsToRun(checked.plan, ids).filter((step) => !step.needsConfirmation);
         return Object.fromEntries(
           (await withSizes(checked, steps)).flatMap(({ id, size }) => (size ? [[id, size]] : [])),
         );
@@ -101,21 +127,22 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
       history = await pastJobs(places).catch(() => []);
     },
     views: () => [
-      ...(installer?.jobs() ?? []).map((job) => ({
+      ...[...jobs.values()].map((job) => ({
         ...viewOf(job),
+        batch: job.batch,
         step: job.step.id,
         serves: job.step.needs.length === 0 && job.action !== 'remove',
         terminal: job.runWith,
         asking: job.asking,
         nowReady: job.nowReady,
-        retry: plannedFix(job, [job.step.id], plan),
-        next: plannedFix(job, job.step.alternatives, plan),
+        retry: plannedStep(job, [job.step.id], latest),
+        next: plannedStep(job, job.step.alternatives, latest),
       })),
-      ...history.filter(({ id }) => !isLive(id)).map(viewOf),
+      ...history.filter(({ id }) => !jobs.has(id)).map(viewOf),
     ],
     replay(id) {
       if (installer && isLive(id)) return installer.replay(id);
-      return history.some((job) => job.id === id) ? readJobLog(places, id) : '';
+      return jobs.has(id) || history.some((job) => job.id === id) ? readJobLog(places, id) : '';
     },
     write: (id, input) => installer?.write(id, input),
     resize: (id, columns, rows) => installer?.resize(id, columns, rows),
@@ -143,9 +170,9 @@ function viewOf({ id, tool, action, command, state, message, exitCode, queuedAt 
 }
 
 /** For a job that failed, the first of these steps that is still planned. */
-function plannedFix({ state }: InstallJob, ids: readonly string[], plan: Plan | undefined): Fix | undefined {
-  if (state !== 'failed' || !plan) return undefined;
-  const steps = [...plan.fallbacks, ...plan.steps];
+function plannedStep({ state }: InstallJob, ids: readonly string[], checked?: Checked): StepView | undefined {
+  if (state !== 'failed' || !checked) return undefined;
+  const steps = [...checked.plan.fallbacks, ...checked.plan.steps];
   const [step] = ids.flatMap((id) => steps.find((other) => other.id === id) ?? []);
-  return step && fixOf(step, plan);
+  return step && stepView(step, checked);
 }

@@ -61,7 +61,7 @@ export function createJobs(places: Places, monitor: Monitor, emit: Emit): Jobs {
       },
       'job:write': ({ id, input }) => sourceOf(id).write(id, input),
       'job:resize': ({ id, columns, rows }) => sourceOf(id).resize(id, columns, rows),
-      'job:cancel': ({ id }) => sourceOf(id).cancel(id),
+      'job:cancel': ({ ids }) => ids.forEach((id) => sourceOf(id).cancel(id)),
     },
     isInstalling: () => installs.views().some((job) => !hasEnded(job)),
     logOf: (id) => plainText(sourceOf(id).replay(id)),

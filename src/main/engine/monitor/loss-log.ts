@@ -9,10 +9,12 @@ import { readState, updateState, type StateFile } from '../../../core/store/stat
 import { failureOf } from '../../../shared/outcome.ts';
 import type { LossView } from '../../../shared/views.ts';
 import type { Emit } from '../protocol.ts';
+import { isOwnUndo, suppliedBy, type Supplied } from './own-undo.ts';
 
 interface Memory {
   working: Working;
   losses: LossView[];
+  supplied?: Supplied;
 }
 
 export interface LossLog {
@@ -34,6 +36,9 @@ const LOSSES: StateFile<Memory> = {
   schema: (z) =>
     z.object({
       working: z.record(z.string(), z.record(z.string(), z.string())),
+      supplied: z
+        .record(z.string(), z.object({ needs: z.array(z.string()), skills: z.array(z.string()) }))
+        .optional(),
       losses: z.array(
         z.object({
           need: z.string(),
@@ -73,12 +78,19 @@ export function createLossLog(places: Places, emit: Emit): LossLog {
     async settle(first, scan) {
       // A file that cannot be read is reported when the save meets it, below.
       const before = memory ?? (await readState(places, LOSSES).catch(() => LOSSES.empty));
-      const { result, working, losses } = await scanUntilSettled(first, scan, before.working);
-      const restored = before.losses.filter((loss) => !loss.restored && worksAgain(loss, result.report));
-      const earlier = before.losses.map((loss) =>
-        restored.includes(loss) ? { ...loss, restored: true } : loss,
+      const { result, working, losses: found } = await scanUntilSettled(first, scan, before.working);
+      const supplied = await suppliedBy(result).catch(() => before.supplied ?? {});
+      const isUndo = (loss: LossView): boolean =>
+        !loss.restored && isOwnUndo(loss, before.supplied ?? {}, supplied);
+      const losses = found.filter((loss) => !isUndo(loss));
+      // The CLI records an undo only after the tool has gone, so its loss may have been told already.
+      const restored = before.losses.filter(
+        (loss) => isUndo(loss) || (!loss.restored && worksAgain(loss, result.report)),
       );
-      memory = { working, losses: [...losses, ...earlier].slice(0, MOST_LOSSES) };
+      const earlier = before.losses
+        .filter((loss) => !isUndo(loss))
+        .map((loss) => (restored.includes(loss) ? { ...loss, restored: true } : loss));
+      memory = { working, supplied, losses: [...losses, ...earlier].slice(0, MOST_LOSSES) };
 
       await save(memory).catch(warn);
       for (const loss of restored) emit('restored', viewOf(loss));

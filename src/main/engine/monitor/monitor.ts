@@ -3,6 +3,7 @@ import { createLiveInventories } from '../../../core/context/inventory/live.ts';
 import { witness } from '../../../core/files/witness.ts';
 import { checkContext } from '../../../core/health/inspection.ts';
 import { reportOf } from '../../../core/health/report-view.ts';
+import { allRows, needsAttention } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
@@ -127,8 +128,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       checking: wants.has('fresh'),
       failure: undefined,
       attention: report.attention,
-      atRisk: report.skills.filter(({ status, muted, example }) => status === 'at-risk' && !muted && !example)
-        .length,
+      isSevere: allRows(report).some((row) => needsAttention(row) && row.status !== 'at-risk'),
       checkedAt: report.checkedAt,
       language,
       notifications,

@@ -1,15 +1,18 @@
 import { msg, type Text } from '../../../core/messages/message.ts';
 import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
 import { abilityNamed } from '../../../core/catalog/abilities.ts';
+import type { Catalog } from '../../../core/catalog/catalog.ts';
 import { KINDS } from '../../../core/health/kinds/kinds.ts';
-import { isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
+import { allRows, isLacking, type Dependency, type SkillReport } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
+import { valueKindOf } from '../../../core/install/keys/value-kind.ts';
 import { stepsToRun, type Plan, type Step } from '../../../core/install/plan.ts';
 import type { Problem } from '../../../core/messages/errors.ts';
 import { distinct } from '../../../core/messages/speaker.ts';
 import { needKey } from '../../../core/skills/need.ts';
+import { fullName } from '../../../core/text/full-name.ts';
 import { oneLine } from '../../../core/text/plain-text.ts';
-import type { Fix, LossView, Overview, SkillRow, ToolRow } from '../../../shared/views.ts';
+import type { StepView, LossView, Overview, SkillRow, ToolRow } from '../../../shared/views.ts';
 
 export interface Checked extends Scan {
   plan: Plan;
@@ -30,16 +33,17 @@ export async function overviewOf(
       name: AGENT_NAMES[id],
     })),
     problems: [...report.problems, ...problems],
-    skills: report.skills.map(rowOf),
+    skills: allRows(report).map(rowOf),
     tools: await toolsOf(checked),
-    fixes: plan.steps.filter((step) => step.needs.length > 0).map((step) => fixOf(step, plan)),
+    steps: plan.steps.filter((step) => step.needs.length > 0).map((step) => stepView(step, checked)),
     losses,
   };
 }
 
-export function fixOf(step: Step, plan: Plan): Fix {
+export function stepView(step: Step, checked: Checked): StepView {
+  const { plan, catalog } = checked;
   const steps = stepsToRun(plan, [step.id]);
-  const { id, tool, action, via, needs, source, inInstallAll } = step;
+  const { id, tool, action, via, needs, source } = step;
   const choices = step.choices.flatMap((other) => plan.fallbacks.find((each) => each.id === other) ?? []);
   const needsConfirmation = steps.some((each) => each.needsConfirmation);
   const warnings = distinct(steps.flatMap((each) => [each.doubt ?? [], each.warnings].flat()));
@@ -50,18 +54,27 @@ export function fixOf(step: Step, plan: Plan): Fix {
     via,
     needs,
     source,
-    inInstallAll,
     commands: steps.map(({ command }) => command),
     notes: distinct(steps.flatMap(({ notes }) => notes)),
     warnings,
     needsConfirmation,
     review: needsConfirmation || warnings.length > 0 || choices.length > 0,
-    choices: choices.length > 0 ? choices.map((other) => fixOf({ ...other, choices: [] }, plan)) : undefined,
+    choices:
+      choices.length > 0 ? choices.map((other) => stepView({ ...other, choices: [] }, checked)) : undefined,
     summary: summaryOf(step),
+    about: action === 'install' ? aboutOf(catalog, needs[0] ?? '', tool) : undefined,
     editsPath: steps.some((each) => each !== step && each.action === 'path'),
     skills: step.skills.map(({ path }) => path),
     unblocks: step.unblocks.map(({ path }) => path),
   };
+}
+
+function aboutOf(catalog: Catalog, need: string, name: string): Text | undefined {
+  const [library] = (['python', 'node'] as const).filter((kind) => need.startsWith(`${kind}:`));
+  if (library) return msg(`window.kind.${library}`);
+  const command = need.slice(need.indexOf(':') + 1);
+  const entry = catalog.byCommand(name) ?? catalog.byPackage(name) ?? catalog.byCommand(command);
+  return oneLine(entry?.description ?? '') || undefined;
 }
 
 function summaryOf({ action, task }: Step): Text | undefined {
@@ -73,9 +86,10 @@ function summaryOf({ action, task }: Step): Text | undefined {
 }
 
 function rowOf(row: SkillReport): SkillRow {
-  const { path, name, description, status, muted, example, agents, verdicts } = row;
+  const { path, kind, description, status, muted, example, cameWith, agents, verdicts } = row;
   const required = row.dependencies.filter((dependency) => dependency.required);
   const lacking = required.filter(isLacking);
+  const inferred = lacking.filter(({ origin }) => origin === 'inferred').map(needKey);
   const byAgent = Object.entries(verdicts).flatMap(([agent, verdict]) => {
     const own = lacking.filter(({ lackedBy }) => lackedBy?.includes(agent as AgentId) ?? true);
     const differs = verdict.status !== status || own.length !== lacking.length;
@@ -83,22 +97,25 @@ function rowOf(row: SkillReport): SkillRow {
   });
   return {
     id: path,
-    name: oneLine(name),
+    kind,
+    name: oneLine(fullName(row)),
     description: oneLine(description, DESCRIPTION_LENGTH),
     status,
     muted,
     example,
+    cameWith,
+    reason: status === 'invalid' ? (row.reason ?? row.problems[0]?.message) : undefined,
     agents,
     needs: required.map(needKey),
     lacks: [...new Set(lacking.map(needKey))],
-    unverified: required.some(({ state }) => state === 'unknown') || undefined,
+    inferred: inferred.length > 0 ? inferred : undefined,
     byAgent: byAgent.length > 0 ? Object.fromEntries(byAgent) : undefined,
   };
 }
 
-async function toolsOf({ report, plan, host }: Checked): Promise<ToolRow[]> {
+async function toolsOf({ report, plan, host, catalog }: Checked): Promise<ToolRow[]> {
   const worst = new Map<string, Dependency>();
-  for (const dependency of report.skills.flatMap((skill) => skill.dependencies)) {
+  for (const dependency of allRows(report).flatMap((skill) => skill.dependencies)) {
     const other = worst.get(needKey(dependency));
     if (dependency.required && (!other || rank(dependency) > rank(other)))
       worst.set(needKey(dependency), dependency);
@@ -127,11 +144,13 @@ async function toolsOf({ report, plan, host }: Checked): Promise<ToolRow[]> {
       remedy: files.get(need)
         ? 'setting'
         : kind === 'env'
-          ? 'key'
+          ? 'variable'
           : KINDS[kind].is === 'tool' && abilityNamed(ability ?? '')?.lacks !== 'form'
             ? 'locate'
             : undefined,
       file: files.get(need),
+      holds: kind === 'env' ? valueKindOf(name) : undefined,
+      about: KINDS[kind].is === 'tool' ? aboutOf(catalog, need, name) : undefined,
     }),
   );
 }

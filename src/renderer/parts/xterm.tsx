@@ -4,7 +4,15 @@ import '@xterm/xterm/css/xterm.css';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useWords, useStore } from '../state/store.ts';
 
-export default function Terminal({ id, live }: { id: string; live: boolean }): ReactNode {
+export default function JobScreen({
+  id,
+  live,
+  asking,
+}: {
+  id: string;
+  live: boolean;
+  asking?: boolean;
+}): ReactNode {
   const t = useWords();
   const box = useRef<HTMLDivElement>(null);
   const xterm = useRef<Xterm>(undefined);
@@ -23,7 +31,7 @@ export default function Terminal({ id, live }: { id: string; live: boolean }): R
     if (!xterm.current || !visible) return;
     xterm.current.options.disableStdin = !live;
     if (live) xterm.current.focus();
-  }, [id, live, visible, t]);
+  }, [id, live, asking, visible, t]);
 
   return <div ref={box} />;
 }
