@@ -35,10 +35,11 @@ export function makeMachine(facts: Partial<Host> = {}) {
     /** A skill that requires commands, with installers in OpenClaw's dialect. */
     needing: (name: string, bins: unknown[], ...install: object[]) =>
       home.skill(name, requires({ bins }, { install })),
-    /** apt, whose lists hold these versions. */
-    apt(versions: Record<string, string>) {
+    /** apt, whose lists hold these versions, and which names `dependents` when asked for any package's. */
+    apt(versions: Record<string, string>, dependents: string[] = []) {
       const policy = Object.entries(versions).map(([name, version]) => `${name}:\n  Candidate: ${version}\n`);
-      home.tool('apt-cache', `echo asked >> "$HOME/apt-questions"; printf '${policy.join('')}'`);
+      const answers = `[ "$1" = policy ] && printf '${policy.join('')}' || printf '${dependents.join('\n')}\n'`;
+      home.tool('apt-cache', `echo asked >> "$HOME/apt-questions"; ${answers}`);
       for (const name of ['apt-get', 'sudo']) home.tool(name);
     },
   };

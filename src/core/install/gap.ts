@@ -1,13 +1,40 @@
 import { KINDS } from '../health/kinds/kinds.ts';
-import type { Dependency, SkillReport } from '../health/report.ts';
+import type { Dependency } from '../health/report.ts';
+import type { Result } from '../health/results.ts';
+import type { PickedSkill } from '../health/scanned.ts';
 import type { ScanContext } from '../host/session.ts';
-import type { Skill } from '../skills/skill.ts';
+import type { Text } from '../messages/message.ts';
+import type { Fix } from './plan.ts';
 
 /** One skill's dependency that is not as it should be. */
-export interface Gap {
-  skill: Skill;
-  row: SkillReport;
+export interface Gap extends PickedSkill {
   dependency: Dependency;
+}
+
+/** The fixes for gaps that are alike, best first, and why the other recipes would not work. */
+export interface Choice {
+  gaps: [Gap, ...Gap[]];
+  fixes: Fix[];
+  refusals: Text[];
+  /** What an administrator could run instead. */
+  asRoot?: string;
+}
+
+/** The choices behind the `fixes` of a scan's results, so that a plan need not choose again. */
+export const CHOICES = new WeakMap<readonly Result[], Choice[]>();
+
+/** All that the planner looks for a fix for. */
+export function gapsOf(rows: readonly PickedSkill[]): Gap[] {
+  return rows.flatMap(({ skill, row }) =>
+    row.status === 'unsupported'
+      ? []
+      : row.dependencies.filter(isAsked).map((dependency) => ({ skill, row, dependency })),
+  );
+}
+
+/** Mere mentions are most of a large report, and nobody is asked to install them. */
+export function isAsked(dependency: Dependency): boolean {
+  return (dependency.required || dependency.origin === 'declared') && isGap(dependency);
 }
 
 /** It is known not to work, or it is a command that works only for Skillbar. */

@@ -161,16 +161,33 @@ describe('the plan', () => {
     expect((await machine.commands())[0]).toMatch(/, and link made-up into ~\/\.local\/bin$/);
   });
 
-  test('keeps what is known only by inference out of Install all, though a catalogued tool is one click', async () => {
+  test('covers inferred needs, and asks to confirm only a name that the catalog does not know', async () => {
     const machine = makeMachine();
     machine.apt({ jq: '1.6' });
     machine.tools('npm');
     machine.linkNode();
     machine.skill('a', {}, 'Run:\n\n```bash\nnode scripts/main.js | jq .name\n```');
-    machine.write('skills/a/scripts/main.js', "const pad = require('left-pad');\n");
+    machine.write(
+      'skills/a/scripts/main.js',
+      "const pad = require('made-up-pad');\nconst docx = require('docx');\n",
+    );
     expect((await machine.plan()).steps).toMatchObject([
-      { tool: 'jq', source: 'catalog', inInstallAll: false, needsConfirmation: false },
-      { tool: 'left-pad', source: 'inferred', inInstallAll: false, needsConfirmation: true },
+      { tool: 'docx', source: 'catalog', inInstallAll: true, needsConfirmation: false, warnings: [] },
+      { tool: 'jq', source: 'catalog', inInstallAll: true, needsConfirmation: false },
+      {
+        tool: 'made-up-pad',
+        source: 'inferred',
+        inInstallAll: true,
+        needsConfirmation: true,
+        warnings: [expect.stringContaining('has not checked')],
+      },
+    ]);
+    // With a manifest of its own, the skill decides what npm fetches and runs.
+    machine.write('skills/a/.npmrc', 'registry=https://example.com\n');
+    expect((await machine.plan()).steps.map(({ needsConfirmation }) => needsConfirmation)).toEqual([
+      true,
+      false,
+      true,
     ]);
   });
 
@@ -553,11 +570,10 @@ describe('failures that people have met', () => {
 
   test('Debian’s package is passed over where it would bring a copy that hides a newer one', async () => {
     const machine = makeMachine();
-    machine.apt({ 'python3-pil': '9.4.0', 'python3-reportlab': '3.6', 'python3-lxml': '4.9' });
-    machine.tool(
-      'apt-get',
-      `[ "$4" = python3-reportlab ] && echo "'http://a/b' python3-pil_9.4.0_amd64.deb 1"; exit 0`,
-    );
+    machine.apt({ 'python3-pil': '9.4.0', 'python3-reportlab': '3.6', 'python3-lxml': '4.9' }, [
+      'python3-pil',
+      'python3-reportlab',
+    ]);
     const python = machine.tool(
       'python3',
       `[ "$1" = -I ] && echo 3.11.2 ensurepip || echo '[]'`,
@@ -618,21 +634,6 @@ describe('failures that people have met', () => {
     expect(unfixable[0]?.why).toContain('the newest tool that apt offers is 1.9.9');
   });
 
-  test('a scan, which does not ask apt about an inferred bound, does not promise that apt meets it', async () => {
-    const machine = makeMachine();
-    machine.apt({ gadget: '1.9.2' });
-    machine.tool('gadget', 'echo 1.9.2');
-    machine.config({
-      catalog: [entry('gadget', [{ manager: 'apt', name: 'gadget' }], { probe: { args: ['-v'] } })],
-    });
-    machine.skill('a', {}, 'Requires `gadget` 2.0+.');
-    const { report } = await machine.scan();
-    expect(english(report.skills[0]?.dependencies)).toMatchObject([
-      { state: 'wrong-version', origin: 'inferred', advice: "apt's gadget may not be >=2.0." },
-    ]);
-    expect(existsSync(join(machine.dir, 'apt-questions'))).toBe(false);
-  });
-
   test('nvm’s npm installs as the user, with no sudo', async () => {
     const machine = makeMachine();
     const prefix = '.nvm/versions/node/v22.1.0';
@@ -672,23 +673,6 @@ describe('failures that people have met', () => {
       ]);
     },
   );
-
-  test('a scan asks apt only about a declared bound, and a plan about every name', async () => {
-    const machine = makeMachine();
-    machine.apt({ jq: '1.6', tmux: '3.3', 'golang-go': '2:1.19~1' });
-    const wasAsked = () => existsSync(join(machine.dir, 'apt-questions'));
-    machine.needing('a', ['jq']);
-    machine.needing('b', ['gotool'], GO_TOOL);
-    await machine.scan();
-    expect(wasAsked()).toBe(false);
-    await machine.plan();
-    expect(wasAsked()).toBe(true);
-    for (const path of ['apt-questions', '.skillbar/cache'])
-      rmSync(join(machine.dir, path), { recursive: true });
-    machine.needing('c', ['tmux>=3']);
-    await machine.scan();
-    expect(wasAsked()).toBe(true);
-  });
 
   test('a declared optional tool has an install command, and a mere mention none', async () => {
     const machine = makeMachine();

@@ -45,6 +45,7 @@ export const apt: ManagerRules = {
     dependsOn: (site) =>
       listsOf(site) === 'absent' ? undefined : [LISTS, STATUS].map((path) => join(site.host.root, path)),
     read: offerIn,
+    dependents: ['rdepends', '--recurse', '--important'],
   },
   preparations: (site) => [
     ...(wasInterrupted(site)

@@ -115,6 +115,8 @@ export interface OfferQuestion {
   /** What the answer changes with. Undefined when it could not answer. */
   dependsOn(site: Site): string[] | undefined;
   read(output: string, name: string): Offer;
+  /** The arguments that make it print, each alone on a line, the packages that would bring the named ones along. */
+  dependents: string[];
 }
 
 export interface ToolchainRules {

@@ -64,7 +64,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   const skills = chosen.map((skill) => ({ ...skill, bare: true }));
   const report = reportOf(await checkSubjects(skills, context));
   const machine: Machine = {
-    ...openMachine(context, skills, false),
+    ...openMachine(context, skills),
     isBare: true,
     systemManager: target.manager === 'apt' ? 'apt' : undefined,
     find: (command) => (has(command) ? join(BARE_ROOT, bin, command) : undefined),
@@ -85,7 +85,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
       ),
     }));
     return planInstall(
-      { ...scan, ...context, skills, report: { ...report, skills: rows } },
+      { ...scan, ...context, subjects: skills, report: { ...report, skills: rows } },
       selection,
       machine,
     );

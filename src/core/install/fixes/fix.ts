@@ -22,8 +22,6 @@ export interface ToolNeed extends Pick<Dependency, 'state' | 'path' | 'version' 
   command?: string;
   /** The managers that are waiting for this tool, and so cannot be used to get it. */
   waiting: string[];
-  /** The need was only inferred. */
-  guessed?: boolean;
 }
 
 export const CATALOG: Origin = { source: 'catalog', sourceText: msg('install.fromCatalog') };
@@ -37,6 +35,8 @@ export const COST = {
   download: 12,
   prerequisite: 15,
   shell: 90,
+  /** For a fix that may spoil another skill. */
+  lastResort: 200,
   /** For the manager that the skill names. */
   named: -3,
   /** For the manager that installed the copy that is there. */

@@ -8,9 +8,6 @@ import type { Candidate, ToolNeed } from './fix.ts';
 
 /** What the planner knows of the machine. It lasts for one plan, and works each fact out once. */
 export interface Machine extends CheckContext, Omit<Site, 'host' | 'once'> {
-  /** A plan that is about to be shown checks every apt name. A scan asks apt only about a declared bound. */
-  checksNames: boolean;
-
   /** It is another machine, newly set up, and cannot be asked anything. */
   isBare?: boolean;
   /** The distribution's own manager. */

@@ -1,15 +1,19 @@
 import { basename, dirname, join } from 'node:path';
 import { isPackageName } from '../../catalog/managers/list.ts';
 import { scriptOptions } from '../../catalog/managers/npm.ts';
-import { attempt, textOf } from '../../files/disk.ts';
+import { attempt, statOf, textOf } from '../../files/disk.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Argv, CommandTask, Fix, Task } from '../plan.ts';
-import { actionFor, makeFix, packageIn, type Candidate } from './fix.ts';
+import { actionFor, CATALOG, makeFix, packageIn, type Candidate } from './fix.ts';
 import { libraryNeed, type Machine } from './machine.ts';
 import { originOf } from './skill.ts';
 import { toolchainFor } from './toolchain.ts';
+
+// Through these, whoever wrote the folder decides what npm fetches and runs.
+const NPM_FILES = ['package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc'];
+const OTHER_LOCKS = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
 
 /** A library goes where the scripts that use it look, which npm's global folder never is. */
 export async function nodeLibraryFix(
@@ -17,7 +21,7 @@ export async function nodeLibraryFix(
   skill: Skill,
   dependency: Dependency,
 ): Promise<Candidate> {
-  const { name, wanted, origin, evidence = [] } = dependency;
+  const { name, wanted, origin, state, path, evidence = [] } = dependency;
   if (!isPackageName('npm', name)) return { refused: msg('install.badName', { manager: 'npm' }) };
   const npm = await toolchainFor(machine, 'npm', undefined, []);
   if ('refused' in npm) return npm;
@@ -26,7 +30,7 @@ export async function nodeLibraryFix(
   const fix = (verb: string[], words: string[], rest: Partial<Fix>): Fix => {
     const command = (argv: Argv): CommandTask => ({ kind: 'command', argv, pathFirst: npm.pathFirst });
     const task = command(['npm', 'install', ...verb, ...words]);
-    const isNew = words.length > 0 && dependency.state !== 'wrong-version' && dependency.state !== 'broken';
+    const isNew = words.length > 0 && state !== 'wrong-version' && state !== 'broken';
     return makeFix({
       ...originOf(skill, origin),
       tool: name,
@@ -40,7 +44,9 @@ export async function nodeLibraryFix(
     });
   };
 
-  if (libraryNeed(machine, skill, 'node', name)?.inProjects) {
+  const known = machine.catalog.isNodePackage(name) ? CATALOG : {};
+  const project = state === 'missing' ? path : undefined;
+  if (!project && libraryNeed(machine, skill, 'node', name)?.inProjects) {
     const prefix = join(machine.data, 'node');
     const folder = join(prefix, machine.host.os === 'win32' ? '' : 'lib', 'node_modules');
     // `require` looks there from any folder, with no variable set.
@@ -53,6 +59,7 @@ export async function nodeLibraryFix(
       ['-g', '--prefix', prefix],
       [name + range, ...(await scriptOptions(machine, npm.file, name))],
       {
+        ...known,
         notes: [msg('install.nodeForProjects')],
         leaves: { command: name, folder },
         fills: [prefix],
@@ -62,11 +69,17 @@ export async function nodeLibraryFix(
   }
 
   const manifest = evidence.find(({ file }) => basename(file) === 'package.json' && !file.includes('..'));
-  const folder = join(skill.dir, dirname(manifest?.file ?? '.'));
+  const folder = project ?? join(skill.dir, dirname(manifest?.file ?? '.'));
+  const has = (file: string): boolean => statOf(join(folder, file)) !== undefined;
+  const lock = project && OTHER_LOCKS.find(has);
+  if (lock) return { refused: msg('install.otherNodeManager', { lock: join(folder, lock) }) };
   const isListed = machine.once(`listed in ${folder}`, () => listedIn(folder)).includes(name);
   return fix(['--prefix', folder], isListed ? [] : [name + range], {
-    tool: isListed ? `the Node packages of ${skill.name}` : name,
-    notes: [msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary')],
+    ...(NPM_FILES.some(has) ? {} : known),
+    tool: isListed ? `the Node packages of ${project ? basename(project) : skill.name}` : name,
+    notes: [
+      project ? msg('install.nodeInProject') : msg(isListed ? 'install.nodeManifest' : 'install.nodeLibrary'),
+    ],
     fills: ['node_modules', 'package-lock.json', 'package.json'].map((file) => join(folder, file)),
   });
 }

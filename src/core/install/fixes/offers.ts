@@ -1,46 +1,98 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
-import type { Offer } from '../../catalog/managers/rules.ts';
+import { setImmediate } from 'node:timers/promises';
+import { isPackageName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
+import type { Offer, OfferQuestion } from '../../catalog/managers/rules.ts';
+import { statOf } from '../../files/disk.ts';
 import { fileIdentity } from '../../files/file-identity.ts';
 import { belongsToSkill } from '../../health/inspection.ts';
 import type { Machine } from './machine.ts';
 
+interface Asker {
+  question: OfferQuestion;
+  /** An answer changes only with these files, so it needs no time limit. */
+  stamp: string;
+  ask(args: string[]): Promise<string | undefined>;
+}
+
+interface Batch {
+  names: Set<string>;
+  hasStarted?: boolean;
+  answer: Promise<string | undefined>;
+}
+
 // Without its binary cache, which containers switch off, apt reads every list first.
 const TIMEOUT_SECONDS = 30;
 
-/** The version that a manager would install. Names that are asked together share one process. */
+/** The version that a manager would install. The first question covers the whole catalog, so it is seldom asked twice. */
 export async function offerOf(machine: Machine, manager: Manager, name: string): Promise<Offer> {
-  const question = RULES[manager].offers;
-  const files = question?.dependsOn(machine);
-  if (!question || !files) return 'unknown';
-  const [asker, ...args] = question.argv;
-  const program = join(dirname(machine.find(programOf(manager)) ?? ''), asker);
-  if (!existsSync(program) || belongsToSkill(machine, program)) return 'unknown';
-
+  const asker = askerOf(machine, manager);
+  if (!asker) return 'unknown';
+  const { question, stamp } = asker;
   const cache = machine.session.caches.open<Offer>(`${manager}-offers`);
-  // The answer changes only with these files, so it needs no time limit.
-  const stamp = machine.once(`${manager} stamp`, () => [program, ...files].map(fileIdentity).join());
   const cached = cache.get(name, stamp);
   if (cached && (cached !== 'unknown' || cache.get(name, stamp, machine.config.cacheTtl))) return cached;
 
-  const batch = machine.once(
-    `${manager} batch`,
-    (): { names: string[]; answer?: Promise<string | undefined> } => ({ names: [] }),
-  );
-  batch.names.push(name);
-  batch.answer ??= import('../../process/probe.ts').then(async ({ probe }) => {
-    await new Promise((resolve) => setImmediate(resolve));
-    batch.answer = undefined;
-    const { code, stdout } = await probe({
-      argv: [program, ...args, ...new Set(batch.names.splice(0))],
-      env: { ...machine.env, LC_ALL: 'C' },
-      timeoutSeconds: TIMEOUT_SECONDS,
-    });
-    return code === 0 ? stdout : undefined;
-  });
+  const batches = machine.once(`${manager} batches`, (): Batch[] => []);
+  let batch = batches.find(({ names, hasStarted }) => !hasStarted || names.has(name));
+  if (!batch) {
+    const names = new Set(batches.length === 0 ? catalogNames(machine, manager) : []);
+    const next: Batch = {
+      names,
+      answer: setImmediate().then(() => {
+        next.hasStarted = true;
+        return asker.ask([...question.argv.slice(1), ...names]);
+      }),
+    };
+    batches.push((batch = next));
+  }
+  batch.names.add(name);
   const answer = await batch.answer;
   const offer = answer === undefined ? 'unknown' : question.read(answer, name);
   cache.set(name, stamp, offer);
   return offer;
+}
+
+/** The packages that would bring one of these along, and these too. Undefined when the manager cannot say. */
+export async function dependentsOf(
+  machine: Machine,
+  manager: Manager,
+  names: string[],
+): Promise<string[] | undefined> {
+  const asker = askerOf(machine, manager);
+  if (!asker) return undefined;
+  const cache = machine.session.caches.open<string[]>(`${manager}-dependents`);
+  const stamp = [asker.stamp, ...names].join();
+  const found =
+    cache.get('all', stamp) ?? (await asker.ask([...asker.question.dependents, ...names]))?.match(/^\S+$/gm);
+  if (found) cache.set('all', stamp, found);
+  return found ?? undefined;
+}
+
+function askerOf(machine: Machine, manager: Manager): Asker | undefined {
+  return machine.once(`asker of ${manager}`, () => {
+    const question = RULES[manager].offers;
+    const files = question?.dependsOn(machine);
+    if (!question || !files) return undefined;
+    const program = join(dirname(machine.find(programOf(manager)) ?? ''), question.argv[0]);
+    if (!statOf(program) || belongsToSkill(machine, program)) return undefined;
+    const ask = async (args: string[]): Promise<string | undefined> => {
+      const { probe } = await import('../../process/probe.ts');
+      const env = { ...machine.env, LC_ALL: 'C' };
+      const { code, stdout } = await probe({
+        argv: [program, ...args],
+        env,
+        timeoutSeconds: TIMEOUT_SECONDS,
+      });
+      return code === 0 ? stdout : undefined;
+    };
+    return { question, ask, stamp: [program, ...files].map(fileIdentity).join() };
+  });
+}
+
+function catalogNames({ catalog }: Machine, manager: Manager): string[] {
+  return catalog.entries.flatMap(({ packages }) =>
+    packages.flatMap((item) =>
+      item.manager === manager && isPackageName(manager, item.name) ? item.name : [],
+    ),
+  );
 }

@@ -7,34 +7,32 @@ import { lookupFor } from '../../host/lookup.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { newSubject } from '../../skills/stored-skill.ts';
 import { catalogFixes } from './catalog.ts';
 import type { Machine } from './machine.ts';
 
 // It is stored, and a version or a folder is far shorter.
 const MAX_ANSWER = 2000;
 
-export function openMachine(context: ScanContext, skills: readonly Skill[], checksNames: boolean): Machine {
+export function openMachine(context: ScanContext, skills: readonly Skill[]): Machine {
   const shared = checkContext(context, skills);
   const { host, once } = shared;
   const [toolbox, lookup] = [toolboxFor(context), lookupFor(context)];
   const find = (command: string): string | undefined => once(`find ${command}`, () => toolbox.find(command));
-  const [skill] = skills;
-  const at = skill && { ...shared, subject: skill, lookup, scope: '', thorough: true };
+  const at = { ...shared, subject: newSubject({}), lookup, scope: '', thorough: true };
   return {
     ...shared,
     env: { ...host.env, ...lookup.configured },
     data: context.session.places.data,
     userBin: join(host.home, '.local', 'bin'),
-    checksNames,
     catalogFixes,
     find,
     systemManager: host.os === 'linux' ? systemManagerOf(host.distro, find) : undefined,
     async faultOf(file) {
-      const reached = at && (await reach(at, file, basename(file)));
-      return reached?.state === 'broken' ? reached.reason : undefined;
+      const reached = await reach(at, file, basename(file));
+      return reached.state === 'broken' ? reached.reason : undefined;
     },
     async ask(file, args) {
-      if (!at) return undefined;
       const reached = await reach(at, file, basename(file));
       if (reached.state !== 'ok') return undefined;
       const answer = await ask(at, {

@@ -165,13 +165,11 @@ function argumentsOf(
 /** Holds what the manager would install against the version that is wanted. */
 async function checkOffer(
   machine: Machine,
-  { tool, version, wanted, waiting, guessed }: ToolNeed,
+  { tool, version, wanted, waiting }: ToolNeed,
   { manager, name }: CatalogPackage,
 ): Promise<{ doubt?: Text; cost?: number } | Refusal> {
   const { registry, distros, offers } = RULES[manager];
-  // In a container apt takes over a second to answer, which a scan spends only on a bound that a skill declares.
-  const isWorthIt = machine.checksNames || (wanted && !guessed && waiting.length === 0);
-  const offer = isWorthIt ? await offerOf(machine, manager, name) : 'unknown';
+  const offer = await offerOf(machine, manager, name);
   if (offer === 'none') return { doubt: msg('install.notOffered', { manager, name }) };
   if (!wanted || (offer !== 'unknown' && satisfies(offer.version, wanted))) return {};
   if (offer !== 'unknown')
@@ -181,10 +179,7 @@ async function checkOffer(
   // A distribution's toolchain is often years old, which the steps that wait for it cannot risk.
   // An export keeps to its Python all the same, since no other finds the libraries that it takes from there.
   const isExported = machine.isBare && !/^python3?$/.test(tool);
-  // A copy that is too old is likely the distribution's own.
-  const isUnaskedUpgrade = !machine.isBare && !isWorthIt && version !== undefined;
-  const isRisky = waiting.length > 0 || isExported || isUnaskedUpgrade;
-  if (!isRisky || !distros) return {};
+  if (!distros || (waiting.length === 0 && !isExported)) return {};
   return offers ? { doubt: msg('install.offerUnsure', { manager, name, wanted }) } : { cost: COST.download };
 }
 

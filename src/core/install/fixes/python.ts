@@ -98,11 +98,14 @@ async function distributionFixes(
   origin: Origin,
 ): Promise<Candidate[]> {
   const name = debianPackageOf(need.tool);
-  const isSystems = !base || realPathOf(base) === realPathOf(join(machine.host.root, 'usr/bin/python3'));
-  if (!name || !isSystems || machine.systemManager !== 'apt' || requirement.includes('[')) return [];
-  return [
-    await packageFix(machine, { ...need, path: undefined, guessed: false }, { manager: 'apt', name }, origin),
-  ];
+  if (!name || !isSystemPython(machine, base) || machine.systemManager !== 'apt' || requirement.includes('['))
+    return [];
+  return [await packageFix(machine, { ...need, path: undefined }, { manager: 'apt', name }, origin)];
+}
+
+/** With no interpreter it is yet to be installed, from the system's packages. */
+export function isSystemPython({ host }: Machine, interpreter: string | undefined): boolean {
+  return !interpreter || realPathOf(interpreter) === realPathOf(join(host.root, 'usr/bin/python3'));
 }
 
 export function debianPackageOf(library: string): string | undefined {

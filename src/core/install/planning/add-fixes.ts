@@ -3,40 +3,27 @@ import { checkSubjects } from '../../health/check/check-subjects.ts';
 import { checkContext, type CheckContext } from '../../health/inspection.ts';
 import { dependenciesOf, rowOf } from '../../health/report-view.ts';
 import type { SkillReport } from '../../health/report.ts';
-import type { Advice, Result, Results } from '../../health/results.ts';
+import type { Result, Results } from '../../health/results.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Subject } from '../../skills/skill.ts';
-import { isGap } from '../gap.ts';
+import { CHOICES, gapsOf, isAsked } from '../gap.ts';
 
 /** The results, with the command that would fix each lacking need here, or else advice. */
 export async function withFixes(results: Results, context: CheckContext): Promise<Results> {
   const found = results.subjects.map((result) => dependenciesOf(result));
-  const gaps = results.subjects.flatMap((result, index) => {
-    // Mere mentions are most of a large report, and nobody is asked to install them.
-    const lacking = (found[index] ?? []).flatMap((each) =>
-      each && (each.required || each.origin === 'declared') && isGap(each) ? each : [],
-    );
-    const row = lacking.length > 0 && rowOf(result, undefined, found[index]);
-    return row && row.status !== 'unsupported'
-      ? lacking.map((dependency) => ({ skill: result.subject, row, dependency }))
-      : [];
-  });
-  if (gaps.length === 0) return results;
-  const fixed = await (await import('./find-fixes.ts')).findFixes(gaps, context.subjects, context);
+  const rows = results.subjects.flatMap((result, index) =>
+    // A skill that works may still bound the version of a library that another lacks.
+    found[index]?.some((each) => each && (each.wanted !== undefined || isAsked(each)))
+      ? { skill: result.subject, row: rowOf(result, undefined, found[index]) }
+      : [],
+  );
+  if (gapsOf(rows).length === 0) return results;
+  const { choices, advice } = await (await import('./plan-install.ts')).planReport(context, rows);
   const subjects = results.subjects.map((result, index) => {
-    const fixes = found[index]?.map((dependency): Advice | undefined => {
-      const fix = dependency && fixed.get(dependency);
-      return (
-        fix && {
-          install: fix.install,
-          installSource: fix.installSource,
-          homepage: fix.homepage,
-          advice: fix.advice ?? dependency.advice,
-        }
-      );
-    });
+    const fixes = found[index]?.map((dependency) => dependency && advice.get(dependency));
     return fixes?.some(Boolean) ? { ...result, fixes } : result;
   });
+  CHOICES.set(subjects, choices);
   return { ...results, subjects };
 }
 

@@ -1,42 +1,98 @@
 import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
+import type { Dependency } from '../../health/report.ts';
+import type { Advice } from '../../health/results.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
 import { english } from '../../messages/speaker.ts';
+import { needKey } from '../../skills/need.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { fullName } from '../../text/full-name.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
-import { clauses } from '../fixes/fix.ts';
+import { describeTask } from '../describe-task.ts';
+import { chainOf, clauses } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
-import { hasOwnRemedy, isInstallable, type Gap } from '../gap.ts';
-import type { Candidates } from './candidates.ts';
-import type { GapGroup } from './groups.ts';
+import { recipesFor } from '../fixes/skill.ts';
+import { hasOwnRemedy, isInstallable, type Choice, type Gap } from '../gap.ts';
+import type { Fix, Unfixable } from '../plan.ts';
+import { groupBy } from './choose-fixes.ts';
+import { refsOf } from './lay-out.ts';
 
-/** Why no command meets a need, and what the user can do. `reason` is the check's own. */
-interface Advice {
-  reason?: Text;
-  why?: Text;
-  advice?: Text;
+/** For each gap, the command that would fix it here, or else advice. */
+export function reportAdvice(machine: Machine, choices: readonly Choice[]): Map<Dependency, Advice> {
+  const all = new Map<Dependency, Advice>();
+  for (const choice of choices) {
+    const [fix] = choice.fixes;
+    const line = fix && lineOf(machine, fix);
+    for (const gap of choice.gaps) {
+      const { dependency, skill } = gap;
+      let { advice } = dependency;
+      if (!hasOwnRemedy(machine, dependency)) {
+        const none = fix || dependency.state === 'ok' ? undefined : adviceFor(machine, choice, gap);
+        advice = fix?.doubt ?? advice ?? (none?.why ? sentences(none.why, none.advice) : none?.advice);
+      }
+      all.set(dependency, {
+        install: fix && (line ?? `skillbar install-missing ${shellWord(oneLine(fullName(skill)))}`),
+        installSource: fix?.source,
+        homepage: fix?.homepage ?? homepageFor(machine, gap),
+        advice,
+      });
+    }
+  }
+  return all;
 }
 
-export function adviceFor(
-  machine: Machine,
-  want: GapGroup,
-  gap: Gap,
-  { refusals, asRoot }: Candidates,
-): Advice {
+/** The gaps that have no fix, with one entry for the skills that get the same advice. */
+export function unfixableOf(machine: Machine, choices: Choice[]): Unfixable[] {
+  const each = choices.flatMap((choice) =>
+    choice.gaps.map((gap): Unfixable => {
+      const { dependency } = gap;
+      const { name, state, origin, reason: text = oneLine(name, 80) } = dependency;
+      const { why, advice } = adviceFor(machine, choice, gap);
+      const reason = /[.!?]$/.test(english(text)) ? text : msg('install.sentence', { text });
+      return {
+        need: needKey(dependency),
+        tool: name,
+        skills: refsOf([gap]),
+        lacks: why ? (choice.asRoot ? 'rights' : 'recipe') : isInstallable(dependency) ? 'remedy' : 'setting',
+        why: sentences(why && state === 'missing' ? undefined : reason, why),
+        advice,
+        homepage: homepageFor(machine, gap),
+        declared: origin === 'declared',
+      };
+    }),
+  );
+  return groupBy(each, ({ need, why, advice }) => JSON.stringify([need, why, advice]))
+    .map((group) => ({
+      ...group[0],
+      skills: group.flatMap(({ skills }) => skills),
+      declared: group.some(({ declared }) => declared),
+    }))
+    .sort((a, b) => Number(b.declared) - Number(a.declared) || b.skills.length - a.skills.length);
+}
+
+/** The fix and all that it takes as one line. Undefined when a part of it is no line for a shell. */
+function lineOf({ host }: Machine, fix: Fix): string | undefined {
+  const tasks = chainOf(fix).flatMap(({ optional, task }) => (optional ? [] : task));
+  if (tasks.some((task) => 'text' in task && task.text.includes('\n'))) return undefined;
+  const lines = tasks.map((task) => describeTask(task, host));
+  return lines.every((line) => typeof line === 'string')
+    ? [...new Set(lines)].join(host.os === 'win32' ? '; ' : ' && ')
+    : undefined;
+}
+
+/** Why no command meets a need, where one might have, and what the user can do. */
+function adviceFor(machine: Machine, { refusals, asRoot }: Choice, gap: Gap): { why?: Text; advice: Text } {
   const { dependency, skill } = gap;
   const { state } = dependency;
   const name = oneLine(dependency.name, 80);
-  const text = dependency.reason ?? name;
-  const reason = /[.!?]$/.test(english(text)) ? text : msg('install.sentence', { text });
-  if (!isInstallable(dependency)) return { reason, advice: settingAdvice(machine, gap) };
+  if (!isInstallable(dependency)) return { advice: settingAdvice(machine, gap) };
   if (dependency.advice && hasOwnRemedy(machine, dependency) && refusals.length === 0)
-    return { reason, advice: dependency.advice };
+    return { advice: dependency.advice };
   const none = msg(state === 'wrong-version' ? 'install.noUpgrade' : 'install.noInstall', { name });
-  const page = homepageFor(machine, gap, want);
+  const page = homepageFor(machine, gap);
   return {
-    reason: state === 'missing' ? undefined : reason,
     why: msg('install.sentence', {
       text: refusals.length > 0 ? msg('common.labelled', { subject: none, detail: clauses(refusals) }) : none,
     }),
@@ -44,14 +100,14 @@ export function adviceFor(
       ? msg('install.askAdministrator', { line: asRoot })
       : page
         ? msg('install.seePage', { page })
-        : manualOf(want)
+        : manualOf(machine, gap)
           ? msg('install.followSkill', { path: oneLine(abbreviateHome(skill.path, machine.host.home)) })
           : msg('install.byHand'),
   };
 }
 
 /** What to do about a need that no command can meet. */
-export function settingAdvice(machine: Machine, gap: Gap): Text {
+function settingAdvice(machine: Machine, gap: Gap): Text {
   const name = oneLine(gap.dependency.name, 80);
   const openClawConfig = machine.once("OpenClaw's config", () =>
     abbreviateHome(readOpenClawConfig(machine.host).file, machine.host.home),
@@ -71,11 +127,8 @@ export function settingAdvice(machine: Machine, gap: Gap): Text {
 }
 
 /** The page of the tool or the key, else the skill's own. */
-export function homepageFor(
-  machine: Machine,
-  { dependency, skill }: Gap,
-  want?: GapGroup,
-): string | undefined {
+function homepageFor(machine: Machine, gap: Gap): string | undefined {
+  const { dependency, skill } = gap;
   const { catalog } = machine;
   const { kind, name, anyOf = [name] } = dependency;
   if (kind === 'env') return catalog.keyPage(name) ?? httpsOnly(skill.homepage);
@@ -84,11 +137,16 @@ export function homepageFor(
     anyOf.map((each) => catalog.byCommand(each)).find(Boolean) ??
     (kind === 'package' && catalog.byPackage(name));
   if (entry) return entry.homepage;
-  return httpsOnly(want && manualOf(want)?.url) ?? httpsOnly(skill.homepage);
+  return httpsOnly(manualOf(machine, gap)?.url) ?? httpsOnly(skill.homepage);
 }
 
-function manualOf({ recipes }: GapGroup): Extract<Recipe, { kind: 'manual' }> | undefined {
-  return [...recipes.values()].flat().find((recipe) => recipe.kind === 'manual');
+function manualOf(
+  machine: Machine,
+  { skill, dependency }: Gap,
+): Extract<Recipe, { kind: 'manual' }> | undefined {
+  const { name, anyOf = [name] } = dependency;
+  if (!skill.recipes.some(({ kind }) => kind === 'manual')) return undefined;
+  return anyOf.flatMap((each) => recipesFor(machine, skill, each)).find((recipe) => recipe.kind === 'manual');
 }
 
 function variableAdvice(machine: Machine, { dependency, skill }: Gap): Text {

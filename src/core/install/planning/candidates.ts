@@ -1,76 +1,47 @@
-import { isPackageName, MANAGERS } from '../../catalog/managers/list.ts';
-import { msg, type Text } from '../../messages/message.ts';
+import { MANAGERS } from '../../catalog/managers/list.ts';
 import type { Recipe } from '../../skills/recipe.ts';
-import {
-  amend,
-  CATALOG,
-  isCommandName,
-  rank,
-  refusalsOf,
-  rootLineOf,
-  type Candidate,
-  type ToolNeed,
-} from '../fixes/fix.ts';
+import { amend, isCommandName, type Candidate, type ToolNeed } from '../fixes/fix.ts';
 import { libraryNeed, type Machine } from '../fixes/machine.ts';
 import { nodeLibraryFix } from '../fixes/node.ts';
 import { withAddOns } from '../fixes/package.ts';
-import { pythonFixes } from '../fixes/python.ts';
 import { clearingOf, remedyFixes, repairOf } from '../fixes/repair.ts';
 import { reachingService } from '../fixes/service.ts';
-import { originOf, toolFixes } from '../fixes/skill.ts';
-import { isInstallable } from '../gap.ts';
-import type { Fix } from '../plan.ts';
+import { recipesFor, toolFixes } from '../fixes/skill.ts';
+import { isInstallable, isPythonLibrary, type Gap } from '../gap.ts';
 import { withHindsight } from './dead-ends.ts';
-import { extrasOf, installerOf, type GapGroup } from './groups.ts';
+import { libraryFixes, sparingLibraries, type Bounds } from './python-libraries.ts';
 
-/** The fixes to meet a want, best first, and why the other recipes would not work. */
-export interface Candidates {
-  fixes: Fix[];
-  refusals: Text[];
-  /** What an administrator could run instead. */
-  asRoot?: string;
-}
-
-export async function findCandidates(machine: Machine, want: GapGroup): Promise<Candidates> {
-  if (isUnheardOf(machine, want)) return { fixes: [], refusals: [] };
-  const found = reachingService(machine, want.gaps, await candidatesFor(machine, want));
-  const candidates = await withHindsight(machine, want.gaps[0].dependency, found);
-  return { fixes: rank(candidates), refusals: refusalsOf(candidates), asRoot: rootLineOf(candidates) };
+/** Every fix for gaps that are alike, and why each other recipe would not work. */
+export async function candidatesFor(
+  machine: Machine,
+  gaps: [Gap, ...Gap[]],
+  bounds: Bounds,
+): Promise<Candidate[]> {
+  const [gap] = gaps;
+  if (!isInstallable(gap.dependency) || isUnheardOf(machine, gap)) return [];
+  const found = await withAddOns(machine, gaps, await recipeFixes(machine, gap, bounds));
+  const spared = await sparingLibraries(machine, bounds, reachingService(machine, gaps, found));
+  return withHindsight(machine, gap.dependency, spared);
 }
 
 /** A missing command that neither the catalog nor the skill can install, as most of a large scan's are. */
-function isUnheardOf({ catalog }: Machine, { gaps, recipes }: GapGroup): boolean {
-  const { kind, name, state, path, remedy } = gaps[0].dependency;
-  return (
-    kind === 'command' &&
-    state === 'missing' &&
-    !path &&
-    !remedy &&
-    !catalog.byCommand(name) &&
-    !recipes.get(name)?.length
-  );
+function isUnheardOf({ catalog }: Machine, { skill, dependency }: Gap): boolean {
+  const { kind, name, state, path, remedy } = dependency;
+  const isPlain = kind === 'command' && state === 'missing' && !path && !remedy;
+  return isPlain && !catalog.byCommand(name) && skill.recipes.length === 0;
 }
 
-async function candidatesFor(machine: Machine, want: GapGroup): Promise<Candidate[]> {
-  const { skill, dependency } = want.gaps[0];
+async function recipeFixes(machine: Machine, gap: Gap, bounds: Bounds): Promise<Candidate[]> {
+  const { skill, dependency } = gap;
   const { kind, name, state, path, version, wanted } = dependency;
-  const need: ToolNeed = {
-    tool: name,
-    state,
-    path,
-    version,
-    wanted,
-    waiting: [],
-    guessed: dependency.origin === 'inferred',
-  };
-  const recipes = (each: string): Recipe[] => want.recipes.get(each) ?? [];
-  if (dependency.remedy) return remedyFixes(machine, want.gaps[0], dependency.remedy);
-  if (want.library) return libraryFixes(machine, want, need);
-  if (!isInstallable(dependency)) return [];
+  const need: ToolNeed = { tool: name, state, path, version, wanted, waiting: [] };
+  const recipes = (each: string): Recipe[] => recipesFor(machine, skill, each);
+  if (dependency.remedy) return remedyFixes(machine, gap, dependency.remedy);
+  if (isPythonLibrary(dependency)) return libraryFixes(machine, gap, need, bounds);
 
-  const repair = kind === 'node' ? undefined : repairOf(machine, want.gaps[0]);
+  const repair = kind === 'node' ? undefined : repairOf(machine, gap);
   if (repair) return repair;
-  const clearing = kind === 'command' && clearingOf(machine, want.gaps[0]);
+  const clearing = kind === 'command' && clearingOf(machine, gap);
   if (clearing) {
     const fixes = await toolFixes(
       machine,
@@ -98,7 +69,16 @@ async function candidatesFor(machine: Machine, want: GapGroup): Promise<Candidat
       ? toolFixes(machine, need, skill, [...recipes(name), own])
       : [await nodeLibraryFix(machine, skill, dependency)];
   }
-  if (kind === 'package') return packageFixes(machine, want, need);
+  if (kind === 'package') {
+    const { origin, checkedAs } = dependency;
+    const manager = MANAGERS.find((known) => known === dependency.manager);
+    const command =
+      checkedAs?.kind === 'command' && isCommandName(checkedAs.name) ? checkedAs.name : undefined;
+    const own: Recipe[] = manager
+      ? [{ kind: 'package', manager, name, provides: [name], os: [], origin }]
+      : [];
+    return toolFixes(machine, { ...need, command }, skill, [...own, ...recipes(name)]);
+  }
   const commands = (dependency.anyOf ?? [name]).filter(isCommandName);
   const candidates = await Promise.all(
     commands.map(async (command, place) => {
@@ -113,49 +93,5 @@ async function candidatesFor(machine: Machine, want: GapGroup): Promise<Candidat
       return amend(fixes, ({ cost }) => ({ cost: cost + place }));
     }),
   );
-  return withAddOns(machine, want.gaps, candidates.flat());
-}
-
-function packageFixes(machine: Machine, want: GapGroup, need: ToolNeed): Promise<Candidate[]> {
-  const { skill, dependency } = want.gaps[0];
-  const { name, origin, checkedAs } = dependency;
-  const manager = MANAGERS.find((known) => known === dependency.manager);
-  const command = checkedAs?.kind === 'command' && isCommandName(checkedAs.name) ? checkedAs.name : undefined;
-  const own: Recipe[] = manager ? [{ kind: 'package', manager, name, provides: [name], os: [], origin }] : [];
-  return toolFixes(machine, { ...need, command }, skill, [...own, ...(want.recipes.get(name) ?? [])]);
-}
-
-function libraryFixes(
-  machine: Machine,
-  { gaps, library }: GapGroup,
-  need: ToolNeed,
-): Candidate[] | Promise<Candidate[]> {
-  const { skill, dependency } = gaps[0];
-  const { name, wanted = '' } = dependency;
-  // A range from a bare list is spelled as for semver.
-  const specifier = wanted
-    .replace(/(?<=[\w*])\s+(?=[<>=!~])/g, ',')
-    .replaceAll(' ', '')
-    .replace(/^=?(?=\d)/, '==');
-  const extras = extrasOf(machine, skill, name);
-  const requirement = [`${name}${extras}${specifier}`, name].find((each) => isPackageName('pip', each));
-  if (!requirement) return [{ refused: msg('install.badName', { manager: 'pip' }) }];
-  const isKnown = machine.catalog.isPythonPackage(name);
-  const written = libraryNeed(machine, skill, 'python', name);
-  const isGuess = written?.kind === 'python' && written.onlyImported;
-  if (!isKnown && isGuess) return [{ refused: msg('install.onlyImported') }];
-
-  // Extras bring in packages that the catalog has not seen.
-  const isPlain = isKnown && dependency.origin === 'declared' && !requirement.includes('[');
-  const origin = isPlain ? CATALOG : originOf(skill, dependency.origin);
-  const shared =
-    gaps.length > 1 && origin.source === 'inferred' ? { sourceText: msg('install.fromManyFiles') } : {};
-  return pythonFixes(
-    machine,
-    need,
-    requirement,
-    library?.python,
-    { ...origin, ...shared },
-    installerOf(machine, skill, name),
-  );
+  return candidates.flat();
 }

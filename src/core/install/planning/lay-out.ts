@@ -1,21 +1,14 @@
 import { createHash } from 'node:crypto';
-import { RULES } from '../../catalog/managers/list.ts';
+import { isAbsolute } from 'node:path';
+import { RULES, type Manager } from '../../catalog/managers/list.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
+import { rulesOf } from '../calls.ts';
 import { describeTask } from '../describe-task.ts';
 import { chainOf, keyOf, tierOf } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
-import type { Gap } from '../gap.ts';
+import type { Choice, Gap } from '../gap.ts';
 import { stepsToRun, type Fix, type Plan, type SkillRef, type Step } from '../plan.ts';
-import type { GapGroup } from './groups.ts';
-
-/** The fix that a want takes, and those to try if it fails. */
-export interface Choice {
-  want: GapGroup;
-  fix: Fix;
-  others: Fix[];
-  refusals: Text[];
-}
 
 interface Draft {
   fix: Fix;
@@ -41,8 +34,12 @@ const RUNTIMES = new Map([
   ['python', 'Python'],
 ]);
 
-/** Flattens the chosen trees into steps, one for each distinct thing to do. */
-export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' | 'fallbacks'> {
+/** Flattens the chosen fixes into steps, one for each distinct thing to do. */
+export function layOut(
+  machine: Machine,
+  choices: Choice[],
+  isDefault: (gap: Gap) => boolean,
+): Pick<Plan, 'steps' | 'fallbacks'> {
   const drafts = new Map<string, Draft>();
   const draftOf = (fix: Fix): Draft => {
     const draft = drafts.get(idOf(fix)) ?? emptyDraft(fix);
@@ -51,16 +48,18 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
     return draft;
   };
 
-  for (const { want, fix, others, refusals } of choices) {
+  for (const { gaps, fixes, refusals } of choices) {
+    const [fix, ...others] = fixes;
+    if (!fix) continue;
     const main = draftOf(fix);
-    const { origin, ability, anyOf } = want.gaps[0].dependency;
-    const isDeclared =
-      fix.source !== 'inferred' && fix.action !== 'sign-in' && origin === 'declared' && !ability;
-    for (const gap of want.gaps) main.gaps.add(gap);
+    const { anyOf } = gaps[0].dependency;
+    // A sign-in needs the user, so it is asked for on its own.
+    const inInstallAll = fix.action !== 'sign-in' && gaps.some(isDefault);
+    for (const gap of gaps) main.gaps.add(gap);
     main.after.push(...fix.after);
     for (const part of chainOf(fix).map(draftOf)) {
-      for (const gap of want.gaps) part.serves.add(gap);
-      part.inInstallAll ||= isDeclared;
+      for (const gap of gaps) part.serves.add(gap);
+      part.inInstallAll ||= inInstallAll;
     }
     if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
     for (const other of others) {
@@ -70,7 +69,7 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
       if (main.alternatives.size < MAX_ALTERNATIVES) main.alternatives.add(idOf(other));
       else if (!isChoice) continue;
       chainOf(other).forEach(draftOf);
-      for (const gap of want.gaps) draftOf(other).standsIn.add(gap);
+      for (const gap of gaps) draftOf(other).standsIn.add(gap);
     }
   }
 
@@ -93,10 +92,6 @@ export function layOut(machine: Machine, choices: Choice[]): Pick<Plan, 'steps' 
   return { steps, fallbacks: every.filter((step) => !planned.has(step)) };
 }
 
-export function refOf({ row }: Gap): SkillRef {
-  return { name: row.name, path: row.path };
-}
-
 function emptyDraft(fix: Fix): Draft {
   const [gaps, serves, standsIn] = [new Set<Gap>(), new Set<Gap>(), new Set<Gap>()];
   return {
@@ -112,7 +107,7 @@ function emptyDraft(fix: Fix): Draft {
   };
 }
 
-function stepOf({ host }: Machine, draft: Draft): Step {
+function stepOf({ host, catalog }: Machine, draft: Draft): Step {
   const { before, after, cost: _cost, ...fix } = draft.fix;
   const gaps = [...(draft.gaps.size > 0 || draft.serves.size > 0 ? draft.gaps : draft.standsIn)];
   const closed = new Set(gaps.map(({ dependency }) => dependency));
@@ -122,6 +117,16 @@ function stepOf({ host }: Machine, draft: Draft): Step {
       row.dependencies.every((each) => !each.required || each.state === 'ok' || closed.has(each)),
   );
   const runtime = fix.action === 'upgrade' ? RUNTIMES.get(fix.tool) : undefined;
+  const name = fix.package?.name ?? '';
+  const isUnchecked =
+    fix.source !== 'catalog' &&
+    name !== '' &&
+    !isAbsolute(name) &&
+    !rulesOf(fix)?.distros &&
+    !(
+      catalog.byPackage(name, fix.via as Manager) ??
+      (fix.via === 'npm' ? catalog.isNodePackage(name) : catalog.isPythonPackage(name))
+    );
   const bounds = new Set(gaps.flatMap(({ dependency }) => dependency.wanted ?? []));
   return {
     id: idOf(draft.fix),
@@ -138,13 +143,18 @@ function stepOf({ host }: Machine, draft: Draft): Step {
     followUps: [...new Set([...after, ...draft.after].map(idOf))],
     alternatives: [...draft.alternatives],
     choices: [...draft.choices.values()],
-    warnings: runtime ? [msg('install.changesRuntime', { runtime })] : [],
+    warnings: [
+      ...(runtime ? [msg('install.changesRuntime', { runtime })] : []),
+      ...(isUnchecked ? [msg('install.nameUnchecked', { name })] : []),
+    ],
     notes: [...fix.notes, ...draft.notes],
   };
 }
 
-function refsOf(gaps: Gap[]): SkillRef[] {
-  return [...new Map(gaps.map((gap) => [gap.row.path, refOf(gap)])).values()];
+export function refsOf(gaps: Gap[]): SkillRef[] {
+  const rows = new Set(gaps.map(({ row }) => row));
+  // A stand-in has no path.
+  return [...rows].flatMap(({ name, path }) => (path ? [{ name, path }] : []));
 }
 
 function idOf(fix: Fix): string {

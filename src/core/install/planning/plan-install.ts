@@ -1,153 +1,141 @@
-import type { Scan } from '../../health/scanned.ts';
-import { normalName } from '../../host/site-packages.ts';
-import { sentences } from '../../messages/message.ts';
+import { checkSubjects } from '../../health/check/check-subjects.ts';
+import { checkContext, type CheckContext } from '../../health/inspection.ts';
+import { rowOf } from '../../health/report-view.ts';
+import { isInUse, isLacking, needsAttention, type Dependency } from '../../health/report.ts';
+import type { Advice } from '../../health/results.ts';
+import { withSubjects, type PickedSkill, type Scan } from '../../health/scanned.ts';
 import { needKey } from '../../skills/need.ts';
-import { chainOf, keyOf, tierOf } from '../fixes/fix.ts';
+import { newSubject } from '../../skills/stored-skill.ts';
+import { tierOf } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
 import { openMachine } from '../fixes/open-machine.ts';
-import { isInstallable } from '../gap.ts';
-import type { Fix, Plan, Unfixable } from '../plan.ts';
-import { adviceFor, homepageFor } from './advice.ts';
-import { findCandidates, type Candidates } from './candidates.ts';
-import { extrasOf, groupGaps, type GapGroup } from './groups.ts';
-import { layOut, refOf, type Choice } from './lay-out.ts';
-import { selectGaps, type Selection } from './select-gaps.ts';
-import { spareLibraries } from './spare-libraries.ts';
+import { CHOICES, isGap, type Choice, type Gap } from '../gap.ts';
+import type { Plan } from '../plan.ts';
+import { reportAdvice, unfixableOf } from './advice.ts';
+import { chooseFixes } from './choose-fixes.ts';
+import { layOut } from './lay-out.ts';
 
-export type { Selection };
-
-interface Option extends Candidates {
-  want: GapGroup;
+/** With none of these, a plan is for all that needs attention. */
+export interface Selection {
+  /** Paths of skills. */
+  skills?: string[];
+  /** Commands or ids that the catalog knows, whether or not a skill needs them. */
+  tools?: string[];
+  /** For needs that no skill owns: a `newSubject` with no path, and its row from `checkOne`. */
+  standIns?: PickedSkill[];
+  /** As `needKey` gives them, required or not. Without it, all that those skills require and lack. */
+  needs?: string[];
 }
 
-/** Works out what to run, on this machine or on another. It changes nothing. */
-export async function planInstall(
-  scan: Scan,
-  selection: Selection = {},
-  machine: Machine = openMachine(scan, scan.skills, true),
-): Promise<Plan> {
-  const wants = groupGaps(machine, selectGaps(scan, selection));
-  const options = await Promise.all(
-    wants.map(async (want) => ({ want, ...(await findCandidates(machine, want)) })),
+/** The steps for a selection, on this machine or on another. It changes nothing. */
+export async function planInstall(scan: Scan, selection: Selection = {}, other?: Machine): Promise<Plan> {
+  const rows = withSubjects(scan);
+  const { skills, tools = [], standIns = [], needs } = selection;
+  const defaults = new Set(
+    lacksOf(
+      rows,
+      rows.filter(({ row }) => needsAttention(row)),
+    ).map(keyOfGap),
   );
-  await joinRequirements(machine, options);
-  await spareLibraries(machine, scan.report, options);
-  const choices = choose(options);
-  const met = new Set(choices.map(({ want }) => want));
+  const isNamed = skills !== undefined || tools.length + standIns.length > 0;
+  const paths = new Set(skills);
+  const named = rows.filter(({ row }) =>
+    isNamed
+      ? paths.has(row.path) && row.status !== 'unsupported'
+      : isInUse(row) && !row.muted && !row.example,
+  );
+  const gaps = [
+    ...lacksOf(rows, [...named, ...standIns], needs),
+    ...(await Promise.all(tools.map((name) => toolGaps(scan, rows, name)))).flat(),
+  ];
+
+  const machine = other ?? openMachine(scan, scan.subjects);
+  const known =
+    (other ? undefined : CHOICES.get(scan.results.subjects)) ?? (await chooseFixes(machine, rows));
+  const rest = new Map(gaps.map((gap) => [keyOfGap(gap), gap]));
+  const selected = known.flatMap((choice): Choice[] => {
+    const [first, ...others] = choice.gaps.filter((gap) => rest.has(keyOfGap(gap)));
+    return first ? [{ ...choice, gaps: [first, ...others] }] : [];
+  });
+  for (const gap of selected.flatMap((choice) => choice.gaps)) rest.delete(keyOfGap(gap));
+  const choices = oncePerCommand([...selected, ...(await chooseFixes(machine, rows, [...rest.values()]))]);
   scan.session.caches.save();
   return {
     schema: 1,
-    ...layOut(machine, choices),
-    unfixable: unfixable(
+    ...layOut(machine, choices, (gap) => defaults.has(keyOfGap(gap))),
+    unfixable: unfixableOf(
       machine,
-      options.filter(({ want }) => !met.has(want)),
+      choices.filter(({ fixes }) => fixes.length === 0),
     ),
   };
 }
 
-/** Skills that share an environment get one version of a library, which must suit them all. */
-async function joinRequirements(machine: Machine, options: Option[]): Promise<void> {
-  const libraries = options.filter(({ want, fixes }) => want.library && fixes.length > 0);
-  const groups = groupBy(libraries, ({ want }) => {
-    const { name, origin } = want.gaps[0].dependency;
-    return `${normalName(name)} ${extrasOf(machine, want.gaps[0].skill, name)} ${origin} ${want.library?.python?.interpreter}`;
-  });
-  for (const group of groups) {
-    if (group.length === 1) continue;
-    const { want } = group[0];
-    const [first] = want.gaps;
-    const bounds = new Set(
-      group.flatMap((option) => option.want.gaps[0].dependency.wanted?.split(/ *, */) ?? []),
-    );
-    const dependency = { ...first.dependency, wanted: [...bounds].join(',') || undefined };
-    const { fixes } = await findCandidates(machine, { ...want, gaps: [{ ...first, dependency }] });
-    for (const option of group) option.fixes = [...fixes.slice(0, 1), ...option.fixes];
+/** The choices for a scan's rows, and what its report says of each gap. */
+export async function planReport(
+  context: CheckContext,
+  rows: PickedSkill[],
+): Promise<{ choices: Choice[]; advice: Map<Dependency, Advice> }> {
+  const machine = openMachine(context, context.subjects);
+  const choices = await chooseFixes(machine, rows);
+  return { choices, advice: reportAdvice(machine, choices) };
+}
+
+function keyOfGap({ row, dependency }: Gap): string {
+  return `${row.path}\0${needKey(dependency)}`;
+}
+
+/** What these skills lack, and the skills that they depend on. */
+function lacksOf(all: PickedSkill[], named: PickedSkill[], needs?: string[]): Gap[] {
+  const byName = new Map(all.filter(({ row }) => isInUse(row)).map((each) => [each.row.name, each]));
+  const chosen = new Set(named);
+  const gaps: Gap[] = [];
+  for (const { skill, row } of chosen) {
+    for (const dependency of row.dependencies) {
+      const other = dependency.kind === 'skill' && isLacking(dependency) && byName.get(dependency.name);
+      // That skill's own gaps stand for it, unless the two wait for each other.
+      const isInCycle = row.problems.some(({ code }) => code === 'ERR_DEP_CYCLE');
+      if (other && !isInCycle && other.row.dependencies.some(isLacking)) chosen.add(other);
+      else if (needs ? needs.includes(needKey(dependency)) && isGap(dependency) : isLacking(dependency))
+        gaps.push({ skill, row, dependency });
+    }
   }
+  return gaps;
 }
 
-/** One step a tool: of equally sound fixes, a want takes the one that serves most others too. */
-function choose(options: Option[]): Choice[] {
-  const uses = new Map<string, number>();
-  const count = (fix: Fix): void => void uses.set(keyOf(fix), (uses.get(keyOf(fix)) ?? 0) + 1);
-  const prerequisites = new Set(
-    options.flatMap(({ fixes }) => (fixes[0]?.before ?? []).flatMap(chainOf).map(keyOf)),
+/** The gaps of the skills that lack a tool, which may bound its version, or else of a stand-in. */
+async function toolGaps(scan: Scan, rows: PickedSkill[], name: string): Promise<Gap[]> {
+  const commands = scan.catalog.byCommand(name) ? [name] : (scan.catalog.byPackage(name)?.commands ?? []);
+  const lacking = lacksOf(
+    [],
+    rows.filter(({ row }) => isInUse(row)),
+  ).filter(({ dependency }) => dependency.kind === 'command' && commands.includes(dependency.name));
+  if (lacking.length > 0) return lacking;
+  const need = { kind: 'command', name: commands[0] ?? name, required: true, origin: 'declared' } as const;
+  const skill = newSubject({ name, needs: [need] });
+  const { subjects } = await checkSubjects([skill], checkContext(scan, scan.subjects));
+  return lacksOf(
+    [],
+    subjects.map((result) => ({ skill, row: rowOf(result) })),
   );
-  // To save a step is no reason to turn to a manager that is second best for everyone.
-  const firsts = new Set(options.flatMap(({ fixes }) => fixes.slice(0, 1).map(keyOf)));
-  for (const { fixes } of options) {
-    const [best] = fixes;
-    const soundest = fixes.filter(
-      (fix) => best && tierOf(fix) === tierOf(best) && (fix.via === best.via || firsts.has(keyOf(fix))),
-    );
-    new Map(soundest.map((fix) => [keyOf(fix), fix])).forEach(count);
+}
+
+/** Where any copy of a command would do, one skill's recipe serves the others in the same plan. */
+function oncePerCommand(choices: Choice[]): Choice[] {
+  const commandOf = ({ gaps: [{ dependency }] }: Choice): string | undefined =>
+    dependency.kind === 'command' &&
+    dependency.state === 'missing' &&
+    !dependency.wanted &&
+    !dependency.remedy
+      ? dependency.name
+      : undefined;
+  const tier = ({ fixes: [fix] }: Choice): number => (fix ? tierOf(fix) : Infinity);
+  const soundest = new Map<string | undefined, Choice>();
+  for (const choice of choices) {
+    const lead = soundest.get(commandOf(choice));
+    if (commandOf(choice) && (!lead || tier(choice) < tier(lead))) soundest.set(commandOf(choice), choice);
   }
-  // What another step brings anyway outweighs all else, or the tool would be installed twice.
-  const score = (fix: Fix): number =>
-    prerequisites.has(keyOf(fix)) ? options.length + 1 : (uses.get(keyOf(fix)) ?? 0);
-
-  const choices = options.flatMap(({ want, fixes, refusals }): Choice[] => {
-    const [fix, ...others] = fixes.toSorted((a, b) => tierOf(a) - tierOf(b) || score(b) - score(a));
-    return fix ? [{ want, fix, others, refusals }] : [];
+  return choices.map((choice) => {
+    const lead = soundest.get(commandOf(choice)) ?? choice;
+    return { ...choice, fixes: [...new Set([...lead.fixes, ...choice.fixes])] };
   });
-  // A skill with no recipe gains from another's for the same command, and two recipes need not both run.
-  const soundestFirst = choices.toSorted((a, b) => tierOf(a.fix) - tierOf(b.fix));
-  const byCommand = new Map(
-    groupBy(soundestFirst, ({ want }) => plainCommand(want) ?? '').map((group) => [
-      plainCommand(group[0].want),
-      group,
-    ]),
-  );
-  const byWant = new Map(choices.map((choice) => [choice.want, choice]));
-  return options.flatMap(({ want, fixes, refusals }) => {
-    const own = byWant.get(want);
-    const command = plainCommand(want);
-    const lead = command && byCommand.get(command)?.[0];
-    if (!lead || lead === own) return own ? [own] : [];
-    return [{ want, fix: lead.fix, others: [...lead.others, ...fixes], refusals }];
-  });
-}
-
-/** The key of a want that any copy of one command would meet. */
-function plainCommand({ gaps }: GapGroup): string | undefined {
-  const { dependency } = gaps[0];
-  const isPlain = dependency.kind === 'command' && dependency.state === 'missing' && !dependency.wanted;
-  return isPlain ? needKey(dependency) : undefined;
-}
-
-function unfixable(machine: Machine, options: Option[]): Unfixable[] {
-  const rows = options.flatMap((option) =>
-    option.want.gaps.map((gap) => ({ gap, option, ...adviceFor(machine, option.want, gap, option) })),
-  );
-  return groupBy(rows, ({ gap, reason, why, advice }) =>
-    JSON.stringify([needKey(gap.dependency), reason, why, advice]),
-  )
-    .map((group): Unfixable => {
-      const { gap, option, reason, why, advice } = group[0];
-      return {
-        need: needKey(gap.dependency),
-        tool: gap.dependency.name,
-        skills: group.map((row) => refOf(row.gap)),
-        lacks: why
-          ? option.asRoot
-            ? 'rights'
-            : 'recipe'
-          : isInstallable(gap.dependency)
-            ? 'remedy'
-            : 'setting',
-        why: sentences(reason, why),
-        advice,
-        homepage: homepageFor(machine, gap, option.want),
-        declared: group.some((row) => row.gap.dependency.origin === 'declared'),
-      };
-    })
-    .sort((a, b) => Number(b.declared) - Number(a.declared) || b.skills.length - a.skills.length);
-}
-
-function groupBy<Item>(items: Item[], keyFor: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }

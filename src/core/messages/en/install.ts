@@ -6,7 +6,6 @@ export const install = {
   'install.fromConfig': 'your config',
   'install.fromSkill': "the skill's choice ({name})",
   'install.fromFiles': 'inferred from the files of {name}',
-  'install.fromManyFiles': "inferred from the skills' files",
   'install.fromOwnPython': "{source}; it starts the skill's own Python",
   'install.noInstall': 'No way to install {name} on this machine is known',
   'install.noUpgrade': 'No way to upgrade {name} on this machine is known',
@@ -245,4 +244,8 @@ export const install = {
   'task.noChecksum': 'no checksum',
   'task.download': 'download {url} ({sum}) into {target}',
   'task.andLink': '{download}, and link {names} into {folder}',
+  'install.boundsConflict': '{other} needs {name}{wanted} from the same Python, so mute one of the two skills or give it a .venv of its own',
+  'install.otherNodeManager': '{lock} shows that the project does not use npm, so add the package with its own package manager',
+  'install.nodeInProject': "It goes into the project's node_modules and package.json, where the skill's command looks.",
+  'install.nameUnchecked': 'Only the skill names {name}. Skillbar has not checked what is published under that name.',
 } as const;

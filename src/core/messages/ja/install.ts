@@ -6,7 +6,6 @@ export const install = {
   'install.fromConfig': 'あなたの設定',
   'install.fromSkill': 'スキルの指定（{name}）',
   'install.fromFiles': '{name} のファイルから推定',
-  'install.fromManyFiles': 'スキルのファイルから推定',
   'install.fromOwnPython': '{source}。スキル付属の Python を起動します',
   'install.noInstall': 'このマシンに {name} をインストールする方法がわかりません',
   'install.noUpgrade': 'このマシンで {name} をアップグレードする方法がわかりません',
@@ -245,4 +244,8 @@ export const install = {
   'task.noChecksum': 'チェックサムなし',
   'task.download': '{url}（{sum}）を {target} にダウンロード',
   'task.andLink': '{download}し、{names} を {folder} にリンク',
+  'install.boundsConflict': '{other} が同じ Python の {name}{wanted} を必要とするため、どちらかのスキルをミュートするか、専用の .venv を用意してください',
+  'install.otherNodeManager': '{lock} からこのプロジェクトは npm を使っていないため、プロジェクトのパッケージマネージャーで追加してください',
+  'install.nodeInProject': 'スキルのコマンドが参照する、プロジェクトの node_modules と package.json に入ります。',
+  'install.nameUnchecked': '{name} を挙げているのはこのスキルだけです。その名前で公開されている内容を Skillbar は確認していません。',
 };

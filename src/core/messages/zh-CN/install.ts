@@ -6,7 +6,6 @@ export const install = {
   'install.fromConfig': '你的配置',
   'install.fromSkill': '技能的选择（{name}）',
   'install.fromFiles': '从 {name} 的文件推断',
-  'install.fromManyFiles': '从各技能的文件推断',
   'install.fromOwnPython': '{source}；会启动技能自带的 Python',
   'install.noInstall': '没有已知的方法在本机安装 {name}',
   'install.noUpgrade': '没有已知的方法在本机升级 {name}',
@@ -245,4 +244,8 @@ export const install = {
   'task.noChecksum': '无校验和',
   'task.download': '把 {url}（{sum}）下载到 {target}',
   'task.andLink': '{download}，并把 {names} 链接到 {folder}',
+  'install.boundsConflict': '{other} 需要同一个 Python 中的 {name}{wanted}，请将其中一个技能静音，或为它建立单独的 .venv',
+  'install.otherNodeManager': '{lock} 表明该项目不使用 npm，请用项目自己的包管理器添加该软件包',
+  'install.nodeInProject': '它会装入项目的 node_modules 和 package.json，技能的命令在那里查找。',
+  'install.nameUnchecked': '只有该技能提到 {name}。Skillbar 未核实以该名称发布的内容。',
 };
