@@ -37,8 +37,18 @@ export type Need = NeedBase &
     | { kind: 'python'; installer?: 'pip' | 'uv'; onlyImported?: boolean }
     // `start` is how a script is started: by its own path, or as the argument of a shell or another interpreter.
     // `module` is what a `.js` file is written as.
-    | { kind: 'file'; start?: 'directly' | 'shell' | 'interpreter'; module?: 'module' | 'commonjs' }
-    | { kind: 'node' | 'env' | 'config' | 'skill' | 'mcp' }
+    // `fault` is what its text has that keeps it from starting. A path `from` the `working` folder starts at the root of
+    // the skill's project, if it has one; one from the `project` means nothing without one.
+    | {
+        kind: 'file';
+        start?: 'directly' | 'shell' | 'interpreter';
+        module?: 'module' | 'commonjs';
+        fault?: 'conflict' | 'python2' | 'no-code';
+        from?: 'working' | 'project';
+      }
+    // Any of the `alternatives` does instead: other variables, and files below `~`.
+    | { kind: 'env'; alternatives?: string[] }
+    | { kind: 'node' | 'config' | 'skill' | 'mcp' }
   );
 
 export type NeedKind = Need['kind'];
