@@ -27,9 +27,10 @@ for (const file of readdirSync(folder)) {
 console.log(`${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`);
 process.exitCode = counts.failed > 0 || counts.passed === 0 ? 1 : 0;
 
-function faultOf(entry, { name, renames = {} }) {
-  if (!dependencies.has(name)) return `Debian ${release} has no package ${name}`;
-  const packages = withDependencies(name);
+function faultOf(entry, { name, with: others = [], renames = {} }) {
+  const unknown = [name, ...others].find((each) => !dependencies.has(each));
+  if (unknown) return `Debian ${release} has no package ${unknown}`;
+  const packages = [name, ...others].flatMap((each) => withDependencies(each));
   const lacking = entry.commands
     .map((command) => renames[command] ?? command)
     .filter((command) => !packages.some((each) => onPath.has(`${each} ${command}`)))

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import keyPages from '../../../resources/catalog/key-pages.json';
+import nodePackages from '../../../resources/catalog/node-packages.json';
 import pythonPackages from '../../../resources/catalog/python-packages.json';
 import type { CatalogEntry } from '../../../src/core/catalog/catalog.ts';
 import { loadCatalog } from '../../../src/core/catalog/load-catalog.ts';
@@ -41,8 +42,18 @@ describe('the tools', () => {
 
   test('the planner takes every package name', () => {
     expect(
-      idsWhere(({ packages }) => packages.some(({ manager, name }) => !isPackageName(manager, name))),
+      idsWhere(({ packages }) =>
+        packages.some((item) =>
+          [item.name, ...(item.with ?? [])].some((name) => !isPackageName(item.manager, name)),
+        ),
+      ),
     ).toEqual([]);
+  });
+
+  test('an alias leads to a command that is no alias', () => {
+    expect(idsWhere(({ aliasOf }) => aliasOf && (catalog.byCommand(aliasOf) ?? { aliasOf }).aliasOf)).toEqual(
+      [],
+    );
   });
 
   test('what is built from source names its toolchain, where an old one is common', () => {
@@ -120,6 +131,11 @@ describe('the downloads', () => {
 test('the Python names are sorted, and in normal form', () => {
   expect(pythonPackages).toEqual([...new Set(pythonPackages)].toSorted());
   expect(pythonPackages.filter((name) => !/^[a-z\d]+(-[a-z\d]+)*$/.test(name))).toEqual([]);
+});
+
+test('the Node names are sorted, and npm takes them', () => {
+  expect(nodePackages).toEqual([...new Set(nodePackages)].toSorted());
+  expect(nodePackages.filter((name) => !isPackageName('npm', name))).toEqual([]);
 });
 
 test('each key has one page, over https', () => {

@@ -94,6 +94,15 @@ test('LibreOffice from a disk image gets a launcher, and finds its own files', a
   expect((await mac.scan()).report.skills[0]?.status).toBe('ready');
 });
 
+test('so does its Linux name', async () => {
+  const mac = makeMac({ path: ['.local/bin'] });
+  mac.tool('soffice', '', 'root/Applications/LibreOffice.app/Contents/MacOS');
+  mac.needing('a', ['libreoffice']);
+  expect(await mac.steps()).toEqual([
+    '~/.local/bin/libreoffice -> /Applications/LibreOffice.app/Contents/MacOS/soffice',
+  ]);
+});
+
 test('Docker from a disk image goes on the PATH, with its credential helpers', async () => {
   const mac = makeMac();
   mac.tool('docker', 'echo Docker version 28.0.0', 'root/Applications/Docker.app/Contents/Resources/bin');

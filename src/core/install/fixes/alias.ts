@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
 import { RULES } from '../../catalog/managers/list.ts';
-import { realPathOf } from '../../files/disk.ts';
+import { realPathOf, statOf } from '../../files/disk.ts';
 import { parseVersion } from '../../health/programs/parse-version.ts';
 import { satisfies } from '../../health/versions.ts';
 import { stubAt } from '../../host/stubs.ts';
+import { installFolders, isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
 import { actionFor, COST, makeFix, type Candidate, type ToolNeed } from './fix.ts';
 import type { Machine } from './machine.ts';
@@ -49,6 +50,10 @@ export function hasOwnCopy(machine: Machine, target: string): boolean {
 }
 
 function presentCopy({ find, host }: Machine, command: string): string | undefined {
-  const file = find(command);
+  const file =
+    find(command) ??
+    installFolders(host)
+      .map((folder) => join(folder, command))
+      .find((path) => isInApp(path) && statOf(path));
   return file && stubAt(file, host)?.kind !== 'empty' ? file : undefined;
 }
