@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
+import type { AgentId } from '../../core/agents/agent.ts';
 import type { SkillRow } from '../../shared/views.ts';
 import { faultOf } from '../parts/fix-words.ts';
 import { Notes } from '../parts/notices.tsx';
@@ -8,7 +8,7 @@ import { Prose } from '../parts/prose.tsx';
 import { SelectAll } from '../parts/select-all.tsx';
 import { mute, startFix } from '../state/actions.ts';
 import { fixesFor, questionsFor, targetOf } from '../state/fixes.ts';
-import { rowsOf, type Inventory } from '../state/inventory.ts';
+import { agentName, rowsOf, type Inventory } from '../state/inventory.ts';
 import { act, goBack, useWords } from '../state/store.ts';
 
 /** The skills that came with an agent and are not set up: the user ticks those to fix, and the rest are muted. */
@@ -48,7 +48,7 @@ export function ChoosePage({
     </>
   );
   return (
-    <PageFrame title={t('window.cameWith', { agent: AGENT_NAMES[agent] })} footer={footer}>
+    <PageFrame title={t('window.cameWith', { agent: agentName(inventory, agent) })} footer={footer}>
       <Notes notes={[t('window.chooseHint')]} />
       <SelectAll all={ids} ticked={ticked} onChange={setTicked} />
       <ul className="group checklist">

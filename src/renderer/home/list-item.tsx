@@ -1,6 +1,5 @@
 import { Bell, BellOff, ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import { isBroken } from '../../core/health/report.ts';
 import type { SkillRow } from '../../shared/views.ts';
 import { IconButton } from '../parts/buttons.tsx';
@@ -8,7 +7,7 @@ import { FixButton } from '../parts/fix-button.tsx';
 import { SkillLine, ToolLine } from '../parts/rows.tsx';
 import { dropNeed, mute } from '../state/actions.ts';
 import { targetOf } from '../state/fixes.ts';
-import { nameOfNeed, type Inventory } from '../state/inventory.ts';
+import { agentName, nameOfNeed, type Inventory } from '../state/inventory.ts';
 import type { ListItem } from '../state/listing.ts';
 import { act, go, toggleGroup, toggleSelected, useStore, useWords } from '../state/store.ts';
 
@@ -16,7 +15,7 @@ import { act, go, toggleGroup, toggleSelected, useStore, useWords } from '../sta
 export function Item({ item, inventory }: { item: ListItem; inventory: Inventory }): ReactNode {
   const t = useWords();
   const isSelected = useStore((state) => state.selected.has(item.key));
-  if (item.kind === 'group') return <GroupLine item={item} />;
+  if (item.kind === 'group') return <GroupLine item={item} inventory={inventory} />;
 
   const [name, need] = item.kind === 'tool' ? [item.tool.name, item.tool.need] : [item.skill.name];
   const broken = item.skills.filter((skill) => isBroken(skill) && (!need || skill.lacks.includes(need)));
@@ -67,12 +66,18 @@ export function Item({ item, inventory }: { item: ListItem; inventory: Inventory
   );
 }
 
-function GroupLine({ item: { group, isOpen, skills } }: { item: ListItem & { kind: 'group' } }): ReactNode {
+function GroupLine({
+  item: { group, isOpen, skills },
+  inventory,
+}: {
+  item: ListItem & { kind: 'group' };
+  inventory: Inventory;
+}): ReactNode {
   const t = useWords();
   const count = skills.length;
   const agent = group === 'unchecked' || group === 'unused' || group === 'examples' ? undefined : group;
   const title = agent
-    ? t('window.notSetUp', { count, agent: AGENT_NAMES[agent] })
+    ? t('window.notSetUp', { count, agent: agentName(inventory, agent) })
     : group === 'examples'
       ? t('window.ownExamples')
       : t(group === 'unused' ? 'window.unused' : 'window.unchecked', { count });

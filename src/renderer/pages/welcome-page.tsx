@@ -1,13 +1,12 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
-import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { AgentView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { addFolder, startFix } from '../state/actions.ts';
 import { request } from '../state/bridge.ts';
-import { namesOf, type Inventory } from '../state/inventory.ts';
+import { agentName, namesOf, type Inventory } from '../state/inventory.ts';
 import { NO_FILTER } from '../state/filter.ts';
 import { questionsFor, targetOf } from '../state/fixes.ts';
 import { listing } from '../state/listing.ts';
@@ -33,7 +32,7 @@ export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode 
   useEffect(() => primary.current?.focus(), []);
   const cameWith = items.flatMap(({ kind, skills: own }) => {
     const agent = kind === 'group' && own[0]?.cameWith;
-    return agent ? t('window.notSetUp', { count: own.length, agent: AGENT_NAMES[agent] }) : [];
+    return agent ? t('window.notSetUp', { count: own.length, agent: agentName(inventory, agent) }) : [];
   });
 
   return (

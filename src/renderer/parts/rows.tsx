@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import { isBroken } from '../../core/health/report.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
 import { commaList, idOf, msg, type Text } from '../../core/messages/message.ts';
 import type { JobView, Page, SkillRow, ToolRow } from '../../shared/views.ts';
 import { lossTitle, someOf } from '../../shared/words.ts';
 import { targetOf } from '../state/fixes.ts';
-import { lossOf, namesOf, rowsOf, type Inventory } from '../state/inventory.ts';
+import { agentName, lossOf, namesOf, rowsOf, type Inventory } from '../state/inventory.ts';
 import { go, useWords } from '../state/store.ts';
 import { useAgo } from './ago.ts';
 import { useFixes } from './fix-button.tsx';
@@ -85,15 +84,13 @@ export function SkillLine({ skill, inventory }: { skill: SkillRow; inventory: In
 }
 
 /** Tells a skill from another of its name: by its agents, or else by its folder. */
-function ownerOf({ skills, agents: present }: Inventory, skill: SkillRow): Text {
+function ownerOf(inventory: Inventory, skill: SkillRow): Text {
+  const { skills, agents: present } = inventory;
   const here = (row: SkillRow): string[] =>
     present.filter(({ id }) => row.agents.includes(id)).map(({ name }) => name);
   const isAlike = (other: SkillRow): boolean =>
-    other !== skill &&
-    other.id !== skill.id &&
-    other.name === skill.name &&
-    here(other).join() === here(skill).join();
-  if (skill.cameWith) return msg('window.cameWith', { agent: AGENT_NAMES[skill.cameWith] });
+    other.id !== skill.id && other.name === skill.name && here(other).join() === here(skill).join();
+  if (skill.cameWith) return msg('window.cameWith', { agent: agentName(inventory, skill.cameWith) });
   if (here(skill).length > 0 && !skills.some(isAlike)) return commaList(here(skill));
   return skill.id.replace(/[\\/][^\\/]+$/, '');
 }

@@ -1,3 +1,4 @@
+import type { AgentId } from '../../core/agents/agent.ts';
 import { isBroken, needsAttention } from '../../core/health/report.ts';
 import type { LossView, Overview, SkillRow, StepView, ToolRow } from '../../shared/views.ts';
 import { indexForSearch, type SearchIndex } from './search.ts';
@@ -73,4 +74,8 @@ export function namesOf(skills: readonly SkillRow[]): string[] {
 
 export function rowsOf({ skillById }: Inventory, ids: readonly string[]): SkillRow[] {
   return ids.flatMap((id) => skillById.get(id) ?? []);
+}
+
+export function agentName({ agents }: Inventory, agent: AgentId): string {
+  return agents.find(({ id }) => id === agent)?.name ?? agent;
 }

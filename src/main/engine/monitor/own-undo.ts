@@ -1,11 +1,11 @@
 import type { Loss } from '../../../core/health/losses.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
-import { listChanges } from '../../../core/install/changes.ts';
 
 /** What each of Skillbar's changes supplies, by its id. */
 export type Supplied = Record<string, { needs: string[]; skills: string[] }>;
 
 export async function suppliedBy({ session, config }: Scan): Promise<Supplied> {
+  const { listChanges } = await import('../../../core/install/changes.ts');
   const changes = await listChanges(session.places);
   return Object.fromEntries([
     ...changes.map(({ id, needs, skills }) => [id, { needs, skills }] as const),
