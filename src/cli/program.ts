@@ -17,17 +17,28 @@ const COMMANDS = new Map(
   ]),
 );
 
+/** `--help` lists the commands by task, in this order. */
+const GROUPS = {
+  'cli.help.group.check': ['health', 'list', 'status', 'failures', 'test'],
+  'cli.help.group.fix': ['install-missing', 'set-key', 'installed', 'uninstall', 'unset-key'],
+  'cli.help.group.quiet': ['mute', 'unmute', 'dismiss', 'confirm'],
+  'cli.help.group.agents': ['connect', 'disconnect', 'context', 'mcp'],
+  'cli.help.group.write': ['invoke', 'trust', 'new', 'lint'],
+  'cli.help.group.other': ['app', 'export', 'completion'],
+} as const;
+
 export async function runProgram(argv: string[]): Promise<void> {
   try {
+    if (argv[0] === 'complete')
+      return await (await import('./terminal/complete.ts')).complete(await wholeProgram(), argv.slice(2));
     argv = withInvokeWordsUnread(withoutAlias(argv));
     const { operands, unknown } = rootCommand().parseOptions(argv);
     const wantsHelp =
       operands[0] === 'help' || (operands.length === 0 && unknown.some((word) => /^(-h|--help)$/.test(word)));
     const name = operands[0] ?? 'health';
     if (!isForAgent(name, argv)) await speakAsConfigured();
-    const program = rootCommand();
-    const loaders = wantsHelp ? [...COMMANDS.values()] : [COMMANDS.get(name) ?? unknownCommand(name)];
-    for (const load of loaders) (await load()).register(program);
+    const program = wantsHelp ? await wholeProgram() : rootCommand();
+    if (!wantsHelp) (await (COMMANDS.get(name) ?? unknownCommand(name))()).register(program);
     await program.parseAsync(wantsHelp || operands.length > 0 ? argv : [name, ...argv], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
@@ -36,6 +47,24 @@ export async function runProgram(argv: string[]): Promise<void> {
     const end = argv.indexOf('--');
     process.exitCode = printError(failure, argv.slice(0, end === -1 ? undefined : end).includes('--json'));
   }
+}
+
+async function wholeProgram(): Promise<Command> {
+  const program = rootCommand();
+  for (const [group, names] of Object.entries(GROUPS)) {
+    program.commandsGroup(said(group as keyof typeof GROUPS));
+    for (const name of names) (await COMMANDS.get(name)?.())?.register(program);
+  }
+  const examples = [
+    ['skillbar', said('cli.help.example.health')],
+    ['skillbar status pdf', said('cli.help.example.status')],
+    ['skillbar install-missing pdf', said('cli.help.example.install')],
+    ['skillbar connect claude codex', said('cli.help.example.connect')],
+    ['skillbar uninstall pdf', said('cli.help.example.uninstall')],
+  ].map(([command = '', what]) => `  ${command.padEnd(31)}${what}`);
+  return program
+    .helpCommand('help [command]', said('cli.help.help'))
+    .addHelpText('after', ['', said('cli.help.examples'), ...examples].join('\n'));
 }
 
 function isForAgent(name: string, argv: string[]): boolean {
@@ -70,7 +99,7 @@ function rootCommand(): Command {
     .option('--json', said('cli.help.json'))
     .option('--fresh', said('cli.help.fresh'))
     .option('--offline', said('cli.help.offline'))
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
 }

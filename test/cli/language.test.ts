@@ -11,8 +11,8 @@ function speaking(language: string) {
 }
 
 test.for([
-  ['zh-CN', '技能总数：1 | 可用：0 | 不可用：1', /\p{sc=Han}/u],
-  ['ja', 'スキル総数：1 | 使用可：0 | 使用不可：1', /\p{sc=Hiragana}/u],
+  ['zh-CN', '1 个技能需要处理', /\p{sc=Han}/u],
+  ['ja', '1 件のスキルに対応が必要です', /\p{sc=Hiragana}/u],
 ] as const)('with language %s, reports, errors and help are in it', async ([language, totals, script]) => {
   const { run } = speaking(language);
   const lines = (await run('health')).stdout.split('\n');
@@ -34,7 +34,7 @@ test('JSON and what an agent reads stay English', async () => {
 });
 
 test("`system` is English, whatever the machine's locale", async () => {
-  expect((await speaking('system').run()).stdout).toMatch(/^Total Skills: 1 /);
+  expect((await speaking('system').run()).stdout).toMatch(/^1 skill needs attention/);
 });
 
 test('a step that is no shell line is described in the language, and stored in English', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { lintSkills } from '../../src/core/lint/lint-skills.ts';
-import { lintPath } from '../../src/core/lint/lint-path.ts';
+import { lintPaths } from '../../src/core/lint/lint-path.ts';
 import { english } from '../../src/core/messages/speaker.ts';
 import { makeHome } from '../support/home.ts';
 import { sh } from '../support/inferred.ts';
@@ -41,9 +41,9 @@ const after = (marked: string) => marked.replace(/[«»]/g, '');
 
 async function fixed(content: string | Buffer, path = 'skills/clip/SKILL.md', home = makeHome()) {
   const file = home.write(path, content);
-  const report = await lintPath(home.skills, home.session(), { fix: true });
+  const report = await lintPaths([home.skills], home.session(), { fix: true });
   const bytes = readFileSync(file);
-  const again = await lintPath(home.skills, home.session(), { fix: true });
+  const again = await lintPaths([home.skills], home.session(), { fix: true });
   expect([again.fixed, readFileSync(file)]).toEqual([[], bytes]);
   return { report: english(report), bytes, text: bytes.toString() };
 }

@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawn } from '@lydell/node-pty';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
-import { CLI, makeHome, requires } from '../support/home.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, makeHome, requires, ROOT } from '../support/home.ts';
 import { needs } from '../support/needs.ts';
 import { makeRunHome } from '../support/runs.ts';
 
@@ -72,3 +74,56 @@ test.for([
   );
   expect(stderr).not.toMatch(/^ +at /m);
 });
+
+test('--help lists every command under a task, and ends with examples', async () => {
+  const { stdout } = await makeHome().cli(['--help']);
+  const listed = [...stdout.slice(stdout.indexOf('See what works:')).matchAll(/^ {2}([a-z-]+) {2,}/gm)];
+  const commands = readdirSync(join(ROOT, 'src/cli/commands')).map((file) => file.replace('.ts', ''));
+  expect(listed.map(([, name]) => name)).toEqual(expect.arrayContaining(commands));
+  expect(stdout).toMatch(/^Examples:\n {2}skillbar /m);
+});
+
+test('lint takes several paths, and counts a skill once', async () => {
+  const home = makeHome();
+  for (const name of ['a', 'b', 'c']) home.skill(name);
+  const { stdout } = await home.cli(['lint', 'skills/a', 'skills/b', 'skills/b/SKILL.md', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ skills: 2, errors: 0 });
+});
+
+const BASH_COMPLETION = '/usr/share/bash-completion/bash_completion';
+
+test.for([
+  ['bash', `PS1='> '; . ${BASH_COMPLETION}; source <(skillbar completion bash)`],
+  ['zsh', 'autoload compinit; compinit -u; source <(skillbar completion zsh)'],
+  ['fish', 'skillbar completion fish | source'],
+] as const)(
+  "%s completes a command, a flag and a plugin's skill, and runs no skill's name",
+  async ([shell, setUp], context) => {
+    needs(
+      context,
+      existsSync(`/usr/bin/${shell}`) && existsSync(BASH_COMPLETION),
+      `${shell} and bash-completion`,
+    );
+    const home = makeHome();
+    home.tool(
+      'skillbar',
+      `[ "$1" = status ] && exec echo "ran: $*"; exec '${process.execPath}' '${CLI}' "$@"`,
+    );
+    home.write('.claude/skills/office/.claude-plugin/plugin.json', '{"name":"office"}');
+    home.skill('slides', {}, '', '.claude/skills/office/skills');
+    home.skill('loud', { name: 'office:s$(touch${IFS}ran)' }, '', '.claude/skills');
+    home.write('.zshrc', '');
+    const terminal = spawn(`/usr/bin/${shell}`, ['-i'], {
+      env: { ...home.env, TERM: 'dumb' },
+      cwd: home.dir,
+    });
+    onTestFinished(() => terminal.kill('SIGKILL'));
+    let screen = '';
+    terminal.onData((text) => (screen += text));
+    terminal.write(`${setUp}; echo set''up\r`);
+    await expect.poll(() => screen).toContain('setup');
+    terminal.write('skillbar stat\toffice:s\t--fre\t\r');
+    await expect.poll(() => screen).toContain('ran: status office:slides --fresh');
+    expect(existsSync(join(home.dir, 'ran'))).toBe(false);
+  },
+);

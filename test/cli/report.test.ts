@@ -21,16 +21,20 @@ function sample() {
   return { ...machine, run };
 }
 
-test('health opens with the counts, then what is lacking and its fix', async () => {
+test('health gives the count, a line for each broken skill and the command; --all gives the rest', async () => {
   const { run } = sample();
-  const { stdout, exitCode } = await run();
-  expect(exitCode).toBe(0);
-  expect(stdout.split('\n')[0]).toBe('Total Skills: 4 | Usable: 2 | Unavailable: 1 | Unsupported: 1');
+  const brief = await run();
+  expect(brief.exitCode).toBe(0);
+  expect(brief.stdout).toMatch(
+    /^1 skill needs attention \| 2 working\n[^]*\n {2}✗ issues {2}lacks widget, gadget\n\nskillbar install-missing /,
+  );
+  expect(brief.stdout).not.toContain('notes');
+  const { stdout } = await run('health', '--all');
   expect(stdout).toMatch(
     /✗ issues\n.*widget 1\.9\.2 is older than 2\.0\.0\n[^]*gadget is not installed\n.*fix: .*make gadget/,
   );
   expect(stdout).toContain('notes: NOTES_REGION is not set (optional)');
-  expect(stdout).toMatch(/Ready \(2\)\n {2}notes, 表格处理\n/);
+  expect(stdout).toMatch(/Working \(2\)\n {2}notes, 表格处理\n/);
 });
 
 test('--strict fails until the skill is muted, and again once it is unmuted', async () => {
@@ -118,28 +122,99 @@ test('says when it describes a container, and when there are no skills', async (
   const machine = makeMachine();
   const { stdout } = await machine.cli(['--dir', machine.skills], { env: { container: 'podman' } });
   expect(stdout).toMatch(
-    /^Total Skills: 0 .*\n.*describes the container.*not its host[^]*No skills were found/,
+    /^Nothing needs attention\n.*describes the container.*not its host[^]*No skills were found/,
   );
 });
 
-test('in a long report, skills that lack the same stand together', async () => {
+test("a need that no skill declares counts, and Skillbar's own examples are in no number", async () => {
   const machine = makeMachine();
-  for (let index = 0; index < 200; index++)
-    machine.skill(`skill-${index}`, requires({ env: [`KEY_${index % 2}`] }));
-  const text = async (...flags: string[]) =>
-    (await machine.cli(['health', ...flags, '--dir', machine.skills])).stdout;
-  const folded = await text();
-  expect(new Set(folded.match(/skill-\d+/g)).size).toBe(200);
-  expect(folded.match(/KEY_1 is not set/g)).toHaveLength(1);
-  expect((await text('--all')).match(/KEY_1 is not set/g)).toHaveLength(100);
+  machine.skill('slides', {}, '```bash\npandoc deck.md -o deck.pptx\n```', '.claude/skills');
+  expect(await machine.cli(['health', '--strict'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^1 skill needs attention\n[^]*! slides +pandoc is not installed\n/),
+  });
+});
+
+test('a long report fits a screen, and muted skills take no line', async () => {
+  const machine = makeMachine();
+  for (let index = 0; index < 200; index++) machine.skill(`skill-${index}`, requires({ env: ['KEY'] }));
+  const text = async (...words: string[]) => (await machine.cli([...words, '--dir', machine.skills])).stdout;
+  expect(await text()).toMatch(/^200 skills need attention\n[^]*\n {2}and 160 more\n/);
+  expect((await text('health', '--all')).match(/KEY is not set/g)).toHaveLength(200);
+  expect(await text('mute', 'skill-1*')).toContain('and 108 more. Skills that need attention: 89.');
+  await text('mute', '*');
+  expect(await text()).toMatch(/^Nothing needs attention \| 200 muted\n(?:.*\n){1,4}$/);
+});
+
+test('what came with an agent takes one line, and one command mutes it', async () => {
+  const machine = makeMachine();
+  for (const name of ['a', 'b']) machine.skill(name, requires({ env: ['KEY'] }), '', '.codex/skills/.system');
+  machine.skill('works', {}, '', '.codex/skills/.system');
+  machine.skill('mine', requires({ env: ['KEY'] }), '', '.codex/skills');
+  expect((await machine.cli([])).stdout).toMatch(/✗ mine .*\n\n {2}2 that came with Codex are not set up\n/);
+  const muting = await machine.cli(['mute', '--came-with', 'codex', '--json']);
+  expect(JSON.parse(muting.stdout)).toEqual({ skills: ['a', 'b'], muted: true, attention: 1 });
+  expect((await machine.cli(['mute', '--came-with', 'claude'])).stderr).toContain(
+    'No skill came with "claude"',
+  );
+});
+
+function namesakes() {
+  const machine = makeMachine();
+  const broken = requires({ env: ['KEY'] });
+  for (const plugin of ['red', 'blue']) {
+    machine.write(`.claude/skills/${plugin}/.claude-plugin/plugin.json`, JSON.stringify({ name: plugin }));
+    machine.skill('help', broken, '', `.claude/skills/${plugin}/skills`);
+  }
+  const muted = async () =>
+    JSON.parse((await machine.cli(['list', '--json'])).stdout)
+      .skills.filter((row) => row.muted)
+      .map((row) => row.plugin ?? 'own');
+  return { ...machine, broken, muted };
+}
+
+test("a plugin's skill is PLUGIN:SKILL, and is muted alone", async () => {
+  const { cli, skill, broken, muted } = namesakes();
+  expect((await cli([])).stdout).toMatch(/✗ blue:help .*\n {2}✗ red:help /);
+  expect((await cli(['mute', 'help'])).stderr).toMatch(/^ERR_SKILL_AMBIGUOUS.*\n.*blue:help or red:help/);
+  await cli(['mute', 'red:help']);
+  expect(await muted()).toEqual(['red']);
+  skill('help', broken, '', '.claude/skills');
+  await cli(['mute', 'help']);
+  expect((await muted()).sort()).toEqual(['own', 'red']);
+});
+
+test("a plugin's skill that was muted by its plain name stays muted, until it is unmuted", async () => {
+  const { cli, config, muted } = namesakes();
+  config({ skills: { help: { muted: true } } });
+  expect(await muted()).toEqual(['blue', 'red']);
+  await cli(['unmute', 'blue:help']);
+  expect(await muted()).toEqual(['red']);
+  await cli(['unmute', 'help']);
+  expect(await muted()).toEqual([]);
+});
+
+test("two copies say whose each is, and another agent's skill is not called unknown", async () => {
+  const machine = makeMachine();
+  for (const agent of ['claude', 'codex'])
+    machine.skill('it', requires({ env: ['KEY'] }), '', `.${agent}/skills`);
+  machine.skill('other', {}, '', '.codex/skills');
+  expect((await machine.cli([])).stdout).toMatch(/✗ it \(Claude Code\) .*\n {2}✗ it \(Codex\) /);
+  expect((await machine.cli(['list', '--status', 'unavailable'])).stdout).toMatch(
+    /^it +✗ unavailable +claude .*\nit +✗ unavailable +codex /,
+  );
+  expect((await machine.cli(['list', '--status', 'ready'])).stdout).not.toContain('unavailable');
+  expect((await machine.cli(['status', 'other', '--agent', 'claude'])).stderr).toMatch(
+    /Claude Code does not load the skill "other"\.\n.*read by Codex/,
+  );
 });
 
 test('an interpreter is inferred from the line that starts it, and its age from the line that needs that', async () => {
   const machine = makeMachine();
   machine.skill('sums', {}, '```bash\npython sum.py\n```');
   machine.write('skills/sums/sum.py', 'import os\nimport tomllib\n');
-  const health = async () => (await machine.cli(['--dir', machine.skills])).stdout;
-  expect(await health()).toMatch(/python is not installed.*\(inferred from SKILL\.md:\d+\)/);
+  const health = async () => (await machine.cli(['health', '--all', '--dir', machine.skills])).stdout;
+  expect(await health()).toMatch(/python is not installed.*\(used in SKILL\.md:\d+\)/);
   machine.tool('python', 'echo Python 3.9.2');
-  expect(await health()).toContain('older than 3.11 (inferred from sum.py:2)');
+  expect(await health()).toContain('older than 3.11 (used in sum.py:2)');
 });

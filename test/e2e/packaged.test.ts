@@ -193,6 +193,6 @@ test(
     echo "left: $(find /opt /usr/bin /usr/share/applications -iname 'skillbar*')."`;
     const binds = ['--ro', `${dirname(unpacked)}:/dist`, '--ro', `${modules}:${modules}`];
     const { stdout } = await execa(machine, [...binds, 'sh', '-ec', script], { cwd: ROOT });
-    expect(stdout).toMatch(/^Total Skills: [1-9][^]*The package works[^]*left: \.$/);
+    expect(stdout).toMatch(/^Nothing needs attention[^]*The package works[^]*left: \.$/);
   },
 );

@@ -18,7 +18,7 @@ test.for([
   const options = { env: { ...home.env, ...env }, extendEnv: false, cwd: home.dir };
   const { stdout, stderr } = await execa(process.execPath, [join(ROOT, 'scripts/start.mjs')], options);
   expect(stderr).toContain(cause);
-  expect(stdout).toMatch(/^Total Skills: [1-9]\d* \| Usable: \d+ \| Unavailable: \d+/);
+  expect(stdout).toMatch(/^.* needs? attention/);
 });
 
 // Prints each change to the environment and each read by a Node worker. A slow setenv lets an early worker show itself.

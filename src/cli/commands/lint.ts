@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 
-import { lintPath, type LintReport } from '../../core/lint/lint-path.ts';
+import { lintPaths, type LintReport } from '../../core/lint/lint-path.ts';
 import { allOf, msg, type Text } from '../../core/messages/message.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';
@@ -11,12 +11,16 @@ export function register(program: Command): void {
   program
     .command('lint')
     .description(said('skills.lintHelp'))
-    .argument('<path>', said('skills.lintPathHelp'))
+    .argument('<paths...>', said('skills.lintPathHelp'))
     .option('--fix', said('skills.lintFixHelp'))
-    .action(async (path: string, { fix = false }: { fix?: boolean }, command: Command) => {
-      const report = await lintPath(resolve(path), sessionOf(command), { fix });
+    .action(async (paths: string[], { fix = false }: { fix?: boolean }, command: Command) => {
+      const report = await lintPaths(
+        paths.map((path) => resolve(path)),
+        sessionOf(command),
+        { fix },
+      );
       if (wantsJson(command)) printJson(report);
-      else print(linesOf(report, path, fix).join('\n'));
+      else print(linesOf(report, paths.join(' '), fix).join('\n'));
       if (report.errors > 0) process.exitCode = 1;
     });
 }

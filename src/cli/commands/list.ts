@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { STATUSES, type Status } from '../../core/health/report.ts';
 import { scan } from '../../core/scan.ts';
 import { listText } from '../report/list-text.ts';
 import { hostNotes, noSkills } from '../report/wording.ts';
@@ -9,11 +10,13 @@ export function register(program: Command): void {
   program
     .command('list')
     .description(said('cli.help.list'))
-    .action(async (_options: unknown, command: Command) => {
+    .addOption(new Option('--status <status>', said('cli.help.listStatus')).choices(STATUSES))
+    .action(async ({ status }: { status?: Status }, command: Command) => {
       const { report } = await scan(sessionOf(command));
-      answer(command, report, () => {
+      const skills = report.skills.filter((row) => status === undefined || row.status === status);
+      answer(command, { ...report, skills }, () => {
         printAside(...(report.total === 0 ? noSkills() : hostNotes(report)));
-        return listText(report);
+        return listText(skills);
       });
       printProblems(report.problems);
     });

@@ -5,6 +5,7 @@ import { scan as scanAgain, type Scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { errorColour, printAside, said, say, sayLine } from '../terminal/output.ts';
+import { foldOutput } from './fold-output.ts';
 import { titleOf } from './plan-text.ts';
 
 export interface Run {
@@ -17,17 +18,13 @@ export interface Run {
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const CTRL_C = '\x03';
 
-/** Runs steps one after another, with their output on stderr and the terminal's keys as their input. */
+/** Runs steps one after another, with their output folded on stderr and the terminal's keys as their input. */
 export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
   const hasTerminal = canAsk();
   const jobs = new Map<string, InstallJob>();
   const run = { scan, wasInterrupted: false };
   let current = '';
-  let isMidLine = false;
-  const endLine = (): void => {
-    if (isMidLine) printAside('');
-    isMidLine = false;
-  };
+  let output = foldOutput(hasTerminal);
 
   const installer = createInstaller({
     parallel: 1,
@@ -41,21 +38,24 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
       jobs.set(job.id, job);
       if (job.state === 'running' && was?.state !== 'running' && !job.runWith) {
         current = job.id;
-        endLine();
+        output.end();
+        output = foldOutput(hasTerminal);
+        const done = [...jobs.values()].filter(hasEnded).length;
         printAside(
           '',
-          errorColour.bold(`==> ${titleOf(job.step)}`),
+          errorColour.bold(`==> ${titleOf(job.step)}`) + errorColour.dim(` (${done + 1}/${steps.length})`),
           errorColour.cyan(`$ ${plainText(say(job.command))}`),
         );
+        // A sign-in is a conversation.
+        if (job.step.action === 'sign-in') output.unfold();
       } else if (hasEnded(job) && (job.runWith ?? job.id) === current) {
-        endLine();
+        if (job.state === 'failed') output.unfold();
+        output.end();
         printAside(outcomeLine(job));
       }
     },
     onOutput(id, text) {
-      if (jobs.get(id)?.runWith) return;
-      process.stderr.write(hasTerminal ? text : plainText(text));
-      isMidLine = !plainText(text).endsWith('\n') && (isMidLine || plainText(text) !== '');
+      if (!jobs.get(id)?.runWith) output.add(text);
     },
   });
 
@@ -64,7 +64,12 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
     installer.cancelAll();
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
-  const detach = hasTerminal ? attachTerminal(installer, () => current, interrupt) : undefined;
+  const type = (keys: string): void => {
+    // Whoever types anything but a password wants to see what the job says.
+    if (!jobs.get(current)?.asking) output.unfold();
+    installer.write(current, keys);
+  };
+  const detach = hasTerminal ? attachTerminal(installer, type, interrupt) : undefined;
   try {
     installer.add(scan, steps);
     await installer.idle();
@@ -87,10 +92,13 @@ export function outcomeLine({ state, tool, message }: InstallJob): string {
 }
 
 // Raw, so that it is the job's own terminal that decides what is echoed. A password is not.
-function attachTerminal(installer: Installer, current: () => string, interrupt: () => void): () => void {
+function attachTerminal(
+  installer: Installer,
+  type: (keys: string) => void,
+  interrupt: () => void,
+): () => void {
   const { stdin, stderr } = process;
-  const onKeys = (keys: Buffer): void =>
-    keys.includes(CTRL_C) ? interrupt() : installer.write(current(), keys.toString());
+  const onKeys = (keys: Buffer): void => (keys.includes(CTRL_C) ? interrupt() : type(keys.toString()));
   const onResize = (): void => {
     const { columns, rows } = terminalSize();
     for (const { id } of installer.jobs()) installer.resize(id, columns, rows);

@@ -7,6 +7,7 @@ import { SkillbarError } from '../../core/messages/errors.ts';
 import { prepareRun } from '../../core/run/prepare-run.ts';
 import type { RunRequest } from '../../core/run/run.ts';
 import type { Skill } from '../../core/skills/skill.ts';
+import { fullName } from '../../core/text/full-name.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { capture } from './capture.ts';
 import { checkPaths } from './check-paths.ts';
@@ -66,10 +67,10 @@ function reworded({ code, message }: SkillbarError, { row }: PickedSkill): Skill
   // With a healthy row, the fault was found by the run itself: an interpreter, or a verification.
   if (!code.startsWith('ERR_DEP_') || row.usable || code === 'ERR_DEP_CYCLE')
     return new SkillbarError(code, message, 'Nothing was run.');
-  const gaps = gapSentences(gapsOf(row.name, row.dependencies)).join(' ');
+  const gaps = gapSentences(fullName(row), gapsOf(fullName(row), row.dependencies)).join(' ');
   return new SkillbarError(
     code,
-    `${nameLabel(row.name)} cannot run. ${gaps}`.trimEnd(),
+    `${nameLabel(fullName(row))} cannot run. ${gaps}`.trimEnd(),
     'Nothing was run. Tell the user what it lacks.',
   );
 }

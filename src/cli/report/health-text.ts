@@ -1,3 +1,4 @@
+import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
   needsAttention,
   STATUSES,
@@ -8,7 +9,7 @@ import {
 } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
-import { table, wrapList } from '../terminal/layout.ts';
+import { clip, columns, table, widthOf, wrapList } from '../terminal/layout.ts';
 import {
   causesOf,
   dissentOf,
@@ -16,8 +17,8 @@ import {
   fixLines,
   headLines,
   isMention,
+  labelsOf,
   LOOKS,
-  nameOf,
   noSkills,
   reasonOf,
   someOf,
@@ -32,70 +33,115 @@ export interface HealthView {
   home: string;
 }
 
-// Past this many skills, a section is folded.
-const LONG_SECTION = 40;
-const TOP_FIXES = 5;
+type Label = (row: SkillReport) => string;
+
+// With the heading and the next steps, this many fit a screen.
+const MOST_ROWS = 40;
+const MAX_NAME_CELLS = 48;
 const DETAILED = new Set<Status>(['unavailable', 'at-risk', 'unknown', 'invalid']);
 
-export function healthText(report: Report, view: HealthView): string[] {
-  const sections = STATUSES.flatMap((status) => {
-    const rows = report.skills.filter((row) => row.status === status);
-    const own = rows.length > 0 ? [section(status, rows, view)] : [];
-    return status === 'ready' ? [warnings(report, view), ...own] : own;
-  });
-  const blocks = [
-    headLines(report),
-    report.total === 0 ? noSkills() : topFixes(report),
-    ...sections,
-    nextSteps(report),
-  ];
-  return blocks
+export function healthText(report: Report, { all, home }: HealthView): string[] {
+  const rows = report.skills;
+  const label = labelsOf(rows, home);
+  const body = all
+    ? [...STATUSES.map((status) => section(status, rows, label, home)), warnings(rows, label)]
+    : [problemLines(rows, label), builtInLines(rows)];
+  const isEmpty = rows.every(({ example }) => example);
+  return [headLines(report), isEmpty ? noSkills() : [], ...body, isEmpty ? [] : nextSteps(rows, all)]
     .filter((block) => block.length > 0)
     .flatMap((block, index) => (index > 0 ? ['', ...block] : block));
 }
 
-function section(status: Status, rows: SkillReport[], view: HealthView): string[] {
-  const { title, mark, paint } = LOOKS[status];
-  const heading = paint(colour.bold(`${said(title)} (${rows.length})`));
-  const isLong = !view.all && rows.length > LONG_SECTION;
-  const hint = colour.dim(`  ${said('cli.allTellsMore')}`);
-  if (status === 'ready' || (isLong && status !== 'unavailable')) {
-    return [heading + (isLong && DETAILED.has(status) ? hint : ''), ...wrapList(rows.map(nameOf), '  ')];
-  }
-  if (!DETAILED.has(status))
-    return [heading, ...table(rows.map((row) => [`  ${nameOf(row)}`, colour.dim(reasonOf(row))]))];
-
-  // In a long section, skills that lack the same stand together.
-  const groups = new Map<unknown, { names: string[]; lines: string[] }>();
-  for (const row of rows.toSorted((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)))) {
-    const lines = details(row, view, isLong);
-    const group = groups.get(isLong ? lines.join() : row) ?? { names: [], lines };
-    group.names.push(tagged(colour.bold(nameOf(row)), row));
-    groups.set(isLong ? lines.join() : row, group);
-  }
-  const entries = [...groups.values()].flatMap(({ names, lines }) => [
-    ...wrapList(names, '    ').map((line, index) =>
-      index === 0 ? `  ${paint(mark)} ${line.trimStart()}` : line,
-    ),
-    ...lines.map((line) => `      ${line}`),
+/** What the user added and is broken, in a line each. */
+function problemLines(rows: readonly SkillReport[], label: Label): string[] {
+  const broken = rows.filter((row) => needsAttention(row) && !row.cameWith);
+  const shown = broken
+    .toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status))
+    .slice(0, MOST_ROWS);
+  const names = shown.map((row) => clip(label(row), MAX_NAME_CELLS));
+  const room = process.stdout.isTTY ? columns() - Math.max(...names.map(widthOf)) - 6 : Infinity;
+  const lines = shown.map((row, index) => [
+    `  ${LOOKS[row.status].paint(LOOKS[row.status].mark)} ${colour.bold(names[index] ?? '')}`,
+    clip(summaryOf(row), room),
   ]);
-  return [heading + (isLong ? hint : ''), ...entries];
+  const more = broken.length - shown.length;
+  return [...table(lines), ...(more > 0 ? [`  ${said('cli.moreBroken', { count: more })}`] : [])];
 }
 
-function details(row: SkillReport, view: HealthView, brief: boolean): string[] {
-  const causes = causesOf(row).filter(({ origin }) => !brief || origin === 'declared');
+function summaryOf(row: SkillReport): string {
+  const causes = causesOf(row);
+  const names = [...new Set(causes.map(({ name }) => oneLine(name, 60)))];
+  const what =
+    names.length > 1
+      ? said('cli.lacks', { names: someOf(names) })
+      : reasonOf({ reason: causes[0]?.reason ?? row.reason ?? row.problems[0]?.message });
+  return dissentOf(row) ? `${what} (${dissentOf(row)})` : what;
+}
+
+/** The user never chose these, so each agent's take one line. */
+function builtInLines(rows: readonly SkillReport[]): string[] {
+  const counts = new Map<AgentId, number>();
+  for (const { cameWith } of rows.filter(needsAttention))
+    if (cameWith) counts.set(cameWith, (counts.get(cameWith) ?? 0) + 1);
+  return [...counts].map(
+    ([agent, count]) => `  ${said('cli.cameWithBroken', { count, agent: AGENT_NAMES[agent] })}`,
+  );
+}
+
+function nextSteps(rows: readonly SkillReport[], all: boolean): string[] {
+  const broken = rows.filter(needsAttention);
+  const causes = broken.flatMap(causesOf);
+  const agents = new Set(broken.flatMap(({ cameWith }) => cameWith ?? []));
+  const lines = table([
+    ...(causes.some(({ install }) => install) ? [['skillbar install-missing', said('cli.nextInstall')]] : []),
+    ...(causes.some(({ kind }) => kind === 'env') ? [['skillbar set-key NAME', said('cli.nextKey')]] : []),
+    ...(broken.length > 0
+      ? [
+          ['skillbar status SKILL', said('cli.nextStatus')],
+          ['skillbar mute SKILL', said('cli.nextMute')],
+        ]
+      : []),
+    ...[...agents].map((agent) => [
+      `skillbar mute --came-with ${agent}`,
+      said('cli.nextMuteBuiltIn', { agent: AGENT_NAMES[agent] }),
+    ]),
+    ...(all ? [] : [['skillbar health --all', said('cli.nextAll')]]),
+  ]);
+  return lines.map((line, index) => (index === 0 && broken.length > 0 ? line : colour.dim(line)));
+}
+
+function section(status: Status, all: readonly SkillReport[], label: Label, home: string): string[] {
+  const rows = all.filter((row) => row.status === status && !row.example);
+  if (rows.length === 0) return [];
+  const { title, mark, paint } = LOOKS[status];
+  const heading = paint(colour.bold(`${said(title)} (${rows.length})`));
+  if (status === 'ready') return [heading, ...wrapList(rows.map(label), '  ')];
+  if (!DETAILED.has(status))
+    return [heading, ...table(rows.map((row) => [`  ${label(row)}`, colour.dim(reasonOf(row))]))];
+  const weight = (row: SkillReport): number => (row.muted ? 2 : row.cameWith ? 1 : 0);
+  return [
+    heading,
+    ...rows
+      .toSorted((a, b) => weight(a) - weight(b))
+      .flatMap((row) => [
+        `  ${paint(mark)} ${tagged(colour.bold(label(row)), row)}`,
+        ...(row.muted ? [] : details(row, home).map((line) => `      ${line}`)),
+      ]),
+  ];
+}
+
+function details(row: SkillReport, home: string): string[] {
+  const causes = causesOf(row);
   const problems = row.problems.filter(({ severity }) => severity === 'error' || causes.length === 0);
   return [
     ...causes.flatMap((cause) => [
       reasonOf(cause) + inferredFrom(cause),
-      ...fixLines(brief ? { ...cause, advice: undefined, homepage: undefined } : cause).map(
-        (line) => `  ${line}`,
-      ),
+      ...fixLines(cause).map((line) => `  ${line}`),
     ]),
-    ...faultsOf({ path: row.path, problems }, view.home),
+    ...faultsOf({ path: row.path, problems }, home),
     ...(causes.length + problems.length === 0 && row.reason ? [reasonOf(row)] : []),
     ...(dissentOf(row) ? [colour.dim(dissentOf(row))] : []),
-    ...(brief ? [] : warningsOf(row).map(warningLine)),
+    ...warningsOf(row).map(warningLine),
   ];
 }
 
@@ -128,54 +174,17 @@ function dependencyWarnings(dependency: Dependency): string[] {
 }
 
 /** Those of the ready skills, each once. */
-function warnings({ skills }: Report, { all }: HealthView): string[] {
+function warnings(rows: readonly SkillReport[], label: Label): string[] {
   const names = new Map<string, string[]>();
-  for (const row of skills.filter(({ status }) => status === 'ready')) {
+  for (const row of rows.filter(({ status, muted, example }) => status === 'ready' && !muted && !example)) {
     for (const warning of warningsOf(row)) {
       if (!names.has(warning)) names.set(warning, []);
-      names.get(warning)?.push(nameOf(row));
+      names.get(warning)?.push(label(row));
     }
   }
   if (names.size === 0) return [];
-  const shown = [...names].slice(0, all ? undefined : LONG_SECTION);
   return [
     colour.yellow(colour.bold(`${said('cli.warnings')} (${names.size})`)),
-    ...shown.map(([warning, rows]) => `  ${colour.yellow('!')} ${colour.bold(someOf(rows))}: ${warning}`),
-    ...(shown.length < names.size ? [colour.dim(`  ${said('cli.allShowsRest')}`)] : []),
-  ];
-}
-
-/** The commands that most skills wait for. With few skills, the list below says it all. */
-function topFixes({ skills, attention }: Report): string[] {
-  const waiting = new Map<string, Set<string>>();
-  for (const row of skills.filter(needsAttention)) {
-    for (const { install, installSource, origin } of causesOf(row)) {
-      if (!install || origin !== 'declared' || installSource === 'skill') continue;
-      waiting.set(install, (waiting.get(install) ?? new Set<string>()).add(nameOf(row)));
-    }
-  }
-  const top = [...waiting].filter(([, names]) => names.size > 1).sort((a, b) => b[1].size - a[1].size);
-  if (attention <= TOP_FIXES || top.length === 0) return [];
-  const rows = top
-    .slice(0, TOP_FIXES)
-    .map(([install, names]) => [
-      `  ${said('common.skills', { count: names.size })}`,
-      colour.bold(oneLine(install)),
-    ]);
-  return [colour.bold(said('cli.topFixes')), ...table(rows)];
-}
-
-function nextSteps({ skills, attention }: Report): string[] {
-  if (attention === 0) return [];
-  const canInstall = skills.some(
-    (row) => needsAttention(row) && causesOf(row).some(({ install }) => install),
-  );
-  return [
-    colour.bold(said('cli.needAttention', { count: attention })),
-    ...table([
-      ...(canInstall ? [['  skillbar install-missing', said('cli.nextInstall')]] : []),
-      ['  skillbar status SKILL', said('cli.nextStatus')],
-      ['  skillbar mute SKILL', said('cli.nextMute')],
-    ]).map((line) => colour.dim(line)),
+    ...[...names].map(([warning, its]) => `  ${colour.yellow('!')} ${colour.bold(someOf(its))}: ${warning}`),
   ];
 }

@@ -3,6 +3,7 @@ import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import type { Dependency, Report, Verdict } from '../../core/health/report.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
@@ -14,6 +15,7 @@ import {
   headLines,
   hostNotes,
   isMention,
+  labelsOf,
   LOOKS,
   nameOf,
   noSkills,
@@ -32,8 +34,9 @@ const MAX_EVIDENCE = 3;
 export function statusTable(report: Report, home: string): string[] {
   const head = [...headLines(report), ''];
   if (report.total === 0) return [...head, ...noSkills()];
+  const label = labelsOf(report.skills, home);
   const rows = report.skills.flatMap((row) => {
-    const skill = [clip(nameOf(row), MAX_CELLS), LOOKS[row.status].paint(said(LOOKS[row.status].word))];
+    const skill = [clip(label(row), MAX_CELLS), LOOKS[row.status].paint(said(LOOKS[row.status].word))];
     const dependencies = row.dependencies.filter((dependency) => !isMention(dependency));
     const dissent = dissentOf(row) ? [['', '', '', '', '', colour.dim(dissentOf(row))]] : [];
     if (dependencies.length === 0)
@@ -75,7 +78,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
     [said('cli.fact.homepage'), skill.homepage],
     [said('cli.fact.capabilities'), row.capabilities?.join(', ')],
     [said('cli.fact.parameters'), parameters.join(', ')],
-    [said('cli.fact.run'), row.runnable ? `skillbar invoke ${shellWord(row.name)}` : undefined],
+    [said('cli.fact.run'), row.runnable ? `skillbar invoke ${shellWord(fullName(row))}` : undefined],
     [said('cli.fact.sameName'), others.join(', ')],
   ];
 

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
   isLacking,
@@ -49,23 +50,44 @@ export function stateWord(state: string): string {
   return said(STATES.get(state) ?? 'cli.state.unknown');
 }
 
-/** The counts, and what the reader must know to read them rightly. */
+/** The count, and what the reader must know to read it rightly. Skillbar's own examples are in no number. */
 export function headLines(report: Report): string[] {
-  const { total, usable, unavailable, attention, counts, skills } = report;
-  const examples = skills.filter(({ status, example }) => example && status === 'unavailable').length;
-  const muted = unavailable - attention - examples;
-  const others = STATUSES.filter(
-    (status) => status !== 'unavailable' && status !== 'ready' && counts[status],
-  );
+  const rows = report.skills.filter(({ example }) => !example);
+  const count = (
+    id: 'cli.workingCount' | 'cli.unknownCount' | 'cli.mutedCount',
+    its: SkillReport[],
+  ): string[] => (its.length > 0 ? [said(id, { count: its.length })] : []);
+  const having = (status: Status): SkillReport[] => rows.filter((row) => !row.muted && row.status === status);
   const parts = [
-    said('cli.totals', { total, usable, unavailable }),
-    ...others.map((each) =>
-      said('common.labelled', { subject: said(LOOKS[each].title), detail: counts[each] }),
+    bold(said('cli.needAttention', { count: report.attention })),
+    ...count('cli.workingCount', having('ready')),
+    ...count('cli.unknownCount', having('unknown')),
+    ...count(
+      'cli.mutedCount',
+      rows.filter(({ muted }) => muted),
     ),
-    ...(muted > 0 ? [said('cli.mutedCount', { count: muted })] : []),
-    ...(examples > 0 ? [said('cli.exampleCount', { count: examples })] : []),
   ];
-  return [bold(parts.join(' | ')), ...hostNotes(report)];
+  return [parts.join(' | '), ...hostNotes(report)];
+}
+
+/** Each row's name. Where two copies in use have one name, it says whose each is. */
+export function labelsOf(rows: readonly SkillReport[], home: string): (row: SkillReport) => string {
+  const copies = new Map<string, SkillReport[]>();
+  for (const row of rows.filter(({ status, example }) => status !== 'shadowed' && !example)) {
+    if (!copies.has(nameOf(row))) copies.set(nameOf(row), []);
+    copies.get(nameOf(row))?.push(row);
+  }
+  const agentsOf = (row: SkillReport): string =>
+    verdictsOf(row)
+      .flatMap(({ name, status }) => (status === 'shadowed' ? [] : name))
+      .join(', ');
+  return (row) => {
+    const all = copies.get(nameOf(row)) ?? [];
+    if (all.length < 2) return nameOf(row);
+    const isTelling =
+      agentsOf(row) && all.every((other) => other === row || agentsOf(other) !== agentsOf(row));
+    return `${nameOf(row)} (${isTelling ? agentsOf(row) : oneLine(abbreviateHome(dirname(row.path), home))})`;
+  };
 }
 
 export function hostNotes({ host, agent }: Report): string[] {
@@ -91,8 +113,8 @@ export function someOf(names: readonly string[], most = 3): string {
 }
 
 /** Why it asks for no attention. */
-export function quietTag({ muted, example, status }: SkillReport): string {
-  return muted ? said('cli.mutedTag') : example && status === 'unavailable' ? said('cli.exampleTag') : '';
+export function quietTag({ muted, example }: SkillReport): string {
+  return muted ? said('cli.mutedTag') : example ? said('cli.exampleTag') : '';
 }
 
 export function tagged(text: string, row: SkillReport): string {

@@ -34,8 +34,30 @@ interface Fix {
   mended: MendKind[];
 }
 
-/** Checks the skills at or under `path` as their author would, and with `fix` mends them and declares their needs. */
-export async function lintPath(path: string, session: Session, { fix = false } = {}): Promise<LintReport> {
+/** A skill that two of the paths lead to counts once. */
+async function lintAll(paths: string[]): Promise<{ skills: SkillDefinition[]; problems: Problem[] }> {
+  const found = await Promise.all(paths.map((path) => lintSkills(path)));
+  const once = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] => [
+    ...new Map(items.map((item) => [keyOf(item), item])).values(),
+  ];
+  return {
+    skills: once(
+      found.flatMap(({ skills }) => skills),
+      ({ path }) => path,
+    ),
+    problems: once(
+      found.flatMap(({ problems }) => problems),
+      (problem) => JSON.stringify(problem),
+    ),
+  };
+}
+
+/** Checks the skills at or under `paths` as their author would, and with `fix` mends them and declares their needs. */
+export async function lintPaths(
+  paths: string[],
+  session: Session,
+  { fix = false } = {},
+): Promise<LintReport> {
   const { config } = await readConfig(session.places);
   const catalog = loadCatalog(config);
   const findingsOf = (skill: SkillDefinition): { needs: Need[]; problem?: Problem } => {
@@ -44,7 +66,7 @@ export async function lintPath(path: string, session: Session, { fix = false } =
     return { needs: withDecisions(needs, skillSettings(config, skill)), problem };
   };
 
-  let found = await lintSkills(path);
+  let found = await lintAll(paths);
   const fixed = new Map<string, Fix>();
   const fixOf = ({ name }: SkillDefinition, file: string): Fix => {
     const entry = fixed.get(file) ?? { skill: name, file, needs: [], mended: [] };
@@ -60,14 +82,14 @@ export async function lintPath(path: string, session: Session, { fix = false } =
       else for (const kind of outcome.kinds) mendable.add(kind);
     }
   }
-  if (fixed.size > 0) found = await lintSkills(path);
+  if (fixed.size > 0) found = await lintAll(paths);
   for (const skill of fix ? found.skills : []) {
     const outcome = await declareNeeds(skill, findingsOf(skill).needs);
     if (!Array.isArray(outcome)) refusals.push(outcome);
     else if (outcome.length > 0)
       fixOf(skill, skill.path).needs = outcome.map(({ kind, name }) => ({ kind, name }));
   }
-  if ([...fixed.values()].some(({ needs }) => needs.length > 0)) found = await lintSkills(path);
+  if ([...fixed.values()].some(({ needs }) => needs.length > 0)) found = await lintAll(paths);
 
   const findings = found.skills.map((skill) => ({ skill, ...findingsOf(skill) }));
   const undeclared = findings.flatMap(({ skill, needs }) =>

@@ -47,7 +47,7 @@ test.for([
   const hook = hooks.sessionStart?.[0] ?? hooks.SessionStart[0].hooks[0];
 
   const output = await runLine(home, hook.command ?? hook.bash);
-  expect(output).toEqual(envelope(expect.stringMatching(/notes: memo-tool is missing.*"笔记"/)));
+  expect(output).toEqual(envelope(expect.stringMatching(/notes: memo-tool is missing\. No known fix\.\n/)));
   expect(JSON.stringify(output)).not.toContain('foreign');
 });
 
@@ -151,7 +151,12 @@ test('it does not wait for a stdin that stays open', async () => {
 test('a budget is cut to what the agent passes on to its model', async () => {
   const { home, line, given } = await connectedClaude();
   for (let index = 0; index < 60; index++)
-    home.skill(`skill-${index}`, { description: 'Does things. '.repeat(25) }, '', '.claude/skills');
+    home.skill(
+      `skill-${index}`,
+      requires({ env: [0, 1, 2, 3, 4].map((key) => `SKILL_${index}_KEY_${key}`) }),
+      '',
+      '.claude/skills',
+    );
   await home.cli(['context']);
   const text = await given({}, line.replace('--hook claude', '$& --budget 20000'));
   expect(text.length).toBeGreaterThan(8000);

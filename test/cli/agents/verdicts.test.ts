@@ -15,8 +15,8 @@ function twoAgents() {
 
 test('health, list and status tell where agents differ', async () => {
   const { out } = twoAgents();
-  expect(await out('health')).toMatch(/✗ notes\n.*MEMO_ACCOUNT[^]*\n +ready for Codex\n/);
-  expect(await out('list')).toMatch(/^notes +✗ unavailable +\(ready for Codex\)/m);
+  expect(await out('health')).toMatch(/✗ notes .*MEMO_ACCOUNT.*\(ready for Codex\)\n/);
+  expect(await out('list')).toMatch(/^notes +✗ unavailable +codex,copilot +\(ready for Codex\)/m);
   expect(await out('status')).toMatch(/^notes +unavailable.*\n +ready for Codex$/m);
   expect(await out('status', 'notes')).toMatch(
     /Verdicts\n +Codex +✓ ready\n +Copilot +✗ unavailable +.*MEMO_ACCOUNT/,
@@ -27,7 +27,7 @@ test("with --agent, anywhere on the line, the whole report is that agent's", asy
   const { cli, out } = twoAgents();
   expect(await cli(['--agent', 'codex', '--strict'])).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringMatching(/^Total Skills: 1 \| Usable: 1 \| Unavailable: 0\nAs Codex finds them/),
+    stdout: expect.stringMatching(/^Nothing needs attention \| 1 working\nAs Codex finds them/),
   });
   expect(await out('list', '--agent=Copilot')).toMatch(/^notes +✗ unavailable.*\nwordy +✗ invalid/);
   expect(await cli(['health', '--agent', 'codx'])).toMatchObject({

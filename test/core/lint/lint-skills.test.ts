@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lintPath } from '../../../src/core/lint/lint-path.ts';
+import { lintPaths } from '../../../src/core/lint/lint-path.ts';
 import { lintSkills } from '../../../src/core/lint/lint-skills.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { makeHome } from '../../support/home.ts';
@@ -24,7 +24,7 @@ test('every fault comes with its file and line', async () => {
     '---\ndescription: X\n---\n## Run\n```sh\necho {{#if}\n```\n',
   );
   const odd = home.skill('Odd_Name');
-  const { problems } = await lintPath(home.skills, home.session());
+  const { problems } = await lintPaths([home.skills], home.session());
   expect(problems.map(({ file, line, severity }) => [file, line, severity])).toEqual([
     [manifest, 2, 'error'],
     [manifest, 2, 'warning'],

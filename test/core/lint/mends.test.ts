@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lintPath } from '../../../src/core/lint/lint-path.ts';
+import { lintPaths } from '../../../src/core/lint/lint-path.ts';
 import { mendText } from '../../../src/core/lint/mends.ts';
 import { makeHome } from '../../support/home.ts';
 import { skillText } from '../../support/skills.ts';
@@ -86,7 +86,7 @@ test('--fix changes only what it edits, however the file is written', async () =
           bom +
           skillText(lines.join('\n'), `\`\`\`sh\nzorbix cut --fast\n\`\`\`${tail}`).replaceAll('\n', end);
         const file = home.write('skills/demo/SKILL.md', marked.replace(/«[^»]*»/g, ''));
-        await lintPath(home.skills, home.session(), { fix: true });
+        await lintPaths([home.skills], home.session(), { fix: true });
         expect(readFileSync(file, 'utf8')).toBe(marked.replace(/[«»]/g, ''));
       },
     ),

@@ -108,7 +108,7 @@ test('a folder that cannot be written gives a report with a warning', async () =
 
   expect(await run('health')).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining('Total Skills: 1 | Usable: 0 | Unavailable: 1'),
+    stdout: expect.stringContaining('1 skill needs attention'),
     stderr: expect.stringContaining('WARN_CACHE_NOT_SAVED'),
   });
   expect(await run('mute', 'notes')).toMatchObject({

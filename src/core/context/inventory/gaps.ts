@@ -15,7 +15,8 @@ export interface Gap {
   fix?: string;
 }
 
-const MAX_GAPS = 5;
+// Past this many commands, the one that does them all is shorter, and takes one password.
+const MOST_FIXES = 2;
 const VERSION = /^[\d<>=!~^][\d .<>=!~^*|,xX-]{0,39}$/;
 
 export function gapsOf(skillName: string, dependencies: readonly Dependency[]): Gap[] {
@@ -30,17 +31,20 @@ export function gapsOf(skillName: string, dependencies: readonly Dependency[]): 
 }
 
 /** What is lacking, and the fix. */
-export function gapSentences(gaps: readonly Gap[]): string[] {
+export function gapSentences(skillName: string, gaps: readonly Gap[]): string[] {
   if (gaps.length === 0) return [];
   const weight = (gap: Gap): number => (gap.state === 'unknown' ? 2 : gap.origin === 'inferred' ? 1 : 0);
-  const shown = gaps.toSorted((a, b) => weight(a) - weight(b)).slice(0, MAX_GAPS);
-  const more = gaps.length > shown.length ? `; ${gaps.length - shown.length} more` : '';
-  const fixes = [...new Set(shown.flatMap((gap) => (gap.fix ? [`\`${gap.fix}\``] : [])))];
+  const shown = gaps.toSorted((a, b) => weight(a) - weight(b));
+  const each = [...new Set(shown.flatMap(({ fix }) => fix ?? []))];
+  const whole = installCommand(skillName);
+  const fixes = (each.length > MOST_FIXES || each.includes(whole) ? [whole] : each).map(
+    (fix) => `\`${fix}\``,
+  );
   const lacksCommand = shown.some(
     ({ kind, state }) => (kind === 'command' || kind === 'any-command') && state !== 'unknown',
   );
   const remedy = fixes.length > 0 ? [`Fix: ${fixes.join(', ')}.`] : lacksCommand ? ['No known fix.'] : [];
-  return [`${shown.map((gap) => gap.summary).join('; ')}${more}.`, ...remedy];
+  return [`${shown.map((gap) => gap.summary).join('; ')}.`, ...remedy];
 }
 
 export function labelOf({ name, anyOf }: Dependency): string {

@@ -29,7 +29,7 @@ const SHORTEST_ABOUT = 24;
 export function inventoryText(inventory: Inventory, options: TextOptions = {}): InventoryText {
   const { budget = DEFAULT_BUDGET, query, notice, stale } = options;
   const ranked = query?.trim() ? rank(byImportance(inventory.skills), query) : undefined;
-  const rows = (ranked ?? byImportance(inventory.skills)).map(rowOf);
+  const rows = (ranked ?? byImportance(inventory.skills)).map((skill) => rowOf(skill, inventory.agent));
   const matches = Math.min(MAX_LEADING, ranked?.filter((skill) => skill.score > 0).length ?? 0);
   const heading = notice ?? (ranked && matches === 0 ? 'No skill matches the query.' : undefined);
   const all = rows.length;

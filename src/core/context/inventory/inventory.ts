@@ -5,12 +5,14 @@ import type { Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { AgentId } from '../../agents/agent.ts';
+import { fullName } from '../../text/full-name.ts';
 import { selfCommand, shellLine } from '../self-command.ts';
 import { gapsOf, labelOf, type Gap } from './gaps.ts';
 
 /** What an agent may be told of a skill. No field holds shell text or a package that the skill chose. */
 export interface InventorySkill {
   name: string;
+  plugin?: string;
   description: string;
   status: Status;
   usable: boolean;
@@ -74,9 +76,10 @@ export function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'u
 }
 
 export function entryOf({ skill, row }: PickedSkill): InventorySkill {
-  const gaps = gapsOf(row.name, row.dependencies);
+  const gaps = gapsOf(fullName(row), row.dependencies);
   return {
     name: row.name,
+    plugin: row.plugin,
     description: row.description,
     status: row.status,
     usable: row.usable,

@@ -131,3 +131,14 @@ describe("a skill's text", () => {
     ]);
   });
 });
+
+test("an agent's inventory leaves out the descriptions that it shows its model itself", () => {
+  const skills = [
+    entry('works', { description: 'Shown by all' }),
+    { ...lacking('hidden', 'jq'), description: 'Hidden by OpenClaw' },
+  ];
+  const textFor = (agent) => inventoryText({ ...inventory(skills), agent }).text;
+  expect(textFor(undefined)).toMatch(/Hidden by OpenClaw[^]*Shown by all/);
+  expect(textFor('claude')).toMatch(/hidden: jq is missing\. Fix: `brew install jq`\.\n- \[ready\] works\n$/);
+  expect(textFor('openclaw')).toMatch(/"Hidden by OpenClaw"\n- \[ready\] works\n$/);
+});
