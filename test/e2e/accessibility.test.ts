@@ -1,6 +1,6 @@
+import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
-import { LANGUAGE_IDS } from '../../src/core/messages/languages.ts';
 import { loadWords } from '../../src/shared/words.ts';
 import { makeAppHome, startApp } from '../support/app.ts';
 import { requires } from '../support/home.ts';
@@ -17,20 +17,27 @@ wc -l {{ input }}
 \`\`\`
 `;
 
-test.for(LANGUAGE_IDS)(
-  'no page has an axe violation, in either theme: %s',
+// Colours do not depend on the language, so each language has one theme.
+test.for([
+  ['en', 'light'],
+  ['zh-CN', 'dark'],
+  ['ja', 'light'],
+] as const)(
+  'no page has an axe violation: %s, %s',
   { timeout: 300_000 },
-  async (language, context) => {
+  async ([language, theme], context) => {
     const t = await loadWords(language);
     const catalog = ['reel', 'tarn', 'zipple'].map((id) => ({
       id,
-      commands: [id],
+      description: 'Cuts and joins media files',
       packages: ['apt', 'brew'].map((manager) => ({ manager, name: id })),
     }));
     const home = makeAppHome({ language, catalog }, { welcomed: false });
     const skill = (name: string, frontMatter: object, body = '') =>
       home.skill(name, frontMatter, body, '.agents/skills');
-    const install = [{ kind: 'shell', command: 'echo trying; exit 1', bins: ['quill'] }];
+    const install = [
+      { kind: 'shell', command: 'printf "Password: "; read -r word; exit 1', bins: ['quill'] },
+    ];
     skill('notes', requires({ bins: ['quill'], env: ['NOTION_API_KEY'] }, { install }), 'Run `sh clip.sh`.');
     home.write('.agents/skills/notes/clip.sh', '#!/bin/sh\nreel -i in.mov out.mp4\n');
     skill('clips', {}, 'Run `sh clip.sh`.');
@@ -42,7 +49,14 @@ test.for(LANGUAGE_IDS)(
     home.write('.claude/settings.json', '{}');
     home.write('.codex/config.toml', '');
     home.write('.openclaw/openclaw.json', '{}');
-    const ui = await startApp(context, home);
+    const bundled = join(home.dir, 'bundled');
+    for (const name of ['weather', 'lights'])
+      home.skill(name, requires({ env: [`${name.toUpperCase()}_DIR`] }), '', bundled);
+    const ui = await startApp(context, home, { env: { OPENCLAW_BUNDLED_SKILLS_DIR: bundled } });
+    await ui.app.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
+    await expect
+      .poll(() => ui.page.evaluate('matchMedia("(prefers-color-scheme: dark)").matches'))
+      .toBe(theme === 'dark');
     await ui.page.evaluate(axe.source);
 
     const faults: string[] = [];
@@ -50,19 +64,11 @@ test.for(LANGUAGE_IDS)(
     const check = async (name: string, shows: string) => {
       await expect.poll(ui.text).toContain(shows);
       count++;
-      for (const theme of ['light', 'dark'] as const) {
-        await ui.app.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
-        await expect
-          .poll(() => ui.page.evaluate('matchMedia("(prefers-color-scheme: dark)").matches'))
-          .toBe(theme === 'dark');
-        const { violations } = await ui.page.evaluate<axe.AxeResults>('axe.run()');
-        faults.push(
-          ...violations.flatMap(({ id, nodes }) =>
-            nodes.map(({ html }) => `${name}, ${theme}: ${id}: ${html}`),
-          ),
-        );
-        await ui.screenshot(`${language}-${theme}-${count}-${name}`);
-      }
+      const { violations } = await ui.page.evaluate<axe.AxeResults>('axe.run()');
+      faults.push(
+        ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`)),
+      );
+      await ui.screenshot(`${language}-${theme}-${count}-${name}`);
       if ((await ui.text()).includes('`')) faults.push(`${name}: a backtick`);
       if ((await ui.text()).includes(home.dir)) faults.push(`${name}: the home folder in full`);
     };
@@ -75,14 +81,13 @@ test.for(LANGUAGE_IDS)(
     await press(t('window.apply'));
     await check('connected', t('window.didConnectHint'));
     await press(t('window.done'));
-    await press(t('window.fixThem', { count: 4 }));
-    await check('home', t('window.group.key'));
-    await ui.button(`${t('window.action.install')} quill`).hover();
-    await check('command', 'echo trying');
-    await press(t('window.installAll'));
-    await check('checklist', t('window.checklistTitle'));
-    await back();
-    await ui.button(new RegExp(`^${t('window.choose')} `)).click();
+    await press(t('window.showList'));
+    await check('home', t('window.fixAll'));
+    await ui.button(`${t('window.fix')} clips`).hover();
+    await check('command', 'install ');
+    await press(t('window.byTool'));
+    await check('by-tool', t('window.kind.command'));
+    await ui.button(new RegExp(`^${t('window.action.install')} tarn`)).click();
     await check('choice', t('window.chooseTitle'));
     await back();
     await ui.row('quill').click();
@@ -91,19 +96,36 @@ test.for(LANGUAGE_IDS)(
     await check('skill', t('window.requires'));
     await press(t('window.action.install'), 'quill');
     await check('review', t('window.confirmTitle'));
-    await press(t('window.runCommands'));
-    await check('job', t('window.copyLog'));
     for (let page = 0; page < 3; page++) await back();
+    await press(t('window.byTool'));
 
-    await press(t('window.addKey'), 'NOTION_API_KEY');
-    await check('key', t('window.keyGoesTo'));
+    await press(`${t('window.fixAll')}…`);
+    await check('checklist', t('window.checklistTitle'));
+    await press(t('window.selectNone'));
+    await ui.page.getByRole('checkbox', { name: 'quill', exact: true }).check();
+    await press(t('window.runTicked', { count: 1 }));
+    await check('password', t('window.typeBelow'));
+    await ui.page.keyboard.press('Enter');
+    await check('key', t('window.keyPrivate'));
     await ui.page.keyboard.type('ntn-0123456789\n');
-    await check('saved', t('window.keySaved', { name: 'NOTION_API_KEY' }));
-    await ui.button(new RegExp(`^${t('window.tab.at-risk')}`)).click();
-    await ui.row('reel').press('Space');
-    await check('at-risk', t('window.selected', { count: 1 }));
-    await ui.page.locator('footer .primary').click();
-    await ui.button(t('window.undo')).waitFor();
+    await check('setting', t('window.keySaved', { name: 'NOTION_API_KEY' }));
+    await press(t('window.skip'));
+    await check('failure', t('window.copyLog'));
+    await back();
+
+    await press(`${t('window.choose')}…`);
+    await ui.page.getByRole('checkbox', { name: 'weather', exact: true }).check();
+    await check('choose', t('window.chooseHint'));
+    await press(t('window.keepAndMute', { kept: 1, muted: 1 }));
+    await check('folder', t('window.browse'));
+    await press(t('window.skip'));
+    await ui.row('clips').press('Space');
+    await check('selected', t('window.selected', { count: 1 }));
+    await press(t('window.tab.muted'), '1');
+    await check('muted', t('window.unmuteAll'));
+    await press(t('window.tab.working'), '1');
+    await press(t('window.ownExamples'));
+    await check('working', t('window.example'));
     await press(t('window.changes'));
     await check('changes', t('window.change.key'));
     await press(t('window.undo'), 'NOTION_API_KEY');
@@ -124,8 +146,8 @@ test.for(LANGUAGE_IDS)(
 
     await ui.page.getByRole('searchbox').fill('zzzzzz');
     await check('empty', t('window.noMatch'));
-    await ui.page.getByRole('searchbox').fill('o');
-    await check('search', t('window.example'));
+    await ui.page.getByRole('searchbox').fill('reel');
+    await check('search', t('window.kind.command'));
     await ui.page.getByRole('searchbox').fill('counter');
     await ui.row('counter').click();
     await press(`${t('window.action.run')}…`);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { makeAppHome, startApp } from '../support/app.ts';
 import { requires } from '../support/home.ts';
-import { needsDesktop, pickFile } from './desktop.ts';
+import { needsDesktop, notificationsOf, pickFile } from './desktop.ts';
 
 const KEY = 'tk-7f3a9c1e55d04b2a';
 
@@ -31,8 +31,8 @@ test('a typed key reaches its agent, is in no other file, report or message, and
       )
       .map((file) => relative(home.dir, file));
 
-  await ui.button('Add key TRELLO_TOKEN').click();
-  await expect.poll(ui.text).toMatch(/Get a key[^]*~\/\.claude\/settings\.json\s+Claude Code/);
+  await ui.button('Add key boards').click();
+  await expect.poll(ui.text).toMatch(/Get a key[^]*~\/\.claude\/settings\.json, for Claude Code/);
   const field = ui.page.getByLabel('TRELLO_TOKEN', { exact: true });
   expect(await field.getAttribute('type')).toBe('password');
   await ui.page.keyboard.type(KEY);
@@ -68,6 +68,8 @@ test('a typed key reaches its agent, is in no other file, report or message, and
   await expect.poll(ui.headline).toBe('1 skill needs attention');
   await expect.poll(ui.text).toContain('Done');
   expect(home.read('.claude/settings.json')).toBe(settings);
+  await ui.rescan();
+  expect(await notificationsOf('TRELLO_TOKEN')).toEqual([]);
   const heard = await ui.page.evaluate<string>('JSON.stringify(heard)');
   expect(heard).toContain('TRELLO_TOKEN');
   await ui.quit();
@@ -75,25 +77,30 @@ test('a typed key reaches its agent, is in no other file, report or message, and
   expect(filesWithKey()).toEqual([]);
 });
 
-test('a tool with no recipe is located, a file that is no program is refused, and Changes takes it back', async (context) => {
+test('a tool with no recipe is located, a file that is no program is refused, its PATH is fixed, and Changes takes it back', async (context) => {
   await needsDesktop(context);
   const home = makeAppHome();
-  home.skill('notes', requires({ bins: ['quill'] }));
+  home.write('.claude/settings.json', '{}');
+  home.skill('notes', requires({ bins: ['quill'] }), '', '.claude/skills');
   const ui = await startApp(context, home);
-  await ui.button('Locate quill').click();
+  await ui.button('Locate notes').click();
   await pickFile(home.write('builds/readme.txt', 'not a program'));
   await expect.poll(ui.text).toContain('~/builds/readme.txt is not a program that you can run.');
 
   const tool = home.tool('quill', 'exit 0', 'builds');
-  await ui.button('Locate quill').click();
+  await ui.button('Locate notes').click();
   await pickFile(tool);
-  await expect.poll(ui.text).toMatch(/quill is at ~\/builds\/quill\s+notes now works\./);
+  await expect.poll(ui.text).toMatch(/One more step[^]*quill is at ~\/builds\/quill/);
   expect(parse(home.read('.skillbar/config.yaml')).toolPaths).toEqual({ quill: tool });
+
+  await ui.button('Fix PATH').click();
+  await expect.poll(ui.text).toContain('notes now works.');
+  expect(home.read('.profile')).toContain('builds');
+  await ui.button('Close').click();
 
   await ui.button('Changes').click();
   await ui.button('Undo quill').click();
-  await expect.poll(ui.text).toContain('Skillbar has changed nothing');
-  expect(await ui.headline()).toBe('1 skill needs attention');
+  await expect.poll(() => home.read('.skillbar/config.yaml')).not.toContain('quill');
 });
 
 test("a skill's file is repaired in one click and restored, and a tool is signed in through the terminal", async (context) => {
@@ -110,14 +117,14 @@ test("a skill's file is repaired in one click and restored, and a tool is signed
   esac`,
   );
   const ui = await startApp(context, home);
-  await ui.button(/^At risk/).click();
-  await ui.button('Sign in gh').waitFor();
+  await ui.button('Sign in issues').waitFor();
   await ui.screenshot('repair');
-  await ui.button(/^Repair .*report\.sh$/).click();
+  await ui.button('Fix report').click();
   await expect.poll(ui.text).toContain('report now works.');
   expect(statSync(script).mode & 0o100).toBe(0o100);
+  await ui.button('Close').click();
 
-  await ui.button('Sign in gh').click();
+  await ui.button('Sign in issues').click();
   await expect.poll(ui.terminal).toMatch(/^Code:/m);
   await ui.page.keyboard.type('1234\n');
   await expect.poll(ui.text).toContain('issues now works.');

@@ -43,10 +43,15 @@ const LOOKS: Record<string, TrayLook> = {
   checking: { kind: 'checking' },
   working: { kind: 'working' },
   failed: { kind: 'failed' },
-  ...Object.fromEntries([1, 2, 3, 4, 5].map((count) => [count, { kind: 'attention', count }])),
+  ...Object.fromEntries(
+    [1, 2, 3, 9].flatMap((count) => [
+      [count, { kind: 'attention', count, isSevere: true }],
+      [`amber ${count}`, { kind: 'attention', count, isSevere: false }],
+    ]),
+  ),
 };
 
-/** Reads the tray icon off the screen: `well`, `checking`, `working`, `failed`, or a count up to 5. */
+/** Reads the tray icon off the screen: `well`, `checking`, `working`, `failed`, a count on red, or `amber` and a count. */
 export async function trayShows() {
   const { x, y, size } = ICON;
   const crop = ['-window', 'root', '-crop', `${size}x${size}+${x}+${y}`, '-depth', '8', 'bgra:-'];

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeAppHome, startApp } from '../support/app.ts';
@@ -18,7 +18,7 @@ import {
 const shell = (command: string, bin: string) => ({ kind: 'shell', command, bins: [bin] });
 const makeTool = (bin: string) => `printf '#!/bin/sh\\n' > ~/bin/${bin} && chmod +x ~/bin/${bin}`;
 
-test('the count is 1, Install runs npm, the count is 0, the tool goes, one notification, the count is 1', async (context) => {
+test('the count is 1, Fix runs npm, the count is 0, the tool goes, one notification, the count is 1', async (context) => {
   await needsDesktop(context);
   const home = makeAppHome();
   await serveNpmPackage(home, 'tiny-scribe');
@@ -32,11 +32,11 @@ test('the count is 1, Install runs npm, the count is 0, the tool goes, one notif
   const ui = await startApp(context, home);
   await expect.poll(ui.headline).toBe('1 skill needs attention');
   await expect.poll(trayShows).toBe('1');
-  expect(await ui.text()).toMatch(/tiny-scribe\s+Install with npm\s+Unblocks notes/);
-  await ui.button('Install tiny-scribe').hover();
+  expect(await ui.text()).toMatch(/notes\s+Lacks tiny-scribe/);
+  await ui.button('Fix notes').hover();
   expect(await ui.page.getByRole('tooltip').innerText()).toMatch(/npm install .*tiny-scribe/);
 
-  await ui.button('Install tiny-scribe').click();
+  await ui.button('Fix notes').click();
   expect(await ui.text()).toContain("The skill's own choice");
   expect(existsSync(join(home.bin, 'tiny-scribe'))).toBe(false);
   await ui.button('Run these commands').click();
@@ -79,7 +79,7 @@ test('a password is typed into the terminal, unseen, and with the popover closed
     ),
   );
   const ui = await startApp(context, home);
-  await ui.button('Install keyring').click();
+  await ui.button('Fix vault').click();
   await ui.button('Run these commands').click();
 
   await expect.poll(ui.text).toContain('Running');
@@ -118,7 +118,7 @@ test('where the system refuses notifications, a password prompt opens the popove
       this.emit('failed', {}, 'Notifications are not allowed for this application');
     };
   });
-  await ui.button('Install keyring').click();
+  await ui.button('Fix vault').click();
   await ui.button('Run these commands').click();
   await expect.poll(ui.text).toContain('Running');
   await ui.request('window:hide');
@@ -128,36 +128,57 @@ test('where the system refuses notifications, a password prompt opens the popove
   await ui.button('Back').click();
   await ui.button('Settings').click();
   await expect.poll(ui.text).toContain('The system refused the last one');
+  await ui.button('Enter password').click();
+  await expect.poll(ui.terminal).toMatch(/^Password:/m);
 });
 
-test('a failure shows its log, Retry and the next recipe, and both jobs are there after a restart', async (context) => {
+test('a batch counts its failures, retries them, offers another recipe, asks for what is left, and is kept', async (context) => {
   await needsDesktop(context);
   const home = makeAppHome();
-  const install = [
-    shell('echo "the formula has" moved | tee -a ~/tries; exit 1', 'quill'),
-    shell(makeTool('quill'), 'quill'),
-  ];
-  home.skill('notes', requires({ bins: ['quill'] }, { install }));
+  home.write('.claude/settings.json', '{}');
+  const skill = (name: string, needs: object, ...install: object[]) =>
+    home.skill(name, requires(needs, { install }), '', '.claude/skills');
+  const failing = shell('echo "the formula has" moved | tee -a ~/tries; exit 1', 'quill');
+  skill('notes', { bins: ['quill'] }, failing, shell(makeTool('quill'), 'quill'));
+  skill('drafts', { bins: ['nib'] }, shell(makeTool('nib'), 'nib'));
+  skill('unwanted', { bins: ['awl'] }, shell(makeTool('awl'), 'awl'));
+  skill('wiki', { env: ['WIKI_TOKEN', 'WIKI_URL'] });
   const ui = await startApp(context, home);
-  await ui.button('Install quill').click();
-  await ui.button('Run these commands').click();
+  await ui.button('Fix all…').click();
+  expect(await ui.text()).toMatch(/quill\s+for notes\s+The skill's own choice/);
+  expect(await ui.text()).not.toContain('exit 1');
+  expect(await ui.button('Run 0 fixes').isDisabled()).toBe(true);
+  await ui.button('Select all').click();
+  expect(await ui.text()).toContain('exit 1');
+  await ui.page.getByRole('checkbox', { name: 'awl', exact: true }).uncheck();
+  // The second half of a double click approves nothing.
+  await ui.button('Run 2 fixes').dispatchEvent('click', { detail: 2 });
+  await ui.button('Run 2 fixes').click();
+  await expect.poll(ui.text).toMatch(/1 installed, 1 failed\s+drafts now works\./);
+
+  await expect.poll(ui.focused).toBe('password');
+  await ui.page.keyboard.press('Enter');
+  await expect.poll(ui.text).toContain('WIKI_TOKEN is empty.');
+  await ui.page.keyboard.type('tk-0123456789\n');
+  await expect.poll(ui.focused).toBe('text');
+  await ui.page.keyboard.type('wiki\n');
+  await expect.poll(ui.text).toContain('WIKI_URL takes a URL');
+  await ui.page.getByLabel('WIKI_URL').fill('https://wiki.example.com');
+  await ui.button('Save').click();
+  await expect.poll(ui.text).toContain('drafts, wiki now work.');
+
   await expect.poll(ui.terminal).toContain('the formula has moved');
-  await expect.poll(ui.text).toContain('Next recipe to try');
-  await ui.screenshot('failed');
   await ui.button('Copy log').click();
   await expect
     .poll(() => ui.app.evaluate(({ clipboard }) => clipboard.readText()))
     .toContain('the formula has moved');
   await ui.button('Retry').click();
   await expect.poll(() => home.read('tries')).toBe('the formula has moved\n'.repeat(2));
-  await ui.button('Close').click();
-  await expect.poll(ui.text).toMatch(/quill[^]*Failed · /);
-  await ui.row('quill').click();
-
-  await ui.button('Install quill').click();
+  await expect.poll(ui.text).toContain('1 installed, 1 failed');
+  await expect.poll(ui.focused).toBe('Close');
+  await ui.button('Try it…').click();
   await ui.button('Run these commands').click();
-  await expect.poll(ui.text).toContain('Done');
-  expect(await ui.headline()).toBe('Nothing needs attention');
+  await expect.poll(ui.text).toMatch(/2 installed\s+.* now work\.\s+unwanted still needs attention\./);
   await ui.quit();
 
   const later = await startApp(context, home);
@@ -169,25 +190,6 @@ test('a failure shows its log, Retry and the next recipe, and both jobs are ther
   await expect.poll(later.terminal).toContain('the formula has moved');
 });
 
-test('Install all leaves unticked what only a skill vouches for, and goes on past a failure', async (context) => {
-  const home = makeAppHome();
-  home.skill('first', requires({ bins: ['awl'] }, { install: [shell('exit 3', 'awl')] }));
-  home.skill('second', requires({ bins: ['bodkin'] }, { install: [shell(makeTool('bodkin'), 'bodkin')] }));
-  const ui = await startApp(context, home);
-  await ui.button('Install all…').click();
-  expect(await ui.text()).toMatch(/awl\s+Named only by first/);
-  expect(await ui.text()).not.toContain('exit 3');
-  expect(await ui.button('Run 0 fixes').isDisabled()).toBe(true);
-  for (const name of ['awl', 'bodkin']) await ui.page.getByRole('checkbox', { name, exact: true }).check();
-  expect(await ui.text()).toContain('exit 3');
-  // The second half of a double click approves nothing.
-  await ui.button('Run 2 fixes').dispatchEvent('click', { detail: 2 });
-  await ui.rescan();
-  await ui.button('Run 2 fixes').click();
-  await expect.poll(ui.headline).toBe('1 skill needs attention');
-  expect(existsSync(join(home.bin, 'bodkin'))).toBe(true);
-});
-
 test('an install is followed by one scan', async (context) => {
   const home = makeAppHome({ scanInterval: 3600 });
   home.skill(
@@ -195,7 +197,7 @@ test('an install is followed by one scan', async (context) => {
     requires({ bins: ['quill'] }, { install: [shell(`${makeTool('quill')}; sleep 1`, 'quill')] }),
   );
   const ui = await startApp(context, home);
-  await ui.button('Install quill').click();
+  await ui.button('Fix notes').click();
   await ui.rescan();
   await ui.page.evaluate(
     'window.scans = new Set(); void skillbar.on("pulse", ({ attention, checkedAt }) => attention || scans.add(checkedAt))',
@@ -207,33 +209,26 @@ test('an install is followed by one scan', async (context) => {
   expect(await ui.page.evaluate('scans.size')).toBe(2);
 });
 
-async function startEndlessInstall(context: Parameters<typeof startApp>[0]) {
-  const home = makeAppHome();
-  home.skill(
-    'slow',
-    requires(
-      { bins: ['glacier'] },
-      { install: [shell('sleep 600 & echo $! > ~/pid; echo "star"ted; wait', 'glacier')] },
-    ),
-  );
-  const ui = await startApp(context, home);
-  await ui.button('Install glacier').click();
-  await ui.button('Run these commands').click();
-  await expect.poll(ui.terminal).toContain('started');
-  return { ui, child: Number(readFileSync(join(home.dir, 'pid'), 'utf8')) };
-}
-
-test('Cancel ends the whole process tree', async (context) => {
-  const { ui, child } = await startEndlessInstall(context);
-  expect(isAlive(child)).toBe(true);
-  await ui.button('Cancel').click();
-  await expect.poll(ui.text).toContain('Cancelled');
-  await expect.poll(() => isAlive(child)).toBe(false);
-});
-
-test('quitting during an install asks first', async (context) => {
+test('quitting during an install asks first, and both Cancel and Quit end the whole process tree', async (context) => {
   await needsDesktop(context);
-  const { ui, child } = await startEndlessInstall(context);
+  const home = makeAppHome();
+  const endless = shell('sleep 600 & echo $! > ~/pid; echo "star"ted; wait', 'glacier');
+  home.skill('slow', requires({ bins: ['glacier'] }, { install: [endless] }));
+  const ui = await startApp(context, home);
+  const start = async () => {
+    await ui.button('Fix slow').click();
+    await ui.button('Run these commands').click();
+    await expect.poll(ui.terminal).toContain('started');
+    return Number(home.read('pid'));
+  };
+  const first = await start();
+  expect(isAlive(first)).toBe(true);
+  await ui.button('Cancel').click();
+  await expect.poll(ui.text).toContain('1 cancelled');
+  await expect.poll(() => isAlive(first)).toBe(false);
+  await ui.button('Close').click();
+
+  const child = await start();
   const answer = async (...keys: string[]) => {
     await ui.request('app:quit');
     const dialog = await findWindow('--sync', '--onlyvisible', '--name', '^Quit Skillbar$');

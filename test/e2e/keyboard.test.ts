@@ -11,43 +11,47 @@ test('the list is walked, searched, selected and muted by keyboard alone', async
   home.skill('minutes', requires({ bins: ['quill'] }));
   const ui = await startApp(context, home);
   const { keyboard } = ui.page;
-  const focused = () =>
-    ui.page.evaluate<string>('document.activeElement.innerText || document.activeElement.type');
+  const { focused } = ui;
   const press = async (...keys: string[]) => {
     for (const key of keys) await keyboard.press(key);
     return focused();
   };
 
   await expect.poll(focused).toBe('search');
-  expect(await press('ArrowDown')).toMatch(/^KEY_10/);
-  expect(await press('End')).toMatch(/^quill/);
-  expect(await press('ArrowUp')).toMatch(/^KEY_69/);
-  expect(await press('PageUp')).toMatch(/^KEY_60/);
+  expect(await press('ArrowDown')).toMatch(/^minutes/);
+  expect(await press('End')).toMatch(/^zq-69/);
+  expect(await press('ArrowUp')).toMatch(/^zq-68/);
+  expect(await press('PageUp')).toMatch(/^zq-59/);
   expect(await press('ArrowRight')).toBe('Add key');
   expect(await press('Home', 'ArrowUp')).toBe('search');
 
-  await press('ArrowDown', 'ArrowRight', 'ArrowRight', 'Enter');
+  await press('ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'Enter');
   await expect.poll(ui.headline).toBe('60 skills need attention');
-  await expect.poll(focused).toMatch(/^KEY_11/);
+  await expect.poll(focused).toMatch(/^zq-11/);
   await press('Space', 'ArrowDown', 'Space');
   expect(await ui.text()).toContain('2 skills selected');
-  await ui.page.locator('footer').getByRole('button', { name: 'Mute' }).press('Enter');
+  await ui.button('Mute').press('Enter');
   await expect.poll(ui.headline).toBe('58 skills need attention');
   await ui.button('Undo').press('Enter');
   await expect.poll(ui.headline).toBe('60 skills need attention');
+  expect(await focused()).toBe('search');
 
-  await ui.row('KEY_11').focus();
+  await ui.row('zq-11').focus();
   await keyboard.type('mintues');
   await expect.poll(ui.titles).toEqual(['minutes']);
   await press('Enter');
   await ui.button('Open folder').waitFor();
   expect(await press('Escape')).toBe('search');
   await press('Escape');
-  await expect.poll(() => ui.button('Attention 60').getAttribute('aria-pressed')).toBe('true');
+  await expect.poll(() => ui.button('Needs attention 60').getAttribute('aria-pressed')).toBe('true');
 
-  await ui.button(/^All \d/).click();
-  await ui.button('Unmute all').click();
-  await expect.poll(ui.headline).toBe('61 skills need attention');
+  // A search finds the fix, also of a muted skill, and fixing that unmutes it.
+  await keyboard.type('KEY_10');
+  await expect.poll(ui.titles).toEqual(['KEY_10', 'zq-10']);
+  await press('ArrowDown', 'ArrowRight', 'Enter');
+  await expect.poll(focused).toBe('password');
+  await keyboard.type('tk-0123456789\n');
+  await expect.poll(ui.text).toMatch(/Working\s+1\s+Muted\s+0[^]*zq-10 now works\./);
 });
 
 test('a global shortcut is recorded, opens the popover, and is still held after a restart', async (context) => {

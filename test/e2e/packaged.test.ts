@@ -89,7 +89,7 @@ test('the packaged app starts, opens a pty, and is a CLI with no Node on the PAT
   home.skill('notes', requires({ bins: ['quill'] }, { install }));
   const { page } = await start(executable, home);
 
-  await page.getByRole('button', { name: 'Install quill' }).click();
+  await page.getByRole('button', { name: 'Fix notes' }).click();
   await page.getByRole('button', { name: 'Run these commands' }).click();
   await expect.poll(() => page.locator('.xterm-rows').innerText()).toContain('/dev/pts/');
   await expect.poll(() => page.locator('h1').first().textContent()).toBe('Nothing needs attention');

@@ -8,7 +8,7 @@ import { requires } from '../support/home.ts';
 import { needs } from '../support/needs.ts';
 import { needsDesktop, notificationsOf, pickFile } from './desktop.ts';
 
-test('the first run names only the agents that are here, connects one, and leads with Fix', async (context) => {
+test('the first run names only the agents that are here, connects one, and is shown once', async (context) => {
   const home = makeAppHome({}, { welcomed: false });
   home.write('.gemini/settings.json', '{}');
   home.skill('notes', requires({ bins: ['quill'] }), '', '.agents/skills');
@@ -22,8 +22,8 @@ test('the first run names only the agents that are here, connects one, and leads
   await expect.poll(ui.text).toContain('Gemini CLI is connected');
   await ui.button('Done').click();
   await expect.poll(agents).toMatch(/Connected$/);
-  expect(await ui.page.locator('.primary').innerText()).toBe('Fix 1 skill');
-  await ui.button('Mute them instead').click();
+  await ui.button('Get started').click();
+  await ui.button('Mute all').click();
   await expect.poll(ui.headline).toBe('Nothing needs attention');
   expect(parse(home.read('.skillbar/config.yaml')).skills.notes).toEqual({ muted: true });
   await ui.quit();
@@ -41,7 +41,7 @@ test('with no skills it says so, and takes a folder', async (context) => {
   await ui.button('Add folder…').click();
   await pickFile(join(home.dir, 'team'));
   await ui.button('Get started').click();
-  await expect.poll(ui.text).toMatch(/plain\s+The plain skill[^]*hello_world\s+Example/);
+  await expect.poll(ui.text).toMatch(/Working\s+1[^]*plain\s+The plain skill\s+Skillbar's examples/);
 });
 
 test("the filter shows one agent's verdicts, a page shows all, and an agent's env file is watched", async (context) => {
@@ -54,11 +54,11 @@ test("the filter shows one agent's verdicts, a page shows all, and an agent's en
   const ui = await startApp(context, home);
   const agents = ui.page.getByRole('combobox', { name: 'Filter by agent' });
   await agents.selectOption('gemini');
-  await expect.poll(ui.titles).toEqual(['BOARDS_ID']);
+  await expect.poll(ui.titles).toEqual(['boards']);
   await agents.selectOption('codex');
-  await ui.button('Ready 1').click();
+  await ui.button('Working 1').click();
   await ui.row('boards').click();
-  await expect.poll(ui.text).toMatch(/Codex\s+Ready[^]*Gemini CLI\s+Unavailable/);
+  await expect.poll(ui.text).toMatch(/Codex\s+Working[^]*Gemini CLI\s+Not working/);
 
   home.write('.gemini/.env', 'BOARDS_ID=board-12345\n');
   await expect.poll(ui.headline).toBe('Nothing needs attention');
@@ -85,7 +85,7 @@ test("a change to OpenClaw's service is noticed with nobody asking", async (cont
 
   serve('/usr/bin:/bin');
   await expect.poll(ui.headline).toBe('1 skill needs attention');
-  await expect.poll(ui.text).toMatch(/burin[^]*Unblocks etch[^]*Fix PATH/);
+  await expect.poll(ui.text).toMatch(/etch\s+burin: Not on the PATH\s+Fix/);
 });
 
 test('search, the filters and the view by tool', async (context) => {
@@ -94,15 +94,13 @@ test('search, the filters and the view by tool', async (context) => {
   home.write('.gemini/settings.json', '{}');
   home.skill('zq-notes', { description: '会议记录', ...requires({ bins: ['quill'] }) }, '', '.gemini/skills');
   home.skill('zq-drafts', requires({ bins: ['quill', 'nib'] }));
+  home.write('.codex/config.toml', '');
   home.skill('zq-elsewhere', { os: ['win32'] });
   const ui = await startApp(context, home);
   const search = ui.page.getByRole('searchbox');
 
   await search.fill('ＺＱ-');
-  await expect.poll(ui.titles).toEqual(['zq-drafts', 'zq-notes', 'zq-elsewhere']);
-  await ui.page.getByRole('combobox', { name: 'Filter by status' }).selectOption('unsupported');
-  await expect.poll(ui.titles).toEqual(['zq-elsewhere']);
-  await ui.page.getByRole('combobox', { name: 'Filter by status' }).selectOption('');
+  await expect.poll(ui.titles).toEqual(['zq-drafts', 'zq-elsewhere', 'zq-notes']);
   await ui.button('View by tool').click();
   await expect.poll(ui.titles).toEqual(['nib', 'quill']);
   await ui.button('View by tool').click();
@@ -112,26 +110,24 @@ test('search, the filters and the view by tool', async (context) => {
   await expect.poll(ui.titles).toEqual(['zq-drafts', 'zq-notes']);
   await ui.page.getByRole('combobox', { name: 'Filter by agent' }).selectOption('gemini');
   await expect.poll(ui.titles).toEqual(['zq-notes']);
-  await ui.button('Attention 0').click();
+  await ui.button('Needs attention 0').click();
   await expect.poll(ui.text).toContain('Nothing matches');
 });
 
-test('an inferred need shows its evidence, and is confirmed, undone and dismissed', async (context) => {
+test('an inferred need is dropped from its row, comes back, and shows its evidence', async (context) => {
   const home = makeAppHome();
   home.skill('notes', {}, 'Run `sh scripts/list.sh`.');
   home.write('skills/notes/scripts/list.sh', '#!/bin/sh\nquill list\n');
   const ui = await startApp(context, home);
-  await ui.button('At risk 1').click();
-  await ui.button('View by skill').click();
+  await ui.row('notes').hover();
+  await ui.button('Not needed quill').click();
+  await expect.poll(ui.headline).toBe('Nothing needs attention');
+  await ui.button('Undo').click();
   await ui.row('notes').click();
-  await expect.poll(ui.text).toContain('scripts/list.sh:2 quill list');
+  await expect.poll(ui.text).toContain('scripts/list.sh:2 quill');
 
-  await ui.button('Confirm quill').click();
-  await expect.poll(ui.headline).toBe('1 skill needs attention');
-  await expect.poll(ui.text).toContain('Confirmed');
-  await ui.button('Undo quill').click();
-  await ui.button('Dismiss quill').click();
-  await expect.poll(ui.text).toMatch(/^notes\s+Ready/);
+  await ui.button('Not needed quill').last().click();
+  await expect.poll(ui.text).toMatch(/^notes\s+Working/);
 });
 
 test("a skill's own check runs only once it is trusted", async (context) => {
@@ -148,7 +144,7 @@ test("a skill's own check runs only once it is trusted", async (context) => {
   expect(existsSync(join(home.dir, 'checked'))).toBe(false);
 
   await ui.button('Trust this skill').click();
-  await expect.poll(ui.text).toMatch(/^notes\s+Ready/);
+  await expect.poll(ui.text).toMatch(/^notes\s+Working/);
   expect(existsSync(join(home.dir, 'checked'))).toBe(true);
 });
 
@@ -211,23 +207,12 @@ test('settings reach the config, the agent and the PATH, and the diagnostic repo
   expect(report).not.toContain(home.dir);
 });
 
-test.for([
-  ['zh_CN', '1 个技能需要处理', '这是技能自带的 shell 命令'],
-  ['ja_JP', '1 件のスキルに対応が必要です', 'これはスキル独自のシェルコマンドです'],
-])("it speaks the system's language: %s", async ([locale, headline, note], context) => {
+test("it speaks the system's language, until another is chosen", async (context) => {
   needs(context, process.platform === 'linux', 'Linux, where a variable sets the language');
   const home = makeAppHome();
-  home.skill(
-    'notes',
-    requires({ bins: ['quill'] }, { install: [{ kind: 'shell', command: 'true', bins: ['quill'] }] }),
-  );
-  const ui = await startApp(context, home, { env: { LANGUAGE: locale, LANG: `${locale}.UTF-8` } });
-  await expect.poll(ui.headline).toBe(headline);
-  await ui.screenshot(locale);
-  await ui.page.locator('.line .row').click();
-  await expect.poll(ui.text).toContain(note);
-  await ui.screenshot(`${locale}-tool`);
-  await ui.page.keyboard.press('Escape');
-  await ui.request('settings:change', { language: 'en' });
-  await expect.poll(ui.headline).toBe('1 skill needs attention');
+  home.skill('notes', requires({ bins: ['quill'] }));
+  const ui = await startApp(context, home, { env: { LANGUAGE: 'zh_CN', LANG: 'zh_CN.UTF-8' } });
+  await expect.poll(ui.headline).toBe('1 个技能需要处理');
+  await ui.request('settings:change', { language: 'ja' });
+  await expect.poll(ui.headline).toBe('1 件のスキルに対応が必要です');
 });

@@ -89,7 +89,7 @@ test('a flood of output is drawn to its end', async (context) => {
   const install = [{ kind: 'shell', command: 'seq 200000; echo "the" end', bins: ['flood'] }];
   home.skill('loud', requires({ bins: ['flood'] }, { install }));
   const ui = await startApp(context, home);
-  await ui.button('Install flood').click();
+  await ui.button('Fix loud').click();
   await ui.button('Run these commands').click();
   await expect.poll(ui.terminal, { timeout: 60_000 }).toMatch(/200000\s+the end/);
 });

@@ -83,8 +83,9 @@ test('a crashed renderer comes back with the report', async (context) => {
     .toContain('1 skill needs attention');
 });
 
-test('a damaged config is shown with its line, and the app goes on once it is mended', async (context) => {
+test('a damaged config is shown with its line, the app goes on once it is mended, and a failed scan shows no tick', async (context) => {
   const home = makeAppHome();
+  home.skill('plain');
   const config = home.read('.skillbar/config.yaml');
   home.write('.skillbar/config.yaml', 'scanInterval: 60\ncacheTtl: soon\n');
   const ui = await startApp(context, home);
@@ -93,7 +94,10 @@ test('a damaged config is shown with its line, and the app goes on once it is me
   await ui.screenshot('error');
 
   home.write('.skillbar/config.yaml', config);
-  await expect.poll(ui.headline).toBe('Nothing needs attention');
+  await expect.poll(ui.text).toMatch(/^Nothing needs attention[^]*1 skill works/);
+  home.write('.skillbar/config.yaml', 'cacheTtl: soon\n');
+  await expect.poll(ui.headline).toBe('Could not check skills');
+  expect(await ui.text()).not.toContain('1 skill works');
 });
 
 test('it scans on wake, on focus and on a timer, and a hidden page hears only of what is new', async (context) => {
@@ -144,7 +148,6 @@ test('the page has no Node, cannot leave or run a string, and gets no request of
     ...requires({ bins: ['quill'] }, { install }),
   });
   const ui = await startApp(context, home);
-  await ui.row('quill').click();
   await ui.row('notes').click();
   await expect.poll(ui.text).toContain('<img src=x');
   expect(await ui.page.evaluate('[typeof require, typeof process, typeof ran]')).toEqual([
@@ -161,13 +164,13 @@ test('the page has no Node, cannot leave or run a string, and gets no request of
   expect(await ui.request('stop')).toMatchObject(refused);
   expect(await ui.request('open:link', { url: `file://${home.dir}` })).toMatchObject(refused);
   expect(
-    await ui.request('install:start', { fixes: [], confirmed: true, command: 'touch ~/ran' }),
+    await ui.request('install:start', { steps: [], confirmed: true, command: 'touch ~/ran' }),
   ).toMatchObject(refused);
 
   const overview = ui.page.evaluate<string>('new Promise((resolve) => skillbar.on("overview", resolve))');
   await ui.request('state:resend');
-  const { id } = JSON.parse(await overview).fixes.find(({ tool }: { tool: string }) => tool === 'quill');
-  expect(await ui.request('install:start', { fixes: [id], confirmed: false })).toMatchObject({
+  const { id } = JSON.parse(await overview).steps.find(({ tool }: { tool: string }) => tool === 'quill');
+  expect(await ui.request('install:start', { steps: [id], confirmed: false })).toMatchObject({
     failure: { code: 'ERR_CONFIRMATION_REQUIRED' },
   });
 

@@ -89,6 +89,8 @@ export async function startApp(context: TestContext, home: Home, { env = {}, sho
     /** A row of a list, by its title. */
     row: (title: string) => page.locator('.row:visible', { has: page.getByText(title, { exact: true }) }),
     titles: () => page.locator('.list .title').allInnerTexts(),
+    /** The text of the control that has the focus, or the type of a field. */
+    focused: () => page.evaluate<string>('document.activeElement.innerText || document.activeElement.type'),
     text: () => page.locator('body').innerText(),
     terminal: async () => (await page.locator('.xterm-rows').innerText()).replaceAll('\u00a0', ' '),
     /** Kept in test-results/, to be looked at. */
