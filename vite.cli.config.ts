@@ -16,12 +16,21 @@ export default defineConfig({
     rolldownOptions: {
       // gray-matter's JavaScript engine is bundled, and switched off.
       checks: { eval: false },
-      input: { skillbar: 'src/cli/index.ts', 'shell-env': 'src/core/host/shell-env-entry.ts' },
+      input: {
+        skillbar: 'src/cli/index.ts',
+        'skillbar-hook': 'src/cli/tool-hook.ts',
+        'shell-env': 'src/core/host/shell-env-entry.ts',
+      },
       output: {
         ...OUTPUT,
         // Each of these takes in what it imports. One chunk loads faster than twenty, and calls within it are direct.
         codeSplitting: {
           groups: [
+            {
+              name: 'tool-event',
+              test: /\/(tool-event|session-log|skill-index|command-parts|failure-forms|ascii-json|store\/places)\.ts$/,
+              priority: 3,
+            },
             { name: 'live-hook', test: /\/live-hook\.ts$/, priority: 2 },
             {
               name: 'scan',

@@ -12,6 +12,7 @@ import {
   type FileChange,
 } from '../../core/context/connect/connect.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { allOf } from '../../core/messages/message.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { confirm } from '../terminal/ask.ts';
@@ -27,51 +28,64 @@ const SENTENCES = {
 export function registerConnection(program: Command, action: Connection['action']): void {
   const agents = HOOKED_AGENTS.join(', ');
   const command = program.command(action);
-  if (action === 'disconnect') command.description(said('cli.help.disconnect')).argument('<agent>', agents);
-  else
-    command
-      .description(said('cli.help.connect'))
-      .argument('[agent]', said('cli.help.connectAgent', { agents }));
+  const isConnect = action === 'connect';
   command
+    .description(said(isConnect ? 'cli.help.connect' : 'cli.help.disconnect'))
+    .argument('[agents...]', isConnect ? said('cli.help.connectAgent', { agents }) : agents)
+    .option('--all', said(isConnect ? 'failures.help.connectAll' : 'failures.help.disconnectAll'))
     .option('-y, --yes', said('cli.help.yes'))
     .option('--dry-run', said('cli.help.dryRun'))
-    .action((agent?: string) =>
-      agent === undefined ? printStatuses(command) : changeConnection(command, parseAgent(agent), action),
-    );
+    .action((typed: string[], { all }: { all?: boolean }) => {
+      if (all || typed.length > 0) return changeConnections(command, typed.map(parseAgent), action);
+      return isConnect ? printStatuses(command) : command.error(said('failures.nameAgent'));
+    });
 }
 
-/** Shows the change, asks, and makes it. */
-async function changeConnection(
+/** Shows the changes, asks once, and makes them. */
+async function changeConnections(
   command: Command,
-  agent: AgentId,
+  named: AgentId[],
   action: Connection['action'],
 ): Promise<void> {
-  const { yes, dryRun } = command.opts<{ yes?: boolean; dryRun?: boolean }>();
+  const { yes, dryRun, all } = command.opts<{ yes?: boolean; dryRun?: boolean; all?: boolean }>();
   const json = wantsJson(command);
   const tell = json ? printAside : print;
   const scanned = await scanOf(command);
-  const change = planConnection(scanned, agent, action);
-  const name = AGENT_NAMES[agent];
+  const here = (all ? agentStatuses(scanned) : []).filter((status) =>
+    action === 'connect' ? status.found : status.connected,
+  );
+  const changes: Connection[] = [];
+  for (const agent of new Set([...named, ...here.map((status) => status.agent)]))
+    changes.push(planConnection(scanned, agent, action));
+  if (changes.length === 0)
+    tell(said(action === 'connect' ? 'failures.noAgentHere' : 'failures.noneConnected'));
+
   const short = (path: string): string => oneLine(abbreviateHome(path, scanned.host.home));
-  const hasWork = change.files.length > 0;
-
-  if (hasWork) tell(...change.files.flatMap((file) => fileLines(file, short(file.path))), '');
+  const pending = changes.filter(({ files }) => files.length > 0);
+  for (const { files } of pending) tell(...files.flatMap((file) => fileLines(file, short(file.path))), '');
   const { question, done, idle } = SENTENCES[action];
+  const name = allOf(pending.map(({ agent }) => AGENT_NAMES[agent]));
   const goesAhead =
-    !dryRun && (!hasWork || yes === true || (await confirm(said(question, { name }), '--yes')));
-  const { backups } = goesAhead ? await applyConnection(scanned, change) : { backups: [] };
-
-  if (goesAhead || !hasWork) {
-    tell(
-      said(hasWork ? done : idle, { name }),
-      ...backups.map((path) => said('cli.backup', { path: short(path) })),
-    );
-  } else {
+    !dryRun && (pending.length === 0 || yes === true || (await confirm(said(question, { name }), '--yes')));
+  if (!goesAhead && pending.length > 0) {
     tell(said('cli.nothingChanged'));
     if (!dryRun) process.exitCode = 1;
   }
-  if (goesAhead || dryRun) tell(...change.notes.map((note) => sayLine(note)));
-  if (json) printJson({ ...change, changed: goesAhead && hasWork, backups });
+
+  const connections = [];
+  for (const change of changes) {
+    const hasWork = pending.includes(change);
+    const { backups } = goesAhead ? await applyConnection(scanned, change) : { backups: [] };
+    if (goesAhead || !hasWork) {
+      tell(
+        said(hasWork ? done : idle, { name: AGENT_NAMES[change.agent] }),
+        ...backups.map((path) => said('cli.backup', { path: short(path) })),
+      );
+    }
+    if (goesAhead || dryRun) tell(...change.notes.map((note) => sayLine(note)));
+    connections.push({ ...change, changed: goesAhead && hasWork, backups });
+  }
+  if (json) printJson(all || named.length > 1 ? { connections } : connections[0]);
 }
 
 async function printStatuses(command: Command): Promise<void> {

@@ -36,7 +36,7 @@ function headline({ agent, givenAt, text, stale }: Given<AgentId>): string {
   return agent ? said('cli.given', { ...facts, name: AGENT_NAMES[agent] }) : said('cli.printed', facts);
 }
 
-function ageOf(time: string): string {
+export function ageOf(time: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000) || 0;
   if (minutes < 120) return said('cli.minutesAgo', { count: Math.max(0, minutes) });
   const hours = Math.floor(minutes / 60);

@@ -3,6 +3,7 @@ import { cli } from './en/cli.ts';
 import { common } from './en/common.ts';
 import { config } from './en/config.ts';
 import { context } from './en/context.ts';
+import { failures } from './en/failures.ts';
 import { health } from './en/health.ts';
 import { help } from './en/help.ts';
 import { host } from './en/host.ts';
@@ -24,6 +25,7 @@ export const en = {
     ...common,
     ...config,
     ...context,
+    ...failures,
     ...health,
     ...help,
     ...host,

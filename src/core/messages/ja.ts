@@ -3,6 +3,7 @@ import { cli } from './ja/cli.ts';
 import { common } from './ja/common.ts';
 import { config } from './ja/config.ts';
 import { context } from './ja/context.ts';
+import { failures } from './ja/failures.ts';
 import { health } from './ja/health.ts';
 import { help } from './ja/help.ts';
 import { host } from './ja/host.ts';
@@ -25,6 +26,7 @@ export const ja: Catalogue = {
     ...common,
     ...config,
     ...context,
+    ...failures,
     ...health,
     ...help,
     ...host,

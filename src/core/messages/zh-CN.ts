@@ -3,6 +3,7 @@ import { cli } from './zh-CN/cli.ts';
 import { common } from './zh-CN/common.ts';
 import { config } from './zh-CN/config.ts';
 import { context } from './zh-CN/context.ts';
+import { failures } from './zh-CN/failures.ts';
 import { health } from './zh-CN/health.ts';
 import { help } from './zh-CN/help.ts';
 import { host } from './zh-CN/host.ts';
@@ -25,6 +26,7 @@ export const zhCN: Catalogue = {
     ...common,
     ...config,
     ...context,
+    ...failures,
     ...health,
     ...help,
     ...host,

@@ -48,6 +48,8 @@ export type Need = NeedBase &
       }
     // Any of the `alternatives` does instead: other variables, and files below `~`.
     | { kind: 'env'; alternatives?: string[] }
+    // These are only ever observed. A `library` is a shared one.
+    | { kind: 'perl' | 'ruby' | 'library' }
     | { kind: 'node' | 'config' | 'skill' | 'mcp' }
   );
 

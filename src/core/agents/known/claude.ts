@@ -73,6 +73,14 @@ export const claude: Agent = {
       ...(isWindows && { shell: 'powershell' }),
     }),
     envelope: sessionStart,
+    toolEvents: [
+      // A failure behind exit 0, as in a pipe, counts as a success.
+      { event: 'PostToolUse', matcher: 'Bash|PowerShell' },
+      { event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
+      { event: 'PreToolUse', matcher: 'Skill' },
+      // A slash command calls no tool.
+      { event: 'UserPromptExpansion' },
+    ],
     offSwitch: { path: ['disableAllHooks'], value: true },
     limit: 10_000,
   },

@@ -70,6 +70,8 @@ export const codex: Agent = {
     // By default Codex cuts the middle out of a long context, as one in Chinese is. The budget bounds ours.
     entry: (command, _, timeout) => ({ type: 'command', command, timeout, additionalContextLimit: 0 }),
     envelope: sessionStart,
+    // It loads a skill by reading the file with a command.
+    toolEvents: [{ event: 'PostToolUse', matcher: 'Bash' }],
     firstStep: msg('agents.trustHook'),
   },
 };

@@ -68,6 +68,7 @@ export const copilot: Agent = {
       timeoutSec,
     }),
     envelope: (text) => ({ additionalContext: text }),
+    toolEvents: [{ event: 'postToolUse', matcher: 'bash|powershell|skill' }],
   },
 };
 

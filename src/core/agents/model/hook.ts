@@ -20,6 +20,8 @@ export interface CommandHook {
   entry(line: string, isWindows: boolean, seconds: number): Record<string, string | number>;
   /** What the agent expects on the line's stdout. */
   envelope(text: string): object;
+  /** The events that show a command's output or the loading of a skill, and whose reply reaches the model. */
+  toolEvents?: { event: string; matcher?: string }[];
 }
 
 /** A folder with a script, which its config switches on. */

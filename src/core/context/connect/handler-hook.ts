@@ -7,7 +7,8 @@ import type { ScanContext } from '../../host/session.ts';
 import { fallbackFile } from '../inventory/records.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
 import { removeValue, setValue } from '../../files/json-edit.ts';
-import { HOOK_TIMEOUT_SECONDS, skillbarCommand, type Route } from './route.ts';
+import { HOOK_TIMEOUT_SECONDS, joinEntries, skillbarCommand, type Route } from './route.ts';
+import { pluginEntry, pluginFiles } from './tool-plugin.ts';
 
 const INTERNAL = ['hooks', 'internal'];
 const ENTRY = [...INTERNAL, 'entries', 'skillbar'];
@@ -29,7 +30,7 @@ export function handlerRoute(context: ScanContext, agent: AgentId, hook: Handler
     valueAt(data, ...INTERNAL, 'enabled') === true && entriesAt(data, ...INTERNAL, 'entries').length === 0;
   const isSelected = (document: JsonDocument): boolean =>
     loadsAll || scalarAt(document, [...ENTRY, 'enabled']) === true;
-  return {
+  const inventory = {
     settings: {
       path: file,
       syntax: 'json5',
@@ -41,6 +42,11 @@ export function handlerRoute(context: ScanContext, agent: AgentId, hook: Handler
       { path: join(folder, 'HOOK.md'), purpose: 'hook', content: HOOK_MD },
       { path: join(folder, 'handler.js'), purpose: 'hook', content: handlerSource(context, agent) },
     ],
+  } satisfies Route;
+  return {
+    settings: { ...inventory.settings, ...joinEntries([inventory.settings, pluginEntry]) },
+    hookFiles: [...inventory.hookFiles, ...pluginFiles(context, agent)],
+    inventory,
   };
 }
 

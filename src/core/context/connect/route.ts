@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Hook } from '../../agents/model/hook.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { AgentId } from '../../agents/agent.ts';
@@ -15,6 +15,8 @@ export interface Route extends Pick<Hook, 'offSwitch' | 'firstStep'> {
   settings: SettingsFile;
   /** A hook that is a folder of files, not a line of the settings. */
   hookFiles?: OwnFile[];
+  /** The part that gives the inventory, where there is more. Earlier releases wrote only that. */
+  inventory?: Pick<Route, 'settings' | 'hookFiles'>;
 }
 
 /** A file of the user's, of which Skillbar owns one entry. `add` and `remove` change nothing when they need not. */
@@ -25,6 +27,14 @@ export interface SettingsFile {
   blank: string;
   add(document: JsonDocument): JsonDocument;
   remove(document: JsonDocument): JsonDocument;
+}
+
+export type SettingsEntry = Pick<SettingsFile, 'add' | 'remove'>;
+
+/** `start` runs a hook. `whole` also succeeds when Skillbar is gone. */
+export interface HookLine {
+  start: string;
+  whole: string;
 }
 
 export interface OwnFile {
@@ -41,8 +51,33 @@ export function skillbarCommand({ session }: ScanContext): SelfCommand {
   return home ? { ...self, env: { ...self.env, SKILLBAR_HOME: home } } : self;
 }
 
-/** `start` runs the hook. `whole` also succeeds, with the last good inventory, when Skillbar is gone. */
-export function hookLine(context: ScanContext, agent: AgentId): { start: string; whole: string } {
+export function joinEntries(entries: SettingsEntry[]): SettingsEntry {
+  return {
+    add: (document) => entries.reduce((edited, entry) => entry.add(edited), document),
+    remove: (document) => entries.reduceRight((edited, entry) => entry.remove(edited), document),
+  };
+}
+
+/** The small program that runs after each of an agent's commands. */
+export function toolHookCommand(context: ScanContext): SelfCommand {
+  const self = skillbarCommand(context);
+  const [runtime, script = ''] = self.argv;
+  return { ...self, argv: [runtime, join(dirname(script), 'skillbar-hook.cjs')] };
+}
+
+/** It always exits 0, since an agent takes some other codes as an order to block the tool. */
+export function toolHookLine(context: ScanContext, agent: AgentId): HookLine {
+  const { os } = context.host;
+  const start = `${shellLine(toolHookCommand(context), os)} ${agent}`;
+  const whole =
+    os === 'win32'
+      ? `try { ${start} 2>$null | Write-Output } catch { }; exit 0`
+      : `${start} 2>/dev/null || true`;
+  return { start, whole };
+}
+
+/** The hook at the start of a session. When Skillbar is gone, it prints the last good inventory. */
+export function hookLine(context: ScanContext, agent: AgentId): HookLine {
   const { os } = context.host;
   const start = `${shellLine(skillbarCommand(context), os)} context --hook ${agent}`;
   const fallback = fallbackFile(context.session.places, agent);

@@ -17,6 +17,8 @@ export interface AgentStatus {
   /** It has a settings folder, or its command is on PATH. */
   found: boolean;
   connected: boolean;
+  /** An earlier release connected it, and to connect it again adds the hooks for commands and skills. */
+  canUpdate?: true;
   /** Sentences for the user: a step that is still to be taken, or why the hook will not run. */
   notes: Text[];
   lastGivenAt?: string;
@@ -48,20 +50,29 @@ export function switchedOffNotes({ offSwitch, settings }: Route, document: JsonD
   ];
 }
 
-function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connected' | 'notes'> {
+function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connected' | 'canUpdate' | 'notes'> {
   const document = readSettings(route.settings);
-  const isSet = withFaults(route.settings.path, () => route.settings.add(document)) === document;
-  const hooks = route.hookFiles?.map((file) => ownFileEdit(file, 'connect'));
-  const connected = hooks
-    ? isSet &&
-      hooks.every((edit) => (typeof edit === 'object' ? edit.before !== undefined : edit === 'edited'))
-    : route.settings.remove(document) !== document;
-  if (!connected) return { connected, notes: [] };
+  const state = stateOf(route.inventory ?? route, document);
+  if (state === 'absent') return { connected: false, notes: [] };
 
   const notes = switchedOffNotes(route, document);
-  if (!isSet || hooks?.some((edit) => typeof edit === 'object' && edit.before !== edit.after)) {
-    notes.push(msg('context.anotherCopy'));
-  }
+  const canUpdate = state === 'current' && stateOf(route, document) !== 'current';
+  if (state === 'other') notes.push(msg('context.anotherCopy'));
+  if (canUpdate) notes.push(msg('failures.connectAgain'));
   if (route.firstStep && !hasRun) notes.push(route.firstStep);
-  return { connected, notes };
+  return { connected: true, ...(canUpdate && { canUpdate }), notes };
+}
+
+/** `other`: it is there, but not as this Skillbar would write it. */
+function stateOf({ settings, hookFiles }: Route, document: JsonDocument): 'absent' | 'other' | 'current' {
+  const isSet = withFaults(settings.path, () => settings.add(document)) === document;
+  const hooks = hookFiles?.map((file) => ownFileEdit(file, 'connect'));
+  const isThere = hooks
+    ? isSet &&
+      hooks.every((edit) => (typeof edit === 'object' ? edit.before !== undefined : edit === 'edited'))
+    : settings.remove(document) !== document;
+  if (!isThere) return 'absent';
+  return !isSet || hooks?.some((edit) => typeof edit === 'object' && edit.before !== edit.after)
+    ? 'other'
+    : 'current';
 }

@@ -1,5 +1,6 @@
 import { DEFAULT_BUDGET } from './inventory-text.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../../agents/agent.ts';
+import { asciiJson } from '../../text/ascii-json.ts';
 
 /** The agents that can be connected. */
 export const HOOKED_AGENTS = AGENT_IDS.filter((agent) => AGENTS[agent].hook);
@@ -18,11 +19,5 @@ export function budgetFor(agent: AgentId, wanted: number = DEFAULT_BUDGET): numb
 export function hookOutput(agent: AgentId, text: string, json = false): string {
   const { hook } = AGENTS[agent];
   const envelope = hook?.kind === 'command' ? hook.envelope(text) : json && { text };
-  if (!envelope) return text;
-  // ASCII alone, so that no Windows code page on the way can garble it.
-  const escaped = JSON.stringify(envelope).replace(
-    /[\x7f-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  return `${escaped}\n`;
+  return envelope ? `${asciiJson(envelope)}\n` : text;
 }

@@ -6,6 +6,7 @@ import { setting } from './config.ts';
 import { variable } from './env.ts';
 import { file } from './file.ts';
 import { mcp } from './mcp.ts';
+import { perlModule, rubyLibrary, sharedLibrary } from './modules.ts';
 import { nodePackage } from './node.ts';
 import { anyPackage } from './package.ts';
 import { pythonPackage } from './python.ts';
@@ -16,6 +17,9 @@ export const KINDS: Record<NeedKind, Kind> = {
   package: anyPackage,
   python: pythonPackage,
   node: nodePackage,
+  perl: perlModule,
+  ruby: rubyLibrary,
+  library: sharedLibrary,
   env: variable,
   config: setting,
   file,
