@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { LANGUAGES } from '../core/store/config.ts';
+import type { Text } from '../core/messages/message.ts';
 import type {
   AgentView,
   ChangeOffer,
@@ -50,8 +51,8 @@ export const ENGINE_CHANNELS = {
   'install:start': returns<string>()(
     z.strictObject({ steps: z.array(id), confirmed: z.boolean(), batch: z.optional(id) }),
   ),
-  /** In bytes, by id, where that is known. */
-  'install:sizes': returns<Record<string, number>>()(z.strictObject({ steps: z.array(id) })),
+  /** What the steps take in all, as far as that is known. */
+  'install:footprint': returns<Text[]>()(z.strictObject({ steps: z.array(id), language: id })),
   'tool:locate': returns<{ command: string; nowReady: string[] }>()(z.strictObject({ need: id, path: id })),
   'key:offer': returns<KeyOffer>()(z.strictObject({ need: id })),
   'key:set': returns<Met>()(z.strictObject({ need: id, value: z.string() })),

@@ -1,5 +1,4 @@
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
-import { sizeText } from '../../core/text/size.ts';
 import type { Page, StepView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
@@ -13,6 +12,8 @@ import { request } from '../state/bridge.ts';
 import { namesOf, rowsOf, type Inventory } from '../state/inventory.ts';
 import { act, goBack, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
+
+const TICKING_MS = 400;
 
 /** A checklist of many steps, a choice among the tools that would do for one, or one step to read before it runs. */
 export function ReviewPage({
@@ -30,11 +31,6 @@ export function ReviewPage({
       : given.flatMap((step) => [step, ...(step.choices ?? [])]),
   );
   const [ticked, setTicked] = useState(isList ? steps.filter(startsTicked) : given);
-  const { value: sizes = {} } = useAnswer(
-    useCallback(() => request('install:sizes', { steps: steps.map(({ id }) => id) }), [steps]),
-  );
-  const size = useSize();
-  const total = ticked.reduce((sum, { id }) => sum + (sizes[id] ?? 0), 0);
   const tick = (step: StepView): void =>
     setTicked(isList ? steps.filter((each) => ticked.includes(each) !== (each === step)) : [step]);
 
@@ -54,10 +50,7 @@ export function ReviewPage({
 
   const footer = (
     <>
-      <span className="note grow">
-        {total > 0 &&
-          (ticked.every(({ id }) => sizes[id]) ? size(total) : t('window.atLeast', { size: size(total) }))}
-      </span>
+      <span className="grow" />
       <button type="button" onClick={goBack}>
         {t('window.cancel')}
       </button>
@@ -82,6 +75,7 @@ export function ReviewPage({
       {steps.some((step) => step.needsConfirmation) && (
         <p className="notice warn">{t(isList ? 'window.checklistHint' : 'window.confirmHint')}</p>
       )}
+      <Footprint steps={ticked} />
       {isList && <SelectAll all={steps} ticked={ticked} onChange={setTicked} />}
       <ul className="group checklist">
         {steps.map((step) => (
@@ -97,7 +91,6 @@ export function ReviewPage({
             )}
             <Entry
               step={step}
-              size={size(sizes[step.id])}
               inventory={inventory}
               open={ticked.includes(step) && (!isList || step.needsConfirmation)}
             />
@@ -115,40 +108,36 @@ function startsTicked({ needsConfirmation, warnings }: StepView): boolean {
 /** Ticking what the catalog does not know unfolds it, so that its commands are seen before they run. */
 function Entry({
   step,
-  size,
   open,
   inventory,
 }: {
   step: StepView;
-  size?: string;
   open: boolean;
   inventory: Inventory;
 }): ReactNode {
   const t = useWords();
   const names = someOf(namesOf(rowsOf(inventory, step.skills).filter(({ example }) => !example)), 2);
+  const heading = (
+    <span className="grow clipped">
+      <span className="first-line">
+        <span className="title">
+          <Prose text={step.tool} />
+        </span>
+        <span className="note">{t('window.forSkills', { names })}</span>
+      </span>
+      <span className={step.needsConfirmation ? 'note warn' : 'note'}>
+        <Prose
+          text={
+            step.needsConfirmation ? t(`window.source.${step.source}`) : (step.about ?? whatStepDoes(step))
+          }
+        />
+      </span>
+    </span>
+  );
   return (
     <div className="grow stack">
       <details open={open}>
-        <summary>
-          <span className="grow clipped">
-            <span className="first-line">
-              <span className="title">
-                <Prose text={step.tool} />
-              </span>
-              <span className="note">{t('window.forSkills', { names })}</span>
-            </span>
-            <span className={step.needsConfirmation ? 'note warn' : 'note'}>
-              <Prose
-                text={
-                  step.needsConfirmation
-                    ? t(`window.source.${step.source}`)
-                    : (step.about ?? whatStepDoes(step))
-                }
-              />
-            </span>
-          </span>
-          <span className="note">{size}</span>
-        </summary>
+        <summary>{heading}</summary>
         <div className="stack">
           <Commands lines={step.commands} />
           <Notes notes={[whatStepDoes(step), ...step.notes]} />
@@ -159,7 +148,23 @@ function Entry({
   );
 }
 
-function useSize(): (bytes: number | undefined) => string {
-  const language = useStore((state) => state.frame?.language);
-  return (bytes) => (bytes ? sizeText(bytes, language) : '');
+/** The sizes, and the other packages that change. Its manager is asked once the ticking has paused. */
+function Footprint({ steps }: { steps: StepView[] }): ReactNode {
+  const language = useStore((state) => state.frame?.language) ?? 'en';
+  const [asked, setAsked] = useState(steps);
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(steps), TICKING_MS);
+    return () => clearTimeout(timer);
+  }, [steps]);
+  const { value = [] } = useAnswer(
+    useCallback(
+      () => request('install:footprint', { steps: asked.map(({ id }) => id), language }),
+      [asked, language],
+    ),
+  );
+  return (
+    <div className="stack" aria-live="polite">
+      <Notes notes={value} />
+    </div>
+  );
 }

@@ -1,10 +1,8 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { planInstall } from '../../../src/core/install/planning/plan-install.ts';
-import { withSizes } from '../../../src/core/install/planning/sizes.ts';
-import { english } from '../../../src/core/messages/speaker.ts';
 import { stepsToRun } from '../../../src/core/install/plan.ts';
+import { english } from '../../../src/core/messages/speaker.ts';
 import { requires } from '../../support/home.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
 
@@ -231,18 +229,6 @@ describe('what a step says of itself', () => {
     expect((await machine.plan()).steps[0]?.warnings).toEqual([
       expect.stringContaining('which Node you get'),
     ]);
-  });
-
-  test('apt tells the size of the download', async () => {
-    const machine = makeMachine();
-    machine.apt({ jq: '1.6' });
-    machine.tool(
-      'apt-get',
-      `[ "$*" = "install --print-uris -qq jq" ] && printf "'http://a/b' b.deb 1000 MD5Sum:1\\n'http://a/c' c.deb 234 \\n"`,
-    );
-    machine.needing('a', ['jq']);
-    const scan = await machine.scan();
-    expect(await withSizes(scan, (await planInstall(scan)).steps)).toMatchObject([{ size: 1234 }]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { entriesOf, statOf } from '../../files/disk.ts';
 import { SYSTEM } from './families.ts';
-import type { ManagerRules, Offer, Site } from './rules.ts';
+import type { ManagerRules, Offer, Preview, Site } from './rules.ts';
 
 const LISTS = 'var/lib/apt/lists';
 const STATUS = '/var/lib/dpkg/status';
@@ -27,14 +27,7 @@ export const apt: ManagerRules = {
     'in-the-way': /trying to overwrite '/,
     conflict: /have unmet dependencies|held broken packages/,
   },
-  fetches: {
-    args: 'install --no-install-recommends --print-uris -qq NAME',
-    read: (output) =>
-      [...output.matchAll(/^'\S+' ([^\s_]+)\S* (\d+)/gm)].map(([, name = '', bytes]) => ({
-        name,
-        bytes: Number(bytes),
-      })),
-  },
+  preview: { args: 'install --print-uris -y --no-install-recommends NAME', read: previewIn },
   listing: {
     argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],
     line: /^.i +(\S+) (?:\d+:)?(\S+)/gm,
@@ -70,6 +63,25 @@ function listsOf(site: Site): 'current' | 'stale' | 'absent' {
     if (!entriesOf(folder).some((name) => name.includes('_Packages'))) return 'absent';
     return Date.now() - (statOf(folder)?.mtimeMs ?? 0) > STALE_MS ? 'stale' : 'current';
   });
+}
+
+function previewIn(output: string): Preview {
+  const listed = (heading: string): string[] =>
+    new RegExp(`^The following ${heading}:\\n((?: .*\\n)+)`, 'm').exec(output)?.[1]?.match(/\S+/g) ?? [];
+  const bytes = (sentence: RegExp): number | undefined => {
+    const [, amount, prefix = ''] = sentence.exec(output) ?? [];
+    return amount
+      ? Math.round(Number(amount.replaceAll(',', '')) * 1000 ** ['', 'k', 'M', 'G'].indexOf(prefix))
+      : undefined;
+  };
+  return {
+    installs: listed('NEW packages will be installed'),
+    upgrades: listed('packages will be upgraded'),
+    removes: listed('packages will be REMOVED'),
+    // Of "6471 kB/103 MB", the first is what its cache lacks.
+    download: bytes(/^Need to get ([\d,.]+) ([kMG]?)B/m),
+    disk: bytes(/^After this operation, ([\d,.]+) ([kMG]?)B of additional/m),
+  };
 }
 
 function offerIn(policy: string, name: string): Offer {

@@ -42,6 +42,11 @@ export const brew: ManagerRules = {
     conflict: /conflicting formulae are installed/,
     unsupported: /no bottle available|does not run on macOS versions/,
   },
+  preview: {
+    args: 'install --dry-run --formula NAME',
+    env: { HOMEBREW_NO_AUTO_UPDATE: '1', HOMEBREW_NO_COLOR: '1', HOMEBREW_NO_ENV_HINTS: '1' },
+    read: (output) => ({ installs: wouldDo('install', output), upgrades: wouldDo('upgrade', output) }),
+  },
   owns: /\/(?:Cellar|Caskroom)\/(?<name>[^/]+)\//,
   // `brew list` takes seconds, and fails as a whole for one cask of a tap that is not trusted.
   installedIn: ['../Cellar', '../Caskroom'],
@@ -56,6 +61,14 @@ export const brew: ManagerRules = {
 /** Homebrew links such a formula's commands into no folder of the PATH. */
 export function isKegOnly(formula: string, os: string): boolean {
   return KEG_ONLY.test(formula) || (os === 'darwin' && KEG_ONLY_ON_MACOS.test(formula));
+}
+
+/** The dependencies and dependents, one a line, under headings such as "==> Would install 2 dependencies for jq:". */
+function wouldDo(verb: string, output: string): string[] {
+  const sections = output
+    .split(/^==> /m)
+    .filter((part) => new RegExp(`^Would ${verb} \\d+ dependen`).test(part));
+  return sections.flatMap((part) => part.match(/^[a-z\d][\w.+@/-]*/gm) ?? []);
 }
 
 function lacksBottles({ os, arch, root }: Site['host']): boolean {

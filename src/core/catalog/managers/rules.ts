@@ -49,8 +49,8 @@ export interface ManagerRules {
   refresh?: string[];
   /** What to tell the user when it succeeds, but prints this. */
   caveat?: [printed: RegExp, text: Text];
-  /** A read-only question about a package: all that its install would fetch. */
-  fetches?: { args: string; read(output: string): { name: string; bytes: number }[] };
+  /** A read-only question: what an install of some packages would do. */
+  preview?: { args: string; env?: Record<string, string>; read(output: string): Preview };
   /** The name as its command line wants it. */
   spell?(name: string): string;
   /** Matches the real path of a program that it installed. A group `name` says which package holds it. */
@@ -103,6 +103,15 @@ export interface PackageListing {
   line: RegExp;
   /** What changes when a package comes or goes. `..` starts from the folder that holds the program. */
   database: string[];
+}
+
+export interface Preview {
+  installs: string[];
+  upgrades: string[];
+  removes?: string[];
+  /** In bytes. */
+  download?: number;
+  disk?: number;
 }
 
 /** `none`: it has no such package. `unknown`: it could not say. */

@@ -248,4 +248,9 @@ export const install = {
   'install.otherNodeManager': '{lock} shows that the project does not use npm, so add the package with its own package manager',
   'install.nodeInProject': "It goes into the project's node_modules and package.json, where the skill's command looks.",
   'install.nameUnchecked': 'Only the skill names {name}. Skillbar has not checked what is published under that name.',
+  'install.takes': 'This downloads {download} and takes {disk} of disk space.',
+  'install.uncounted': 'That leaves out {names}, whose {count, plural, one {size is} other {sizes are}} not known beforehand.',
+  'install.alsoInstalls': 'It also installs {count, plural, one {# other package} other {# other packages}}: {names}.',
+  'install.alsoUpgrades': 'It upgrades {count, plural, one {# other package} other {# other packages}}: {names}.',
+  'install.alsoRemoves': 'It removes {count, plural, one {# package} other {# packages}}: {names}.',
 } as const;

@@ -266,7 +266,6 @@ export const window = {
   'window.chooseHint': 'Tick the skills that you want to use. The others are muted, and you can fix them later from the Muted tab.',
   'window.keepAndMute': 'Fix {kept, number}{muted, plural, =0 {} other {, mute #}}',
   'window.runTicked': 'Run {count, plural, one {# fix} other {# fixes}}',
-  'window.atLeast': 'At least {size}',
   'window.getKey': 'Get a key',
   'window.keySaved': 'Saved {name}',
   'window.keyPrivate': 'Skillbar keeps no copy of it, and never shows it again.',

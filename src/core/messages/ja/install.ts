@@ -248,4 +248,9 @@ export const install = {
   'install.otherNodeManager': '{lock} からこのプロジェクトは npm を使っていないため、プロジェクトのパッケージマネージャーで追加してください',
   'install.nodeInProject': 'スキルのコマンドが参照する、プロジェクトの node_modules と package.json に入ります。',
   'install.nameUnchecked': '{name} を挙げているのはこのスキルだけです。その名前で公開されている内容を Skillbar は確認していません。',
+  'install.takes': '{download} をダウンロードし、ディスクを {disk} 使用します。',
+  'install.uncounted': 'サイズが事前にわからない {names}（{count} 件）は含みません。',
+  'install.alsoInstalls': 'ほかに {count} 個のパッケージもインストールします：{names}。',
+  'install.alsoUpgrades': 'ほかの {count} 個のパッケージをアップグレードします：{names}。',
+  'install.alsoRemoves': '{count} 個のパッケージを削除します：{names}。',
 };

@@ -266,7 +266,6 @@ export const window = {
   'window.chooseHint': '使いたいスキルを選んでください。残りはミュートされ、あとで「ミュート中」から直せます。',
   'window.keepAndMute': '{kept, number} 件を直す{muted, plural, =0 {} other {（# 件はミュート）}}',
   'window.runTicked': '{count, number} 件を実行',
-  'window.atLeast': '{size} 以上',
   'window.getKey': 'キーを取得',
   'window.keySaved': '{name} を保存しました',
   'window.keyPrivate': 'Skillbar はコピーを残さず、再表示もしません。',

@@ -248,4 +248,9 @@ export const install = {
   'install.otherNodeManager': '{lock} 表明该项目不使用 npm，请用项目自己的包管理器添加该软件包',
   'install.nodeInProject': '它会装入项目的 node_modules 和 package.json，技能的命令在那里查找。',
   'install.nameUnchecked': '只有该技能提到 {name}。Skillbar 未核实以该名称发布的内容。',
+  'install.takes': '将下载 {download}，占用 {disk} 磁盘空间。',
+  'install.uncounted': '不含 {names}（{count} 项），其大小无法预先得知。',
+  'install.alsoInstalls': '还会安装另外 {count} 个软件包：{names}。',
+  'install.alsoUpgrades': '会升级另外 {count} 个软件包：{names}。',
+  'install.alsoRemoves': '会移除 {count} 个软件包：{names}。',
 };

@@ -266,7 +266,6 @@ export const window = {
   'window.chooseHint': '请勾选想用的技能。其余的会被静音，以后可在“已静音”中修复。',
   'window.keepAndMute': '修复 {kept, number} 个{muted, plural, =0 {} other {，静音 # 个}}',
   'window.runTicked': '执行 {count, number} 项',
-  'window.atLeast': '至少 {size}',
   'window.getKey': '获取密钥',
   'window.keySaved': '已保存 {name}',
   'window.keyPrivate': 'Skillbar 不保留副本，也不会再次显示它。',

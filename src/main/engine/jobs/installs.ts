@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { unmuteFixed } from '../../../core/health/mute.ts';
 import type { Change } from '../../../core/install/changes.ts';
-import { withSizes } from '../../../core/install/planning/sizes.ts';
-import { someOf } from '../../../shared/words.ts';
-import { msg } from '../../../core/messages/message.ts';
-import { SkillbarError } from '../../../core/messages/errors.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
 import type { Installer } from '../../../core/install/jobs/installer.ts';
 import { stepsToRun, type Step } from '../../../core/install/plan.ts';
+import { footprintText, withFootprint } from '../../../core/install/planning/footprint.ts';
+import { SkillbarError } from '../../../core/messages/errors.ts';
+import { msg } from '../../../core/messages/message.ts';
 import type { Places } from '../../../core/store/places.ts';
+import { sizeText } from '../../../core/text/size.ts';
 import type { ChangeView, JobView, StepView } from '../../../shared/views.ts';
+import { someOf } from '../../../shared/words.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { stepView, type Checked } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
@@ -95,13 +96,10 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
         await queue(checked, steps, batch);
         return batch;
       },
-      'install:sizes': async ({ steps: ids }) => {
+      'install:footprint': async ({ steps: ids, language }) => {
         const checked = await monitor.latest();
-        // A package that only a skill names is not asked about before the user has agreed to it.
-        const steps = stepsToRun(checked.plan, ids).filter((step) => !step.needsConfirmation);
-        return Object.fromEntries(
-          (await withSizes(checked, steps)).flatMap(({ id, size }) => (size ? [[id, size]] : [])),
-        );
+        const { footprint } = await withFootprint(checked, stepsToRun(checked.plan, ids));
+        return footprintText(footprint, (bytes) => sizeText(bytes, language));
       },
       'changes:read': async () => {
         const { listChanges } = await import('../../../core/install/changes.ts');
