@@ -1,11 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { create } from 'tar';
-import { scriptLines } from '../../src/core/install/export/script-lines.ts';
-import type { Host } from '../../src/core/host/host.ts';
 import { makeHome, requires } from '../support/home.ts';
 
 const CHOSEN = 'make gadget\ntouch "$HOME/ran"';
@@ -25,10 +23,13 @@ function team() {
   );
   home.skill('mac', { os: ['darwin'], ...requires({ bins: ['ffmpeg'] }) });
   const exported = async (...args: string[]) =>
-    (await home.cli(['export', '--dir', home.skills, ...args], { env: { NOTES_TOKEN: 'hunter2' } })).stdout;
+    unwrapped(
+      (await home.cli(['export', '--dir', home.skills, ...args], { env: { NOTES_TOKEN: 'hunter2' } })).stdout,
+    );
   return { ...home, exported };
 }
 
+const unwrapped = (text: string) => text.replaceAll(/ \\\n +/g, ' ');
 const active = (text: string) => text.split('\n').filter((line) => line && !line.startsWith('#'));
 
 test('it has what is declared, inferred and needed by a needed skill, whatever this machine has', async () => {
@@ -83,8 +84,7 @@ test('each format is for its own system', async () => {
   ]);
   const dockerfile = await home.exported('--format', 'dockerfile', 'login', 'mac');
   expect(active(dockerfile)).toEqual([
-    'RUN export DEBIAN_FRONTEND=noninteractive \\',
-    ' && apt-get update && apt-get install -y --no-install-recommends ripgrep',
+    'RUN set -eu; export DEBIAN_FRONTEND=noninteractive; apt-get update; apt-get install -y --no-install-recommends ripgrep; rm -rf /var/lib/apt/lists/*',
   ]);
   expect(dockerfile).toContain('# mac is left out: it is for macOS only');
 });
@@ -106,26 +106,27 @@ test('a download is checked, unpacked and linked, in a home with a space', async
   const archive = join(home.dir, 'gadget.tar.gz');
   await create({ gzip: true, file: archive, cwd: join(home.dir, 'made') }, ['gadget-1']);
   home.tool('curl', `cp '${archive}' "$3"`);
-  const HOME = join(home.dir, "Ada's home");
-  const run = (sha256: string) => {
-    const places = { target: '/bare home/tools/gadget', linkInto: '/bare home/bin' };
+  for (const name of ['sudo', 'apt-get']) home.tool(name);
+  const HOME = dirname(home.write("Ada's home/.profile", ''));
+  home.skill('a', requires({ bins: ['gadget'] }));
+  const run = async (sha256: string) => {
     const download = {
-      kind: 'download',
       url: 'https://example.com/g.tgz',
-      format: 'tar',
-      stripComponents: 0,
-    } as const;
-    const [input] = scriptLines(
-      { ...download, ...places, sha256, bins: ['bin/gadget'] },
-      { os: process.platform } as Host,
-      false,
-    );
+      version: '1',
+      sha256,
+      stripComponents: 1,
+      bins: ['bin/gadget'],
+    };
+    home.config({
+      catalog: [{ id: 'gadget', downloads: [{ ...download, os: process.platform, arch: process.arch }] }],
+    });
+    const { stdout: input } = await home.cli(['export', '--dir', home.skills]);
     return execa('sh', { input, env: { ...home.env, HOME }, extendEnv: false, reject: false });
   };
   expect((await run('0'.repeat(64))).exitCode).toBe(1);
-  expect(existsSync(HOME)).toBe(false);
+  expect(existsSync(join(HOME, '.local'))).toBe(false);
   expect((await run(createHash('sha256').update(readFileSync(archive)).digest('hex'))).exitCode).toBe(0);
-  expect((await execa(join(HOME, 'bin/gadget'))).stdout).toBe('gadget works');
+  expect((await execa(join(HOME, '.local/bin/gadget'))).stdout).toBe('gadget works');
 });
 
 test("a script whose syntax needs a newer Python gets the one that finds the distribution's libraries", async () => {
@@ -137,4 +138,46 @@ test("a script whose syntax needs a newer Python gets the one that finds the dis
     /apt-get install -y --no-install-recommends (?=.*python-is-python3)(?=.*python3-yaml)/,
   );
   expect(script).not.toContain('conda');
+});
+
+test.for([
+  ['sh', 'apt'],
+  ['sh', 'brew'],
+  ['dockerfile', 'apt'],
+] as const)(
+  'in %s for %s, the libraries that the catalog knows are in, on short lines that a shell reads',
+  async ([format, manager]) => {
+    const home = makeHome();
+    const body = `Install: \`pip install "markitdown[pptx]"\` and \`npm install -g pptxgenjs\`\n
+\`\`\`bash\npython -m markitdown in.pptx\nsoffice --convert-to pdf in.pptx\npdftoppm in.pdf page\n\`\`\`\n
+\`\`\`javascript\nconst pptxgen = require('pptxgenjs');\n\`\`\``;
+    home.skill('slides', {}, body);
+    const { stdout } = await home.cli([
+      'export',
+      '--dir',
+      home.skills,
+      '--format',
+      format,
+      '--manager',
+      manager,
+    ]);
+    const commands = active(unwrapped(stdout)).join('\n');
+    expect(commands).toContain("pip install 'markitdown[pptx]'");
+    expect(commands).toMatch(/npm install .* pptxgenjs/);
+    expect(commands).toContain(manager === 'apt' ? 'libreoffice-impress' : '--cask libreoffice');
+    expect(stdout.split('\n').filter((line) => line.length > 102)).toEqual([]);
+    await execa('sh', ['-n'], { input: commands.replace(/^(ENV .*|RUN )/gm, '') });
+  },
+);
+
+test('a Brewfile taps and trusts what is not Homebrew’s own', async () => {
+  const home = makeHome();
+  home.skill('a', requires({ bins: ['terraform', 'vault', 'jq'] }));
+  const { stdout } = await home.cli(['export', '--dir', home.skills, '--format', 'brewfile']);
+  expect(active(stdout)).toEqual([
+    'tap "hashicorp/tap"',
+    'brew "hashicorp/tap/terraform", trusted: true',
+    'brew "hashicorp/tap/vault", trusted: true',
+    'brew "jq"',
+  ]);
 });

@@ -43,6 +43,8 @@ export interface Target {
 
 export interface BarePlan {
   host: Host;
+  /** Skillbar's folder there. */
+  data: string;
   /** In running order. Skillbar's catalog vouches for each. */
   steps: Step[];
   /** What only a skill vouches for, with the steps that serve nothing else. */
@@ -108,6 +110,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   );
   return {
     host: context.host,
+    data: machine.data,
     steps,
     unvouched: plan.steps.filter((step) => !steps.includes(step)),
     unfixable: plan.unfixable.filter(({ tool }) => !STANDARD_COMMANDS.has(tool)),

@@ -190,7 +190,7 @@ export const cli = {
   'cli.export.needed': '{name} is needed',
   'cli.export.unvouched': '{tool}, for {skills}, is commented out: Skillbar has not checked it. Its source: {source}',
   'cli.export.servesUnvouched': '{tool} serves only what is commented out, for {skills}.',
-  'cli.export.notBrew': '{tool} is not from Homebrew. `--format sh --manager brew` covers it.',
+  'cli.export.notBrew': 'Not from Homebrew, so only in `--format sh --manager brew`: {tools}',
   'cli.export.variable': 'Set the variable {name}, for {skills}.',
   'cli.export.notCovered': 'Not covered, for {skills}: {why}',
   'cli.export.leftOut': '{skill} is left out: {why}',

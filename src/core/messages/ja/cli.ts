@@ -190,7 +190,7 @@ export const cli = {
   'cli.export.needed': '{name} が必要です',
   'cli.export.unvouched': '{skills} 用の {tool} は、Skillbar が確認していないためコメントアウトしています。出どころ：{source}',
   'cli.export.servesUnvouched': '{tool} は、{skills} 用のコメントアウトした手順にだけ必要です。',
-  'cli.export.notBrew': '{tool} は Homebrew 以外から入れます。`--format sh --manager brew` に含まれます。',
+  'cli.export.notBrew': 'Homebrew 以外から入れるため、`--format sh --manager brew` にだけ含まれます: {tools}',
   'cli.export.variable': '{skills} のために変数 {name} を設定してください。',
   'cli.export.notCovered': '対象外（{skills}）：{why}',
   'cli.export.leftOut': '{skill} は除外しました：{why}',

@@ -190,7 +190,7 @@ export const cli = {
   'cli.export.needed': '需要 {name}',
   'cli.export.unvouched': '{skills} 所需的 {tool} 已被注释掉：Skillbar 没有核查过它。来源：{source}',
   'cli.export.servesUnvouched': '{tool} 只用于 {skills} 中被注释掉的步骤。',
-  'cli.export.notBrew': '{tool} 不来自 Homebrew。`--format sh --manager brew` 包含它。',
+  'cli.export.notBrew': '以下不来自 Homebrew，只包含在 `--format sh --manager brew` 中：{tools}',
   'cli.export.variable': '请为 {skills} 设置变量 {name}。',
   'cli.export.notCovered': '未涵盖（{skills}）：{why}',
   'cli.export.leftOut': '已略过 {skill}：{why}',
