@@ -3,6 +3,7 @@ import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
 import { lookupFor, type Lookup } from '../host/lookup.ts';
+import { OWN_VENVS } from '../host/python-environment.ts';
 import { shortHash } from '../text/short-hash.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need, NeedKind } from '../skills/need.ts';
@@ -31,7 +32,7 @@ export interface Inspection extends CheckContext {
   /** The root of the project whose folders hold the subject, or else of the one that the command was typed in. */
   project?: string;
   lookup: Lookup;
-  /** Equal for subjects with the same lookup. It does not cover `project`. */
+  /** Equal for subjects with the same lookup that lie in the same project, or in none. */
   scope: string;
   /** False for a mere mention, and for a subject that no agent can use here: then only the disk is looked at. */
   thorough: boolean;
@@ -96,7 +97,7 @@ export function inspect(
     reads,
     host,
     lookup,
-    scope,
+    scope: subject.project ? `${scope} ${subject.project}` : scope,
     subject,
     project,
     thorough,
@@ -133,14 +134,17 @@ export function agentContextFor(
   return made.get(environment);
 }
 
-/** Whether a file or folder lies in any skill's folder, or leads there. A scan starts nothing that does. */
+/** Whether a file or folder lies in any skill's folder or among its project's packages, or leads there. A scan starts nothing that does. */
 export function belongsToSkill({ once, subjects, host }: CheckContext, path: string): boolean {
   const folders = once('skill folders', () => {
     // A single-file skill has no folder of its own, and a SKILL.md astray in the home folder does not own it.
     const owners = subjects.filter(
       ({ format, dir }) => format !== 'single-file' && !isInside(host.home, dir),
     );
-    return new Set(owners.map(({ dir }) => dir));
+    const ofProjects = subjects.flatMap(({ project }) =>
+      project ? [...OWN_VENVS, 'node_modules'].map((name) => join(project, name)) : [],
+    );
+    return new Set([...owners.map(({ dir }) => dir), ...ofProjects]);
   });
   const isUnder = (file: string): boolean =>
     folders.has(file) || (dirname(file) !== file && isUnder(dirname(file)));

@@ -115,7 +115,10 @@ function verdictOf(subject: Subject, check: Check, agent: AgentId): Verdict {
   if (fixed) return fixed;
   const { status, cause: index } = statusOf(subject, check);
   if (status === 'ready') return warnings ? { status, warnings } : READY;
-  const cause = findings[index]?.reason ?? msg('health.partUnreadable');
+  const cause =
+    findings[index]?.reason ??
+    subject.problems.find(({ code }) => code === 'WARN_INFERENCE_FAILED')?.message ??
+    msg('health.partUnreadable');
   const reason = NAMES_AGENT.has(idOf(cause))
     ? cause
     : msg('health.forAgent', { agent: AGENT_NAMES[agent], cause });

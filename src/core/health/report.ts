@@ -32,6 +32,8 @@ export interface Finding {
   readonly warnings?: readonly Text[];
   /** It is `ok` only through Skillbar's settings or fallbacks: an agent needs `path` to reach it. */
   readonly hiddenFromAgents?: boolean;
+  /** The project's file that selects the version. Installing another copy would not help. */
+  readonly selectedBy?: string;
   /** A copy that would do, which `path` hides by coming earlier on PATH. */
   readonly hides?: { path: string; version?: string };
   /** The skill's own check of this tool. It is the skill's shell text, so never hand it to an agent. */

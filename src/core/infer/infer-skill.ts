@@ -10,12 +10,13 @@ import type { SkillDefinition, Use } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
 import { readPages } from './markdown/read-pages.ts';
 import { readHints } from './markdown/read-hints.ts';
-import { MAX_NOTES, readCode, type Code, type Notes } from './notes/notes.ts';
+import { isWeak, MAX_NOTES, readCode, type Code, type Notes } from './notes/notes.ts';
 import { LANGUAGES } from './languages/languages.ts';
 import { shell } from './languages/shell.ts';
 import { readDotEnv } from './scripts/manifests.ts';
 import { readScripts } from './scripts/read-scripts.ts';
 import {
+  MAX_READS,
   MAX_SCRIPT_BYTES,
   openSkillFiles,
   type InferredSkill,
@@ -77,7 +78,9 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     samples: [],
     imported: [],
     absentImports: [],
-    modules: [],
+    fileChecks: [],
+    paths: new Map(),
+    typedInPages: [],
     unread: [],
     ownCommands: new Set(),
     subcommands: new Set(),
@@ -98,7 +101,9 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     const at = { file: own(holder), line, text: `entrypoint: ${program.file}` };
     notes.references.push({ path: `{baseDir}/${program.file}`, use: 'run', role: 'certain', at });
   }
-  const body = skill.markdown ? readBody(skill, { file, text }, notes) : { sampleLines: 0, shellLines: 0 };
+  const body = skill.markdown
+    ? readBody(skill, { file, text }, notes)
+    : { sampleLines: 0, shellLines: 0, lines: 0 };
   notes.installs.splice(MAX_INSTALLS);
   notes.references.splice(MAX_NOTES);
   // What Python samples import helps to tell what the skill is about. JavaScript is mostly for the user's project.
@@ -120,13 +125,14 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
   );
   const scripts = readScripts(skill, purpose, imported, notes);
   notes.installs.splice(MAX_INSTALLS);
-  notes.occurrences.splice(2 * MAX_NOTES);
+  const [dropped] = notes.occurrences.splice(2 * MAX_NOTES);
+  if (dropped && !isWeak(dropped.role)) notes.unread.push({ ...dropped.at, limit: 'count' });
   readDotEnv(notes);
   const recipes = recipesOf(skill, notes);
 
   const { needs: found, granted, uses } = weighOccurrences(notes, purpose, scripts, recipes, skill.needs);
   const { needs, stricter } = undeclared([...found, ...absentFiles(scripts.absent)], skill, catalog);
-  const starts = [...scripts.starts, ...notes.modules].map((need) => ({
+  const starts = [...scripts.starts, ...notes.fileChecks].map((need) => ({
     ...need,
     evidence: need.evidence?.map((at) => keptEvidence(at, need.name)),
   }));
@@ -134,12 +140,14 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     ...need,
     quiet: true,
   }));
-  const [unread] = notes.unread;
-  const refusal =
-    unread?.limit === 'size'
-      ? msg('infer.tooLarge', { kilobytes: MAX_SCRIPT_BYTES / 1024 })
-      : msg('infer.tooDeep');
-  const problem = unread && failure(refusal, join(skill.dir, unread.file), unread.line);
+  const [unread = files.isPastLimit() ? ({ file, line: 1, limit: 'count' } as const) : undefined] =
+    notes.unread;
+  const refusals = {
+    size: msg('infer.tooLarge', { kilobytes: MAX_SCRIPT_BYTES / 1024 }),
+    depth: msg('infer.tooDeep'),
+    count: msg('infer.tooMany', { files: MAX_READS, findings: MAX_NOTES }),
+  };
+  const problem = unread && failure(refusals[unread.limit], join(skill.dir, unread.file), unread.line);
   return {
     needs,
     quiet: quiet.length > 0 ? quiet : undefined,

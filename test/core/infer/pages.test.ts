@@ -27,9 +27,9 @@ test('the code of a page that the agent is sent to counts, for its scripts and t
 test.each([
   ['on a condition', 'If it fails, read `references/steps.md`.'],
   ['beside enough examples', `${sh('jq . a').repeat(3)}See [the steps](references/steps.md).`],
-])('a page that is offered %s is not read', async (_, text) => {
+])('a page that is offered %s names no tool', async (_, text) => {
   const found = await inferred(text, files);
-  expect(found.watched.map(([path]) => path)).not.toContain('references/steps.md');
+  expect([...found.required, ...found.mentions]).not.toContain('command:ffmpeg');
 });
 
 test("a guide with pages for several languages is for the user's project", async () => {

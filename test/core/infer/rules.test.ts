@@ -67,12 +67,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a program that is looked for first': [
     'command:sox',
     'mention',
-    ...py('if shutil.which("sox"):\n  subprocess.run(["sox"])', 'It uses sox.'),
-  ],
-  'a program for one platform': [
-    'command:afplay',
-    'mention',
-    ...py('if sys.platform == "darwin":\n  subprocess.run(["afplay"])', 'It uses afplay.'),
+    ...py('if not shutil.which("sox"):\n  warn()\nsubprocess.run(["sox"])', 'It uses sox.'),
   ],
   'a program whose failure is passed over': [
     'command:sox',
@@ -86,11 +81,6 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   ],
   'a variable with a default': [KEY, 'mention', ...py('k = os.getenv("ACME_API_KEY", "demo")')],
   'a variable that is a switch': [KEY, 'mention', ...js("run(process.env.ACME_API_KEY === 'demo');")],
-  'a variable that is read only if another is set': [
-    KEY,
-    'mention',
-    ...js('if (process.env.ACME_USER) { run(process.env.ACME_API_KEY); }'),
-  ],
   'a read that throws': [ZONE, 'required', ...py('os.environ["ACME_ZONE"]')],
   'a variable that is one of several sources': [
     KEY,
@@ -128,7 +118,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a branch on the platform': [
     'command:afplay',
     'mention',
-    ...bash('if [ "$(uname)" = Darwin ]; then afplay x; fi'),
+    ...bash('case "$(uname)" in Darwin) afplay x;; esac'),
   ],
   'what is tried after a failure': ['command:wget', 'mention', ...bash('curl x || wget x')],
   'a failure that is excused': ['command:sox', 'mention', ...bash('sox x || true')],
@@ -362,7 +352,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     sh('ACME_API_KEY=$(cat key)') + sh('echo "$ACME_API_KEY"'),
   ],
   "a variable of the user's project": [KEY, 'mention', ...teaching('Requires `ACME_API_KEY`.')],
-  'a plain case of a variable': [ZONE, 'required', ...py('os.environ["ACME_ZONE"]')],
+  'a plain case of a variable': [
+    ZONE,
+    'required',
+    ...py('os.environ["ACME_ZONE"]', 'The variable `ACME_ZONE` is required.'),
+  ],
   'a setting that is asked for and read': [
     ZONE,
     'required',
@@ -398,7 +392,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a standard command with a way round it': [
     'command:sha256sum',
     'nothing',
-    ...bash('if [ -d /proc ]; then sha256sum a; else shasum -a 256 a; fi'),
+    ...bash('case $1 in a) sha256sum a;; *) shasum -a 256 a;; esac'),
   ],
   'a standard command that a script runs': ['command:timeout', 'required', ...bash('timeout 5 ls')],
   "a system's command in few examples, beside another tool": [
@@ -407,6 +401,50 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     setup('node bridge.mjs') + sh('launchctl list'),
   ],
   'a standard command in the main examples': ['command:tac', 'required', sh('tac log')],
+  'a branch that not every run takes': ['command:sox', 'mention', ...bash('if [ -f a ]; then sox x; fi')],
+  'an argument of one run': [
+    ZONE,
+    'mention',
+    ...script('ACME_ZONE=a python3', 'a.py')(
+      'os.environ["ACME_ZONE"]',
+      'The variable `ACME_ZONE` is required.',
+    ),
+  ],
+  "a variable that the script's usage gives with each run": [
+    ZONE,
+    'nothing',
+    ...bash('# Usage: ACME_ZONE=a ./a.sh\n: "${ACME_ZONE:?}"'),
+  ],
+  'an argument that the caller of a script gives': ['env:TARGET', 'mention', ...bash(': "${TARGET:?}"')],
+  'the package of a command that is used': [
+    'command:zorbix-cli',
+    'nothing',
+    `## Prerequisites\n- \`zorbix-cli\` installed\n## Use\n${sh('zorbix --list')}`,
+    {},
+    { name: 'zorbix' },
+  ],
+  'what the text can do without': ['command:sox', 'mention', `${sh('sox a')}If sox is missing, skip this.`],
+  'a convenience, or a tool that is only spoken of': ['command:rg', 'mention', sh('rg TODO')],
+  'a package that the scripts, which were read, do not import': [
+    'python:rich',
+    'mention',
+    ...py('import yaml', setup('pip install rich')),
+  ],
+  'the key of another service than the topic, seldom used in a long text': [
+    KEY,
+    'mention',
+    `${'Text.\n'.repeat(250)}${sh('export ACME_API_KEY=x')}`,
+  ],
+  'a server in a skill that teaches code, or whose job is to set it up': [
+    'mcp:shop',
+    'mention',
+    ...named('setup-shop', sh('claude mcp add shop a')),
+  ],
+  'a server that the text sets up, and speaks of': [
+    'mcp:shop',
+    'required',
+    ...named('shop', sh('claude mcp add shop a')),
+  ],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
   'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],

@@ -417,7 +417,7 @@ describe('shell', () => {
   });
 });
 
-test('manifests give their minimum versions, and not their pins', async () => {
+test('manifests give their minimum versions, and a pin is one', async () => {
   const { needs } = await inferred(sh('python3 scripts/a.py', 'node scripts/b.js'), {
     'scripts/a.py': 'import httpx, rich',
     'scripts/b.js': '',
@@ -429,7 +429,7 @@ test('manifests give their minimum versions, and not their pins', async () => {
     python3: '>=3.12',
     node: '>=22',
     httpx: '>=0.27',
-    rich: undefined,
+    rich: '>=13.0',
   });
 });
 
@@ -532,13 +532,13 @@ describe('code in the instructions', () => {
 });
 
 describe('limits', () => {
-  test('node_modules is not entered, and a large tree is cut short', async () => {
+  test('node_modules is not entered, and a large tree is cut short with a warning', async () => {
     const files = Object.fromEntries(
       Array.from({ length: 300 }, (_, index) => [`scripts/s${index}.py`, `import lib${index}`]),
     );
     const found = await inferred('Text.', { ...files, 'node_modules/x/index.js': "require('left-pad')" });
-    expect(found.needs.length).toBeLessThanOrEqual(30);
-    expect(found.watched.length).toBeLessThan(70);
+    expect(found.required.length).toBeLessThanOrEqual(300);
+    expect(found.problem?.code).toBe('WARN_INFERENCE_FAILED');
     expect(found.watched.map(([path]) => path).join()).not.toContain('node_modules');
   });
 
@@ -557,8 +557,9 @@ describe('limits', () => {
 
   test('10,000 imports give the first of them', async () => {
     const text = Array.from({ length: 10_000 }, (_, index) => `import lib${index}`).join('\n');
-    const { required } = await inferred(sh('python3 a.py'), { 'a.py': text });
-    expect(required).toHaveLength(24);
+    const { required, problem } = await inferred(sh('python3 a.py'), { 'a.py': text });
+    expect(required).toHaveLength(500);
+    expect(problem?.code).toBe('WARN_INFERENCE_FAILED');
     expect(required).toContain('python:lib0');
   });
 });

@@ -10,6 +10,9 @@ import type { Need } from '../../skills/need.ts';
 import { agentList, agentsOf, keyHolders, onlySome } from '../agents-of-skill.ts';
 import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
 import type { Finding } from '../report.ts';
+import { skillPath } from '../skill-path.ts';
+import { statOf } from '../../files/disk.ts';
+import { oneLine } from '../../text/plain-text.ts';
 
 type Variables = Pick<Host, 'env' | 'namedOnly'>;
 type Value = ReturnType<typeof kindOfValue>;
@@ -20,12 +23,25 @@ export const variable: Kind<'env'> = {
   noun: 'variable ',
   waivedByAlways: true,
   isPersonal: true,
-  check,
+  check: checkAny,
   gate(at, { name }, gate) {
     if (valueIn(gate, variableName(name, at.host.os))) return undefined;
     return absent(at, msg('health.hiddenForVariable', { name, agent: at.agent?.environment.label ?? '' }));
   },
 };
+
+function checkAny(at: Inspection, need: Need & { kind: 'env' }): Finding {
+  const { alternatives = [] } = need;
+  const finding = check(at, need);
+  if (finding.state === 'ok' || alternatives.length === 0) return finding;
+  const isThere = (name: string): boolean =>
+    name.startsWith('~')
+      ? statOf(skillPath(at, name)) !== undefined
+      : check(at, { ...need, name }).state === 'ok';
+  if (alternatives.some(isThere)) return { state: 'ok' };
+  const others = oneLine(alternatives.join(', '));
+  return { ...finding, reason: msg('infer.noOtherSource', { reason: finding.reason ?? '', others }) };
+}
 
 function check(at: Inspection, { name: written, origin }: Need): Finding {
   const { host, lookup, subject, agent } = at;
@@ -51,11 +67,12 @@ function check(at: Inspection, { name: written, origin }: Need): Finding {
     );
 
   // Scripts commonly load the .env beside them, and a sample of it is commonly shipped.
-  const beside =
-    origin === 'inferred' &&
-    !subject.bare &&
-    at.once(`dotenv ${subject.dir}`, () => openSettings()(join(subject.dir, '.env'), dotenv));
-  if (beside && valueOf(beside, name) === 'set') return { state: 'ok' };
+  const loadsUpwards = subject.needs.some((need) => /^(?:python-)?dotenv$/.test(need.name));
+  const folders = [!subject.bare && subject.dir, loadsUpwards && subject.project];
+  for (const folder of origin === 'inferred' ? folders : []) {
+    const values = folder && at.once(`dotenv ${folder}`, () => openSettings()(join(folder, '.env'), dotenv));
+    if (values && valueOf(values, name) === 'set') return { state: 'ok' };
+  }
   const withheld = agent?.environment.withheld(name);
   return withheld ? { state: 'missing', reason: withheld } : absent(at, whyUnset(at, name, written));
 }

@@ -1,5 +1,7 @@
+import { join, resolve } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
+import type { Subject } from '../../skills/skill.ts';
 import { attempt, statOf } from '../../files/disk.ts';
 import { lstatSync } from '../../files/witness.ts';
 import { OWN_VENVS } from '../../host/python-environment.ts';
@@ -11,17 +13,38 @@ import { checkScript } from './script.ts';
 
 export const file: Kind<'file'> = { is: 'other', noun: 'file ', check };
 
-function check(at: Inspection, { name, start, module }: Need & { kind: 'file' }): Finding | Promise<Finding> {
+function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise<Finding> {
+  const { name, start, module, fault, from, evidence } = need;
+  const { subject } = at;
+  if (from === 'project' && !subject.project) return { state: 'ok' };
   const missing: Finding = { state: 'missing', reason: msg('health.notThere', { file: name }) };
-  if (OWN_VENVS.includes(name) && !attempt(() => lstatSync(skillPath(at, name))))
-    return { ...missing, remedy: { kind: 'venv', dir: skillPath(at, name) } };
+  const own = skillPath(at, name);
+  // An agent runs a project's skill from the project's root.
+  const inProject = subject.project && /^[\w.]/.test(name) ? resolve(subject.project, name) : undefined;
+  const path = inProject && (from || (!statOf(own) && statOf(inProject))) ? inProject : own;
+  if (OWN_VENVS.includes(name) && !attempt(() => lstatSync(path)))
+    return { ...missing, remedy: { kind: 'venv', dir: path } };
   // Nothing is below a folder that holds only a SKILL.md.
-  if (at.subject.bare && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
-  const path = skillPath(at, name);
+  if (subject.bare && path === own && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
   if (statOf(path)) {
+    if (fault) {
+      const reason = msg('infer.fault', { file: name, fault, line: String(evidence?.[0]?.line ?? 1) });
+      return { state: 'broken', path, reason, advice: msg('infer.faultNext') };
+    }
     if (module) return checkModule(at, path, module);
     return start ? checkScript(at, path, start) : { state: 'ok', path };
   }
+  const moved = movedCopy(subject, name);
+  // Where no agent has the skill yet, it is still to be put in the place that it names.
+  if (moved && name.startsWith('~') && Object.keys(subject.agents).length === 0)
+    return { state: 'ok', path: moved };
+  if (moved) return { ...missing, advice: msg('infer.movedNext', { path: moved, file: subject.path }) };
   const isPattern = /[*?$<{]/.test(name.replace(/^(\{baseDir\}|\$\{?HOME\}?)/, ''));
   return isPattern ? cannotVerify(name, msg('health.isPattern')) : missing;
+}
+
+/** The file that a path such as `~/.claude/skills/NAME/run.py` means, where the skills really are. */
+function movedCopy({ dir }: Subject, written: string): string | undefined {
+  const [, skill, rest] = /^[~/].*\/skills\/([^/]+)\/(.+)/.exec(written) ?? [];
+  return skill && rest ? [join(dir, rest), join(dir, '..', skill, rest)].find(statOf) : undefined;
 }

@@ -64,9 +64,10 @@ async function check(at: Inspection, need: Need): Promise<Finding> {
   }
 
   const global = at.once(`global ${at.scope} ${name}`, () => findIn(at, globalFolders(at), name));
-  if (!global) return absent(at, msg('health.nodeAbsent', { name }));
+  const path = projectOf(at, need);
+  if (!global) return { ...absent(at, msg('health.nodeAbsent', { name })), path };
   const unreachable = msg('health.nodeOnlyGlobal', { name });
-  if (isImported) return { state: 'missing', reason: unreachable };
+  if (isImported) return { state: 'missing', reason: unreachable, path };
   return withWarning(await working(global), global.hasCommand ? undefined : unreachable);
 }
 
@@ -86,6 +87,11 @@ function findIn(at: Inspection, folders: readonly string[], name: string): Found
   return undefined;
 }
 
+/** The root of the skill's project, if the code that loads the library lies there and not in the skill. */
+function projectOf({ subject }: Inspection, { inProjects, evidence }: Need): string | undefined {
+  return inProjects || evidence?.some(({ file }) => file.startsWith('../../')) ? subject.project : undefined;
+}
+
 function importFolders(at: Inspection, { inProjects, evidence }: Need): string[] {
   const { subject, host, lookup, once } = at;
   const from = (folder: string): string[] =>
@@ -94,12 +100,13 @@ function importFolders(at: Inspection, { inProjects, evidence }: Need): string[]
       ...(dirname(folder) === folder ? [] : from(dirname(folder))),
     ]);
   const user = evidence?.find(({ file }) => !/\.md$/i.test(file))?.file;
-  const start = subject.bare ? dirname(subject.dir) : join(subject.dir, user ? dirname(user) : 'scripts');
+  const start =
+    subject.bare && !user ? dirname(subject.dir) : join(subject.dir, user ? dirname(user) : 'scripts');
   // Only `require` looks beyond `node_modules`.
   const isModule = evidence?.some(({ text }) => /^\s*import\b(?!\s*\()|\bfrom\s+['"]/.test(text)) === true;
   const folders = [
     // Code that the agent writes into a project does not start from the skill's folder.
-    ...(inProjects ? [] : from(start)),
+    ...(inProjects ? (subject.project ? from(subject.project) : []) : from(start)),
     ...(isModule && !inProjects
       ? []
       : [

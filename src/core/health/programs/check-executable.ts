@@ -37,7 +37,7 @@ export async function checkExecutable(
 
   const venv = /^python[\d.]*$/.test(name) ? venvOf(dirname(file)) : undefined;
   const entry = at.catalog.byCommand(name);
-  const { start, dependsOn } = reached;
+  const { start, dependsOn, selectedBy } = reached;
   // A guess with no bound is not worth a process: the disk tells nearly as much.
   const isWorthIt = !wish.inferred || wanted || entry?.namesake?.command === name;
   const args = at.thorough && isWorthIt ? versionArguments(at, wish) : undefined;
@@ -48,7 +48,13 @@ export async function checkExecutable(
     venv && belongsToSkill(at, file)
       ? { state: 'ok', version: readVenvConfig(venv.dir).version }
       : args && (await askVersion(at, { command: name, file: start, args, entry, dependsOn }));
-  if (answer) return withinBound({ ...answer, path: file }, name, wanted);
+  if (answer) {
+    const finding = await withinBound({ ...answer, path: file }, name, wanted);
+    if (finding.state !== 'wrong-version' || !selectedBy) return finding;
+    const reason = msg('infer.selectedBy', { reason: finding.reason ?? '', file: selectedBy });
+    const advice = msg('infer.selectedByNext', { wanted: wanted ?? '', file: selectedBy });
+    return { ...finding, reason, advice, selectedBy };
+  }
   if (!wanted && !wish.asksVersion) return { state: 'ok', path: file };
 
   const why = msg(args ? 'health.runsSkillCode' : 'health.notStarted');
@@ -74,7 +80,7 @@ export function versionArguments(
 
 type Reached =
   | (Finding & { state: Exclude<Finding['state'], 'ok'> })
-  | { state: 'ok'; start: string; dependsOn: string[] };
+  | { state: 'ok'; start: string; dependsOn: string[]; selectedBy?: string };
 
 /** Follows stubs and shims to what would really run, without starting the tool. `start` is what may be started. */
 export function reach(at: Inspection, file: string, name: string): Promise<Reached> {
@@ -95,6 +101,7 @@ async function follow(at: Inspection, file: string, name: string): Promise<Reach
 
   const dependsOn: string[] = [];
   let selected = start;
+  let selectedBy: string | undefined;
   for (const program of [start, ...interpretersOf(at, start)]) {
     const lacking = program === start ? undefined : stubAt(program, at.host);
     if (lacking?.kind === 'empty') {
@@ -113,7 +120,7 @@ async function follow(at: Inspection, file: string, name: string): Promise<Reach
       };
     dependsOn.push(path, ...shim.selection);
     // The shim would work all this out again, which takes pyenv a tenth of a second.
-    if (program === start) selected = path;
+    if (program === start) [selected, selectedBy] = [path, rest.selectedBy];
   }
-  return { state: 'ok', start: selected, dependsOn };
+  return { state: 'ok', start: selected, dependsOn, selectedBy };
 }

@@ -12,7 +12,7 @@ import { shellWord } from '../../text/shell-words.ts';
 import type { VersionAnswer } from './ask-version.ts';
 import { checkExecutable, reach, type CommandWish } from './check-executable.ts';
 import { skillPath } from '../skill-path.ts';
-import { typesOwnVenv } from './python-sites.ts';
+import { projectVenv, typesOwnVenv } from './python-sites.ts';
 import { copiesOf } from './copies.ts';
 import { absent, ownInspection, withWarning, type Gate, type Inspection } from '../inspection.ts';
 import type { AgentContext } from '../agent-context.ts';
@@ -29,6 +29,8 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
       ? checkExecutable(at, file, wish)
       : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }), advice });
   }
+  const python = name === 'python3' ? projectVenv(at)?.interpreter : undefined;
+  if (python && statOf(python)) return checkExecutable(at, python, wish);
   const own =
     at.subject.bare || at.lookup.named.has(name)
       ? undefined
@@ -67,7 +69,8 @@ async function lookUp(at: Inspection, wish: CommandWish): Promise<VersionAnswer>
   const [first = copies[0], ...later] = copies.filter((file) => isExecutable(file, at.host));
   if (!first) return at.agent ? outOfReach(at, at.agent, wish) : offPath(at, name);
   const finding = await checkExecutable(at, first, wish);
-  if (finding.state === 'ok' || finding.state === 'unknown') return hidden(at, finding, name);
+  if (finding.state === 'ok' || finding.state === 'unknown' || finding.selectedBy)
+    return hidden(at, finding, name);
 
   const { reason = '' } = finding;
   for (const path of later) {

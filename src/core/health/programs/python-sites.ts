@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 
 import { msg } from '../../messages/message.ts';
-import { attempt, entriesOf } from '../../files/disk.ts';
+import { attempt, entriesOf, statOf } from '../../files/disk.ts';
+import type { Need } from '../../skills/need.ts';
 import { isStoreStub } from '../../host/stubs.ts';
 import {
   isPackagesOnly,
@@ -10,6 +11,7 @@ import {
   pythonsIn,
   OWN_VENVS,
   ownVenv,
+  skillsVenv,
   venvOf,
   type PythonEnvironment,
 } from '../../host/python-environment.ts';
@@ -34,6 +36,8 @@ const SITES_SCRIPT = [
 export function pythonOf(at: Inspection): PythonEnvironment | undefined {
   const { subject, scope, lookup, host, agent } = at;
   return at.once(`python of ${scope} ${subject.path}`, () => {
+    const ofProject = projectVenv(at);
+    if (ofProject) return ofProject;
     if (!agent)
       return pythonFor(
         at,
@@ -51,7 +55,21 @@ export function pythonOf(at: Inspection): PythonEnvironment | undefined {
 
 /** Its examples start its own environment, so an agent needs no other Python. */
 export function typesOwnVenv({ subject }: Inspection): boolean {
-  return subject.needs.some(({ kind, name }) => kind === 'file' && OWN_VENVS.includes(name));
+  return subject.needs.some(
+    (need) => isVenv(need) && (need.from !== 'project' || subject.project !== undefined),
+  );
+}
+
+/** The environment that a project's skill starts by a path from the project's root. */
+export function projectVenv({ subject, host }: Inspection): PythonEnvironment | undefined {
+  const { project, needs } = subject;
+  const typed = project && needs.filter(isVenv).find(({ from }) => from);
+  const dir = typed && join(project, typed.name);
+  return dir && statOf(dir) ? skillsVenv(dir, host) : undefined;
+}
+
+function isVenv(need: Need): need is Need & { kind: 'file' } {
+  return need.kind === 'file' && OWN_VENVS.includes(need.name);
 }
 
 /** Which folders an interpreter imports from is cached. What they hold never is. */

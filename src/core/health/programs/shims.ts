@@ -4,6 +4,7 @@ import { attempt, realPathOf, statOf } from '../../files/disk.ts';
 import { isExecutable } from '../../host/find-executable.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Host } from '../../host/host.ts';
+import { selectedByProject } from './project-versions.ts';
 import { ask } from './ask.ts';
 import { firstExecutable } from './copies.ts';
 import { headOf } from './executable-faults.ts';
@@ -54,6 +55,8 @@ export function shimAt(at: Inspection, file: string): Shim | undefined {
 /** Asks the manager and not the shim, which might download a version. `ok` has the selected file as its `path`. */
 export async function resolveShim(at: Inspection, file: string, shim: Shim): Promise<Finding> {
   const { manager, program, selection } = shim;
+  const ofProject = program || !shim.callsManager ? await selectedByProject(at, file, manager) : undefined;
+  if (ofProject) return ofProject;
   if (!program) {
     return shim.callsManager
       ? { state: 'broken', reason: msg('health.shimOrphaned', { file, manager }) }

@@ -15,7 +15,7 @@ const STAND_IN =
 export function readInstallLine(
   command: string,
   args: string[],
-  { role, at }: Invocation,
+  { role, at, isInScript }: Invocation,
   notes: Notes,
 ): boolean {
   if (!args.some((arg) => INSTALLS.test(arg))) return false;
@@ -27,10 +27,17 @@ export function readInstallLine(
   if (!line) return ADDS_TO_PROJECT.test(`${command} ${operands[0]}`);
 
   const { manager, isGlobal } = line;
-  const own = isWeak(role) || role === 'runs' || options.includes('--prefix') ? 'mention' : 'setup';
+  // What a script installs by itself need not be there before.
+  const own =
+    isInScript && /^(?:npm|pip)$/.test(manager)
+      ? 'optional'
+      : isWeak(role) || role === 'runs' || options.includes('--prefix')
+        ? 'mention'
+        : 'setup';
   for (const word of line.names) {
     const name = bareName(manager, word);
-    const extras = manager === 'pip' && own === 'setup' ? /\[[\w,-]+\]/.exec(word)?.[0] : undefined;
+    const extras =
+      /^(?:pipx?|uv)$/.test(manager) && own === 'setup' ? /\[[\w,-]+\]/.exec(word)?.[0] : undefined;
     if (!isPackageName(manager, name) || STAND_IN.test(name)) continue;
     // A whole release line is chosen for its interface. An exact pin tells only what the author had.
     const major = /.@(?:([1-9]\d*)$|\^([1-9]\d*))/.exec(word)?.slice(1).find(Boolean);

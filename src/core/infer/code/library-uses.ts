@@ -1,6 +1,6 @@
 import { abilitiesUsed, abilityNamed } from '../../catalog/abilities.ts';
 import type { Reach } from './reach.ts';
-import { calleeOf, stringOf, type Node, type Tree } from './tree.ts';
+import { argumentsOf, calleeOf, stringOf, type Node, type Tree } from './tree.ts';
 
 /** Tells what a script uses of a library, by the names of its calls and of their options. */
 export function usesIn(tree: Tree, reachOf: (node: Node) => Reach): (library: string) => string[] {
@@ -28,5 +28,8 @@ export function usesIn(tree: Tree, reachOf: (node: Node) => Reach): (library: st
 
 function wordOf(node: Node): string {
   if (node.type === 'AssignOp') return `${node.previous?.text}=${stringOf(node.next)?.slice(0, 20) ?? ''}`;
-  return node.type === 'CallExpression' ? calleeOf(node) : node.text;
+  if (node.type !== 'CallExpression') return node.text;
+  // A second argument often chooses a back end, as in `BeautifulSoup(text, "lxml")`.
+  const choice = stringOf(argumentsOf(node)[1]) ?? '';
+  return /^[\w.-]{1,12}$/.test(choice) ? `${calleeOf(node)} ,${choice}` : calleeOf(node);
 }

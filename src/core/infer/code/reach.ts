@@ -56,10 +56,12 @@ export function reachIn(tree: Tree): (node: Node) => Reach {
 }
 
 function branchRank({ type, parent, previous }: Node): number {
-  if (type === 'SwitchBody' || type === 'MatchClause') return 1;
+  if (type === 'SwitchBody' || type === 'MatchClause')
+    return /platform/.test(parent?.children[1]?.text ?? '') ? 2 : 1;
   if (parent?.type === 'TryStatement') return /^(?:try|else)$/.test(previous?.type ?? '') ? 0 : 2;
   if (parent?.type !== 'IfStatement' || /^(?:el)?if$/.test(previous?.type ?? '')) return 0;
   const condition = parent.children[1]?.text.slice(0, 200) ?? '';
   if (/__name__|require\.main|import\.meta/.test(condition)) return 0;
+  if (/platform|os\.name/.test(condition)) return 2;
   return previous?.type === 'else' || CHOOSES.test(condition) ? 1 : 2;
 }

@@ -11,6 +11,7 @@ import {
 import { distributionOf, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
 import { readInstallLine } from './install-lines.ts';
+import { readServerCommand } from './server-setup.ts';
 
 /** They run the command that follows their own options. */
 const WRAPPERS = words('sudo env time timeout nohup nice exec xargs command watch stdbuf setsid caffeinate');
@@ -28,7 +29,8 @@ const CHORES = new Map(
     npx: /^(?:-y )?(?:skills|claw\w+|molthub|add-skill)\b/,
     'npm pnpm yarn': /^(?:run )?(?:build|dev|test|lint)\b/,
     'openclaw clawdbot moltbot': /^(?:gateway|config|skills?|plugins?|restart)\b/,
-    claude: /^(?:mcp|plugin)\b/,
+    'claude codex gemini':
+      /^(?!.*(?:(?:^| )-p\b|--(?:print|prompt|bg|model|yolo)\b|^(?:exec|review|resume)\b))/,
   }).flatMap(([names, pattern]) => names.split(' ').map((name) => [name, pattern])),
 );
 const FETCHERS = words('npx bunx uvx');
@@ -53,12 +55,18 @@ export function readCommand(words: string[], call: Invocation, notes: Notes): st
       role,
       example,
       at,
+      isAside:
+        call.isAside ||
+        call.mayFail ||
+        (call.unmarked !== undefined && /^[A-Z]/.test(args[0] ?? '')) ||
+        call.unmarked === 'passing',
       isDirect: call.unmarked === 'passing' ? /^[.{$].*\//.test(name) : name.includes('/'),
     });
     return undefined;
   }
   noteSideEffects(name, args, call, notes);
   noteVenv(argv, call, notes);
+  readServerCommand(name, args, call, notes);
   if (readInstallLine(name, args, call, notes)) return undefined;
   if (notes.languages.has(name)) readInterpreted(name, args, call, notes);
   if (FETCHERS.has(name)) noteFetched(name, args, call, notes);
@@ -139,7 +147,7 @@ function noteStandard(name: string, args: string[], call: Invocation, notes: Not
     if (twin === name) notes.occurrences.push({ kind: 'standard', name: other, role: 'guarded', at });
 }
 
-/** To fetch a tool, to build the user's project or to restart the agent is not the skill's job. */
+/** To fetch a tool, to build the user's project or to configure the agent is not the skill's job. */
 function roleOf(name: string, args: string[], role: Role): Role {
   if (role !== 'shown' && role !== 'setup') return role;
   return CHORES.get(name)?.test(args.slice(0, 4).join(' ')) ? 'mention' : role;
@@ -152,6 +160,8 @@ function noteSideEffects(name: string, args: string[], call: Invocation, notes: 
   if (name === 'ln' && isScript(args.at(-2) ?? '', notes)) notes.ownCommands.add(posix.basename(last));
   if (name === 'tee' || name === 'touch' || (name === 'cp' && isProgram(call)))
     notes.created.add(posix.basename(last));
+  if (name === 'cd' && /^\/(?:Users|home)\//.test(last) && !call.mayFail)
+    notes.references.push({ path: last, use: 'run', runner: name, ...call });
   const leaves = (name === 'git' && args[0] === 'clone') || (name === 'cd' && !/skill|base_?dir/i.test(last));
   const buildsProject =
     /^(?:p?npm|yarn)$/.test(name) &&
@@ -190,7 +200,14 @@ function readInterpreted(
   if (args.some((arg, index) => index < 2 && /^-[ce]$/.test(arg))) return;
   const path = args.find((arg) => isScript(arg, notes) && !arg.includes('\n'));
   if (!path) return;
-  notes.references.push({ path, use: 'run', role, runner, example, at });
+  notes.references.push({
+    path,
+    use: 'run',
+    role,
+    runner: args.includes('bun') ? 'bunx' : runner,
+    example,
+    at,
+  });
   notes.subcommands.add(args[args.indexOf(path) + 1] ?? '');
 }
 

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { MAX_DEPTH, TooDeep } from '../notes/notes.ts';
-import { searchFor, Tree, type Node } from './tree.ts';
+import { outwards, searchFor, Tree, type Node } from './tree.ts';
 
 export type ShellNode = Node<SyntaxNode>;
 export type ShellTree = Tree<SyntaxNode>;
@@ -56,8 +56,30 @@ export function valuesOf(tree: ShellTree): Map<string, string[][]> {
 /** Where a branch ends the script, or notes that it must. */
 export const stopIn = searchFor<SyntaxNode>((node) =>
   node.syntax.type === 'Assignment'
-    ? /^missing/i.test(node.syntax.name)
+    ? /^missing/i.test(node.syntax.name) || isFailureFlag(node)
     : /^(?:exit [1-9$]|return [1-9]|(?:die|fail|fatal|abort|error|error_exit)\b)/i.test(
         argvOf(node).slice(0, 2).join(' '),
       ),
 );
+
+const decisive = new WeakMap<ShellNode, Set<string>>();
+
+/** `bad=1`, in a script that later exits on that variable. */
+function isFailureFlag(node: ShellNode): boolean {
+  const [, name] = /^(\w+)(?:=["']?(?:1|true|false|\$\(\(.*\+ ?1 ?\)\))["']?$|\+=)/.exec(node.text) ?? [];
+  const root = name && outwards(node).at(-1);
+  if (!root) return false;
+  if (!decisive.has(root)) decisive.set(root, new Set(exitConditions(root).join(' ').match(/\w+/g)));
+  return decisive.get(root)?.has(name) ?? false;
+}
+
+function exitConditions(node: ShellNode): string[] {
+  if (/^exit "?\$/.test(node.text) && node.type === 'Command') return [node.text];
+  const isTest = node.type === 'If' || node.type === 'AndOr';
+  return [
+    ...(isTest && exitIn(node) ? [node.children[0]?.text ?? ''] : []),
+    ...node.children.flatMap(exitConditions),
+  ];
+}
+
+const exitIn = searchFor<SyntaxNode>((node) => /^exit [1-9]/.test(argvOf(node).join(' ')));

@@ -11,16 +11,7 @@ import {
 } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import { isIgnoredCommand, mayBeAbsent } from '../vocabulary/commands.ts';
-import {
-  errorIn,
-  firstString,
-  handlersOf,
-  isDemand,
-  isForOnePlatform,
-  stopIn,
-  testOf,
-  usesOf,
-} from './flow.ts';
+import { errorIn, firstString, handlersOf, isDemand, stopIn, testOf, usesOf } from './flow.ts';
 import { commandName, readCommand } from './read-command.ts';
 import { argumentsOf, calleeOf, holderOf, outwards, stringOf, type Node, type Tree } from './tree.ts';
 
@@ -41,9 +32,7 @@ interface Start {
 
 export const START_RULES: Rules<Start, 'mention'> = {
   'a program that is looked for first': ({ name, guarded }) => guarded.has(name) && 'mention',
-  'a program for one platform': ({ around }) => isForOnePlatform(around) && 'mention',
-  'a program on a rare path': ({ name, reach, notes }) =>
-    reach === 'rarely' && !isNamedIn(notes, name) && 'mention',
+  'a program on a rare path': ({ reach }) => reach === 'rarely' && 'mention',
   'a program whose failure is passed over': ({ name, around, notes }) =>
     around.flatMap(handlersOf).some((handler) => !stopIn(handler) && !errorIn(handler)) &&
     !isNamedIn(notes, name) &&
@@ -74,7 +63,8 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
     const stops =
       LOOKS_UP.exec(calleeOf(node))?.[1] ?? isDemand(usesOf(node, tree).map(testOf).find(Boolean));
     if (!stops) guarded.add(name);
-    const role = isWeak(code.role) ? 'mention' : stops ? code.role : 'guarded';
+    const role =
+      isWeak(code.role) || (stops && reachOf(node) === 'rarely') ? 'mention' : stops ? code.role : 'guarded';
     const kind = isIgnoredCommand(name) ? 'standard' : 'command';
     notes.occurrences.push({ kind, name, role, at: locate(node.from) });
   }

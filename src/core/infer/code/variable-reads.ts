@@ -3,6 +3,8 @@ import { decide, type Rules } from '../notes/rules.ts';
 import { complainsOf, isServiceSecret, isSettable, MAX_VARIABLES } from '../vocabulary/variables.ts';
 import { pairs } from '../vocabulary/words.ts';
 import { AND, EMPTY, errorIn, firstString, OR, stopIn, testOf, usesOf, type Test } from './flow.ts';
+import { otherSourcesOf } from './key-sources.ts';
+import { reachIn } from './reach.ts';
 import {
   argumentsOf,
   calleeOf,
@@ -60,13 +62,6 @@ export const READ_RULES: Rules<Read, Role> = {
       /^[=!]=/.test(operatorOf(value)) ||
       testOf(value)?.isNegative === false) &&
     'guarded',
-  'a variable that is read only if another is set': ({ value }) =>
-    outwards(value).some(
-      ({ type, previous }) =>
-        type === 'Body' &&
-        previous?.previous?.type === 'if' &&
-        /^(?:process\.env|os\.(?:getenv|environ))/.test(previous.text),
-    ) && 'guarded',
   'a read that throws': ({ throws, name, role, tree }) =>
     throws &&
     (tree.nodes.some(
@@ -120,12 +115,23 @@ export function readVariables(tree: Tree, direct: VariableRead[], code: Code, no
       .map(({ node }) => node),
   );
   const seen = new Set<string>();
+  const reachOf = reachIn(tree);
   const note = (name: string, node: Node, role: Role): void => {
+    const alternatives =
+      role === 'guarded'
+        ? otherSourcesOf(
+            name,
+            reads.map((read) => read.name),
+            tree,
+          )
+        : undefined;
+    const own = alternatives ? code.role : role;
     notes.occurrences.push({
       kind: 'env',
       name,
-      role: isWeak(code.role) ? 'mention' : role,
+      role: isWeak(code.role) || (own !== 'guarded' && reachOf(node) === 'rarely') ? 'mention' : own,
       at: locate(node.from),
+      alternatives,
     });
   };
 

@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { parser } from '@lezer/javascript';
 import { reachIn, type Reach } from '../code/reach.ts';
+import { noteFault } from '../code/faults.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { firstString, handlersOf, isProbed, stopIn } from '../code/flow.ts';
 import { usesIn } from '../code/library-uses.ts';
@@ -105,6 +106,7 @@ const FLOORS: Floor[] = [
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(/\.[cm]?ts$/.test(code.file) ? typescript : parser, code.text, ALIASES);
   const locate = locator(code);
+  noteFault(tree, code, notes);
   readFloor('node', FLOORS, tree, code, notes);
   const reachOf = reachIn(tree);
   const usedOf = usesIn(tree, reachOf);
@@ -124,9 +126,13 @@ function read(code: Code, notes: Notes): void {
       // TypeScript names a file by what it will be built into.
       const sources = ['.$1ts', '.tsx', '.d.ts'].map((ending) => base.replace(/\.([cm]?)js$/, ending));
       const paths = [...ENDINGS.map((ending) => base + ending), ...sources];
-      const file = paths.find((path) => listed.has(path));
-      if (file) notes.imported.push(file);
-      else if (isOwnFile && isSure(roleOf(node)) && !paths.some((path) => notes.files.exists(path)))
+      const isLoaded = isOwnFile && isSure(roleOf(node));
+      const file =
+        paths.find((path) => listed.has(path)) ??
+        (isLoaded ? paths.find((path) => posix.extname(path) !== '' && notes.files.exists(path)) : undefined);
+      // A module that is loaded in a branch is one of several, such as a provider.
+      if (file && (code.isSample || roleOf(node) === code.role)) notes.imported.push(file);
+      else if (!file && isLoaded && !notes.files.exists(base))
         notes.absentImports.push({ path: base, at: locate(node.from) });
     }
     const name = PACKAGE.exec(specifier)?.[0];
@@ -151,7 +157,7 @@ function read(code: Code, notes: Notes): void {
       tree.all('CallExpression').find((call) => calleeOf(call) === 'require' && isSure(roleOf(call)));
     const module = declaration ? 'module' : 'commonjs';
     if (node)
-      notes.modules.push({
+      notes.fileChecks.push({
         kind: 'file',
         name: code.file,
         module,

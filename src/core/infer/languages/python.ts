@@ -4,7 +4,8 @@ import { reachIn, type Reach } from '../code/reach.ts';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { handlersOf, isDemand, isForOnePlatform, isProbed, stopIn, testOf, usesOf } from '../code/flow.ts';
-import { noteAbsent, ownModulesOf } from '../code/python-modules.ts';
+import { addedFolders, noteAbsent, ownModulesOf } from '../code/python-modules.ts';
+import { noteFault } from '../code/faults.ts';
 import { usesIn } from '../code/library-uses.ts';
 import { readSubprocesses } from '../code/subprocesses.ts';
 import {
@@ -44,6 +45,9 @@ const ALIASES = pairs('FormatString=String FunctionDefinition=Function');
 // With the first character of its argument: a function that is named `run` starts a program only if it is given a list.
 const STARTS_PROGRAM =
   /\b(?:subprocess\.\w+|check_output|check_call|Popen|os\.(?:system|popen|exec[lv]p?e?)|create_subprocess_\w+|(?:call|run(?:_cmd|_command)?)(?=\(\[))\(.$/;
+/** The standard library's and well-known packages' own modules. */
+const PRIVATE_MODULE =
+  /^_(?:_\w+__|thread|io|abc|ast|csv|json|ssl|socket|struct|ctypes|curses|collections\w*|winapi|winreg|overlapped|posix\w+|tkinter|sqlite3|typeshed|pytest|yaml|cffi_backend|strptime|scproxy|osx_support|markupbase|string|random|hashlib|decimal|datetime|pickle)$/;
 const OWN_NAMES = /^(?:scripts|src|lib|utils|config|common|core|app)$/i;
 
 const otherWayIn = searchFor(
@@ -158,6 +162,10 @@ const FLOORS: Floor[] = [
 ];
 FLOORS.sort(([a], [b]) => byNumbers(a, b));
 
+/** `print x`. The grammar takes it, and Python 3 does not. */
+const isPython2 = ({ type, text }: Node): boolean =>
+  type === 'PrintStatement' && /^print +(?!if\b|in\b|is\b|or\b|and\b)[\w"']/.test(text);
+
 function read(code: Code, notes: Notes): void {
   const tree = parseTree(parser, code.text, ALIASES);
   const calls = tree.all('CallExpression');
@@ -165,6 +173,7 @@ function read(code: Code, notes: Notes): void {
   for (const call of calls.filter((each) => calleeOf(each).endsWith('add_parser')))
     notes.subcommands.add(stringOf(argumentsOf(call)[0]) ?? '');
   if (code.isSample) return;
+  noteFault(tree, code, notes, tree.nodes.find(isPython2));
   readFloor('python3', FLOORS, tree, code, notes);
 
   const starts = calls.filter((call) =>
@@ -180,8 +189,13 @@ function read(code: Code, notes: Notes): void {
 
 function readImports(tree: Tree, code: Code, notes: Notes): void {
   const locate = locator(code);
-  const ownModules = ownModulesOf(code.file, notes);
   const extendsPath = code.text.includes('sys.path');
+  const added = extendsPath ? addedFolders(code.file, tree) : [];
+  const known = added.filter((folder) => folder !== undefined);
+  const knowsPath = !extendsPath || (known.length > 0 && known.length === added.length);
+  // A skill that was copied out of its plugin has lost the folder that it imports from.
+  const hasLostFolder = known.some((folder) => !notes.files.exists(folder));
+  const ownModules = ownModulesOf(code.file, added, notes);
   const reachOf = reachIn(tree);
   const usedOf = usesIn(tree, reachOf);
   const methods = new Set(
@@ -220,24 +234,20 @@ function readImports(tree: Tree, code: Code, notes: Notes): void {
           ofSyntax: true,
           abilities,
         });
-      if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || top.startsWith('_')) continue;
+      if (STANDARD_MODULES.has(top) || HOSTED_MODULES.has(top) || PRIVATE_MODULE.test(top)) continue;
       const own = ownModules(module, members);
-      const isNear = OWN_NAMES.test(top) && !notes.catalog.isPythonPackage(top);
-      if (
-        (own ? own.length === 0 : isNear) &&
-        !extendsPath &&
-        code.file.endsWith('.py') &&
-        isSure(roleOf(node))
-      )
-        noteAbsent(module, locate(node.from), notes);
-      if (own && !isForOnePlatform(outwards(node))) notes.imported.push(...own);
       const name = distributionOf([module, ...members].join('.'));
-      // Many distributions share these two, and the rest of the name did not tell which.
-      if (own || name === 'google' || name === 'azure') continue;
       const isFamiliar =
         notes.catalog.isPythonPackage(name) || name !== top.toLowerCase().replaceAll('_', '-');
+      // No distribution's name starts with an underscore.
+      const isNear = top.startsWith('_') || (!isFamiliar && (OWN_NAMES.test(top) || hasLostFolder));
+      if ((own ? own.length === 0 : isNear) && knowsPath && code.file.endsWith('.py') && isSure(roleOf(node)))
+        noteAbsent(module, known, locate(node.from), notes);
+      if (own && !isForOnePlatform(outwards(node))) notes.imported.push(...own);
+      // Many distributions share these two, and the rest of the name did not tell which.
+      if (own || top.startsWith('_') || name === 'google' || name === 'azure') continue;
       // A module that is found through sys.path lies somewhere near, and is not on PyPI.
-      const isOwn = !isFamiliar && (extendsPath || isNear);
+      const isOwn = isNear || (!isFamiliar && extendsPath);
       notes.occurrences.push({
         kind: 'python',
         name,

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { SyntaxNode } from 'unbash';
 import { abilitiesUsed } from '../../catalog/abilities.ts';
 import { outwards } from '../code/tree.ts';
+import { noteFault } from '../code/faults.ts';
 import { readFloor, type Floor } from '../code/floors.ts';
 import { readCommand } from '../code/read-command.ts';
 import { checksOf, type Check } from '../code/shell-checks.ts';
@@ -49,6 +50,12 @@ const isBranch = ({ syntax, parent, previous }: ShellNode): boolean =>
     ? syntax.name.value !== 'main'
     : /^(?:If|Case|While|For)$/.test(syntax.type) ||
       (parent?.type === 'AndOr' && previous !== undefined && !/^(?:cd|source|\.) /.test(previous.text));
+/** The body of an `if` on anything but the script's subcommand, a check for a tool, or whether it is sourced. */
+const isConditional = ({ parent, previous }: ShellNode): boolean =>
+  parent?.type === 'If' &&
+  previous !== undefined &&
+  !/BASH_SOURCE|\$\{?(?:1|cmd|command|action)\b|command -v|which /i.test(parent.children[0]?.text ?? '') &&
+  !stopIn(parent.children.at(-1) === previous.next ? previous : parent.children.at(-1));
 const runs = (pattern: RegExp) => (node: ShellNode) => pattern.test(argvOf(node).slice(0, 4).join(' '));
 const FLOORS: Floor<SyntaxNode>[] = [
   [
@@ -77,13 +84,14 @@ const FLOORS: Floor<SyntaxNode>[] = [
 
 /** What stands in these is a mention. `before` and `after` are the operators around it in an `&&` or `||` list. */
 export const SIDE_PATH_RULES: Rules<
-  { node: ShellNode; check?: Check; before?: string; after?: string },
+  { node: ShellNode; isScript: boolean; check?: Check; before?: string; after?: string },
   true
 > = {
   'a branch on whether a command is there': ({ node, check }) => node.type === 'If' && check?.stops === false,
   'a branch on the platform': ({ node: { syntax, children } }) =>
     (syntax.type === 'If' || syntax.type === 'Case') &&
     ASKS_PLATFORM.test(syntax.type === 'Case' ? syntax.word.text : (children[0]?.text ?? '')),
+  'a branch that not every run takes': ({ node, isScript }) => isScript && isConditional(node),
   'what is tried after a failure': ({ before }) => before === '||',
   'a failure that is excused': ({ node, after }) =>
     after === '||' && /^(?:true|:)$/.test(node.parent?.children.at(-1)?.text ?? ''),
@@ -95,6 +103,12 @@ function read(code: Code, notes: Notes): void {
   const locate = locator(code);
   const checks = checksOf(tree);
   const values = valuesOf(tree);
+  const paths = isProgram(code) ? new Map<string, string>() : notes.paths;
+  for (const [name, [[value = ''] = [], other]] of values) {
+    const path = withFixedPath(value, paths);
+    if (!other && /^(?:~|\$\{?HOME\}?)?\/[\w./ +-]+$/.test(path)) paths.set(name, path);
+    else paths.delete(name);
+  }
   const asksPlatform = ASKS_PLATFORM.test(tree.text);
   const hasFallback = tree.text.includes('||');
   // Commands that the text looks for and can do without.
@@ -131,11 +145,13 @@ function read(code: Code, notes: Notes): void {
   const noteCommand = (node: ShellNode, role: Role): void => {
     const { syntax } = node;
     if (syntax.type !== 'Command' || !syntax.name) return;
-    const [written = '', ...args] = argvOf(node);
+    const [written = '', ...args] = argvOf(node).map((word) => withFixedPath(word, paths));
     const name = written.startsWith('$') ? commandIn(written, values) : written;
     // `--format json|csv` offers a choice, and pipes nothing.
-    const isChoice = !isProgram(code) && /\w\|/.test(tree.text.slice(node.from - 2, node.from));
-    if (isChoice && !isKnownCommand(name, notes.catalog)) return;
+    const isChoice = !isProgram(code) && /\w[|;]/.test(tree.text.slice(node.from - 2, node.from));
+    // `> /command args` is an agent's prompt.
+    const isPrompt = !isProgram(code) && node.text.startsWith('>');
+    if (isPrompt || (isChoice && !isKnownCommand(name, notes.catalog))) return;
     const own = guarded.has(name) ? weakened(role) : role;
     const at = locate(syntax.name.pos);
     const mayFail =
@@ -151,13 +167,22 @@ function read(code: Code, notes: Notes): void {
       asksPlatform || /(?:2|&)> ?\/dev\/null|2>&1/.test(node.text) || outwards(node).some(isBranch);
     const ran = readCommand(
       [name, ...args],
-      { role: own, at, example: code.example, unmarked: code.unmarked, mayFail, isAside },
+      {
+        role: own,
+        at,
+        example: code.example,
+        unmarked: code.unmarked,
+        mayFail,
+        isAside,
+        isInScript: code.role === 'runs',
+      },
       notes,
     );
     if (isSure(own) && !mayFail && !isAside && isScript(code.file, notes)) {
       const path = besideScript(notes.languages.has(name) ? (args[0] ?? '') : name, values);
       const file = path && isScript(path, notes) && posix.join(posix.dirname(code.file), path);
       if (file && !notes.files.exists(file)) notes.absentImports.push({ path: file, at });
+      else if (file && !notes.files.listed.includes(file)) notes.imported.push(file);
     }
     const embedded = (text: string, from: number): Code => ({
       ...code,
@@ -169,7 +194,16 @@ function read(code: Code, notes: Notes): void {
     const language = notes.languages.get(ran ?? '');
     const body = syntax.redirects.find((part) => part.type === 'HereDoc')?.body;
     const inline = syntax.args[args.findIndex((arg) => /^-l?[ce]$/.test(arg)) + 1 || args.length];
-    if (language && inline?.type === 'Word') readCode(language, embedded(inline.value, inline.pos), notes);
+    // `if python3 -c "import x"` asks whether the library is there.
+    const isProbe =
+      (isAside || node.parent?.type === 'AndOr') &&
+      /^(?:import [\w., ]+|require\([^)]*\));?$/.test(inline?.type === 'Word' ? inline.value : '');
+    if (language && inline?.type === 'Word')
+      readCode(
+        language,
+        { ...embedded(inline.value, inline.pos), role: isProbe ? weakened(own) : own },
+        notes,
+      );
     else if (language && body && language !== shell) readCode(language, embedded(body.text, body.pos), notes);
 
     const target = syntax.redirects.find(
@@ -189,12 +223,15 @@ function read(code: Code, notes: Notes): void {
     if (syntax.type === 'Function') notes.ownCommands.add(syntax.name.value);
     const check = checks.get(node);
     if (check) noteCheck(check, node, outer);
-    const role = decide(SIDE_PATH_RULES, { node, check, before, after }) ? weakened(outer) : outer;
+    const role = decide(SIDE_PATH_RULES, { node, isScript: code.role === 'runs', check, before, after })
+      ? weakened(outer)
+      : outer;
     noteCommand(node, role);
     const operators = syntax.type === 'AndOr' ? syntax.operators : [];
     for (const [index, child] of node.children.entries())
       visit(child, role, operators[index - 1], operators[index]);
   };
+  noteFault(tree, code, notes);
   readShellVariables(tree, code, notes);
   // One that asks which bash it is in has its own answer, unless that is to give up.
   const givesUp = ({ children: [test, then] }: ShellNode): unknown =>
@@ -232,6 +269,14 @@ function besideScript(word: string, values: Map<string, string[][]>): string | u
   const [, folder = '', path] = /^(\$\(.*\)|\$\{?\w+\}?)\/([\w./-]+)$/.exec(word) ?? [];
   const [[value = ''] = [], other] = values.get(variableIn(folder) ?? '') ?? [[folder]];
   return !other && OWN_FOLDER.test(value.slice(0, 200).replace(/["']/g, '')) ? path : undefined;
+}
+
+/** `/opt/a/run.sh` for `$DIR/run.sh`, where the variable has one fixed path. */
+function withFixedPath(word: string, paths: Map<string, string>): string {
+  return word.replace(
+    /^\$(?:\{(\w+)\}|(\w+))/,
+    (text, braced?: string, plain?: string) => paths.get(braced ?? plain ?? '') ?? text,
+  );
 }
 
 /** The command that a word such as `$FF` stands for, where the script gives the variable one literal value. */

@@ -1,15 +1,21 @@
-import type { Notes, Role, Occurrence } from '../notes/notes.ts';
-import { isIgnoredCommand, isKnownCommand, NOT_COMMANDS, PRODUCT_COMMANDS } from '../vocabulary/commands.ts';
+import { isWeak, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
+import {
+  isIgnoredCommand,
+  isKnownCommand,
+  NOT_COMMANDS,
+  PRODUCT_COMMANDS,
+  VERBS,
+} from '../vocabulary/commands.ts';
 import { distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
 import { words } from '../vocabulary/words.ts';
-import type { Prose } from './stance.ts';
+import { ROLE_OF_STANCE, type Prose } from './stance.ts';
 
 type Named = Pick<Occurrence, 'kind' | 'name' | 'wanted' | 'loose'>;
 
 const DEMAND =
   /(?:^\W*|\b(?:skill|script|scripts|tool|cli|it|this|and|also|only) +)(?:requires|needs|depends on|requirements?\W*:|prerequisites?\W*:|dependenc(?:y|ies)\W*:)|\b(?:is|are) required\b|\bmust be (?:installed|available|on)\b|\b(?:ensure|make sure|must have|you(?:'ll)? need)\b.*\b(?:installed|PATH)\b|需要安装|依赖[:：]/i;
 export const OPTIONAL =
-  /\boptional|\bnot (?:required|needed)|\bif (?:available|installed|present)|\bno need\b|可选/i;
+  /\boptional|\bnot (?:required|needed)|\bif (?:available|installed|present)|\bno need\b|\bvendored\b|可选/i;
 const CONDITIONAL =
   /\b(?:only|when|if|unless|recommended|fallback|alternativ\w+|e\.g|etc|such as|works with|compatible|supports?|any|no|not|without|knowledge|familiar\w*|understanding|for (?:development|testing|building|tests))\b/i;
 const LEAD =
@@ -26,7 +32,6 @@ const LONE_WORD = /^\s*[-*+] +([a-z][a-z0-9-]+)\s*$/;
 const BUILT_IN = /standard lib|stdlib|built-?in|标准库/i;
 const NOT_TOOLS = words('internet network nothing filesystem credentials');
 
-const VERBS = words('go make just task convert say play act code look watch forge cast bundle zip');
 const RUNTIMES = words('node python3 bun deno go java ruby php dotnet cargo');
 
 /** Whether a word in backticks can only mean a well-known command. */
@@ -35,24 +40,35 @@ export function isToolName(word: string, { catalog }: Notes): boolean {
 }
 
 /** Reads a line such as "Requires Node 18+ and `ffmpeg`", or an item of a list of requirements. */
-export function readRequirements({ at, stance, tableHead }: Prose, notes: Notes): void {
-  if (tableHead && stance !== 'requirements') return;
+export function readRequirements({ at, stance, above, tableHead }: Prose, notes: Notes): void {
+  if (above && /^(?:needs|requires)/.test(at.text) && !/\b(?:skill|it|this|script)$/i.test(above)) return;
+  // A table by language or by feature has a row for each case.
+  if (
+    tableHead &&
+    (stance !== 'requirements' || /^\W*(?:language|feature|platform|os|mode)\b/i.test(tableHead))
+  )
+    return;
   for (const sentence of at.text.split(/(?<!e\.g|i\.e)[.;]\s+(?=[A-Z`*])|。/)) {
     const demand = DEMAND.exec(sentence);
     const isListed = stance === 'requirements';
     // In a long sentence, "optional" is seldom said of the tools that it names.
     if (!isListed && !demand && !(OPTIONAL.test(sentence) && sentence.length < 150)) {
       const name = /`([a-z][\w-]+)`\**(?: CLI| command[- ]line| binary)/.exec(sentence)?.[1];
-      if (name && !isIgnoredCommand(name))
+      if (name && !isIgnoredCommand(name) && !/^\W*if\b/i.test(sentence))
         notes.occurrences.push({ kind: 'command', name, role: 'setup', at });
       continue;
     }
     const start =
       demand && /^\W*(?:\w+ +)?(?:req|need|dep|pre)/i.test(demand[0]) ? demand.index + demand[0].length : 0;
-    const clause = sentence.slice(start).replace(/ or (later|higher|newer|above)/gi, '+');
-    const isCertain = (isListed || demand) && stance !== 'aside' && stance !== 'platform';
-    for (const part of clause.split(/(?<=\)),(?!.* or )|(?:,| and|;) (?=optional)/i))
-      readClause(part, isCertain ? 'stated' : 'mention', { at, stance }, notes);
+    const clause = sentence
+      .slice(start)
+      .replace(/\bsee .*/, '')
+      .replace(/ or (later|higher|newer|above)/gi, '+');
+    const isCertain = (isListed || demand) && !isWeak(ROLE_OF_STANCE[stance]);
+    const parts = /^\W*optional/i.test(clause)
+      ? [clause]
+      : clause.split(/(?<=\)),(?!.* or )|(?:,| and|;) (?=optional)/i);
+    for (const part of parts) readClause(part, isCertain ? 'stated' : 'mention', { at, stance }, notes);
   }
 }
 

@@ -1,8 +1,8 @@
 import { decide, type Rules } from '../notes/rules.ts';
-import { locator, type Code, type Notes, type Role } from '../notes/notes.ts';
+import { isWeak, locator, type Code, type Notes, type Role } from '../notes/notes.ts';
 import { isGenericName, isServiceSecret, isSettable } from '../vocabulary/variables.ts';
 import { OPTIONAL } from './prose-tools.ts';
-import type { Prose } from './stance.ts';
+import { ROLE_OF_STANCE, type Prose } from './stance.ts';
 
 const NAME = /(?<![\w/.<[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w/*>-]|\.\w)/g;
 const SAYS_VARIABLE = /\benv(?:ironment|s|-vars?)?\b|\bexport\b|\bvariables?\b|环境变量/i;
@@ -10,7 +10,7 @@ const DEMANDS =
   /\b(?:requires?|required|needs?|must|mandatory|set|export|ensure|expects?|uses|reads?)\b|需要|必须|必需|设置/i;
 const HAS_DEFAULT = /\bdefaults?\b|\boverrid\w+|默认/i;
 const OTHER_ROUTE =
-  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only|precedence|(?:this|following) order)\b|\b(?:required|needed) for [`-]/i;
+  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only|preferred|precedence|(?:this|following) order)\b|\b(?:required|needed) for [`-]/i;
 
 const REQUIRED = /\brequired\b|必须|必需/i;
 
@@ -27,9 +27,12 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
     !/^(?:\W*|none|n\/a|\W*required\W*)$/i.test(cellOf(it, /default/i) ?? '') && 'optional',
   'words that give a default': ({ words }) =>
     (OPTIONAL.test(words) || (HAS_DEFAULT.test(words) && !REQUIRED.test(words))) && 'optional',
-  'a variable in an aside': ({ stance }) => (stance === 'aside' || stance === 'platform') && 'mention',
+  'a variable in an aside': ({ stance }) => isWeak(ROLE_OF_STANCE[stance]) && 'mention',
   'words that give another route': ({ words }) => {
-    const main = words.replace(/\((?!or\b|only|if|when|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi, '');
+    const main = words.replace(
+      /\((?!or\b|only|if|when|preferred|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi,
+      '',
+    );
     return (
       OTHER_ROUTE.test(main) &&
       (/\bor\b\W+(?:pass|use|via|in|with|add|put|config|--)/i.test(main) ? 'guarded' : 'mention')

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { readMcpTools } from './prose-neighbours.ts';
+import { readMcpTools, readServerSettings } from './prose-neighbours.ts';
 import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
 import { shell } from '../languages/shell.ts';
 import { isIgnoredCommand, isKnownCommand } from '../vocabulary/commands.ts';
 import { pairs, words } from '../vocabulary/words.ts';
 import { readSettings } from './prose-variables.ts';
-import { announcesOutput, ROLE_OF_STANCE, stanceAfter, type Stance } from './stance.ts';
+import { announcesOutput, isDialogue, ROLE_OF_STANCE, stanceAfter, type Stance } from './stance.ts';
 
 interface Place {
   file: string;
@@ -36,27 +36,41 @@ export function readBlock(
   place: Place,
   notes: Notes,
 ): 'shell' | 'sample' | 'other' {
-  const { file, line, leadIn, stance } = place;
+  const { file, line, leadIn } = place;
   const caption = FILE_CAPTION.exec(text.slice(0, 200));
+  const isFile =
+    place.stance === 'usage' && SHELLS.has(language) && (caption !== null || text.startsWith('#!'));
+  const stance = isDialogue(text) ? 'aside' : stanceAfter(leadIn, isFile ? 'example' : place.stance);
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
   if (text.includes('mcp__') && !/^(?:json|ya?ml|toml|markdown|md)/.test(language))
     for (const [index, each] of text.split('\n').entries())
-      readMcpTools(
-        { at: { file, line: line + index, text: each.slice(0, 2000) }, stance: stanceAfter(leadIn, stance) },
-        notes,
-      );
+      if (!/^\s*(?:#|\/\/)/.test(each))
+        readMcpTools({ at: { file, line: line + index, text: each.slice(0, 2000) }, stance }, notes);
+  // Settings are written to a file by their nature, so only the section tells whether they are for everyone.
+  const ofSettings = /\b(?:optional|alternativ)/i.test(leadIn)
+    ? stance
+    : /\b(?:add|put|set)\b/i.test(leadIn)
+      ? place.stance
+      : stance;
+  if (/^(?:json|toml|$)/.test(language))
+    readServerSettings({ file, text, line, role: ROLE_OF_STANCE[ofSettings] }, notes);
   // Claude Code runs such a block when it loads the skill.
   if (language === '!') readCode(shell, { file, text, line, role: 'runs' }, notes);
   if (SAMPLES.has(language)) {
-    const role = ROLE_OF_STANCE[stanceAfter(leadIn, stance)] === 'mention' ? 'mention' : 'sample';
+    const role = ROLE_OF_STANCE[stance] === 'mention' ? 'mention' : 'sample';
     const runner = RUNNERS.get(language);
+    const isOrdered = /\b(?:run|execute) (?:it|this|them|the following|the (?:script|code))\b/i.test(leadIn);
     if (runner)
-      notes.samples.push({ runner, code: { file, text, line, role, example: line, isSample: true } });
+      notes.samples.push({
+        runner,
+        isOrdered,
+        code: { file, text, line, role, example: line, isSample: true },
+      });
     return 'sample';
   }
   if (SETTINGS.has(language))
-    for (const part of partsOf(text, stanceAfter(leadIn, stance)))
+    for (const part of partsOf(text, ofSettings))
       readSettings(
         { file, text: part.text, line: line + part.above, role: ROLE_OF_STANCE[part.stance] },
         notes,
@@ -66,7 +80,7 @@ export function readBlock(
   const isTranscript = PROMPT.test(text);
   if (announcesOutput(leadIn, !unmarked) && (unmarked || !isTranscript)) return 'other';
 
-  for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stanceAfter(leadIn, stance))) {
+  for (const part of partsOf(isTranscript ? withoutOutput(text) : text, stance)) {
     const role = ROLE_OF_STANCE[part.stance];
     readCode(shell, { file, text: part.text, line: line + part.above, role, example: line, unmarked }, notes);
   }

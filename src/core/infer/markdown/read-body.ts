@@ -5,7 +5,7 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import { MAX_NOTES, type Notes } from '../notes/notes.ts';
 import { readBlock } from './read-block.ts';
 import { readProse } from './read-prose.ts';
-import { stanceOf, type Stance } from './stance.ts';
+import { isCondition, isDialogue, stanceOf, type Stance } from './stance.ts';
 
 // Past this, a body is data that was pasted in.
 const MAX_BODY = 400_000;
@@ -15,12 +15,16 @@ const HEADING = /^(#{1,6})[ \t]+(.*)/;
 // A line that does a heading's work: `**Requirements:**`, `Optional:`.
 const LABEL = /^(?:\*\*([^*]{2,60})\*\*[^`]{0,20}|([A-Z][^.:`]{2,40}):\s*)$/;
 
+const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
+
 /** Where the reader is in the document's outline. */
 interface Outline {
   sections: { depth: number; stance: Stance }[];
   stance: Stance;
-  /** The last line of prose, since the last heading or block. */
+  /** The last paragraph or list item, since the last heading or block. */
   leadIn: string;
+  /** A condition that ends in a colon holds for the list below it, whose items are indented at least this far. */
+  conditionalFrom?: number;
   lastLine: number;
   tableHead: string;
 }
@@ -36,7 +40,7 @@ export function readBody(
   for (; line < (skill.markdown?.bodyLine ?? 1); line++) offset = lineEnd(text, offset) + 1;
   let block = nextFenced(text, offset);
   const template = skill.program?.kind === 'template' ? skill.program : undefined;
-  const shape: BodyShape = { sampleLines: 0, shellLines: 0 };
+  const shape: BodyShape = { sampleLines: 0, shellLines: 0, lines: 0 };
   // A body with no Markdown structure is the program, which has been read.
   if (template && !block) return shape;
 
@@ -44,7 +48,7 @@ export function readBody(
   while (offset < text.length && notes.occurrences.length + notes.references.length < MAX_NOTES) {
     if (block?.start === offset) {
       if (template?.line !== line + 1) {
-        const place = { file, line: line + 1, leadIn: outline.leadIn, stance: outline.stance };
+        const place = { file, line: line + 1, leadIn: outline.leadIn, stance: stanceIn(outline) };
         const kind = readBlock(block, place, notes);
         if (kind === 'sample') shape.sampleLines += block.lines;
         if (kind === 'shell') shape.shellLines += block.lines;
@@ -61,25 +65,42 @@ export function readBody(
       offset = end + 1;
     }
   }
-  return shape;
+  if (offset < whole.length) notes.unread.push({ file, line, limit: 'count' });
+  return { ...shape, lines: line };
+}
+
+function stanceIn({ stance, conditionalFrom }: Outline): Stance {
+  return conditionalFrom === undefined ? stance : 'aside';
 }
 
 function readLine(at: Evidence, outline: Outline, notes: Notes): void {
   const { text } = at;
   const heading = text[0] === '#' && HEADING.exec(text);
+  let above = '';
   if (heading) enterSection(heading[1]?.length ?? 0, heading[2] ?? '', outline);
   else {
     const label = (text[0] === '*' || text[text.length - 1] === ':') && LABEL.exec(text);
     if (label)
       outline.stance = stanceOf(label[1] ?? label[2] ?? '', outline.sections.at(-1)?.stance ?? 'usage');
-    // A condition holds for the rest of its paragraph.
-    const goesOn =
-      at.line === outline.lastLine + 1 && outline.leadIn.startsWith('If ') && /^[A-Za-z]/.test(text);
-    outline.leadIn = goesOn ? `${outline.leadIn.slice(0, 200)} ${text}` : text;
+    const opens = ITEM.test(text) || /^\s*[|*]/.test(text) || at.line > outline.lastLine + 1;
+    if (opens) followCondition(text, outline);
+    else above = outline.leadIn.slice(-300);
+    outline.leadIn = above ? `${above} ${text.trimStart()}` : text;
     outline.lastLine = at.line;
   }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
-  readProse({ at, stance: outline.stance, tableHead: outline.tableHead }, notes);
+  const stance = isDialogue(text) ? 'aside' : stanceIn(outline);
+  readProse({ at, stance, above, tableHead: outline.tableHead }, notes);
+}
+
+function followCondition(line: string, outline: Outline): void {
+  const { leadIn } = outline;
+  const indent = line.search(/\S/);
+  if (indent < (outline.conditionalFrom ?? 0) || (indent === 0 && !ITEM.test(line)))
+    outline.conditionalFrom = undefined;
+  if (outline.conditionalFrom !== undefined || !ITEM.test(line) || !/:\W*$/.test(leadIn)) return;
+  const from = ITEM.test(leadIn) ? leadIn.search(/\S/) + 1 : 0;
+  if (indent >= from && isCondition(leadIn)) outline.conditionalFrom = from;
 }
 
 function enterSection(depth: number, title: string, outline: Outline): void {
@@ -89,5 +110,6 @@ function enterSection(depth: number, title: string, outline: Outline): void {
   outline.stance = isTitle ? 'usage' : stanceOf(title, sections.at(-1)?.stance ?? 'usage');
   // What a first-level heading says does not hold for the sections below it, as it is often the only one.
   sections.push({ depth, stance: depth === 1 ? 'usage' : outline.stance });
+  outline.conditionalFrom = undefined;
   outline.leadIn = '';
 }

@@ -1,5 +1,5 @@
 import { shell } from '../languages/shell.ts';
-import { readMcpTools, readRequiredSkills } from './prose-neighbours.ts';
+import { readMcpTools, readRequiredServers, readRequiredSkills } from './prose-neighbours.ts';
 import { commandName } from '../code/read-command.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
@@ -13,12 +13,14 @@ export function readHints(
   { file, text }: { file: string; text: string },
   notes: Notes,
 ): void {
-  if (/\b(?:requires|needs)\b|`/i.test(skill.description)) {
+  if (/\b(?:requires|needs)\b|`| MCP\b/i.test(skill.description)) {
     const line = text.slice(0, Math.max(0, text.search(/^description:/m))).split('\n').length;
     const prose = { at: { file, line, text: skill.description.slice(0, 2000) }, stance: 'usage' } as const;
     readRequirements(prose, notes);
     readProseVariables(prose, notes);
     readRequiredSkills(prose, notes);
+    const isMeans = /\b(?:via|using|through) (?:the )?\S+ MCP\b/.test(prose.at.text);
+    readRequiredServers(isMeans ? { ...prose, stance: 'requirements' } : prose, notes);
   }
   for (const hint of skill.hints) {
     const at = { file, line: hint.line, text: hint.text.slice(0, 2000) };
@@ -29,9 +31,10 @@ export function readHints(
     if (hint.key === 'compatibility') {
       readRequirements({ at, stance: 'requirements' }, notes);
       readProseVariables({ at, stance: 'requirements' }, notes);
+      readRequiredServers({ at, stance: 'requirements' }, notes);
       continue;
     }
-    readMcpTools({ at, stance: 'setup' }, notes);
+    readMcpTools({ at, stance: 'aside' }, notes);
     for (const [, patterns = ''] of at.text.matchAll(/\b(?:Bash|shell)\(([^)]*)\)/gi)) {
       for (const [, name = ''] of patterns.matchAll(/(?:^|, *)([a-z][\w-]*)(?=[ :,*]|$)/g)) {
         if (!isIgnoredCommand(name))

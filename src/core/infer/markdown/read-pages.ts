@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isWeak, locator, type Notes } from '../notes/notes.ts';
 import type { Purpose } from '../scripts/purpose.ts';
+import { isKnownCommand } from '../vocabulary/commands.ts';
 import { readBody } from './read-body.ts';
 
 const MAX_PAGES = 3;
@@ -16,6 +17,7 @@ const HEDGES = /\b(?:if|when|only|optional\w*|as needed|advanced|more|also|troub
 
 /** Reads the code of the skill's other pages that its main file, which has been read, sends the agent to for the job. Returns their samples. */
 export function readPages(main: string, purpose: Purpose, notes: Notes): Notes['samples'] {
+  noteTypedPython(main, notes);
   return (purpose.teaches ? [] : pagesOf(main, notes)).flatMap((file) => {
     const page: Notes = {
       ...notes,
@@ -33,13 +35,42 @@ export function readPages(main: string, purpose: Purpose, notes: Notes): Notes['
       notes.occurrences.push(
         purpose.isTopic(seen.name) && purpose.isInstalled(seen.name) ? seen : { ...seen, role: 'mention' },
       );
-    notes.references.push(
-      ...page.references.filter(
-        ({ use, path }) => use === 'run' && notes.files.listed.some((own) => path.endsWith(own)),
-      ),
+    const runs = page.references.filter(
+      ({ use, path }) => use === 'run' && notes.files.listed.some((own) => path.endsWith(own)),
     );
+    notes.references.push(...runs);
+    for (const { runner, role, example, at } of runs)
+      if (runner && isKnownCommand(runner, notes.catalog) && runner !== 'bunx')
+        notes.occurrences.push({ kind: 'command', name: runner, role, example, at });
     return page.samples;
   });
+}
+
+/** Whichever page the agent is sent to, it starts the skill's scripts as that page spells Python. */
+function noteTypedPython(main: string, notes: Notes): void {
+  const { listed, read } = notes.files;
+  if (!listed.some((path) => path.endsWith('.py'))) return;
+  const text = notes.instructions.toLowerCase();
+  const pages = listed.filter(
+    (path) =>
+      path.endsWith('.md') &&
+      path !== main &&
+      !FOR_PEOPLE.test(path) &&
+      text.includes(posix.basename(path).toLowerCase()),
+  );
+  for (const file of pages.slice(0, 2 * MAX_PAGES)) {
+    const page = read(file, MAX_PAGE_BYTES) ?? '';
+    const locate = locator({ file, text: page, line: 1 });
+    for (const { 1: typed, 2: path = '', index } of page.matchAll(/(?<=^ {0,8}|`)(python3?) (\S+\.py)\b/gm))
+      if (listed.some((own) => path.endsWith(own)))
+        notes.typedInPages.push({
+          kind: 'command',
+          name: 'python3',
+          role: 'shown',
+          typed,
+          at: locate(index),
+        });
+  }
 }
 
 function pagesOf(file: string, notes: Notes): string[] {

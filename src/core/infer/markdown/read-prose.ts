@@ -1,18 +1,23 @@
-import { readMcpTools, readRequiredSkills } from './prose-neighbours.ts';
+import {
+  readMcpTools,
+  readRequiredServers,
+  readRequiredSkills,
+  readStartedSkills,
+} from './prose-neighbours.ts';
 import { isScript, readCode, type Notes, type Role } from '../notes/notes.ts';
 import { commandName } from '../code/read-command.ts';
 import { shell } from '../languages/shell.ts';
-import { isKnownCommand } from '../vocabulary/commands.ts';
+import { isKnownCommand, VERBS } from '../vocabulary/commands.ts';
 import { isToolName, readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
-import { ROLE_OF_STANCE, type Prose } from './stance.ts';
+import { ROLE_OF_STANCE, sentenceBefore, type Prose } from './stance.ts';
 
 const REQUIREMENT_CUE =
   /[Rr]equire|[Nn]eeds |[Mm]ust |[Dd]epend|nstalled|PATH|CLI|[Pp]rerequisite|[Oo]ptional|需要|依赖/;
 const FORBIDS =
   /\b(?:never|don't|do not|avoid|instead of|rather than|not use|no need|without|unlike)\b[^.;]*$/i;
 const HEDGES =
-  /\b(?:e\.g\.|such as|for example|like|if|or|optional(?:ly)?|alternatively|can also|may)[\s,:]/i;
+  /\b(?:e\.g\.|such as|for example|like|if|or|optional(?:ly)?|alternatively|can also|may|otherwise|on (?:macos|linux|windows))[\s,:]/i;
 const ORDERS =
   /\b(?:run|runs|use|using|call|execute|invoke|via|with)\b[^.`]{0,30}$|^[\s*>\d.+-]*(?:[^.`]{0,60}:\W*)?$/i;
 // "Use `pandoc` to …", "Convert it with `pandoc`."
@@ -22,8 +27,11 @@ const NAMES_TOOL =
 const STARTS =
   /^(?!.*\b(?:never|not|don't|if|or|can|may)\b).*(?:\b(?:run|execute|call|invoke)|运行|执行)\W*$/i;
 // An agent that is told to run `scripts/a.py` puts `python` before it.
-const STARTABLE = /^(?:\.|\{baseDir\}|\$\{?\w+\}?)\/[\w./-]+$|^\w+\/[\w/-]+\.sh$/;
-const SENTENCE_END = /^[^]*(?<!e\.g|i\.e)[.!?] (?=[A-Z])/;
+const STARTABLE = /^(?:[.~]|\{baseDir\}|\$\{?\w+\}?|\/\w+)\/[\w./-]+$|^\w+\/[\w/-]+\.sh$/;
+// "`gh auth status` succeeds" and "`make` is slow" speak of a command.
+const SPOKEN_OF = /^\** (?:are|can|will|would|may|(?!as\b|plus\b)[a-z]+s)\b/;
+const RESTRICTS =
+  /^[^.;]{0,40}\b(?:if|when) (?:needed|necessary|available|installed|present)\b|^\W*or\b|^\W*\((?:mac|linux|windows|optional|if )/i;
 /** A line that may be a command, though nothing marks it as code. */
 const BARE_COMMAND = /^\s*(?:[-*] +)?(?:\$ )?(([a-z][\w-]+) (?:[^`\s,]+ ){0,3}--?[a-z][^`]*)$/;
 
@@ -39,6 +47,8 @@ export function readProse(prose: Prose, notes: Notes): void {
   if (prose.stance === 'requirements' || REQUIREMENT_CUE.test(text)) readRequirements(prose, notes);
   if (/\w\.\w|\]\(/.test(text)) readPaths(prose, notes);
   if (text.includes('mcp__')) readMcpTools(prose, notes);
+  if (text.includes(' MCP')) readRequiredServers(prose, notes);
+  if (/[`\s]\/[a-z]/.test(text)) readStartedSkills(prose, notes);
   if (/skill|BACKGROUND/i.test(text)) readRequiredSkills(prose, notes);
   if (text.includes(' -')) readBareCommand(prose, notes);
 }
@@ -53,7 +63,8 @@ function readBareCommand({ at, stance }: Prose, notes: Notes): void {
     );
 }
 
-function readInlineCode({ at, stance }: Prose, notes: Notes): void {
+function readInlineCode(prose: Prose, notes: Notes): void {
+  const { at, stance } = prose;
   const line = at.text;
   for (let open = line.indexOf('`'), next; open !== -1; open = next) {
     const close = line.indexOf('`', open + 1);
@@ -66,8 +77,8 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
       readCode(shell, { ...at, text, role: 'runs' }, notes);
       continue;
     }
-    if (!/^(?:\$ |sudo )?[a-z.~{$][^\s=(]* +[^\s=:]/.test(text)) {
-      if (STARTABLE.test(text) && STARTS.test(sentenceBefore(line, open)))
+    if (!/^(?:\$ |sudo )?[a-z.~{$/][^\s=(]* +[^\s=:]/.test(text)) {
+      if (STARTABLE.test(text) && STARTS.test(sentenceBefore(prose, open)))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at, isDirect: true });
       else if (/^(?:\.\/|\{baseDir\}\/)?(?:bin|scripts)\/[\w-]+$/.test(text))
         notes.references.push({ path: text, use: 'named', role: ROLE_OF_STANCE[stance], at });
@@ -76,7 +87,7 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
       else if (
         stance === 'usage' &&
         isToolName(text, notes) &&
-        NAMES_TOOL.test(sentenceBefore(line, open)) &&
+        NAMES_TOOL.test(sentenceBefore(prose, open)) &&
         /^(?:\.|$| (?:to|CLI|command)\b)(?![^.]*\b(?:if|when|or|instead|only)\b)/.test(after)
       )
         notes.occurrences.push({
@@ -88,14 +99,13 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
         });
       continue;
     }
-    const before = sentenceBefore(line, open);
-    if (FORBIDS.test(before)) continue;
+    const before = sentenceBefore(prose, open);
+    const isEnglish =
+      VERBS.has(text.split(' ')[0] ?? '') && /^[a-z ]+$/.test(text) && !/\brun\b/i.test(before);
+    if (FORBIDS.test(before) || isEnglish) continue;
 
-    const role: Role =
-      (HEDGES.test(before) || /^\W*or\b/.test(after)) && !/ install /.test(text)
-        ? 'mention'
-        : ROLE_OF_STANCE[stance];
-    const unmarked = ORDERS.test(before) ? 'plain' : 'passing';
+    const role = / install /.test(text) ? ROLE_OF_STANCE[stance] : roleBetween(before, after, prose);
+    const unmarked = ORDERS.test(before) && !SPOKEN_OF.test(after) ? 'plain' : 'passing';
     readCode(
       shell,
       { file: at.file, line: at.line, text: text.replace(/^\$ /, ''), role, example: at.line, unmarked },
@@ -104,22 +114,22 @@ function readInlineCode({ at, stance }: Prose, notes: Notes): void {
   }
 }
 
-function sentenceBefore(line: string, offset: number): string {
-  const before = line.slice(0, offset);
-  return before.includes('. ') ? before.replace(SENTENCE_END, '') : before;
+function roleBetween(before: string, after: string, { stance }: Prose): Role {
+  return HEDGES.test(before) || RESTRICTS.test(after) ? 'mention' : ROLE_OF_STANCE[stance];
 }
 
-function readPaths({ at, stance }: Prose, notes: Notes): void {
+function readPaths(prose: Prose, notes: Notes): void {
+  const { at, stance } = prose;
   const { text } = at;
-  const role = ROLE_OF_STANCE[stance];
   for (const { 0: path, index } of text.matchAll(FILE)) {
     if (!isScript(path, notes)) continue;
     if (CREATES.test(text.slice(Math.max(0, index - 60), index)))
       notes.created.add(path.slice(path.lastIndexOf('/') + 1));
+    const role = roleBetween(sentenceBefore(prose, index), text.slice(index + path.length), prose);
     notes.references.push({ path, use: 'named', role, at });
   }
   if (text.includes('](')) {
     for (const [, path = ''] of text.replace(/`[^`]*\]\([^`]*`/g, '').matchAll(LINK))
-      notes.references.push({ path, use: 'link', role, at });
+      notes.references.push({ path, use: 'link', role: ROLE_OF_STANCE[stance], at });
   }
 }

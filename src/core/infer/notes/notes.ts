@@ -21,6 +21,8 @@ export const ROLES = [
   'listed',
   /** Sample code imports it. */
   'sample',
+  /** A worked example of one case uses it. */
+  'illustrated',
   /** The text says that it is optional, or has a default. */
   'optional',
   /** There is a way round it: a script looks for it first, or the text gives another route. */
@@ -50,6 +52,8 @@ export interface Occurrence {
   typed?: string;
   /** The catalog's ids for what is used of it. */
   abilities?: string[];
+  /** Other variables, and files below `~`, of which any one does instead. */
+  alternatives?: string[];
   /** Its name is that of an import, which may not be the package's. */
   onlyImported?: boolean;
 }
@@ -63,6 +67,8 @@ export interface Reference {
   runner?: string;
   /** It is started by its own path. */
   isDirect?: boolean;
+  /** Not every run comes by, or it may fail. */
+  isAside?: boolean;
   example?: number;
   at: Evidence;
 }
@@ -89,21 +95,25 @@ export interface Notes {
   references: Reference[];
   installs: InstallLine[];
   /** Blocks of Python and JavaScript, which are read once it is known what the skill is about. */
-  samples: { runner: string; code: Code }[];
+  samples: { runner: string; code: Code; isOrdered: boolean }[];
   /** The skill's own files that the script just read imports. */
   imported: string[];
   /** Files that a script cannot start without, and that are not there. */
   absentImports: { path: string; at: Evidence }[];
-  /** The `.js` files that Node runs, each with the kind of module that it is written as. */
-  modules: Need[];
+  /** What is checked of files beyond that they are there: their kind of module, or a fault in their text. */
+  fileChecks: Need[];
   /** Code that was past a limit. */
-  unread: { file: string; line: number; limit: 'depth' | 'size' }[];
+  unread: { file: string; line: number; limit: 'depth' | 'size' | 'count' }[];
   /** Functions, aliases and commands that the skill makes itself. */
   ownCommands: Set<string>;
   /** First arguments of its scripts and of unknown tools. A list of commands often leaves the tool's name out. */
   subcommands: Set<string>;
   /** Variables that the skill sets itself. */
   ownVariables: Set<string>;
+  /** The variables to which an example gives a fixed path, for the examples after it. */
+  paths: Map<string, string>;
+  /** How the skill's other pages start Python on its scripts. */
+  typedInPages: Occurrence[];
   /** The names of files that the instructions create. */
   created: Set<string>;
   /** The instructions work in another checkout or the user's project, so a relative path is not the skill's. */
@@ -123,6 +133,8 @@ export function isNamedIn({ instructions }: Notes, word: string): boolean {
 
 /** Reading stops once there are this many occurrences and references: weighing them takes more than linear time. */
 export const MAX_NOTES = 3000;
+/** How many different commands, packages and variables are weighed. */
+export const MAX_CANDIDATES = 500;
 
 /** A piece of code, and what a plain use of something in it amounts to. */
 export interface Code {
@@ -143,6 +155,8 @@ export interface Code {
 /** One command in such code. */
 export type Invocation = Pick<Code, 'role' | 'example' | 'unmarked'> & {
   at: Evidence;
+  /** It stands in a script that the skill runs. */
+  isInScript?: boolean;
   /** Something else is done if it fails. */
   mayFail?: boolean;
   /** Not every run comes by, or its complaints are silenced. */
@@ -186,7 +200,7 @@ export function isSure(role: Role): boolean {
 }
 
 export function isWeak(role: Role): boolean {
-  return role === 'mention' || role === 'optional' || role === 'guarded' || role === 'sample';
+  return ROLES.indexOf(role) >= ROLES.indexOf('sample');
 }
 
 /** Finds the line of an offset in `code`, in time linear in the text for offsets that mostly rise. */

@@ -12,20 +12,22 @@ export interface SkillFiles {
   /** Empty for a single-file skill, whose neighbours are not its own. */
   listed: string[];
   /** Past the limits, nothing is called absent. */
-  exists(path: string): boolean;
+  exists: (path: string) => boolean;
   /** With `\n` for line ends. Undefined for what is absent, binary, too large or past the limits. */
-  read(path: string, maxBytes?: number): string | undefined;
+  read: (path: string, maxBytes?: number) => string | undefined;
+  /** Whether a limit has kept `exists` or `read` from looking. */
+  isPastLimit(): boolean;
   /** The files that `read` found too large. */
   tooLarge: Set<string>;
   /** The identity of everything that was looked at, but for what the skill's stamp stands for. */
   watched: Map<string, string>;
 }
 
-const MAX_DEPTH = 4;
-const MAX_FOLDERS = 40;
-const MAX_LISTED = 1000;
-const MAX_READS = 60;
-const MAX_WATCHED = 150;
+const MAX_DEPTH = 8;
+const MAX_FOLDERS = 100;
+const MAX_LISTED = 2000;
+export const MAX_READS = 300;
+const MAX_WATCHED = 1500;
 // A larger script is a bundle, which holds its own dependencies.
 export const MAX_SCRIPT_BYTES = 256 * 1024;
 const FOREIGN = /^(?:\..*|node_modules|venv|env|site-packages|__pycache__|vendor|target|.*\.egg-info)$/;
@@ -45,13 +47,20 @@ export function openSkillFiles({ dir, format, path: main, bare, stamp }: Inferre
   const texts = new Map<string, string | undefined>();
 
   const tooLarge = new Set<string>();
+  let isPastLimit = false;
 
   return {
     listed,
     tooLarge,
     watched,
-    exists: (path) => known.has(path) || watched.size >= MAX_WATCHED || watch(path) !== 'absent',
+    isPastLimit: () => isPastLimit,
+    exists(path) {
+      if (known.has(path)) return true;
+      if (watched.has(path) || watched.size < MAX_WATCHED) return watch(path) !== 'absent';
+      return (isPastLimit = true);
+    },
     read(path, maxBytes = MAX_SCRIPT_BYTES) {
+      isPastLimit ||= !texts.has(path) && texts.size >= MAX_READS;
       if (!texts.has(path) && texts.size < MAX_READS) {
         const file = inFolder(dir, path);
         if (stamp === undefined || file !== main) watch(path);

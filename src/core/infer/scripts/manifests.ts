@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { locator, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
+import { locator, MAX_CANDIDATES, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import { DEVELOPMENT_PACKAGES, distributionName, STANDARD_MODULES } from '../vocabulary/python.ts';
 
 /** Notes the packages that requirements.txt, pyproject.toml or package.json lists. */
@@ -22,7 +22,9 @@ export function readManifest(file: string, role: Role, notes: Notes): void {
     );
     noteRequirements([...strings(field(data, 'project', 'dependencies')), ...poetry], listing, notes);
   } else {
-    const packages = Object.keys(field(parsed(JSON.parse, text), 'dependencies')).map((name) => ({ name }));
+    const packages = Object.entries(field(parsed(JSON.parse, text), 'dependencies')).map(
+      ([name, bounds]) => ({ name, wanted: floorOf(bounds) }),
+    );
     note('node', packages, listing, notes);
   }
 }
@@ -131,10 +133,12 @@ function noteRequirements(requirements: string[], listing: Listing, notes: Notes
   }
 }
 
-/** Only a stated minimum is kept: a pin tells what the author had, not what works. */
+/** Only the minimum is kept, and a pin is one: a later release mostly works too. */
 function floorOf(bounds: unknown): string | undefined {
   const version =
-    typeof bounds === 'string' && !bounds.includes('||') && />= *(\d+(?:\.\d+){0,2})(?![\w.])/.exec(bounds);
+    typeof bounds === 'string' &&
+    !bounds.includes('||') &&
+    /(?:[>=~]= *|^[~^=]?)(\d+(?:\.\d+){0,2})(?:\.[*x])?(?![\w.])/.exec(bounds);
   return version ? `>=${version[1]}` : undefined;
 }
 
@@ -147,7 +151,7 @@ function note(
   notes: Notes,
 ): void {
   const locate = locator({ file, text, line: 1 });
-  for (const { name, wanted } of packages.slice(0, 200)) {
+  for (const { name, wanted } of packages.slice(0, MAX_CANDIDATES + 1)) {
     if (!/^(?:@[\w.-]+\/)?\w[\w.-]*$/.test(name) || name.startsWith('@types/')) continue;
     const offset = text.search(
       new RegExp(String.raw`(?<=^[ \t]{0,8}|["'])${name.replaceAll('.', '\\.')}(?![\w-])`, 'm'),

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Notes, Reference } from '../notes/notes.ts';
 
@@ -11,13 +12,39 @@ const PLAIN_PATH = /^[\p{L}\p{N}_.][\p{L}\p{N}_./ +-]*$/u;
 const STAND_IN =
   /(?:^|[/_-])(?:your|my|example|foo|xxx|path\/to|name|filename)(?:[/_.-]|$)|(?:^|\/)(?:script|file)\.\w+$|\.\.\./i;
 const OWN_FOLDER = /^(?:scripts|references?|assets|templates|resources)\//;
+const PLUGIN_ROOT = /^(?:\$\{?\w*PLUGIN_(?:ROOT|DIR)\}?|[<{]plugin[\w-]*[>}])\//i;
+/** From a skill's folder to that of its plugin or project: PLUGIN/skills/NAME, PROJECT/.claude/skills/NAME. */
+const ROOTS = ['../..', '../../..'];
+const MAX_SIBLINGS = 12;
+const FIXED =
+  /^(?:~|\$\{?HOME\}?|\/(?:Users|home|root|opt|Applications|usr\/local|srv|Volumes))\/[\w./ +@-]+$/;
+const PROJECT_TOOL = /^(?:\.\/)?(?:\.?venv\/bin|node_modules\/\.bin)\/(?!activate|pip)[\w.-]+$/;
+const ANYONE = /^\/(?:Users|home)\/(?:you|me|user(?:name)?)\//i;
+
+/** A path from the root or the home folder is run as it is written, so this machine must have it. So must a project have its own tools. */
+export function fixedPathOf({ path, use, at }: Reference, { created }: Notes): Need[] {
+  const from = PROJECT_TOOL.test(path) ? 'project' : undefined;
+  if (use !== 'run' || !(from || FIXED.test(path)) || ANYONE.test(path) || STAND_IN.test(path)) return [];
+  if (created.has(posix.basename(path))) return [];
+  return [
+    {
+      kind: 'file',
+      name: path.replace(/^\$\{?HOME\}?/, '~'),
+      from,
+      required: true,
+      origin: 'inferred',
+      evidence: [at],
+    },
+  ];
+}
 
 /** Undefined for a path that is not the skill's: the user's file, an address, a stand-in. */
 export function resolvePath(
   reference: Reference,
   skill: SkillDefinition,
-  { files, created, leavesFolder }: Notes,
+  notes: Notes,
 ): Resolved | undefined {
+  const { files, created, leavesFolder } = notes;
   const written = reference.use === 'link' ? decoded(reference.path) : reference.path;
   if (/^[a-z][\w+.-]*:|^\/\//i.test(written)) return undefined;
   const inside = belowFolder(written, skill);
@@ -33,13 +60,7 @@ export function resolvePath(
       files.listed.find((file) => file.endsWith(`/${name}`));
     if (found) return { state: 'present', path: found };
   }
-  // A skill lies in PLUGIN/skills/NAME, and a command in PLUGIN/commands.
-  const shared = written.replace(
-    /^\$\{?CLAUDE_PLUGIN_ROOT\}?\//,
-    skill.format === 'single-file' ? '../' : '../../',
-  );
-  if (shared !== written && PLAIN_PATH.test(shared) && files.exists(shared))
-    return { state: 'present', path: shared };
+  if (PLUGIN_ROOT.test(written)) return inPlugin(written.replace(PLUGIN_ROOT, ''), reference, skill, notes);
   if (!PLAIN_PATH.test(path) || path.length > 200) return undefined;
   const sure = inside !== written;
   const isClaimed =
@@ -49,13 +70,47 @@ export function resolvePath(
       (OWN_FOLDER.test(path) ||
         /^(?:\.\.\/)+.*SKILL\.md$|^\.\.\/[^./][^/]*\/[^/]+$/.test(path) ||
         /^[^./][^/]*\.md$/.test(path))) ||
+    (reference.use === 'run' && /^\.\.\/[\w-]+\/scripts\//.test(path) && !leavesFolder) ||
     (path.startsWith('scripts/') && !leavesFolder) ||
     (reference.use === 'run' && /^(?:dist|build)\//.test(path) && files.listed.includes('package.json'));
   // The neighbours of a single file are not listed, so each that it names is looked for.
   if ((isClaimed || skill.format === 'single-file') && files.exists(path)) return { state: 'present', path };
-  return isClaimed && !created.has(name) && !STAND_IN.test(path)
-    ? { state: 'absent', path, sure }
+  if (!isClaimed || created.has(name) || STAND_IN.test(path)) return undefined;
+  const isPlain = reference.use !== 'link' && !path.startsWith('../');
+  const near = isPlain
+    ? nearFolders(skill, notes)
+        .map((folder) => `${folder}/${path}`)
+        .find(files.exists)
     : undefined;
+  if (near) return { state: 'present', path: near };
+  // `${CHART_SKILL_DIR}` is the folder of another skill, wherever that is installed.
+  const owner = /^\$\{?(?!CLAUDE_)(\w+)_SKILL_/.exec(written)?.[1]?.toLowerCase().replaceAll('_', '-');
+  return owner && !skill.name.includes(owner) ? undefined : { state: 'absent', path, sure };
+}
+
+/** The plugin's or project's root, and the skills beside this one that its text names. */
+function nearFolders({ format, name }: SkillDefinition, { instructions }: Notes): string[] {
+  if (format === 'single-file') return [];
+  const named = instructions.match(
+    /[a-z][\w-]{1,60}(?=[`*]* skill\b)|(?<=`\/?|skills\/|\.\.\/)[a-z\d]+(?:-[a-z\d]+)+(?=[`/])/g,
+  );
+  const siblings = [...new Set(named)].filter((word) => word !== name).slice(0, MAX_SIBLINGS);
+  return [...ROOTS, ...siblings.map((sibling) => `../${sibling}`)];
+}
+
+function inPlugin(
+  path: string,
+  { use }: Reference,
+  { format }: SkillDefinition,
+  { files, created }: Notes,
+): Resolved | undefined {
+  if (!PLAIN_PATH.test(path)) return undefined;
+  // A command lies in PLUGIN/commands.
+  const paths = (format === 'single-file' ? ['..'] : ROOTS).map((root) => `${root}/${path}`);
+  const found = paths.find(files.exists);
+  if (found) return { state: 'present', path: found };
+  const isClaimed = use === 'run' && !STAND_IN.test(path) && !created.has(posix.basename(path));
+  return isClaimed ? { state: 'absent', path: paths[0] ?? path, sure: false } : undefined;
 }
 
 /** The path without any words for the skill's own folder. */

@@ -1,12 +1,14 @@
 import { DATA_PACKAGES } from '../vocabulary/python.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Notes } from '../notes/notes.ts';
-import { commandStem, isKnownCommand } from '../vocabulary/commands.ts';
+import { isWeak, type Notes } from '../notes/notes.ts';
+import { commandStem, isKnownCommand, TOPICS_OF_COMMAND } from '../vocabulary/commands.ts';
 
 /** How many lines of the examples are in a programming language, and how many are commands. */
 export interface BodyShape {
   sampleLines: number;
   shellLines: number;
+  /** Of the whole text. */
+  lines: number;
 }
 
 /** What a skill is about. */
@@ -16,6 +18,10 @@ export interface Purpose {
   teaches: boolean;
   /** Its samples are code that the agent runs to do the job. */
   runsSamples: boolean;
+  /** Its job is to install or configure something, which need not be there before. */
+  setsUp: boolean;
+  /** How long its instructions are. */
+  lines: number;
   /** Its author lists commands, and so probably left out the others on purpose. */
   declaresCommands: boolean;
   /** Whether its name holds the command. */
@@ -26,8 +32,15 @@ export interface Purpose {
   isInstalled(command: string): boolean;
 }
 
+/** In long instructions, what is used less than once in this many lines serves a side feature. */
+export const LINES_PER_EXAMPLE = 120;
+
 const BUILDS =
   /\b(?:build(?:ing|s)?|develop(?:ers?|ing)?|implement\w*|integrat\w+|framework|library|sdk|expert|patterns?|best practices|writ(?:e|ing)|scaffold\w*|architect\w*|guid(?:e|ance)|set(?:ting)? up|configur\w+|applications?|deploy\w*|projects?|add(?:ing)?|code)\b/i;
+
+/** How a skill that gives advice introduces itself. */
+const ADVISES =
+  /\b(?:advice|tips|patterns|best.practices|guidelines|conventions|checklist|principles|idioms|strategies|methodology|expert|specialist)\b/i;
 
 /** What only a project has, and what is done to data and documents at once. */
 const PROJECT =
@@ -41,7 +54,7 @@ const LANGUAGE_PAGE =
 
 export function purposeOf(
   skill: SkillDefinition,
-  { sampleLines, shellLines }: BodyShape,
+  { sampleLines, shellLines, lines }: BodyShape,
   notes: Notes,
 ): Purpose {
   const name = `-${skill.name.toLowerCase().replace(/[^a-z0-9]+/g, '-')}-`;
@@ -62,20 +75,33 @@ export function purposeOf(
       Number(notes.occurrences.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
     2 * forProject;
   const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
+  const advises = ADVISES.test(`${name} ${skill.description.split(/\. /)[0]}`) && sampleLines >= shellLines;
   const teaches =
     !hasScripts &&
     (languages.size >= 3 ||
+      advises ||
       (!isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description)));
   // Beside curl, samples show the same calls in other languages.
   const showsCurl = notes.occurrences.some(({ name, role }) => name === 'curl' && role === 'shown');
-  const runsSamples = isJob || (!teaches && forProject === 0 && !showsCurl && sampleLines > shellLines);
+  const isSetUp = notes.occurrences.some(({ kind, role }) => /^(?:python|node)$/.test(kind) && !isWeak(role));
+  const runsSamples =
+    !teaches &&
+    (isJob ||
+      notes.samples.some(({ isOrdered }) => isOrdered) ||
+      (isSetUp && forProject === 0 && !showsCurl && sampleLines > shellLines));
   return {
     name: skill.name,
     teaches,
     runsSamples,
+    setsUp: /^-(?:set-?up|install|configure)-|-(?:set-?up|installer)-$/.test(name),
+    lines,
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),
     isNamed,
-    isTopic: (command) => isNamed(command) || description.includes(` ${command} `),
+    isTopic: (command) =>
+      isNamed(command) ||
+      description.includes(` ${command} `) ||
+      (TOPICS_OF_COMMAND.has(command) &&
+        new RegExp(`\\b(?:${TOPICS_OF_COMMAND.get(command)})\\b`).test(name + description)),
     isInstalled: (command) => isKnownCommand(command, notes.catalog) || installed.has(commandStem(command)),
   };
 }

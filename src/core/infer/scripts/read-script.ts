@@ -4,10 +4,11 @@ import { shell } from '../languages/shell.ts';
 import { shebangOf } from '../../process/shebang.ts';
 import { commandName } from '../code/read-command.ts';
 import { LANGUAGES } from '../languages/languages.ts';
-import { isNamedIn, isWeak, readCode, type Code, type Notes, type Role } from '../notes/notes.ts';
+import { isNamedIn, isSure, isWeak, readCode, type Code, type Notes, type Role } from '../notes/notes.ts';
 import { isIgnoredCommand } from '../vocabulary/commands.ts';
 import { words } from '../vocabulary/words.ts';
 import { readInlineMetadata } from './manifests.ts';
+import { fixedPathOf } from './own-paths.ts';
 
 export interface Visit {
   path: string;
@@ -21,8 +22,10 @@ export interface Visit {
 }
 
 const USES_NODE = /^#!|\brequire\(|^import\b|\b(?:process|module)\.\w/m;
+const USES_BROWSER = /\b(?:window|document)\.\w/;
+const LOADS = /^#!|\brequire\(|^import\b/m;
 /** They fetch the packages that a script imports. */
-const FETCHERS = words('uv bun deno');
+const FETCHERS = words('uv bun bunx deno');
 
 export function interpreterOf(path: string, text: string): string | undefined {
   const shebang = shebangOf(text)?.argv[0];
@@ -54,7 +57,8 @@ export function readScript(
   const text = notes.files.read(path) ?? '';
   const native = interpreterOf(path, text);
   // JavaScript that nothing starts, and that uses nothing of Node's, is for a browser or the agent's own engine.
-  if (native === 'node' && text && !runner && !startedAt && role !== 'certain' && !USES_NODE.test(text))
+  const isForNode = (USES_BROWSER.test(text) ? LOADS : USES_NODE).test(text);
+  if (native === 'node' && text && !runner && !startedAt && role !== 'certain' && !isForNode)
     return { next: [] };
   // TypeScript that nothing starts as it stands is built first.
   const interpreter =
@@ -76,7 +80,7 @@ export function readScript(
   const firstOccurrence = notes.occurrences.length;
   const isFetched = FETCHERS.has(interpreter ?? '') || native === 'uv';
   const language = LANGUAGES.get(extension) ?? LANGUAGES.get(native ?? '');
-  if (notes.files.tooLarge.has(path) && isEntry && role !== 'mention')
+  if (notes.files.tooLarge.has(path) && role !== 'mention')
     notes.unread.push({ file: path, line: 1, limit: 'size' });
   readInlineMetadata({ ...code, role: isWeak(role) ? role : 'listed' }, notes);
   if (language) readCode(language, code, notes);
@@ -90,7 +94,8 @@ export function readScript(
     if (name === 'bash' && shebang === '/bin/bash') occurrence.name = shebang;
     if (isFetched && (kind === 'python' || kind === 'node')) occurrence.role = 'optional';
     // Not all of a module's functions are called, so a program that it starts counts only if the text knows of it.
-    if (kind === 'command' && !ofSyntax && !isEntry && !isNamedIn(notes, name)) occurrence.role = 'mention';
+    if (kind === 'command' && !ofSyntax && !isEntry && language !== shell && !isNamedIn(notes, name))
+      occurrence.role = 'mention';
     notes.occurrences.push(occurrence);
   }
 
@@ -104,16 +109,17 @@ export function readScript(
     const name = posix.basename(reference.path);
     const { listed } = notes.files;
     // The folder of a plugin or of a single file is not listed.
-    const file =
-      listed.length > 0
-        ? listed.find((candidate) => posix.basename(candidate) === name)
-        : [posix.join(posix.dirname(path), name)].find((beside) => notes.files.exists(beside));
+    const file = listed.includes(path)
+      ? listed.find((candidate) => posix.basename(candidate) === name)
+      : [posix.join(posix.dirname(path), name)].find((beside) => notes.files.exists(beside));
+    if (!file && isSure(reference.role) && !reference.isAside)
+      notes.fileChecks.push(...fixedPathOf(reference, notes));
     return file
       ? [
           {
             path: file,
             role: reference.role,
-            runner: reference.runner,
+            runner: reference.runner ?? (isFetched && file.endsWith('.py') ? 'uv' : undefined),
             isEntry: true,
             startedAt: reference.isDirect ? reference.at : undefined,
           },

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { isWeak, MAX_NOTES, ROLES, type Notes, type Reference, type Role } from '../notes/notes.ts';
-import type { Purpose } from './purpose.ts';
+import { LINES_PER_EXAMPLE, type Purpose } from './purpose.ts';
 import { ownPackage, readManifest, readRuntimeFloor } from './manifests.ts';
-import { resolvePath, type Resolved } from './own-paths.ts';
+import { fixedPathOf, resolvePath, type Resolved } from './own-paths.ts';
 import { interpreterOf, readScript, type Visit } from './read-script.ts';
 
 export interface AbsentFile extends Reference {
@@ -24,13 +24,15 @@ export interface Scripts {
   starts: Need[];
 }
 
+const MAX_MENTIONED = 40;
 const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl)$|^(?:bin|scripts)\/[^./]+$/;
 // Scripts that serve the skill's author or its installation.
 const CHORE =
   /(?:^|\/)(?:tests?|__tests__|examples?|evals?)\/|(?:^|[/_.-])(?:tests?|spec|install|uninstall|setup|conftest|example|demo)[_.-][^/]*$/;
 // Material for the user's project, unless an example runs it.
 const MATERIAL =
-  /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release)\.\w+$|\.(?:config|d)\.\w+$/;
+  /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release|template)\.\w+$|\.(?:config|d)\.\w+$/;
+const ORDERS = /\b(?:run|execute|call|invoke|use|copy)\b|运行|执行/i;
 const USUAL_PLACE = /^(?:[^/]+$|(?:scripts?|bin|tools|src|lib)\/)/;
 const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.json)$/;
 
@@ -123,7 +125,10 @@ export function readScripts(
 
   for (const file of isPublished && visits.length === 0 ? [] : manifests) {
     const [fetcher, ...runners] = file.endsWith('.json') ? ['bun', 'node', 'npx', 'tsx'] : ['uv', 'python3'];
-    const isFetched = scripts.interpreters.has(fetcher ?? '') || (file.endsWith('.toml') && used.has('uv'));
+    const isFetched =
+      scripts.interpreters.has(fetcher ?? '') ||
+      (fetcher === 'bun' && scripts.interpreters.has('bunx')) ||
+      (file.endsWith('.toml') && used.has('uv'));
     const hasRunner = runners.some((runner) => scripts.interpreters.has(runner));
     if (hasRunner && !isFetched) readRuntimeFloor(file, notes);
     const isRun = hasRunner || !own.some((path) => SCRIPT.test(path));
@@ -137,11 +142,20 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
   const examples = new Set<number | undefined>();
   const asides: Visit[] = [];
   const resolutions = new Map<string, Resolved | undefined>();
-  for (const reference of notes.references.splice(0)) {
+  const fixed: Reference[] = [];
+  const merelyNamed: Visit[] = [];
+  const references = notes.references.splice(0);
+  const runsIn = new Map<string, number>();
+  for (const folder of references.filter(({ use }) => use === 'run').map(({ path }) => posix.dirname(path)))
+    runsIn.set(folder, (runsIn.get(folder) ?? 0) + 1);
+  const runsOf = ({ path }: Reference): number => Math.max(0, (runsIn.get(posix.dirname(path)) ?? 0) - 1);
+  for (const reference of references) {
     const { use, runner, example, at } = reference;
     const key = `${use === 'link'} ${reference.path}`;
     if (!resolutions.has(key)) resolutions.set(key, resolvePath(reference, skill, notes));
     const resolved = resolutions.get(key);
+    if (/^(?:shown|runs|certain)$/.test(reference.role) && !reference.isAside && !CHORE.test(reference.path))
+      fixed.push(reference);
     if (!resolved) {
       // A script that lies elsewhere still needs its interpreter.
       const name = use === 'run' && !runner && !purpose.teaches && interpreterOf(reference.path, '');
@@ -150,7 +164,12 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
     }
     const { path } = resolved;
     const isAside =
-      isWeak(reference.role) ||
+      (isWeak(reference.role) && (reference.role !== 'illustrated' || resolved.state === 'absent')) ||
+      // A long guide shows the scripts of a plugin or a project that it helps to write.
+      (resolved.state === 'absent' &&
+        !resolved.sure &&
+        use !== 'link' &&
+        runsOf(reference) < Math.floor(purpose.lines / (2 * LINES_PER_EXAMPLE))) ||
       CHORE.test(path) ||
       (use !== 'run' &&
         SCRIPT.test(path) &&
@@ -159,7 +178,9 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
     if (resolved.state === 'present') {
       const visit = { path, role, runner, isEntry: true, startedAt: reference.isDirect ? at : undefined };
       visits.push(visit);
-      if (use === 'run' && !CHORE.test(path)) asides.push(visit);
+      if (use !== 'link' && !CHORE.test(path) && (use === 'run' || USUAL_PLACE.test(path)))
+        asides.push(visit);
+      if (use !== 'run' && role === 'runs' && !ORDERS.test(at.text)) merelyNamed.push(visit);
     } else {
       if (purpose.teaches && !resolved.sure && use !== 'link') continue;
       scripts.absent.push({ ...reference, path, role, sure: resolved.sure });
@@ -170,12 +191,18 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
     }
     if (use === 'run' && !isAside) examples.add(example);
   }
+  // Beside scripts that are run, one that is only named is there for those who want it.
+  if (examples.size > 0) for (const visit of merelyNamed) visit.role = 'mention';
+  const places = fixed.flatMap((reference) => fixedPathOf(reference, notes));
+  if (!purpose.teaches && places.length >= Math.floor(purpose.lines / LINES_PER_EXAMPLE))
+    notes.fileChecks.push(...new Map(places.toReversed().map((need) => [need.name, need])).values());
   // "Or run it directly": where no script is run outright, those of its own that are offered are the skill's work.
   if (runsNone(skill, purpose, visits)) {
     for (const visit of asides.filter(({ path }) => !MATERIAL.test(path) && !path.startsWith('../'))) {
       visit.role = 'runs';
       const at = { file: visit.path, line: 1, text: visit.path };
-      if (visit.runner) notes.occurrences.push({ kind: 'command', name: visit.runner, role: 'shown', at });
+      if (visit.runner && visit.runner !== 'bunx')
+        notes.occurrences.push({ kind: 'command', name: visit.runner, role: 'shown', at });
     }
   }
   scripts.examples = examples.size;
@@ -207,7 +234,14 @@ function readInOrder(visits: Visit[], scripts: Pick<Scripts, 'interpreters' | 's
   );
   const read = new Set<string>();
   for (let visit = queue.shift(); visit; visit = queue.shift()) {
-    if (read.has(visit.path) || notes.occurrences.length > 2 * MAX_NOTES) continue;
+    // What nothing runs gives only mentions, so it must not use up a limit.
+    const isFull = notes.occurrences.length > 2 * MAX_NOTES;
+    if (read.has(visit.path) || (visit.role === 'mention' && (isFull || read.size >= MAX_MENTIONED)))
+      continue;
+    if (isFull) {
+      notes.unread.push({ file: visit.path, line: 1, limit: 'count' });
+      return;
+    }
     read.add(visit.path);
     const { path } = visit;
     visit.startedAt ??= queue.find(

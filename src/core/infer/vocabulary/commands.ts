@@ -64,6 +64,20 @@ export const NOT_COMMANDS = words(`
   result run save script search see send server setup show skill skills status step stop the this to tool try
   update usage use user value var version web when with write you your your-command`);
 
+/** Commands that are everyday words too. */
+export const VERBS = words('go make just task convert say play act code look watch forge cast bundle zip');
+
+/** What an example searches or looks with. An agent that lacks one uses its own tools, or grep and ls. */
+export const CONVENIENCES = words('rg fd tree bat eza exa htop fzf lsof');
+
+export const AGENT_COMMANDS = words('claude codex gemini opencode copilot hermes qwen');
+
+/** What a description calls the service or platform that a command is the way to. */
+export const TOPICS_OF_COMMAND = pairs(`
+  gh=github|prs?|pull.requests? glab=gitlab az=azure gcloud=google.cloud|gcp|gke|cloud.run bq=bigquery
+  kubectl=kubernetes|k8s|gke|eks|aks dotnet=net|msbuild|nuget xcodebuild=xcode xcrun=xcode|simulators?
+  psql=postgres(?:ql)? sqlite3=sqlite wrangler=cloudflare`);
+
 /** How prose names a command, in lower case with `-` for a space. */
 export const PRODUCT_COMMANDS = pairs(`
   node.js=node nodejs=node python=python3 python-3=python3 github-cli=gh gitlab-cli=glab aws-cli=aws awscli=aws
@@ -101,3 +115,15 @@ export function commandStem(name: string): string {
     .split('/');
   return (parts.at(-1) ?? '').replace(/^@|@.*|[-_]?cli$/g, '').replaceAll('_', '-');
 }
+
+/** Where the examples show two of a kind alike, the user picks one. */
+export const RIVALS = [
+  'aws az gcloud doctl oci',
+  'npm pnpm yarn bun',
+  'docker podman',
+  'gh glab',
+  'mpv ffplay afplay',
+  'go cargo mvn gradle dotnet composer',
+  'psql mysql sqlite3 mongosh',
+  'claude codex gemini opencode',
+].map(words);

@@ -1,18 +1,21 @@
 import { isNamedIn, isWeak, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
-import type { Purpose } from '../scripts/purpose.ts';
+import { LINES_PER_EXAMPLE, type Purpose } from '../scripts/purpose.ts';
 import {
+  AGENT_COMMANDS,
+  CONVENIENCES,
   isIgnoredCommand,
   isKnownCommand,
   NOT_COMMANDS,
+  RIVALS,
   SUBJECT_OF_COMMAND,
   SYSTEM_COMMANDS,
 } from '../vocabulary/commands.ts';
 import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts';
 import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
-import { words } from '../vocabulary/words.ts';
 import type { PackageRecipe } from './recipes.ts';
+import { hasWayRound } from './ways-round.ts';
 
 /** Every occurrence of one thing. */
 export interface Candidate {
@@ -37,16 +40,6 @@ export interface CandidateInSkill extends Candidate {
 
 type Importance = 'required' | 'mention' | 'nothing';
 
-/** Where the examples show two of a kind alike, the user picks one. */
-const RIVALS = [
-  'aws az gcloud doctl oci',
-  'npm pnpm yarn bun',
-  'docker podman',
-  'go cargo mvn gradle dotnet composer',
-  'psql mysql sqlite3 mongosh',
-  'claude codex gemini opencode',
-].map(words);
-
 const MAX_SAMPLED = 4;
 const INSTALLS_IF_ABSENT =
   /^\s*(?:which|command -v) ([\w-]+)[^|#]*\|\| (?:sudo )?[\w-]+ install (?!.*optional)/i;
@@ -57,7 +50,6 @@ const inExamples = ({ occurrences }: Candidate): Occurrence[] =>
 const inShell = (it: Candidate): Occurrence[] => inExamples(it).filter(({ loose }) => !loose);
 const hasFlags = (occurrences: Occurrence[]): boolean =>
   occurrences.some(({ at }) => / --?[a-z]/.test(at.text));
-const isUsed = (it: Candidate): boolean => inExamples(it).some(({ role }) => !isWeak(role));
 const isAsked = (it: Candidate): boolean => has(it, 'stated', 'setup', 'listed');
 const isReadByScript = ({ occurrences }: Candidate): boolean =>
   occurrences.some(({ role, example }) => (role === 'shown' || role === 'sample') && example === undefined);
@@ -71,9 +63,9 @@ const samplesOf = ({ kind, occurrences }: Candidate): number =>
   ).size;
 const serviceOf = ({ name }: Candidate): string => name.toLowerCase().split('_')[0] ?? name;
 
-/** In fewer than one example in five, next to the skill's main tool, something serves a side feature. */
-export function isMainShare(examples: number, { busiest }: CandidateInSkill): boolean {
-  return examples >= Math.min(4, Math.max(1, busiest / 5));
+/** In fewer than one example in five, next to the skill's main tool, or seldom in a long text, something serves a side feature. */
+export function isMainShare(examples: number, { busiest, purpose }: CandidateInSkill): boolean {
+  return examples >= Math.min(4, Math.max(1, busiest / 5, Math.floor(purpose.lines / LINES_PER_EXAMPLE)));
 }
 
 /** Whether what stands in a command's place is one. If no rule says so, it is a word. */
@@ -95,6 +87,10 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
         other.name.toLowerCase() === it.name &&
         has(other, 'runs', 'sample'),
     ) &&
+    'word',
+  'the package of a command that is used': ({ name, examples, candidates }) =>
+    examples === 0 &&
+    candidates.some((other) => other.examples > 0 && `${other.name}-cli` === name) &&
     'word',
   'a well-known tool': ({ name, notes }) =>
     isKnownCommand(name, notes.catalog) && !NOT_COMMANDS.has(name) && 'command',
@@ -133,6 +129,7 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
 export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
+  'what the text can do without': ({ name, notes }) => hasWayRound(name, notes) && 'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
 const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
@@ -145,7 +142,9 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'no command': (it) => decide(WORD_RULES, it) !== 'command' && 'nothing',
   'a plain case of a command': common,
   "the skill's namesake": (it) =>
-    it.purpose.isNamed(it.name) && (isUsed(it) || !it.purpose.teaches) && 'required',
+    it.purpose.isNamed(it.name) &&
+    (it.purpose.teaches ? it.examples >= 2 : !AGENT_COMMANDS.has(it.name) || it.examples >= 1) &&
+    'required',
   'a tool in a skill that teaches code': (it) =>
     it.purpose.teaches &&
     (it.examples >= 3 &&
@@ -156,7 +155,19 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
       : 'mention'),
   'the interpreter of a script': ({ name, scripts }) => scripts.interpreters.has(name) && 'required',
   'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
-  "the skill's topic": (it) => it.purpose.isTopic(it.name) && (isUsed(it) || has(it, 'setup')) && 'required',
+  "the skill's topic": (it) =>
+    it.purpose.isTopic(it.name) &&
+    ((it.examples >= 1 && (inShell(it).length > 0 || it.examples >= 1.5 || it.purpose.lines < 30)) ||
+      (has(it, 'setup') && it.examples > 0) ||
+      inShell(it).some(({ role }) => role === 'illustrated')) &&
+    'required',
+  'a tool that is to be installed if it is absent': ({ name, occurrences }) =>
+    occurrences.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
+    'required',
+  'a convenience, or a tool that is only spoken of': (it) =>
+    (CONVENIENCES.has(it.name) ||
+      (inShell(it).length === 0 && it.examples < 1.5 && !has(it, 'setup', 'listed'))) &&
+    'mention',
   'a tool that an author left out of a list': ({ examples, busiest, purpose }) =>
     purpose.declaresCommands && (examples >= Math.max(1, busiest / 2) ? 'required' : 'mention'),
   'one of rival tools': ({ name, examples, candidates }) =>
@@ -171,9 +182,6 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
-  'a tool that is to be installed if it is absent': ({ name, occurrences }) =>
-    occurrences.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
-    'required',
   'a tool that the set-up installs': ({ name, notes }) =>
     notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
   'one of few allowed tools, with no example': (it) =>
@@ -192,6 +200,12 @@ export const CHOICE_RULES: Rules<CandidateInSkill, Importance> = {
 export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
   'an unknown module in a sample': ({ name, occurrences, purpose, notes }) =>
     occurrences.every(({ loose }) => loose) &&
+    !(
+      purpose.runsSamples &&
+      purpose.isTopic(name) &&
+      !isNamedIn(notes, `${name}.py`) &&
+      occurrences.some(({ kind }) => kind === 'node')
+    ) &&
     (name !== purpose.name || isNamedIn(notes, `${name.replaceAll('-', '_')}.py`)) &&
     'nothing',
   'a plain case of a package': common,
@@ -229,9 +243,20 @@ export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
   'a library that npm is to install for the machine': ({ occurrences }) =>
     occurrences.some(({ isGlobal, role }) => isGlobal && role === 'setup') && 'required',
   'a package in an example': (it) =>
-    has(it, 'shown') && (it.scripts.examples <= 1 && !runsScripts(it) ? 'required' : 'mention'),
+    has(it, 'shown') &&
+    (it.scripts.examples <= 1 && !runsScripts(it) && isMainShare(it.examples, it) ? 'required' : 'mention'),
   'a package that is installed for its command': ({ kind, name, recipes }) =>
     kind === 'python' && recipes.some((recipe) => distributionName(recipe.name) === name) && 'mention',
+  'a package that the scripts, which were read, do not import': (it) =>
+    it.candidates.some((other) => other.kind === it.kind && has(other, 'runs')) &&
+    !it.candidates.some(
+      (other) =>
+        has(other, 'runs') &&
+        other.occurrences.some((seen) =>
+          it.occurrences.some(({ at }) => at.file === seen.at.file && at.line === seen.at.line),
+        ),
+    ) &&
+    'mention',
   'a package that is set up for a runtime in use': (it) =>
     has(it, 'setup') &&
     (runsScripts(it) ||
@@ -245,6 +270,13 @@ export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
     it.notes.ownVariables.has(it.name) && !has(it, 'stated') && (isAsked(it) ? 'mention' : 'nothing'),
   "a variable of the user's project": (it) =>
     it.purpose.teaches && (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
+  'an argument that the caller of a script gives': (it) =>
+    has(it, 'runs') &&
+    !isServiceSecret(it.name) &&
+    !isAccountSetting(it.name) &&
+    !it.name.includes('_') &&
+    !isAsked(it) &&
+    'mention',
   'a plain case of a variable': common,
   'a setting that is asked for and read': (it) =>
     !isServiceSecret(it.name) &&
@@ -271,6 +303,14 @@ export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
     it.scripts.interpreters.size === 0 &&
     !it.purpose.declaresCommands &&
     'mention',
+  'the key of another service than the topic, seldom used in a long text': (it) =>
+    !has(it, 'setup') &&
+    !it.purpose.isTopic(serviceOf(it)) &&
+    it.purpose.lines > LINES_PER_EXAMPLE &&
+    it.scripts.examples === 0 &&
+    !it.purpose.declaresCommands &&
+    !isMainShare(it.examples, it) &&
+    'mention',
   'a key that is set up or used': (it) =>
     (has(it, 'setup', 'shown') || (has(it, 'sample') && isAsked(it))) && 'required',
 };
@@ -290,13 +330,24 @@ export const STANDARD_RULES: Rules<CandidateInSkill, Importance> = {
 
 export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
   'the skill itself': ({ kind, name, purpose }) => kind === 'skill' && name === purpose.name && 'nothing',
+  'a server in a skill that teaches code, or whose job is to set it up': ({ kind, name, purpose }) =>
+    kind === 'mcp' && (purpose.setsUp || (purpose.teaches && !purpose.isTopic(name))) && 'mention',
   'a plain case of a skill or a server': common,
+  'a server that the text sets up, and speaks of': (it) =>
+    has(it, 'setup') &&
+    (it.purpose.isTopic(it.name.replace(/[-_]?mcp[-_]?(?:server)?/, '')) ||
+      it.examples > 0 ||
+      it.notes.instructions.toLowerCase().includes(`${it.name} mcp`)) &&
+    // Beside commands that do the same, it is the other way.
+    it.busiest < 3 &&
+    'required',
   'a server whose tools are called': (it) =>
     !it.purpose.teaches &&
     it.examples >=
       Math.max(
         1,
         it.busiest / 5,
+        it.purpose.isTopic(it.name) ? 0 : Math.min(4, Math.ceil((2 * it.purpose.lines) / LINES_PER_EXAMPLE)),
         ...it.candidates.map(({ kind, examples }) => (kind === 'mcp' ? examples / 3 : 0)),
       ) &&
     'required',

@@ -49,7 +49,7 @@ export function recipesOf(skill: SkillDefinition, notes: Notes): PackageRecipe[]
     recipes.set(`${manager} ${name}`, {
       kind: 'package',
       manager,
-      name,
+      name: name + (extras ?? ''),
       cask,
       provides,
       os: [],

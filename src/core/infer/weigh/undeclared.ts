@@ -4,8 +4,7 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import { familyOf } from '../vocabulary/commands.ts';
 import { normalName } from '../vocabulary/python.ts';
 
-// Every need is stored, checked and printed.
-const MAX_REQUIRED = 24;
+// Every need is stored, checked and printed. One absent file is enough to raise the alarm.
 const MAX_FILES = 6;
 const MAX_MENTIONS = 6;
 
@@ -38,7 +37,7 @@ export function undeclared(
         ? need.wanted !== undefined || /^python(?!3$)/.test(need.name)
         : need.kind === 'node' && need.evidence?.some(({ file }) => /\.[cm]?[jt]s$/.test(file))),
   );
-  const required = kept.filter((need) => need.required).slice(0, MAX_REQUIRED);
+  const required = kept.filter((need) => need.required);
   return { needs: [...required, ...mentions.slice(0, MAX_MENTIONS)], stricter };
 }
 

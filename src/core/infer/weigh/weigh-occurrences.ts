@@ -4,8 +4,9 @@ import { companionOf, usesOf } from './abilities.ts';
 import type { Use } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
+import { withOneKeyOfSeveral, withOneToolOfSeveral } from './choices.ts';
 import { keptEvidence } from './evidence.ts';
-import { isSure, isWeak, ROLES, type Notes, type Occurrence } from '../notes/notes.ts';
+import { isSure, isWeak, MAX_CANDIDATES, ROLES, type Notes, type Occurrence } from '../notes/notes.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
 import { distributionStem, systemOf } from '../vocabulary/python.ts';
 import type { PackageRecipe } from './recipes.ts';
@@ -13,7 +14,6 @@ import type { Purpose } from '../scripts/purpose.ts';
 import { importanceOf, type Candidate } from './importance.ts';
 
 const MAX_EVIDENCE = 2;
-const MAX_CANDIDATES = 300;
 
 /** Gathers the occurrences of each thing, and makes a need of those that are real. `granted` are those that most systems meet. */
 export function weighOccurrences(
@@ -86,7 +86,9 @@ export function weighOccurrences(
   const isRequired = (name: string): boolean =>
     needs.some((need) => need.kind === 'command' && need.name === name && need.required);
   const open = needs.filter((need) => need.kind !== 'any-command' || !need.anyOf.some(isRequired));
-  const typed = open.flatMap((need) => underTypedNames(need, notes));
+  const typed = withOneToolOfSeveral(withOneKeyOfSeveral(open, candidates, notes), candidates).flatMap(
+    (need) => underTypedNames(need, notes),
+  );
   const python = typed.find((need) => need.required && commandName(need.name) === 'python3')?.name;
   return {
     needs: typed,
@@ -96,7 +98,7 @@ export function weighOccurrences(
 }
 
 /** `python run.py` fails where only python3 exists, so Python is needed under each name that is often typed. */
-function underTypedNames(need: Need, { occurrences, entersVenv, ownCommands }: Notes): Need[] {
+function underTypedNames(need: Need, { occurrences, typedInPages, entersVenv, ownCommands }: Notes): Need[] {
   if (
     need.kind !== 'command' ||
     need.name !== 'python3' ||
@@ -105,9 +107,11 @@ function underTypedNames(need: Need, { occurrences, entersVenv, ownCommands }: N
     ownCommands.has('python')
   )
     return [need];
-  const starts = occurrences.filter(
-    ({ typed, role, loose }) => typed && !loose && !isWeak(role) && role !== 'setup',
+  const inMain = occurrences.filter(
+    ({ typed, role, loose }) =>
+      typed && !loose && (!isWeak(role) || role === 'illustrated') && role !== 'setup',
   );
+  const starts = inMain.length > 0 ? inMain : typedInPages;
   const byName = [...new Set(starts.map(({ typed }) => typed))].map((name) =>
     starts.filter(({ typed }) => typed === name),
   );
@@ -139,7 +143,7 @@ function requireOne(
   else needs.push({ kind, name, required: true, origin: 'inferred', evidence: user.evidence?.slice(0, 1) });
 }
 
-function candidatesOf({ occurrences, catalog }: Notes): Candidate[] {
+function candidatesOf({ occurrences, catalog, unread }: Notes): Candidate[] {
   // The author's own name for a distribution is better than a guess from its module: psycopg2-binary for psycopg2.
   const written = new Map<string, string>();
   const chosen = occurrences.filter(
@@ -151,13 +155,22 @@ function candidatesOf({ occurrences, catalog }: Notes): Candidate[] {
   }
   for (const { name } of chosen) written.set(distributionStem(name), name);
 
+  const servers = occurrences
+    .filter(({ kind, role }) => kind === 'mcp' && role !== 'stated')
+    .map(({ name }) => name);
   const seen = new Map<string, Occurrence[]>();
   for (const occurrence of occurrences) {
     const { kind, role } = occurrence;
     if (kind === 'python' && role !== 'setup' && role !== 'listed')
       occurrence.name = written.get(distributionStem(occurrence.name)) ?? occurrence.name;
+    // Prose writes "fal.ai MCP" of the server that its settings call `fal-ai`.
+    if (kind === 'mcp' && role === 'stated')
+      occurrence.name =
+        servers.find((name) => name.startsWith(occurrence.name.replace(/\..*/, ''))) ?? occurrence.name;
     const key = `${kind}:${occurrence.name}`;
-    if (!seen.get(key)?.push(occurrence) && seen.size < MAX_CANDIDATES) seen.set(key, [occurrence]);
+    if (seen.get(key)?.push(occurrence)) continue;
+    if (seen.size < MAX_CANDIDATES) seen.set(key, [occurrence]);
+    else if (!isWeak(role)) unread.push({ ...occurrence.at, limit: 'count' });
   }
   return [...seen.values()].map((all) => {
     const shown = all.filter(({ role }) => role === 'shown');
@@ -171,7 +184,11 @@ function candidatesOf({ occurrences, catalog }: Notes): Candidate[] {
 function needOf({ kind, name, occurrences }: Candidate, required: boolean): Need {
   const [floor] = occurrences
     .filter(({ wanted, role }) => required && wanted && !isWeak(role))
-    .sort((a, b) => byNumbers(b.wanted ?? '', a.wanted ?? ''));
+    .sort(
+      (a, b) =>
+        Number(isSure(b.role) && b.wanted?.[0] === '<') - Number(isSure(a.role) && a.wanted?.[0] === '<') ||
+        byNumbers(b.wanted ?? '', a.wanted ?? ''),
+    );
   const strongest = occurrences.toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
   // One line for each way in which it came up says more than two alike.
   const lines = [floor ?? [], strongest.filter(({ role }, index) => role !== strongest[index - 1]?.role)]
@@ -193,6 +210,8 @@ function needOf({ kind, name, occurrences }: Candidate, required: boolean): Need
   )
     return { kind, ...need, inProjects: true };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
+  if (kind === 'env')
+    return { kind, ...need, alternatives: occurrences.find((seen) => seen.alternatives)?.alternatives };
   if (kind !== 'python') return { kind, ...need };
   // A script that cannot start without another system's package does fail here, so that need holds everywhere.
   const system = occurrences.some(({ role }) => isSure(role)) ? undefined : systemOf(name);
