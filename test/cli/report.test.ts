@@ -176,7 +176,7 @@ function namesakes() {
 test("a plugin's skill is PLUGIN:SKILL, and is muted alone", async () => {
   const { cli, skill, broken, muted } = namesakes();
   expect((await cli([])).stdout).toMatch(/✗ blue:help .*\n {2}✗ red:help /);
-  expect((await cli(['mute', 'help'])).stderr).toMatch(/^ERR_SKILL_AMBIGUOUS.*\n.*blue:help or red:help/);
+  expect((await cli(['mute', 'help'])).stderr).toMatch(/^ERR_NAME_AMBIGUOUS.*\n.*blue:help or red:help/);
   await cli(['mute', 'red:help']);
   expect(await muted()).toEqual(['red']);
   skill('help', broken, '', '.claude/skills');

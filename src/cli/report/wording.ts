@@ -164,7 +164,7 @@ export function faultsOf({ path, problems }: Pick<SkillReport, 'path' | 'problem
 }
 
 export function fixLines({ install, installSource, advice, homepage, state }: Dependency): string[] {
-  const chosen = installSource === 'skill' ? dim(`  ${said('cli.skillsChoice')}`) : '';
+  const chosen = installSource && installSource !== 'catalog' ? dim(`  ${said('cli.skillsChoice')}`) : '';
   const isNews = homepage && !install && state !== 'ok' && !sayLine(advice).includes(homepage);
   return [
     ...(install ? [`${dim(said('cli.fix'))} ${bold(oneLine(install))}${chosen}`] : []),

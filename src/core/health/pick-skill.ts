@@ -22,7 +22,7 @@ export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, n
     const names = [...new Set(active.map(({ skill }) => fullName(skill)))];
     if (names.length > 1 && active.some(({ skill }) => skill.plugin)) {
       const next = msg('health.nameOne', { names: oneOf(names) });
-      throw new SkillbarError('ERR_SKILL_AMBIGUOUS', msg('health.severalSkills', { name }), next);
+      throw new SkillbarError('ERR_NAME_AMBIGUOUS', msg('health.severalSkills', { name }), next);
     }
     const picked = active[0] ?? matches[0];
     if (picked) return picked;

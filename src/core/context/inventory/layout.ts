@@ -98,8 +98,11 @@ export function asAgent(text: string, agent: AgentId | undefined): string {
   return agent ? text.replaceAll('`skillbar context ', `$&--agent ${agent} `) : text;
 }
 
-export function totalsLine({ total, usable, unavailable }: Inventory): string {
-  return `Total Skills: ${total} | Usable: ${usable} | Unavailable: ${unavailable}`;
+export function totalsLine({ total, usable, unavailable, skills }: Inventory): string {
+  // An agent passes this line on, and "usable" alone would reassure.
+  const atRisk = skills.filter(({ status }) => status === 'at-risk').length;
+  const caveat = atRisk > 0 ? ` | Usable but likely to fail: ${atRisk}` : '';
+  return `Total Skills: ${total} | Usable: ${usable} | Unavailable: ${unavailable}${caveat}`;
 }
 
 function hintOf({ gaps }: InventorySkill): string {
