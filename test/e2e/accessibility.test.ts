@@ -104,6 +104,7 @@ test.for([
     await press(t('window.selectNone'));
     await ui.page.getByRole('checkbox', { name: 'quill', exact: true }).check();
     await press(t('window.runTicked', { count: 1 }));
+    await expect.poll(ui.terminal).toMatch(/^Password:/m);
     await check('password', t('window.typeBelow'));
     await ui.page.keyboard.press('Enter');
     await check('key', t('window.keyPrivate'));
@@ -123,7 +124,7 @@ test.for([
     await check('selected', t('window.selected', { count: 1 }));
     await press(t('window.tab.muted'), '1');
     await check('muted', t('window.unmuteAll'));
-    await press(t('window.tab.working'), '1');
+    await press(t('window.tab.working'), '3');
     await press(t('window.ownExamples'));
     await check('working', t('window.example'));
     await press(t('window.changes'));

@@ -10,16 +10,15 @@ const Xterm = lazy(() => import('./xterm.tsx'));
 export function JobTerminal({ job }: { job: JobView }): ReactNode {
   const t = useWords();
   return (
-    <>
+    // The call to type shows only once there is a terminal to type into.
+    <Suspense fallback={<div className="terminal-box" />}>
       <output className={job.asking ? 'notice info' : 'silent'}>
         {job.asking && <span>{t('window.typeBelow')}</span>}
       </output>
       <div className="terminal-box">
-        <Suspense>
-          <Xterm id={job.terminal ?? job.id} live={!hasEnded(job)} asking={job.asking} />
-        </Suspense>
+        <Xterm id={job.terminal ?? job.id} live={!hasEnded(job)} asking={job.asking} />
       </div>
-    </>
+    </Suspense>
   );
 }
 

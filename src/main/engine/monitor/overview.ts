@@ -133,7 +133,7 @@ async function toolsOf({ report, plan, host, catalog }: Checked): Promise<ToolRo
     ([need, { kind, name, state, version, wanted, path, reason, advice, homepage, ability }]) => ({
       need,
       kind,
-      name: oneLine(name),
+      name: oneLine(name).replaceAll('|', ' / '),
       state,
       version,
       wanted,
