@@ -118,3 +118,46 @@ describe('a Python library', () => {
     expect((await machine.commands()).at(-1)).toContain("pip install 'pillow>=11' ");
   });
 });
+
+describe('a repair takes one run', () => {
+  test('git comes with git-lfs for a skill that uses it', async () => {
+    const machine = makeMachine();
+    machine.apt({ git: '2.39', 'git-lfs': '3.3' });
+    machine.skill('a', requires({ bins: ['git'] }), '```bash\ngit lfs track "*.bin"\ngit lfs pull\n```');
+    expect((await machine.plan()).steps.map(({ tool }) => tool)).toEqual(['git-lfs', 'git']);
+  });
+
+  test('Playwright comes with the browser that the skill starts', async () => {
+    const machine = withPython();
+    machine.skill('a', {}, '```bash\npython3 scripts/a.py\n```');
+    machine.write(
+      'skills/a/scripts/a.py',
+      'from playwright.sync_api import sync_playwright\nwith sync_playwright() as p:\n    p.chromium.launch()\n',
+    );
+    expect((await machine.commands()).slice(-2)).toEqual([
+      expect.stringMatching(/bin\/python -m pip install playwright /),
+      expect.stringMatching(/^~\/.skillbar\/data\/python\/.*\/bin\/python -m playwright install chromium$/),
+    ]);
+  });
+});
+
+describe('what a skill’s install line says', () => {
+  test('a catalogued tool keeps its extras, which apt does not have', async () => {
+    const machine = makeMachine();
+    machine.apt({ grab: '1.0' });
+    machine.tools('uv');
+    machine.config({
+      catalog: [
+        entry('grab', [
+          { manager: 'apt', name: 'grab' },
+          { manager: 'uv', name: 'grab' },
+        ]),
+      ],
+    });
+    machine.needing('a', ['grab'], { kind: 'uv', package: 'grab[cli]', bins: ['grab'] });
+    expect((await machine.plan()).steps[0]).toMatchObject({
+      command: "uv tool install 'grab[cli]'",
+      source: 'catalog',
+    });
+  });
+});

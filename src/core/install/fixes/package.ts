@@ -1,5 +1,4 @@
 import { isAbsolute, join } from 'node:path';
-import { addOnOf } from '../../catalog/abilities.ts';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { argumentsFor, bareName, programOf, RULES } from '../../catalog/managers/list.ts';
 import { entriesOf, realPathOf, textOf } from '../../files/disk.ts';
@@ -7,11 +6,9 @@ import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Env } from '../../process/system.ts';
 import { describeTask } from '../describe-task.ts';
-import type { Gap } from '../gap.ts';
 import type { Argv } from '../plan.ts';
 import {
   actionFor,
-  amend,
   CATALOG,
   COST,
   isFix,
@@ -203,21 +200,6 @@ export function addOnFix(machine: Machine, name: string): Promise<Candidate> {
     { tool: name, state: 'missing', waiting: [] },
     { manager: 'apt', name },
     CATALOG,
-  );
-}
-
-/** A tool from apt comes with the parts that its skills use. */
-export async function withAddOns(
-  machine: Machine,
-  gaps: Gap[],
-  candidates: Candidate[],
-): Promise<Candidate[]> {
-  const names = gaps
-    .flatMap(({ skill: { uses = [] }, dependency }) => uses.filter(({ name }) => name === dependency.name))
-    .flatMap(({ ability }) => addOnOf(ability) ?? []);
-  const addOns = await Promise.all([...new Set(names)].map((name) => addOnFix(machine, name)));
-  return amend(candidates, ({ via, before }) =>
-    via === 'apt' ? { before: [...before, ...addOns.filter(isFix)] } : {},
   );
 }
 

@@ -10,6 +10,7 @@ import {
 } from '../../catalog/managers/list.ts';
 import { statOf } from '../../files/disk.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
+import { normalName } from '../../host/site-packages.ts';
 import { msg } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';
 import type { Skill } from '../../skills/skill.ts';
@@ -38,7 +39,7 @@ export async function toolFixes(
   // The catalog's name for a package on this system stands in for the skill's name for it on another.
   const entries = own ? [own] : packages.flatMap((recipe) => entryOf(machine, recipe) ?? []);
   const candidates = await Promise.all([
-    ...[...new Set(entries)].map((entry) => catalogFixes(machine, need, entry, named)),
+    ...[...new Set(entries)].map((entry) => catalogFixes(machine, need, withExtras(entry, packages), named)),
     ...recipes.map(async (recipe) => {
       const origin = originOf(skill, recipe.origin);
       if (recipe.kind === 'package') return packageRecipeFixes(machine, need, skill, recipe, entries, named);
@@ -74,6 +75,20 @@ export function recipesFor(machine: Machine, skill: Skill, name: string): Recipe
       const [only, second] = unexplained.length > 0 || recipe.kind === 'package' ? unexplained : tools;
       return !second && (only?.name === name || (only?.kind === 'any-command' && only.anyOf.includes(name)));
     });
+}
+
+/** Where the skill asks for extras, only PyPI has them, so the entry's other packages would leave it broken. */
+function withExtras(entry: CatalogEntry, recipes: PackageRecipe[]): CatalogEntry {
+  const extrasIn = (name: string): string[] => /\[([\w.,-]+)\]/.exec(name)?.[1]?.split(',') ?? [];
+  const packages = entry.packages.flatMap((item) => {
+    if (RULES[item.manager].registry !== 'python') return [];
+    const bare = bareName(item.manager, item.name);
+    const asked = recipes.filter(({ name }) => normalName(bareName('pip', name)) === normalName(bare));
+    const extras = asked.flatMap(({ name }) => extrasIn(name));
+    const all = new Set([...extrasIn(item.name), ...extras]);
+    return extras.length > 0 ? { ...item, name: `${bare}[${[...all].join()}]` } : [];
+  });
+  return packages.length > 0 ? { ...entry, packages, downloads: [] } : entry;
 }
 
 export function originOf(skill: Skill, origin: Recipe['origin']): Origin {

@@ -1,9 +1,9 @@
 import { MANAGERS } from '../../catalog/managers/list.ts';
 import type { Recipe } from '../../skills/recipe.ts';
+import { withAddOns } from '../fixes/add-ons.ts';
 import { amend, isCommandName, type Candidate, type ToolNeed } from '../fixes/fix.ts';
 import { libraryNeed, type Machine } from '../fixes/machine.ts';
 import { nodeLibraryFix } from '../fixes/node.ts';
-import { withAddOns } from '../fixes/package.ts';
 import { clearingOf, remedyFixes, repairOf } from '../fixes/repair.ts';
 import { reachingService } from '../fixes/service.ts';
 import { recipesFor, toolFixes } from '../fixes/skill.ts';
@@ -19,8 +19,8 @@ export async function candidatesFor(
 ): Promise<Candidate[]> {
   const [gap] = gaps;
   if (!isInstallable(gap.dependency) || isUnheardOf(machine, gap)) return [];
-  const found = await withAddOns(machine, gaps, await recipeFixes(machine, gap, bounds));
-  const spared = await sparingLibraries(machine, bounds, reachingService(machine, gaps, found));
+  const found = reachingService(machine, gaps, await recipeFixes(machine, gap, bounds));
+  const spared = await sparingLibraries(machine, bounds, await withAddOns(machine, gaps, found));
   return withHindsight(machine, gap.dependency, spared);
 }
 
