@@ -9,6 +9,7 @@ import { help } from './en/help.ts';
 import { host } from './en/host.ts';
 import { infer } from './en/infer.ts';
 import { install } from './en/install.ts';
+import { integrations } from './en/integrations.ts';
 import { keys } from './en/keys.ts';
 import { run } from './en/run.ts';
 import { skills } from './en/skills.ts';
@@ -31,6 +32,7 @@ export const en = {
     ...host,
     ...infer,
     ...install,
+    ...integrations,
     ...keys,
     ...run,
     ...skills,

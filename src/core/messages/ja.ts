@@ -9,6 +9,7 @@ import { help } from './ja/help.ts';
 import { host } from './ja/host.ts';
 import { infer } from './ja/infer.ts';
 import { install } from './ja/install.ts';
+import { integrations } from './ja/integrations.ts';
 import { keys } from './ja/keys.ts';
 import { run } from './ja/run.ts';
 import { skills } from './ja/skills.ts';
@@ -32,6 +33,7 @@ export const ja: Catalogue = {
     ...host,
     ...infer,
     ...install,
+    ...integrations,
     ...keys,
     ...run,
     ...skills,

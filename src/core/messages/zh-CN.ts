@@ -9,6 +9,7 @@ import { help } from './zh-CN/help.ts';
 import { host } from './zh-CN/host.ts';
 import { infer } from './zh-CN/infer.ts';
 import { install } from './zh-CN/install.ts';
+import { integrations } from './zh-CN/integrations.ts';
 import { keys } from './zh-CN/keys.ts';
 import { run } from './zh-CN/run.ts';
 import { skills } from './zh-CN/skills.ts';
@@ -32,6 +33,7 @@ export const zhCN: Catalogue = {
     ...host,
     ...infer,
     ...install,
+    ...integrations,
     ...keys,
     ...run,
     ...skills,

@@ -14,6 +14,8 @@ export interface Wiring {
   outlives?: boolean;
   /** On Windows any other program's first window is kept hidden, along with its console. */
   hasWindows?: boolean;
+  /** For a program that is talked to, such as an MCP server. */
+  stdin?: 'pipe';
   stdout: Output;
   stderr: Output;
 }
@@ -35,14 +37,14 @@ export class StartError extends SkillbarError {
  */
 export function startProgram(
   launch: Launch,
-  { attached, outlives, hasWindows, stdout, stderr }: Wiring,
+  { attached, outlives, hasWindows, stdin, stdout, stderr }: Wiring,
 ): { child: ChildProcess; exited: Promise<number> } {
   const [file, ...args] = launch.argv;
   const started = execa(file, args, {
     cwd: launch.cwd,
     env: launch.env,
     extendEnv: false,
-    stdio: [attached ? 'inherit' : 'ignore', stdout, stderr] as Options['stdio'],
+    stdio: [stdin ?? (attached ? 'inherit' : 'ignore'), stdout, stderr] as Options['stdio'],
     // A session of its own has no /dev/tty to prompt on, and is one group to kill.
     detached: outlives || (!attached && process.platform !== 'win32'),
     windowsHide: !attached && !hasWindows,
