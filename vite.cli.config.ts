@@ -31,10 +31,14 @@ export default defineConfig({
               test: /\/(tool-event|session-log|skill-index|command-parts|failure-forms|ascii-json|store\/places)\.ts$/,
               priority: 3,
             },
-            { name: 'live-hook', test: /\/live-hook\.ts$/, priority: 2 },
+            {
+              name: 'snapshot',
+              test: /\/(cli\/program|commands\/(health|context)|agents\/hook)\.ts$/,
+              priority: 2,
+            },
             {
               name: 'scan',
-              test: /\/(cli\/program|commands\/health|core\/scan|find-fixes)\.ts$/,
+              test: /\/core\/scan\.ts$/,
               priority: 1,
             },
           ],

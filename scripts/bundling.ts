@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 // npm runs scripts here. electron-vite moves this file into its config, so `import.meta` would mislead.
 const root = process.cwd();
@@ -23,16 +23,45 @@ export const OUTPUT = {
   dynamicImportInCjs: false,
 } as const;
 
-/** Constants for every bundle. The id changes with the code that fills the caches, so no cache outlives it. */
-export function buildConstants(): Record<string, string> {
+const json = (file: string) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+
+function filesIn(folder: string): string[] {
+  return readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.(ts|json|yaml)$/.test(name))
+    .map((name) => join(folder, name));
+}
+
+/** A hash of these files, of all that they import, and of the versions of their libraries. Wording does not count. */
+export function idOf(...entries: string[]): string {
+  const { packages } = json('package-lock.json');
+  const files = new Set(entries.map((file) => join(file)));
   const hash = createHash('sha256');
-  for (const folder of ['src/core', 'resources']) {
-    const files = readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' });
-    for (const file of files.filter((name) => /\.(ts|json|yaml)$/.test(name)).toSorted()) {
-      hash.update(readFileSync(join(root, folder, file)));
+  for (const file of files) {
+    const text = readFileSync(join(root, file), 'utf8');
+    hash.update(text);
+    const imports = text.replace(/^import type [^;]*;/gm, '').matchAll(/(?:from |import\()'([^']+)'/g);
+    for (const [, name = ''] of file.endsWith('.ts') ? imports : []) {
+      const path = join(dirname(file), name);
+      if (!name.startsWith('.'))
+        hash.update(packages[`node_modules/${/^(@[^/]+\/)?[^/]+/.exec(name)?.[0]}`]?.version ?? '');
+      else if (existsSync(join(root, path)) && !/messages.en\.ts$/.test(path)) files.add(path);
     }
   }
-  const json = (file: string) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Constants for every bundle. An id changes with the code that fills a cache, so no cache outlives that code. */
+export function buildConstants(): Record<string, string> {
+  const parser = [
+    'src/core/skills/load/parse-skill.ts',
+    'src/core/skills/load/load-skills.ts',
+    'src/core/agents/discovery/refusals.ts',
+  ];
+  const inference = [
+    'src/core/infer/add-inferred-needs.ts',
+    'src/core/catalog/load-catalog.ts',
+    ...filesIn('resources/catalog').toSorted(),
+  ];
   const checksums = Object.entries(json('node_modules/electron/checksums.json')).filter(([name]) =>
     /^electron-v[\d.]+-(linux|darwin|win32)-\w+\.zip$/.test(name),
   );
@@ -41,7 +70,9 @@ export function buildConstants(): Record<string, string> {
     checksums: Object.fromEntries(checksums),
   };
   return {
-    __BUILD_ID__: JSON.stringify(hash.digest('hex').slice(0, 16)),
+    __BUILD_ID__: JSON.stringify(idOf(...[...filesIn('src/core'), ...filesIn('resources')].toSorted())),
+    __PARSER_ID__: JSON.stringify(idOf(...parser)),
+    __INFERENCE_ID__: JSON.stringify(idOf('src/core/skills/load/parse-skill.ts', ...inference)),
     __VERSION__: JSON.stringify(json('package.json').version),
     __ELECTRON__: JSON.stringify(electron),
   };

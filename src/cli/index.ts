@@ -15,8 +15,6 @@ process.once('beforeExit', () => process.exit());
 void start(process.argv.slice(2));
 
 async function start(argv: string[]): Promise<void> {
-  const [, agent] = /^context --hook (\w+)$/.exec(argv.join(' ')) ?? [];
-  if (agent && (await (await import('./agents/live-hook.ts')).serveLive(agent))) return;
   if (process.platform === 'win32' && process.versions.electron)
     (await import('./terminal/console-input.ts')).openConsoleInput();
   await (await import('./program.ts')).runProgram(argv);

@@ -1,6 +1,4 @@
-import { createInterface } from 'node:readline';
 import { saveGiven } from '../../core/context/inventory/agent-files.ts';
-import { startProgram } from '../../core/process/start.ts';
 import type { AgentId } from '../../core/agents/agent.ts';
 import { selfCommand } from '../../core/context/self-command.ts';
 import { hookOutput } from '../../core/context/inventory/hook-output.ts';
@@ -9,9 +7,10 @@ import {
   type InventoryText,
   type TextOptions,
 } from '../../core/context/inventory/inventory-text.ts';
-import { inProject } from '../../core/context/inventory/inventory.ts';
+import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
 import { readLastGood, staleNotice } from '../../core/context/inventory/records.ts';
 import type { Session } from '../../core/host/session.ts';
+import { storedSnapshot } from '../../core/snapshot.ts';
 import { isBorrowed, readHookInput } from './hook-input.ts';
 import type { HookScan } from './hook-scan.ts';
 
@@ -37,7 +36,8 @@ export async function serveHook(session: Session, request: HookRequest): Promise
     return 0;
   }
   const cwd = input.folder ?? session.cwd;
-  const scanned = await scanApart({ ...session, cwd }, request);
+  const own = { ...session, cwd, agent: request.agent };
+  const scanned = (await fromSnapshot(own)) ?? (await scanApart(own, request));
   let served: Served;
   try {
     served = choose({ ...session, cwd }, request, scanned);
@@ -47,6 +47,12 @@ export async function serveHook(session: Session, request: HookRequest): Promise
   saveGiven(session.places, { agent: request.agent, ...served });
   process.stdout.write(hookOutput(request.agent, served.text, request.json));
   return served.leftOut;
+}
+
+async function fromSnapshot(session: Session): Promise<HookScan | undefined> {
+  // Whatever goes wrong here, the scan meets too, and reports.
+  const snapshot = await storedSnapshot(session).catch(() => undefined);
+  return snapshot && !snapshot.host.shellFailure ? { inventory: inventoryOf(snapshot) } : undefined;
 }
 
 function choose(
@@ -72,7 +78,14 @@ function nothingKnown(why: string, budget: number): Served {
 }
 
 // In a process of its own, because no timer of this one could interrupt a read that blocks.
-function scanApart({ env, cwd, dirs, offline }: Session, { agent, fresh }: HookRequest): Promise<HookScan> {
+async function scanApart(
+  { env, cwd, dirs, offline }: Session,
+  { agent, fresh }: HookRequest,
+): Promise<HookScan> {
+  const [{ createInterface }, { startProgram }] = await Promise.all([
+    import('node:readline'),
+    import('../../core/process/start.ts'),
+  ]);
   const self = selfCommand(env);
   const flags = [
     ...dirs.map((dir) => `--dir=${dir}`),

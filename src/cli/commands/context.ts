@@ -7,6 +7,7 @@ import { rank } from '../../core/context/inventory/rank.ts';
 import { saveGiven } from '../../core/context/inventory/agent-files.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import type { Session } from '../../core/host/session.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 import { parseAgent } from '../terminal/agent-argument.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';
 import { printJson, printProblems, said, write } from '../terminal/output.ts';
@@ -54,7 +55,7 @@ export function register(program: Command): void {
 }
 
 async function printInventory(session: Session, { query, budget }: Options, json: boolean): Promise<void> {
-  const scanned = await (await import('../../core/scan.ts')).scan(session);
+  const scanned = await currentSnapshot(session);
   const inventory = session.agent ? inProject(inventoryOf(scanned), session.cwd) : inventoryOf(scanned);
   printProblems(scanned.report.problems);
   if (json) {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import type { Report } from '../../core/health/report.ts';
-import { isWhole } from '../../core/health/scanned.ts';
-import { scan } from '../../core/scan.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 import { answer, sessionOf, wantsJson } from '../terminal/global-options.ts';
 import { printJson, printLines, printProblems, said } from '../terminal/output.ts';
 
@@ -20,7 +20,7 @@ export function register(program: Command): void {
     .option('--baseline <file>', said('cli.help.baseline'))
     .action(async ({ strict, all = false, baseline }: Options, command: Command) => {
       const compare = baseline === undefined ? undefined : await comparisonWith(baseline, command);
-      const scanned = await scan(sessionOf(command));
+      const scanned = await currentSnapshot(sessionOf(command));
       const { report, host } = scanned;
       if (!compare && wantsJson(command)) printJson(report);
       // Laying out text loads tables of emoji, which take a tenth of a cached scan.
@@ -29,8 +29,7 @@ export function register(program: Command): void {
       const failures = compare ? compare(report) : report.attention;
       if (strict && failures > 0) process.exitCode = 1;
       printProblems(report.problems);
-      if (isWhole(scanned))
-        (await import('../../core/context/inventory/refresh.ts')).refreshAgentFiles(scanned);
+      refreshAgentFiles(scanned);
     });
 }
 

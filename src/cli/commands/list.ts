@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { STATUSES, type Status } from '../../core/health/report.ts';
-import { scan } from '../../core/scan.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 import { listText } from '../report/list-text.ts';
 import { hostNotes, noSkills } from '../report/wording.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .description(said('cli.help.list'))
     .addOption(new Option('--status <status>', said('cli.help.listStatus')).choices(STATUSES))
     .action(async ({ status }: { status?: Status }, command: Command) => {
-      const { report } = await scan(sessionOf(command));
+      const { report } = await currentSnapshot(sessionOf(command));
       const skills = report.skills.filter((row) => status === undefined || row.status === status);
       answer(command, { ...report, skills }, () => {
         printAside(...(report.total === 0 ? noSkills() : hostNotes(report)));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { pickSkill } from '../../core/health/pick-skill.ts';
-import { scan } from '../../core/scan.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 import { skillText, statusTable } from '../report/status-text.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
 import { printProblems, said } from '../terminal/output.ts';
@@ -11,7 +11,7 @@ export function register(program: Command): void {
     .description(said('cli.help.status'))
     .argument('[skill]', said('cli.help.nameOrPath'))
     .action(async (name: string | undefined, _options: unknown, command: Command) => {
-      const scanned = await scan(sessionOf(command));
+      const scanned = await currentSnapshot(sessionOf(command));
       const { report, host } = scanned;
       const picked = name === undefined ? undefined : pickSkill(scanned, name);
       answer(command, picked?.row ?? report, () =>

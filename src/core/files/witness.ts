@@ -3,91 +3,182 @@ import {
   lstatSync as lstat,
   openSync as open,
   readdirSync as readdir,
+  readFileSync,
   realpathSync as realpath,
   statSync as stat,
+  type Stats,
 } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { shortHash } from '../text/short-hash.ts';
+import { valueAt } from './data.ts';
 
-// The reads of a scan go through this file, so that the app can tell when another scan would find the same.
+// Every read of a scan goes through this file. The record tells whether another scan would find the same, and what to watch.
 
-interface Seen {
-  /** The identity of each file that was read and each folder that was listed. */
-  contents: Map<string, string>;
-  /** The same for what was only looked for, except that a folder's entries do not count. */
-  presences: Map<string, string>;
-  answers: (() => Promise<boolean>)[];
+/** How closely a path was looked at: what it holds, its attributes, or only whether it is there. */
+const DEPTHS = ['contents', 'attributes', 'presences'] as const;
+type Depth = (typeof DEPTHS)[number];
+
+/** All that some work read. Each path has the identity that it had then. */
+export interface Reads extends Record<Depth, Record<string, string>> {
+  /** JSON files of which only the values at some keys count. */
+  parts: { file: string; identity: string; keys: string[][]; hash: number }[];
+  /** When the first of the programs' answers is too old. */
+  expiresAt: number;
+  /** Each asks again, and says whether the answer is the same. A stored record has none. */
+  answers?: (() => Promise<boolean>)[];
 }
 
-export interface Witnessed<Result> {
-  result: Result;
-  /** Whether all that the work saw is as it was. Programs are asked again as far as their answers have expired. */
-  holds: () => Promise<boolean>;
-}
+// What leaves no trace in a file, such as the age of a package index, is still noticed in the end.
+const LONGEST_MS = 24 * 3_600_000;
+// Files are stamped by a clock that ticks this seldom, and on some disks only every other second.
+const TICK_MS = process.platform === 'win32' ? 16 : 10;
+const COARSE_TICK_MS = 2000;
 
-let seen: Seen | undefined;
+// Work that runs at the same time is noted for both, which only makes a record end sooner.
+const records = new Set<Reads>();
+let exempt: string | undefined;
 
-/** One at a time. What lies in `ignored` is the work's own output. */
-export async function witness<Result>(
-  work: () => Promise<Result>,
-  ignored: string,
-): Promise<Witnessed<Result>> {
-  const { contents, presences, answers } = (seen = {
-    contents: new Map(),
-    presences: new Map(),
+/** Runs `work`, and fills `reads` meanwhile. */
+export async function witness<Result>(work: (reads: Reads) => Promise<Result>): Promise<Result> {
+  const none = (): Record<string, string> => Object.create(null) as Record<string, string>;
+  const reads: Reads = {
+    contents: none(),
+    attributes: none(),
+    presences: none(),
+    parts: [],
+    expiresAt: Date.now() + LONGEST_MS,
     answers: [],
-  } as Seen);
-  const result = await work().finally(() => (seen = undefined));
-  const holds = async (): Promise<boolean> => {
-    for (const [path, was] of contents)
-      if (identityOf(path) !== was && !path.startsWith(ignored)) return false;
-    for (const [path, was] of presences)
-      if (!contents.has(path) && identityOf(path, false) !== was) return false;
-    for (const isSame of answers) if (!(await isSame().catch(() => false))) return false;
-    return true;
   };
-  return { result, holds };
+  records.add(reads);
+  return work(reads).finally(() => records.delete(reads));
+}
+
+/** Whether all that was read is as it was. Programs are asked again as far as their answers have expired. */
+export async function isUnchanged(reads: Reads): Promise<boolean> {
+  if (!reads.answers && Date.now() >= reads.expiresAt) return false;
+  for (const depth of DEPTHS) {
+    const paths = reads[depth];
+    for (const path in paths) if (identityOf(statsOf(path), depth) !== paths[path]) return false;
+  }
+  for (const part of reads.parts) {
+    const stats = statsOf(part.file);
+    const identity = identityOf(stats, 'contents');
+    if (identity === part.identity) continue;
+    if (typeof stats === 'string' || !stats.isFile() || hashOfFile(part.file, part.keys) !== part.hash)
+      return false;
+  }
+  for (const isSame of reads.answers ?? []) if (!(await isSame().catch(() => false))) return false;
+  return true;
 }
 
 /** For what no file shows. `ask` must be cheap while its last answer is cached. */
 export async function answerTo<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   const answer = await ask();
-  seen?.answers.push(async () => isDeepStrictEqual(await ask(), answer));
+  for (const { answers } of records) answers?.push(async () => isDeepStrictEqual(await ask(), answer));
   return answer;
+}
+
+/** The work rests on something that counts only until then. */
+export function noteExpiry(time: number): void {
+  for (const reads of records) reads.expiresAt = Math.min(reads.expiresAt, time);
+}
+
+/**
+ * For a JSON file that its owner rewrites all day, such as ~/.claude.json: of what `read` parses,
+ * the caller uses only the values at `keys`.
+ */
+export function readPart<Data>(file: string, keys: string[][], read: () => Data): Data {
+  const identity = settledIdentity(file, 'contents');
+  const data = unnoted(file, read);
+  for (const reads of records) {
+    if (data === undefined) reads.contents[file] ??= identity;
+    else reads.parts.push({ file, identity, keys, hash: hashOf(data, keys) });
+  }
+  return data;
+}
+
+/** Reads a file that has no say in the result, such as a cache. */
+export function unnoted<Data>(file: string, read: () => Data): Data {
+  exempt = file;
+  try {
+    return read();
+  } finally {
+    exempt = undefined;
+  }
+}
+
+function hashOf(data: unknown, keys: string[][]): number {
+  return shortHash(JSON.stringify(keys.map((path) => valueAt(data, ...path))));
+}
+
+function hashOfFile(file: string, keys: string[][]): number | undefined {
+  try {
+    return hashOf(JSON.parse(readFileSync(file, 'utf8')), keys);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Changes whenever the file or folder does, without reading it. The change time catches a restored `mtime`. */
 export function fileIdentity(path: string): string {
-  const identity = identityOf(path);
-  if (seen && !seen.contents.has(path)) seen.contents.set(path, identity);
+  const identity = settledIdentity(path, 'contents');
+  if (path !== exempt) for (const { contents } of records) contents[path] ??= identity;
   return identity;
 }
 
-function identityOf(path: string, withEntries = true): string {
+/** The size that an identity records. 0 for a file that is absent or unreadable. */
+export function bytesOf(identity: string): number {
+  return Number(/:(\d+):/.exec(identity)?.[1] ?? 0);
+}
+
+export function isFolder(identity: string): boolean {
+  return identity.startsWith('d');
+}
+
+function statsOf(path: string): Stats | 'absent' | 'unreadable' {
   try {
-    const stats = stat(path, { throwIfNoEntry: false });
-    if (!stats) return 'absent';
-    return withEntries || !stats.isDirectory()
-      ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
-      : `${stats.ino}:${stats.mode}`;
+    return stat(path, { throwIfNoEntry: false }) ?? 'absent';
   } catch {
     return 'unreadable';
   }
 }
 
+function identityOf(stats: ReturnType<typeof statsOf>, depth: Depth): string {
+  if (typeof stats === 'string') return stats;
+  const kind = stats.isDirectory() ? 'd' : 'f';
+  if (depth === 'presences') return kind;
+  return depth === 'attributes' && kind === 'd'
+    ? `d${stats.ino}:${stats.mode}`
+    : `${kind}${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+}
+
+/** A second write within one tick of the clock would leave the same identity, so this waits for the tick to end. */
+function settledIdentity(path: string, depth: Depth): string {
+  const stats = statsOf(path);
+  if (typeof stats === 'string' || depth === 'presences' || (depth === 'attributes' && stats.isDirectory()))
+    return identityOf(stats, depth);
+  const age = Date.now() - stats.ctimeMs;
+  // That is too long to wait, so this identity matches no other.
+  if (stats.ctimeMs % 1000 === 0 && age >= 0 && age < COARSE_TICK_MS)
+    return `${identityOf(stats, depth)}:${Math.random()}`;
+  if (age <= -1 || age >= TICK_MS) return identityOf(stats, depth);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, TICK_MS - age);
+  return identityOf(statsOf(path), depth);
+}
+
 /** The identity is taken first, so that a change during the read shows later. */
-function noting<Read extends (path: string, ...rest: never[]) => unknown>(
-  read: Read,
-  as: 'contents' | 'presences',
-): Read {
+function noting<Read extends (path: string, ...rest: never[]) => unknown>(read: Read, depth: Depth): Read {
   return ((path, ...rest) => {
-    if (seen && !seen[as].has(path)) seen[as].set(path, identityOf(path, as === 'contents'));
+    if (path !== exempt)
+      for (const reads of records)
+        if (reads.contents[path] === undefined) reads[depth][path] ??= settledIdentity(path, depth);
     return read(path, ...rest);
   }) as Read;
 }
 
 export const existsSync = noting(exists, 'presences');
-export const lstatSync = noting(lstat, 'presences');
-export const statSync = noting(stat, 'presences');
-export const realpathSync = noting(realpath.native, 'presences');
+export const lstatSync = noting(lstat, 'attributes');
+export const statSync = noting(stat, 'attributes');
+export const realpathSync = noting(realpath.native, 'attributes');
 export const openSync = noting(open, 'contents');
 export const readdirSync = noting(readdir, 'contents');

@@ -1,27 +1,24 @@
 import type { AgentsHere } from '../agents/agents-here.ts';
+import type { Reads } from '../files/witness.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill, Subject } from '../skills/skill.ts';
+import { reportOf } from './report-view.ts';
 import { allRows, type Report, type SkillReport } from './report.ts';
 import type { Results } from './results.ts';
 
-/** What one scan saw and found. Nothing changes it afterwards. */
-export interface Scan extends Readonly<ScanContext> {
-  /** A row of the report and its subject have the same `path`. */
-  readonly subjects: readonly Subject[];
-  /** The subjects that are skills. */
-  readonly skills: readonly Skill[];
+/** What one scan found, and all that it read for that. Nothing changes it afterwards. */
+export interface Snapshot extends Readonly<ScanContext> {
   readonly results: Results;
-  readonly report: Report;
-  /** The folders that were searched for skills, whether or not they exist. */
-  readonly folders: readonly string[];
-  readonly agents: AgentsHere;
   readonly reads: Reads;
+  /** These three are views of `results`. A row of the report and its subject have the same `path`. */
+  readonly report: Report;
+  readonly subjects: readonly Subject[];
+  readonly skills: readonly Skill[];
 }
 
-/** The package folders and settings files that decided a verdict, for whoever watches them. */
-export interface Reads {
-  readonly folders: ReadonlySet<string>;
-  readonly files: ReadonlySet<string>;
+/** With the agents' environments, which hold secrets and are never stored. Whoever changes or runs something needs them. */
+export interface Scan extends Snapshot {
+  readonly agents: AgentsHere;
 }
 
 export interface PickedSkill {
@@ -29,8 +26,18 @@ export interface PickedSkill {
   readonly row: SkillReport;
 }
 
+export function snapshotOf<Context extends ScanContext>(
+  context: Context,
+  results: Results,
+  reads: Reads,
+): Context & Snapshot {
+  const subjects = results.subjects.map(({ subject }) => subject);
+  const skills = subjects.filter(({ integration }) => !integration);
+  return { ...context, results, reads, report: reportOf(results), subjects, skills };
+}
+
 /** A scan of other folders, for one agent, or without the login shell's PATH must not replace what is known. */
-export function isWhole({ session, host }: Scan): boolean {
+export function isWhole({ session, host }: Snapshot): boolean {
   return session.dirs.length === 0 && !session.agent && !host.blind;
 }
 

@@ -1,25 +1,41 @@
 import type { Session } from './session.ts';
 import type { Config } from '../store/config.ts';
-import type { Host } from './host.ts';
-import { loginShell } from './login-shell.ts';
+import type { Env, Host } from './host.ts';
+import { loginShell, type LoginShell } from './login-shell.ts';
 import { joinPath, splitPath } from './search-path.ts';
-import { systemFacts } from './system-facts.ts';
+import { systemFacts, type SystemFacts } from './system-facts.ts';
 import { referencedVariables, withVariableNames } from './variables.ts';
 
 // All that launchd, cron and an MCP client put on a PATH.
 const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/(s?bin|games)$/;
 
 export async function loadHost(session: Session, config: Config): Promise<Host> {
+  const host = hostOrAsker(session, config);
+  return typeof host === 'function' ? host() : host;
+}
+
+/** Undefined when the login shell would have to be started. */
+export function cachedHost(session: Session, config: Config): Host | undefined {
+  const host = hostOrAsker(session, config);
+  return typeof host === 'function' ? undefined : host;
+}
+
+function hostOrAsker(session: Session, config: Config): Host | (() => Promise<Host>) {
   const facts = systemFacts(session);
   const own = withVariableNames(session.env, facts.os);
   const referenced = Object.values(config.env).flatMap((value) => referencedVariables(value, facts));
-  const { variables, shell, pathSource, shellFailure, namedOnly } = await loginShell(session, {
+  const shell = loginShell(session, {
     env: own,
     facts,
     ttl: config.cacheTtl,
     needsValue: (name) => session.willRun || referenced.includes(name),
   });
+  const hostWith = (answer: LoginShell): Host => hostOf(session, facts, own, answer);
+  return typeof shell === 'function' ? async () => hostWith(await shell()) : hostWith(shell);
+}
 
+function hostOf(session: Session, facts: SystemFacts, own: Env, answer: LoginShell): Host {
+  const { variables, shell, pathSource, shellFailure, namedOnly } = answer;
   const isApp = session.caller === 'app';
   const [first, second] = isApp ? [variables, own] : [own, variables];
   const path = session.host?.path ?? [

@@ -34,7 +34,8 @@ const SLOTS = 32;
 // The values, for as long as the session lives and the stored answer counts.
 const inMemory = new WeakMap<Caches, { askedAt: number; variables: Env }>();
 
-export async function loginShell(session: Session, request: Request): Promise<LoginShell> {
+/** The answer, where the shell need not be started for it. Else the function that asks. */
+export function loginShell(session: Session, request: Request): LoginShell | (() => Promise<LoginShell>) {
   const { env, facts, ttl } = request;
   const shell = session.host?.shell ?? findLoginShell(env, facts);
   // A start-up file that calls Skillbar must not start another shell.
@@ -58,13 +59,15 @@ export async function loginShell(session: Session, request: Request): Promise<Lo
   )
     return { ...stored, shell };
 
-  const before = filesStamp();
-  const answer = await ask(session, shell, request, before);
-  // fish writes one of its own start-up files the first time that it runs.
-  cache.set(slot, caller + (shell.endsWith('fish') ? filesStamp() : before), answer.stored);
-  if (!answer.variables) return { ...answer.stored, shell };
-  inMemory.set(session.caches, { askedAt: answer.stored.askedAt, variables: answer.variables });
-  return { shell, pathSource: 'login-shell', variables: answer.variables, namedOnly: {} };
+  return async () => {
+    const before = filesStamp();
+    const answer = await ask(session, shell, request, before);
+    // fish writes one of its own start-up files the first time that it runs.
+    cache.set(slot, caller + (shell.endsWith('fish') ? filesStamp() : before), answer.stored);
+    if (!answer.variables) return { ...answer.stored, shell };
+    inMemory.set(session.caches, { askedAt: answer.stored.askedAt, variables: answer.variables });
+    return { shell, pathSource: 'login-shell', variables: answer.variables, namedOnly: {} };
+  };
 }
 
 /** What outlives `--fresh` and the time to live, since it is needed just when the shell cannot be asked. */

@@ -25,8 +25,16 @@ export interface Session {
   willRun: boolean;
   places: Places;
   caches: Caches;
+  /** Told of each skill that is read or analysed anew, which is what makes a first scan slow. */
+  onProgress?: (progress: Progress) => void;
   /** Facts that replace the detected ones, to check another system's logic on this one. */
   host?: Partial<Host>;
+}
+
+export interface Progress {
+  stage: 'reading' | 'analysing';
+  done: number;
+  total: number;
 }
 
 /** What every stage of a scan works from. */
@@ -39,7 +47,10 @@ export interface ScanContext {
 
 export type SessionOptions = Pick<Session, 'caller'> &
   Partial<
-    Pick<Session, 'env' | 'cwd' | 'dirs' | 'agent' | 'ownEnvironment' | 'offline' | 'willRun' | 'host'>
+    Pick<
+      Session,
+      'env' | 'cwd' | 'dirs' | 'agent' | 'ownEnvironment' | 'offline' | 'willRun' | 'host' | 'onProgress'
+    >
   > & {
     fresh?: boolean;
   };

@@ -125,6 +125,8 @@ export interface Subject extends SkillDefinition {
   bare?: boolean;
   /** Changes whenever one of the files that define it does. */
   stamp: string;
+  /** A hash of what those files say, and of the folder's name. Copies of a skill have the same. */
+  digest?: string;
   uses?: Use[];
   /** It ships with Skillbar. */
   bundled: boolean;

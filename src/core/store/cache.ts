@@ -1,7 +1,10 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { msg } from '../messages/message.ts';
+import { attempt, entriesOf } from '../files/disk.ts';
 import { readBytes } from '../files/read-text.ts';
 import { swapFile } from '../files/swap-file.ts';
+import { noteExpiry, unnoted } from '../files/witness.ts';
 import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
 import { jsonItems } from '../text/json-items.ts';
 
@@ -12,16 +15,20 @@ export interface Cache<Value> {
 }
 
 export interface Caches {
-  open<Value>(name: string): Cache<Value>;
+  /** `code` is the id of the code that fills it, by default the whole core's. No other code reads what it wrote. */
+  open<Value>(name: string, code?: string): Cache<Value>;
   /** Writes those that changed. A failure is only a warning. */
   save(): Problem[];
   /** From now on, no earlier answer with an age limit counts. What rests on files' identities still holds. */
   expire(): void;
+  /** When that last was. */
+  expiredAt(): number;
 }
 
 type Entry = [stamp: string, storedAt: number, value: unknown];
 
 interface Table {
+  code: string;
   entries: Map<string, Entry>;
   used: Set<string>;
   changed: boolean;
@@ -30,17 +37,31 @@ interface Table {
 // Entries that this process did not use are kept, up to this many, so that scans of different folders share a file.
 const MAX_UNUSED = 5000;
 
+/** The stored snapshots, which lie among the caches. */
+export function snapshotFiles(folder: string): string[] {
+  const names = unnoted(folder, () => entriesOf(folder));
+  return names.filter((name) => /^snapshot-.*\.json$/.test(name)).map((name) => join(folder, name));
+}
+
 export function openCaches(folder: string, fresh: boolean): Caches {
   const tables = new Map<string, Table>();
   const problems: Problem[] = [];
   let expiredAt = 0;
   const fileOf = (name: string): string => join(folder, `${name}.json`);
 
-  const tableOf = (name: string): Table => {
+  const expire = (): void => {
+    expiredAt = Date.now();
+    // Other callers' snapshots hold such answers too.
+    for (const file of snapshotFiles(folder)) attempt(() => rmSync(file));
+  };
+  if (fresh) expire();
+
+  const tableOf = (name: string, code: string): Table => {
     let table = tables.get(name);
     if (!table) {
       table = {
-        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name), problems),
+        code,
+        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name), code, problems),
         used: new Set(),
         changed: false,
       };
@@ -50,20 +71,22 @@ export function openCaches(folder: string, fresh: boolean): Caches {
   };
 
   return {
-    open: <Value>(name: string): Cache<Value> => ({
+    open: <Value>(name: string, code = __BUILD_ID__): Cache<Value> => ({
       get(key, stamp, maxAgeSeconds) {
-        const table = tableOf(name);
+        const table = tableOf(name, code);
         const entry = table.entries.get(key);
-        if (entry?.[0] !== stamp) return undefined;
         if (maxAgeSeconds !== undefined) {
-          const age = Date.now() - entry[1];
-          if (age < 0 || age >= maxAgeSeconds * 1000 || entry[1] <= expiredAt) return undefined;
+          const [now, storedAt] = [Date.now(), entry?.[0] === stamp ? entry[1] : 0];
+          const counts = storedAt > expiredAt && storedAt <= now && now - storedAt < maxAgeSeconds * 1000;
+          noteExpiry((counts ? storedAt : now) + maxAgeSeconds * 1000);
+          if (!counts) return undefined;
         }
+        if (entry?.[0] !== stamp) return undefined;
         table.used.add(key);
         return entry[2] as Value;
       },
       set(key, stamp, value) {
-        const table = tableOf(name);
+        const table = tableOf(name, code);
         table.entries.set(key, [stamp, Date.now(), value]);
         table.used.add(key);
         table.changed = true;
@@ -78,22 +101,19 @@ export function openCaches(folder: string, fresh: boolean): Caches {
       }
       return problems.splice(0);
     },
-    expire() {
-      expiredAt = Date.now();
-    },
+    expire,
+    expiredAt: () => expiredAt,
   };
 }
 
 // A cache that is damaged, or that another build wrote, is an empty one.
-function readEntries(path: string, problems: Problem[]): Map<string, Entry> {
+function readEntries(path: string, code: string, problems: Problem[]): Map<string, Entry> {
   try {
-    const stored = JSON.parse(readBytes(path, Infinity).toString('latin1')) as {
+    const stored = JSON.parse(unnoted(path, () => readBytes(path, Infinity)).toString('latin1')) as {
       build: string;
       entries: [string, Entry][];
     };
-    return new Map(
-      stored.build === __BUILD_ID__ ? stored.entries.filter((pair) => Array.isArray(pair[1])) : [],
-    );
+    return new Map(stored.build === code ? stored.entries.filter((pair) => Array.isArray(pair[1])) : []);
   } catch (error) {
     if (codeOf(error) === 'ENOTFILE')
       problems.push({
@@ -112,13 +132,13 @@ function writeTable(file: string, table: Table): void {
   table.changed = false;
 }
 
-function* piecesOf({ entries }: Table): Generator<string, void, void> {
-  yield `{"version":1,"build":"${__BUILD_ID__}","entries":[`;
+function* piecesOf({ code, entries }: Table): Generator<string, void, void> {
+  yield `{"version":1,"build":"${code}","entries":[`;
   for (const piece of jsonItems([...entries])) yield asAscii(piece);
   yield ']}';
 }
 
-// It is then read back without decoding, and into strings of half the size.
-function asAscii(json: string): string {
+/** JSON that is read back without decoding, and into strings of half the size. */
+export function asAscii(json: string): string {
   return json.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

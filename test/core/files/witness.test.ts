@@ -1,7 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { witness } from '../../../src/core/files/witness.ts';
 import { scan } from '../../../src/core/scan.ts';
+import { isCurrent } from '../../../src/core/snapshot.ts';
 import { makeHome, requires } from '../../support/home.ts';
 
 type Home = ReturnType<typeof makeHome>;
@@ -13,8 +13,8 @@ async function scanned(home: Home) {
   home.write('data/keep', '');
   home.tool('quill');
   const session = home.session({ caller: 'app', willRun: true, dirs: [], cwd: undefined });
-  const { holds } = await witness(() => scan(session, { fixes: false }), session.places.cache);
-  return { holds, caches: session.caches };
+  const snapshot = await scan(session);
+  return { holds: () => isCurrent(snapshot), caches: session.caches };
 }
 
 test.for<[string, (home: Home) => unknown]>([

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { reportOf } from '../../../src/core/health/report-view.ts';
 import { findLosses, worksAgain } from '../../../src/core/health/losses.ts';
 import { checkOne } from '../../../src/core/install/planning/add-fixes.ts';
-import { watchedPaths } from '../../../src/core/health/watched-paths.ts';
+import { watchTargets } from '../../../src/main/engine/monitor/watch-targets.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { scan } from '../../../src/core/scan.ts';
 import { has, makeMachine } from '../../support/checks.ts';
@@ -235,9 +235,9 @@ test("a scan starts nothing that a project's settings put on an agent's PATH, an
 test("service files, env files and the service's folders are watched", async () => {
   const machine = withAgents();
   machine.shared('s', requires({ bins: ['quill'] }));
-  const { files, folders } = watchedPaths(await machine.scanned());
+  const { files, folders } = watchTargets(await machine.scanned());
   expect(files).toEqual(expect.arrayContaining([UNIT, '.codex/.env'].map((file) => join(machine.dir, file))));
-  expect(folders).toContain(join(machine.dir, 'served'));
+  expect([...files, ...folders]).toContain(join(machine.dir, 'served'));
 });
 
 test('a bundled example that cannot run asks for no attention', async () => {

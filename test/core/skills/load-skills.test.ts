@@ -9,7 +9,7 @@ async function load(home: ReturnType<typeof makeHome>, { caches } = home.session
   const [skill] = (
     await loadSkills(
       walkFolder(home.skills).sightings.map(({ files }) => files),
-      caches,
+      { caches },
     )
   ).values();
   return english(skill!.definition);

@@ -21,8 +21,6 @@ interface FoundSkills {
   agents: AgentsHere;
   skills: Skill[];
   problems: Problem[];
-  /** The folders that were searched, whether or not they exist. */
-  folders: string[];
 }
 
 interface Contents {
@@ -108,7 +106,7 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     pluginsOf,
     files: [...settings.files],
   };
-  return { agents, skills: placed.skills, problems: [...distinct.values()], folders };
+  return { agents, skills: placed.skills, problems: [...distinct.values()] };
 }
 
 /** The `--dir` folders, which are known before the login shell has answered. */
@@ -116,16 +114,12 @@ export function readNamed(session: Session): Promise<Contents> {
   return readFolders(session.dirs, walkNamedPath, session);
 }
 
-async function readFolders(
-  dirs: string[],
-  walk: (dir: string) => Walk,
-  { caches }: Session,
-): Promise<Contents> {
+async function readFolders(dirs: string[], walk: (dir: string) => Walk, session: Session): Promise<Contents> {
   const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
   const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
   return {
     walks,
-    loaded: await loadSkills(all, caches, async () => (await import('./refusals.ts')).receptionOf),
+    loaded: await loadSkills(all, session, async () => (await import('./refusals.ts')).receptionOf),
   };
 }
 

@@ -73,7 +73,7 @@ export function placeSkills({
   for (const entry of folders.flatMap(entriesIn))
     if (!firstSeen.has(entry.skill)) firstSeen.set(entry.skill, entry);
   const skills = [...firstSeen.values()].map((entry): Skill => {
-    const { definition, extra, bare, stamp } = entry.skill;
+    const { definition, extra, bare, stamp, digest } = entry.skill;
     const placed = placements.get(definition.path) ?? [];
     const rival =
       isOwn.has(entry.skill) && definition.readable !== 'no' ? ownWinners.get(definition.name) : undefined;
@@ -99,6 +99,7 @@ export function placeSkills({
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
       bare,
       stamp,
+      digest,
       plugin: placed.find(({ root }) => root.plugin)?.root.plugin,
       cameWith: placed.find(({ root }) => root.builtIn)?.view.agent,
       bundled: isInside(definition.path, bundledDir),

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { viewFor } from '../../health/report-view.ts';
-import { withSkills, type PickedSkill, type Scan } from '../../health/scanned.ts';
+import { withSkills, type PickedSkill, type Snapshot } from '../../health/scanned.ts';
 import type { Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
@@ -42,7 +42,7 @@ export interface Inventory {
 }
 
 /** Every skill; or, for an agent, those that it looks at, as it sees them. */
-export function inventoryOf(scan: Scan, agent = scan.report.agent): Inventory {
+export function inventoryOf(scan: Snapshot, agent = scan.report.agent): Inventory {
   const { report, host, session } = scan;
   const isForModel = ({ skill }: PickedSkill): boolean => {
     const standing = agent && skill.agents[agent];

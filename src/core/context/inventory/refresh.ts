@@ -3,14 +3,14 @@ import { saveGiven } from './agent-files.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { readText } from '../../files/read-text.ts';
 import { swapFile } from '../../files/swap-file.ts';
-import { isWhole, type Scan } from '../../health/scanned.ts';
+import { isWhole, type Snapshot } from '../../health/scanned.ts';
 import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';
 import { instructionsFile } from './records.ts';
 
 /** Brings the file of each connected agent that reads one up to date. Never throws. */
-export function refreshAgentFiles(scan: Scan): void {
+export function refreshAgentFiles(scan: Snapshot): void {
   const { places } = scan.session;
   if (!isWhole(scan)) return;
   for (const agent of HOOKED_AGENTS.filter(readsFile)) {
@@ -23,7 +23,7 @@ export function refreshAgentFiles(scan: Scan): void {
   }
 }
 
-export function writeInstructions(scan: Scan, agent: AgentId, current?: string): void {
+export function writeInstructions(scan: Snapshot, agent: AgentId, current?: string): void {
   const { places } = scan.session;
   // One file serves every project. It gives the day and not the time, so that it seldom changes.
   const inventory = inProject(inventoryOf(scan, agent), undefined);

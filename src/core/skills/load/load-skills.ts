@@ -1,14 +1,14 @@
 import { createBreather } from '../../process/breathe.ts';
-import type { Caches } from '../../store/cache.ts';
-import { bytesOf, fileIdentity } from '../../files/file-identity.ts';
-import { lstatSync } from '../../files/witness.ts';
+import type { Session } from '../../host/session.ts';
+import { bytesOf, fileIdentity, lstatSync } from '../../files/witness.ts';
 import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';
 import type { Skill } from '../skill.ts';
 import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
-export interface LoadedSkill<Extra> extends Pick<ParsedSkill, 'definition'>, Pick<Skill, 'bare' | 'stamp'> {
+export interface LoadedSkill<Extra>
+  extends Pick<ParsedSkill, 'definition'>, Pick<Skill, 'bare' | 'stamp' | 'digest'> {
   /** Of its main file. */
   bytes: number;
   extra?: Extra;
@@ -19,16 +19,16 @@ export type Derive<Extra> = (parsed: ParsedSkill, files: SkillFiles) => Extra | 
 
 /** Each skill by its path, parsed only if its files changed. One that vanished since it was seen is left out. */
 export async function loadSkills<Extra>(
-  all: Iterable<SkillFiles>,
-  caches: Caches,
+  all: readonly SkillFiles[],
+  { caches, onProgress }: Pick<Session, 'caches' | 'onProgress'>,
   loadDerive?: () => Promise<Derive<Extra>>,
 ): Promise<Map<string, LoadedSkill<Extra>>> {
-  const cache = caches.open<[StoredSkill, Extra?]>('skills');
+  const cache = caches.open<[skill: StoredSkill, digest: string, extra?: Extra]>('skills', __PARSER_ID__);
   const loaded = new Map<string, LoadedSkill<Extra>>();
   let parser: typeof import('./parse-skill.ts') | undefined;
   let derive: Derive<Extra> | undefined;
   const breathe = createBreather();
-  for (const files of all) {
+  for (const [done, files] of all.entries()) {
     if (loaded.has(files.path)) continue;
     const found = inFolder(files.dir, files.fileName);
     const others = [files.manifest, files.codexFile].map((file) => file && fileIdentity(file)).join();
@@ -36,13 +36,15 @@ export async function loadSkills<Extra>(
     const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
     let stored = cache.get(files.path, stamp);
     if (!stored) {
+      onProgress?.({ stage: 'reading', done, total: all.length });
       await breathe();
       parser ??= await import('./parse-skill.ts');
       derive ??= await loadDerive?.();
       const parsed = parser.parseSkill(files);
-      const { definition } = parsed;
+      const { definition, digest } = parsed;
       const extra = derive?.(parsed, files);
-      stored = extra ? [toStored(definition, files), extra] : [toStored(definition, files)];
+      stored = [toStored(definition, files), digest];
+      if (extra) stored.push(extra);
       // A failure to read says nothing about the file, and may be over by the next scan.
       if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
@@ -51,7 +53,8 @@ export async function loadSkills<Extra>(
     const definition = addEntrypoint(fromStored(stored[0], files), 'warning');
     loaded.set(files.path, {
       definition,
-      extra: stored[1],
+      digest: stored[1],
+      extra: stored[2],
       stamp,
       bare: files.bare,
       bytes: bytesOf(main),

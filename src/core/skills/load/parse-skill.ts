@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { createHash } from 'node:crypto';
+import { basename, relative } from 'node:path';
 import { attempt } from '../../files/disk.ts';
 import { readText, type DecodedText } from '../../files/read-text.ts';
 import { causeOf, codeOf, type Problem } from '../../messages/errors.ts';
@@ -19,7 +20,8 @@ import { SyntaxFault } from '../syntax/syntax-fault.ts';
 
 export interface ParsedSkill {
   definition: SkillDefinition;
-
+  /** A hash of the files' texts and names. */
+  digest: string;
   /** For authors only. */
   advice: Problem[];
   /** The Markdown file, for the rules of agents' own loaders. `plain` is its YAML if that needed no repair, with a blank line for each above it. */
@@ -43,6 +45,7 @@ export function parseSkill(
     readText(path, isProgramFile(files) ? LIMITS.singleFileBytes : LIMITS.fileBytes),
 ): ParsedSkill {
   const findings: Finding[] = [];
+  const hash = createHash('sha256').update(`${files.format} ${basename(files.dir)}/${files.fileName}`);
   let decoded: DecodedText | undefined;
   const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
     try {
@@ -60,6 +63,8 @@ export function parseSkill(
       const note = (code: string, message: Text, line: number): number =>
         findings.push({ ...FINDINGS.unreadable, code, message, file, line });
       const content = read(file);
+      const name = file.startsWith(files.dir) ? file.slice(files.dir.length) : relative(files.dir, file);
+      hash.update(`\0${name} ${content.text.length}\0`).update(content.text);
       if (file === files.markdown) decoded = content;
       const parts = readParts(content, split, (line) => note('ERR_SKILL_ENCODING', NOT_UTF8, line));
       const { yaml } = parts;
@@ -97,7 +102,7 @@ export function parseSkill(
     readable: has('invalid') ? 'no' : has('partly') ? 'partly' : 'yes',
   } as const);
   const main = decoded && { decoded, plain: markdown?.yaml?.asWritten ? markdown.yaml : undefined };
-  return { definition, advice: problems(true), main };
+  return { definition, digest: hash.digest('base64url').slice(0, 22), advice: problems(true), main };
 }
 
 /** A file with bytes that are not text is still read, as long as its YAML is there and has lost no words. */

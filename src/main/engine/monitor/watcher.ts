@@ -19,14 +19,16 @@ export interface Watcher {
 const GATHER_MS = 100;
 // Files are stamped by a clock that lags by up to a tick.
 const STAMP_LAG_MS = 10;
+// Watches are shared by all of a user's programs, and Linux may allow as few as 8,192. The timed check covers the rest.
+const MOST_WATCHES = 3000;
 // What programs write as they run; none of it is a tool or a skill.
 const NOISE = /\.(log|lock|pid|jsonl|db|sqlite3?|sw[a-p])(-\w+)?$|~$|^(\.DS_Store|__pycache__)$/;
 
 /** For each existing folder, the names in it that matter, or `all`. */
 type Interests = Map<string, Set<string> | 'all'>;
 
-/** `onEvent` is called at once for each change, and `onChange` once for a burst of them. */
-export function createWatcher(listener: { onEvent(): void; onChange(): void }): Watcher {
+/** `onChange` is called once for a burst of changes. */
+export function createWatcher(onChange: () => void): Watcher {
   const open = new Map<string, FSWatcher>();
   let targets: WatchTargets = { folders: [], files: [] };
   let interests: Interests = new Map();
@@ -43,11 +45,10 @@ export function createWatcher(listener: { onEvent(): void; onChange(): void }): 
     const isOwn = name === null || name === basename(folder);
     if (!isOwn && (wanted === 'all' ? NOISE.test(name) : !wanted?.has(name))) return;
     if (isOwn) close(folder);
-    listener.onEvent();
     timer ??= setTimeout(() => {
       timer = undefined;
       arm();
-      listener.onChange();
+      onChange();
     }, GATHER_MS);
   };
 
@@ -105,5 +106,15 @@ function interestsOf({ folders, files }: WatchTargets): Interests {
     else watchFor(folder);
   }
   for (const file of new Set(files)) watchFor(file);
-  return interests;
+  if (interests.size <= MOST_WATCHES) return interests;
+  // What fills the limit is thousands of folders side by side, one for each skill, so those come last.
+  const siblings = new Map<string, number>();
+  const ranks = new Map<string, number>();
+  for (const folder of [...interests.keys()].sort()) {
+    const parent = dirname(folder);
+    siblings.set(parent, (siblings.get(parent) ?? 0) + 1);
+    ranks.set(folder, (ranks.get(parent) ?? 0) + (siblings.get(parent) ?? 0));
+  }
+  const rankOf = ([folder]: [string, unknown]): number => ranks.get(folder) ?? 0;
+  return new Map([...interests].sort((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_WATCHES));
 }

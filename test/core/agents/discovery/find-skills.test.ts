@@ -143,7 +143,7 @@ test('a skill that vanishes during a scan is left out', async () => {
   rmSync(join(gone, '..'), { recursive: true });
   const loaded = await loadSkills(
     sightings.map(({ files }) => files),
-    home.session().caches,
+    home.session(),
   );
   expect([...loaded.keys()]).toEqual([kept]);
 });

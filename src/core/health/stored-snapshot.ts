@@ -1,0 +1,118 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, statOf } from '../files/disk.ts';
+import { packageFile } from '../files/package-files.ts';
+import { readBytes } from '../files/read-text.ts';
+import { swapFile } from '../files/swap-file.ts';
+import { isUnchanged, unnoted, type Reads } from '../files/witness.ts';
+import type { ScanContext, Session } from '../host/session.ts';
+import { isLocationVariable, kindOfValue } from '../host/variables.ts';
+import type { Subject } from '../skills/skill.ts';
+import { asAscii, snapshotFiles } from '../store/cache.ts';
+import { jsonItems } from '../text/json-items.ts';
+import { shortHash } from '../text/short-hash.ts';
+import type { Finding } from './report.ts';
+import type { Check, Result, Results } from './results.ts';
+
+// A file has two lines of JSON: what the scan read, and then what it found, which is parsed only if all that still holds.
+
+type Asker = Pick<ScanContext, 'session' | 'host'>;
+
+interface Head {
+  key: string;
+  takenAt: number;
+  reads: Reads;
+}
+
+/** A check names its findings by their places in the one table. */
+interface Body extends Omit<Results, 'subjects'> {
+  subjects: (Omit<Result, 'checks'> & { checks: (Omit<Check, 'findings'> & { findings: number[] })[] })[];
+  findings: Finding[];
+}
+
+// Each project, agent and terminal may have its own.
+const MOST_FILES = 24;
+// These differ in every terminal or session, and say nothing of where things are. Only whether they are set counts.
+const PER_SESSION =
+  /^(?:_|(?:OLD)?PWD|SHLVL|COLUMNS|LINES|TMUX\w*|GPG_TTY|SSH_(?:TTY|CLIENT|CONNECTION)|CLAUDE_ENV_FILE|WT_SESSION)$|(?:SESSION|WINDOW|PANE|THREAD|INVOCATION)_?ID$|_(?:PID|SOCK|SOCKET|SSE_PORT)$/;
+
+/** The stored results, if all that their scan read is unchanged. A file that is damaged is as good as none. */
+export async function readSnapshot(now: Asker): Promise<{ results: Results; reads: Reads } | undefined> {
+  const file = fileOf(now.session);
+  try {
+    const bytes = unnoted(file, () => readBytes(file, Infinity));
+    const end = bytes.indexOf('\n');
+    const { key, takenAt, reads } = JSON.parse(bytes.toString('latin1', 0, end)) as Head;
+    const isRecent = takenAt > now.session.caches.expiredAt() && takenAt <= Date.now();
+    if (key !== keyOf(now) || !isRecent || !(await isUnchanged(reads))) return undefined;
+
+    const { findings, ...body } = JSON.parse(bytes.toString('latin1', end)) as Body;
+    for (const { checks } of body.subjects)
+      for (const check of checks)
+        Object.assign(check, { findings: check.findings.map((place) => findings[place]) });
+    return { results: { ...(body as unknown as Results), checkedAt: new Date().toISOString() }, reads };
+  } catch {
+    return undefined;
+  }
+}
+
+/** A failure is one of the caches too, which report it. */
+export function storeSnapshot(now: Asker, results: Results, reads: Reads, takenAt: number): void {
+  const head: Head = { key: keyOf(now), takenAt, reads: { ...reads, answers: undefined } };
+  attempt(() => {
+    swapFile(fileOf(now.session), piecesOf(head, results));
+    const files = snapshotFiles(now.session.places.cache).map((file) => ({
+      file,
+      time: unnoted(file, () => statOf(file))?.mtimeMs ?? 0,
+    }));
+    for (const { file } of files.sort((a, b) => b.time - a.time).slice(MOST_FILES)) rmSync(file);
+  });
+}
+
+function* piecesOf(head: Head, { subjects, ...rest }: Results): Generator<string, void, void> {
+  const table = new Map<string, number>();
+  const places = new Map<Finding | undefined, number>([[undefined, -1]]);
+  const placeOf = (finding: Finding | undefined): number => {
+    let place = places.get(finding);
+    if (place === undefined) {
+      const text = JSON.stringify(finding);
+      places.set(finding, (place = table.get(text) ?? table.size));
+      table.set(text, place);
+    }
+    return place;
+  };
+  const stored = subjects.map((result) => ({
+    ...result,
+    subject: withoutHints(result.subject),
+    checks: result.checks.map((check) => ({ ...check, findings: check.findings.map(placeOf) })),
+  }));
+  yield asAscii(`${JSON.stringify(head)}\n${JSON.stringify(rest).slice(0, -1)},"subjects":[`);
+  for (const piece of jsonItems(stored)) yield asAscii(piece);
+  yield asAscii(`],"findings":[${[...table.keys()].join()}]}`);
+}
+
+// Inference is done with them, and a hook's command line may hold a token.
+function withoutHints(subject: Subject): Subject {
+  return subject.hints.length > 0 ? { ...subject, hints: [] } : subject;
+}
+
+function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {
+  const variables = Object.keys(env)
+    .sort()
+    .map((name) => `${name}=${PER_SESSION.test(name) ? kindOfValue(env[name]) : env[name]}`);
+  const asker = JSON.stringify([caller, cwd, dirs, agent, ownEnvironment]);
+  // Only this hash depends on the variables' values, and it is too short to give one away.
+  const name = [asker, variables.join('\0')].map((part) => shortHash(part).toString(36)).join('-');
+  return join(places.cache, `snapshot-${name}.json`);
+}
+
+/** The login shell's variables count as its cache holds them: locations by value, and the others by name. */
+function keyOf({ host: { env, namedOnly, ...facts } }: Asker): string {
+  const variables = Object.keys({ ...namedOnly, ...env })
+    .sort()
+    .flatMap((name) => {
+      const value = isLocationVariable(name) ? env[name] : (kindOfValue(env[name]) ?? namedOnly[name]);
+      return value ? `${name}=${value}` : [];
+    });
+  return `${__BUILD_ID__} ${shortHash(JSON.stringify([packageFile(), facts, variables]))}`;
+}

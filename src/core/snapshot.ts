@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from 'node:util';
+import { loadCatalog } from './catalog/load-catalog.ts';
+import { isUnchanged } from './files/witness.ts';
+import { snapshotOf, type Snapshot } from './health/scanned.ts';
+import { readSnapshot } from './health/stored-snapshot.ts';
+import { cachedHost, loadHost } from './host/load-host.ts';
+import type { Session } from './host/session.ts';
+import { readConfig } from './store/config.ts';
+
+/** For whoever only reads: the stored snapshot while it holds, and else a new scan. */
+export async function currentSnapshot(session: Session): Promise<Snapshot> {
+  return (await storedSnapshot(session)) ?? (await import('./scan.ts')).scan(session);
+}
+
+/** It starts no program, so there is none while the login shell is due to be asked. */
+export async function storedSnapshot(session: Session): Promise<Snapshot | undefined> {
+  const { config } = await readConfig(session.places, session.caches);
+  const host = cachedHost(session, config);
+  const stored = host && (await readSnapshot({ session, host }));
+  return (
+    stored &&
+    snapshotOf({ session, config, host, catalog: loadCatalog(config) }, stored.results, stored.reads)
+  );
+}
+
+/** Whether a snapshot that was kept in memory still holds. */
+export async function isCurrent({ session, config, host, reads }: Snapshot): Promise<boolean> {
+  const isSame = (await isUnchanged(reads)) && isDeepStrictEqual(await loadHost(session, config), host);
+  session.caches.save();
+  return isSame;
+}
