@@ -51,7 +51,7 @@ export function recordThatItWorks({ log }: RecordedFailure): void {
 export function readFailures(places: Places): RecordedFailure[] {
   const folder = logFolder(places, 'failures');
   return entriesOf(folder)
-    .flatMap((name) => (name.endsWith('.jsonl') && failureIn(join(folder, name))) || [])
+    .flatMap((name) => (name.endsWith('.ndjson') && failureIn(join(folder, name))) || [])
     .sort((a, b) => b.lastAt.localeCompare(a.lastAt));
 }
 

@@ -14,7 +14,7 @@ export function logFolder(places: Places, kind: LogKind): string {
 
 /** The log of one failure, skill or session. */
 export function logFile(places: Places, kind: LogKind, key: string): string {
-  return join(logFolder(places, kind), `${shortHash(key).toString(36)}.jsonl`);
+  return join(logFolder(places, kind), `${shortHash(key).toString(36)}.ndjson`);
 }
 
 export function addLine(file: string, value: object): void {
