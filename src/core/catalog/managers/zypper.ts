@@ -9,10 +9,7 @@ export const zypper: ManagerRules = {
   upgrade: '--non-interactive update --no-recommends NAME',
   reinstall: '--non-interactive install --no-recommends --force NAME',
   remove: 'rpm -e BARE',
-  failures: {
-    locked: /System management is locked/,
-    'not-found': /No provider of '/,
-    conflict: /nothing provides|conflicts with/,
-  },
+  failures: { 'in-the-way': /File conflicts happen/, conflict: /nothing provides|conflicts with/ },
+  exitCodes: { 7: 'locked', 104: 'not-found' },
   listing: RPM,
 };
