@@ -22,11 +22,11 @@ const prefix = isWindows || folders.every(isWritable) ? usual : join(homedir(), 
 // From a tarball, since npm would only link to a folder, and the checkout could then never be moved or deleted.
 const scratch = mkdtempSync(join(tmpdir(), 'skillbar-'));
 try {
-  execSync('npm pack --loglevel warn', {
+  execSync('npm pack --loglevel error', {
     env: { ...process.env, npm_config_pack_destination: scratch },
     stdio: ['ignore', 'ignore', 'inherit'],
   });
-  execSync(`npm install --global --no-fund --no-audit ./${readdirSync(scratch)[0]}`, {
+  execSync(`npm install --global --ignore-scripts --no-fund --no-audit ./${readdirSync(scratch)[0]}`, {
     cwd: scratch,
     env: { ...process.env, npm_config_prefix: prefix },
     stdio: 'inherit',
