@@ -21,9 +21,11 @@ test('no two folders import each other', () => {
   expect(imports.filter(([from, to]) => from !== to && pairs.has(`${to} > ${from}`))).toEqual([]);
 });
 
-// Otherwise the app at rest would not see that another scan would find something else.
+// Otherwise a stored snapshot would still hold when another scan would find something else.
 test('a scan looks at the disk through the witness', () => {
-  const scanning = sources.filter(({ file }) => /^core.(store|host|skills|infer|agents|health)/.test(file));
+  const scanning = sources.filter(({ file }) =>
+    /^core.(store|host|skills|infer|agents|health|catalog|install.(fixes|planning))/.test(file),
+  );
   const looks = /\b(?:exists|l?stat|readdir|realpath|open)(?:Sync)?\b[^;]* from 'node:fs/;
   expect(scanning.length).toBeGreaterThan(100);
   const imports = (text: string) => text.match(/^import [^;]*/gm) ?? [];

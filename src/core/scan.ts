@@ -62,12 +62,13 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
         : check(found.skills.flatMap(withDeclaredCommands), shared);
     const subjects = await analyse(found.skills, shared, meanwhile);
     const final = { ...shared, subjects };
+    session.onProgress?.({ stage: 'checking', done: 0, total: subjects.length });
     const checked = await check(subjects, final);
     const planned = fixes ? await withFixes(checked, final) : checked;
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
     if (fixes) storeSnapshot(context, results, reads, startedAt);
     return snapshotOf(context, { ...results, problems: [...results.problems, ...caches.save()] }, reads);
-  });
+  }).finally(() => session.onProgress?.(undefined));
 }
 
 /** The same subjects, with all that they need on this machine. One that will not be loaded keeps to what it declares. */

@@ -20,7 +20,7 @@ const WATCHDOG = `setTimeout(() => process.kill(process.pid, 'SIGKILL'), ${LIFET
 export async function scanForHook(session: Session, agent: AgentId): Promise<HookScan> {
   new Worker(WATCHDOG, { eval: true }).unref();
   try {
-    const scanned = await scan({ ...session, agent });
+    const scanned = await scan({ ...session, caller: 'hook', agent });
     const inventory = inventoryOf(scanned, agent);
     if (scanned.host.shellFailure) return { inventory, trouble: 'the login shell gave no answer' };
     saveLastGood(session.places, agent, session.dirs, inventory);

@@ -36,7 +36,7 @@ export async function serveHook(session: Session, request: HookRequest): Promise
     return 0;
   }
   const cwd = input.folder ?? session.cwd;
-  const own = { ...session, cwd, agent: request.agent };
+  const own: Session = { ...session, caller: 'hook', cwd, agent: request.agent };
   const scanned = (await fromSnapshot(own)) ?? (await scanApart(own, request));
   let served: Served;
   try {

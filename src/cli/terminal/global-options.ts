@@ -4,6 +4,7 @@ import { parseAgent } from './agent-argument.ts';
 import { openSession, type Session } from '../../core/host/session.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { printJson, printLines } from './output.ts';
+import { progressLine } from './progress.ts';
 
 export interface GlobalOptions {
   dir?: string[];
@@ -26,6 +27,7 @@ export function sessionFrom({ dir = [], agent, fresh, offline }: GlobalOptions, 
     fresh,
     offline,
     willRun,
+    onProgress: progressLine(),
     agent: agent === undefined ? undefined : parseAgent(agent),
   });
 }

@@ -27,7 +27,7 @@ interface Request {
 }
 
 // nvm and Oh My Zsh take two or three seconds on a slow disk. Nobody waits on the app, so it can be more patient.
-const TIMEOUT_SECONDS = { cli: 5, app: 8 };
+const TIMEOUT_SECONDS = { cli: 5, hook: 5, app: 8 };
 // The answer depends on the caller's variables. Callers share this many entries, so that the file stays small.
 const SLOTS = 32;
 

@@ -7,8 +7,8 @@ import { findPlaces, type Places } from '../store/places.ts';
 
 /** Who is asking, and with which options. The CLI makes one for each command; the app keeps one. */
 export interface Session {
-  /** In the app the login shell's PATH comes first, in the CLI the caller's. */
-  caller: 'cli' | 'app';
+  /** In the app the login shell's PATH comes first, elsewhere the caller's. Only the CLI asks a working tool again at `cacheTtl`. */
+  caller: 'cli' | 'app' | 'hook';
   /** The process's own variables. */
   env: Env;
   home: string;
@@ -25,14 +25,14 @@ export interface Session {
   willRun: boolean;
   places: Places;
   caches: Caches;
-  /** Told of each skill that is read or analysed anew, which is what makes a first scan slow. */
-  onProgress?: (progress: Progress) => void;
+  /** Told of each skill that is read or analysed anew, which is what makes a first scan slow. Undefined is the end. */
+  onProgress?: (progress: Progress | undefined) => void;
   /** Facts that replace the detected ones, to check another system's logic on this one. */
   host?: Partial<Host>;
 }
 
 export interface Progress {
-  stage: 'reading' | 'analysing';
+  stage: 'reading' | 'analysing' | 'checking';
   done: number;
   total: number;
 }

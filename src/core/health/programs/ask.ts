@@ -26,7 +26,7 @@ export interface Question<Answer> {
   about?: string;
   /** False for a stored answer that the disk shows to be out of date. */
   holds?(answer: Answer): boolean;
-  /** True for an answer that stays the same while those files do. The app then does not ask again at `cacheTtl`. */
+  /** True for an answer that stays the same while those files do. The app and the hooks then do not ask again at `cacheTtl`. */
   isSteady?(answer: Answer): boolean;
   /** It is asked at most hourly. Offline, its last answer stands. */
   needsNetwork?: boolean;
@@ -80,7 +80,7 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
     ];
     const stamp = files.map(fileIdentity).join();
     if (question.needsNetwork && host.offline) return cache.get(key, stamp);
-    const mayRest = session.caller === 'app' && config.cacheTtl > 0 && launched !== 'unknown';
+    const mayRest = session.caller !== 'cli' && config.cacheTtl > 0 && launched !== 'unknown';
     const old = mayRest ? cache.get(key, stamp, STEADY_SECONDS) : undefined;
     const stored =
       old !== undefined && question.isSteady?.(old)

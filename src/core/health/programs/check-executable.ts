@@ -41,8 +41,8 @@ export async function checkExecutable(
   // A guess with no bound is not worth a process: the disk tells nearly as much.
   const isWorthIt = !wish.inferred || wanted || entry?.namesake?.command === name;
   const args = at.thorough && isWorthIt ? versionArguments(at, wish) : undefined;
-  // A probe would show this too. The app rests on a probe's answer for long, so it also looks for itself.
-  const lost = at.thorough && (!args || at.session.caller === 'app') && (await lostLibrary(at, start));
+  // A probe would show this too. The app and the hooks rest on a probe's answer for long, so they also look for themselves.
+  const lost = at.thorough && (!args || at.session.caller !== 'cli') && (await lostLibrary(at, start));
   if (lost) return { ...lost, path: file };
   const answer: VersionAnswer | undefined =
     venv && belongsToSkill(at, file)

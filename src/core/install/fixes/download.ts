@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { agentHome } from '../../agents/agent.ts';
 import type { CatalogDownload, CatalogEntry } from '../../catalog/catalog.ts';
 import { isInside } from '../../files/disk.ts';
 import { expandHome } from '../../files/expand-home.ts';
+import { existsSync } from '../../files/witness.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg } from '../../messages/message.ts';
 import type { Recipe } from '../../skills/recipe.ts';

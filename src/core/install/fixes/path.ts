@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { existsSync } from '../../files/witness.ts';
 import type { Host } from '../../host/host.ts';
 import { isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { entriesOf, realPathOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
 import { readVenvConfig } from '../../host/site-packages.ts';
 import { stubAt } from '../../host/stubs.ts';

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import debianPackages from '../../../../resources/catalog/python-debian.json';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
 import { argumentsFor, bareName, RULES } from '../../catalog/managers/list.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
+import { existsSync } from '../../files/witness.ts';
 import { satisfies } from '../../health/versions.ts';
 import { managedVenv, type PythonEnvironment } from '../../host/python-environment.ts';
 import { findDistribution, normalName, readSite, venvSites } from '../../host/site-packages.ts';

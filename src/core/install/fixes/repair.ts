@@ -1,6 +1,6 @@
-import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt, isUsersOwn, statOf } from '../../files/disk.ts';
+import { lstatSync } from '../../files/witness.ts';
 import { belongsToSkill } from '../../health/inspection.ts';
 import type { Remedy } from '../../health/report.ts';
 import { venvOf } from '../../host/python-environment.ts';

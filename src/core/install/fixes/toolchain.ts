@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { ToolchainRules } from '../../catalog/managers/rules.ts';
+import { existsSync } from '../../files/witness.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Fix } from '../plan.ts';

@@ -151,4 +151,5 @@ export const health = {
   'health.namesSystemBash': "Change the script's first line to `#!/usr/bin/env bash`, and install a newer bash.",
   'health.startByName': 'Change the skill to start `{name}` by its name alone, so that it is looked for on the PATH.',
   'health.putFirst': 'Put {folder} earlier on PATH.',
+  'health.progress': '{stage, select, reading {Reading skills: {done, number} of {total, number}} analysing {Finding what they need: {done, number} of {total, number}} other {Checking tools…}}',
 } as const;

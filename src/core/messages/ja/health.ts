@@ -151,4 +151,5 @@ export const health = {
   'health.namesSystemBash': 'スクリプトの 1 行目を `#!/usr/bin/env bash` に変え、新しい bash をインストールしてください。',
   'health.startByName': 'PATH から探されるよう、スキルが `{name}` を名前だけで起動するように変更してください。',
   'health.putFirst': '{folder} を PATH の前に置いてください。',
+  'health.progress': '{stage, select, reading {スキルを読み込み中：{done, number} / {total, number}} analysing {必要なものを解析中：{done, number} / {total, number}} other {ツールを確認中…}}',
 };

@@ -151,4 +151,5 @@ export const health = {
   'health.namesSystemBash': '请把脚本的第一行改为 `#!/usr/bin/env bash`，并安装较新的 bash。',
   'health.startByName': '请把技能改为只用名称启动 `{name}`，以便在 PATH 中查找它。',
   'health.putFirst': '请把 {folder} 移到 PATH 前面。',
+  'health.progress': '{stage, select, reading {正在读取技能：{done, number} / {total, number}} analysing {正在分析所需依赖：{done, number} / {total, number}} other {正在检查工具…}}',
 };
