@@ -4,6 +4,7 @@ import { nearestNames } from '../core/text/nearest-names.ts';
 import { SkillbarError } from '../core/messages/errors.ts';
 import { msg, type Text } from '../core/messages/message.ts';
 import { openSession } from '../core/host/session.ts';
+import { needsRecovery } from '../core/migration/old-files.ts';
 import { readConfig } from '../core/store/config.ts';
 import { printError, said, speak } from './terminal/output.ts';
 
@@ -39,6 +40,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     if (!isForAgent(name, argv)) await speakAsConfigured();
     const program = wantsHelp ? await wholeProgram() : rootCommand();
     if (!wantsHelp) (await (COMMANDS.get(name) ?? unknownCommand(name))()).register(program);
+    if (!isForAgent(name, argv)) program.hook('preAction', () => recoverFor(name));
     await program.parseAsync(wantsHelp || operands.length > 0 ? argv : [name, ...argv], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
@@ -65,6 +67,17 @@ async function wholeProgram(): Promise<Command> {
   return program
     .helpCommand('help [command]', said('cli.help.help'))
     .addHelpText('after', ['', said('cli.help.examples'), ...examples].join('\n'));
+}
+
+/** A command that does not use the journal goes on even if that cannot be mended. */
+async function recoverFor(name: string): Promise<void> {
+  const session = openSession({ caller: 'cli', cwd: process.cwd() });
+  const usesJournal = [...GROUPS['cli.help.group.fix'], 'connect', 'disconnect'].includes(name);
+  if (!usesJournal && !needsRecovery(session.places)) return;
+  const { recover } = await import('../core/migration/recover.ts');
+  await recover(session).catch((error: unknown) => {
+    if (usesJournal) throw error;
+  });
 }
 
 function isForAgent(name: string, argv: string[]): boolean {

@@ -39,6 +39,16 @@ const api: EngineApi = {
   stop: jobs.stop,
 };
 
+// After the first scan, which has then asked the login shell. A journal that is damaged says so when it is used.
+const recovered = monitor
+  .latest()
+  .then(async () => (await import('../core/migration/recover.ts')).recover(session))
+  .catch(() => undefined);
+const USES_JOURNAL = /^(changes:|key:|install:start|setting:enable|agents:(offer|apply))/;
+
 parentPort?.on('message', ({ id, method, input }: ToEngine) => {
-  void outcomeOf((): unknown => api[method](input as never)).then((outcome) => post({ id, outcome }));
+  const call = (): unknown => api[method](input as never);
+  void outcomeOf(USES_JOURNAL.test(method) ? () => recovered.then(call) : call).then((outcome) =>
+    post({ id, outcome }),
+  );
 });

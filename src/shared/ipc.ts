@@ -55,7 +55,9 @@ export const ENGINE_CHANNELS = {
   'install:footprint': returns<Text[]>()(z.strictObject({ steps: z.array(id), language: id })),
   'tool:locate': returns<{ command: string; nowReady: string[] }>()(z.strictObject({ need: id, path: id })),
   'key:offer': returns<KeyOffer>()(z.strictObject({ need: id })),
-  'key:set': returns<Met>()(z.strictObject({ need: id, value: z.string() })),
+  'key:set': returns<Met>()(
+    z.strictObject({ need: id, value: z.string(), agentLogin: z.optional(z.boolean()) }),
+  ),
   'setting:enable': returns<Met>()(z.strictObject({ need: id })),
   'changes:read': returns<ChangeView[]>()(nothing),
   'changes:offer': returns<Pick<StepView, 'commands' | 'warnings' | 'notes'>>()(z.strictObject({ id })),

@@ -1,4 +1,4 @@
-import type { Change } from '../core/install/changes.ts';
+import type { Change } from '../core/install/journal/journal.ts';
 import type { Text } from '../core/messages/message.ts';
 import type { AgentId } from '../core/agents/agent.ts';
 import type { Problem } from '../core/messages/errors.ts';
@@ -195,13 +195,16 @@ export interface ChangeOffer {
   notes: Text[];
 }
 
-export interface ChangeView extends Pick<Change, 'id' | 'name' | 'kind' | 'at' | 'skills'> {
+export interface ChangeView extends Pick<Change, 'id' | 'name' | 'at' | 'skills'> {
+  kind: Exclude<Change['kind'], 'connection'>;
   file?: string;
 }
 
 /** Where a key would go. */
 export interface KeyOffer {
-  targets: { file: string; agents: string[]; restart: Text }[];
+  targets: { file: string; agents: string[]; restart: Text; isLogin?: boolean }[];
+  /** What it means that an agent would sign in with this key. Its targets then take the user's consent. */
+  agentLogin?: Text;
   /** Where one is issued. */
   url?: string;
   warnings: Text[];

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -6,6 +6,7 @@ import { switchFor, switchOn } from '../../src/core/install/keys/agent-setting.t
 import { scan } from '../../src/core/scan.ts';
 import { makeHome, requires } from '../support/home.ts';
 import { inTerminal } from '../support/terminal.ts';
+import { filesHolding } from '../support/tree.ts';
 
 const SECRET = 'hunter2 \'$HOME" #1';
 
@@ -20,10 +21,7 @@ function makeUser(name = 'SHOP_TOKEN') {
     JSON.parse((await home.cli(['health', '--json'])).stdout)
       .skills.filter((row) => row.name === 'shop')
       .map((row) => row.status);
-  const holding = (text: string) =>
-    readdirSync(home.dir, { recursive: true, encoding: 'utf8' })
-      .filter((path) => statSync(join(home.dir, path)).isFile() && home.read(path).includes(text))
-      .sort();
+  const holding = (text: string) => filesHolding(home.dir, text);
   return { ...home, statuses, holding };
 }
 
@@ -51,26 +49,20 @@ test("a key goes to each agent's own file and nowhere else, and comes out again"
   expect((await home.cli(['installed'])).stdout).not.toContain('SHOP_TOKEN');
 });
 
-test("an agent with no file of its own gets it from the shell's profile, and uninstall takes it back", async () => {
+test('an agent with no file of its own gets it from a private file that the profile reads, and uninstall takes it back', async () => {
   const home = makeUser();
   home.write('.profile', 'umask 022');
   await home.cli(['set-key', 'SHOP_TOKEN', '--yes', '--agent', 'opencode'], { input: SECRET });
   const shell = await execa('/bin/sh', ['-lc', 'printenv SHOP_TOKEN'], { env: home.env, extendEnv: false });
-  expect([shell.stdout, home.holding('hunter2')]).toEqual([SECRET, ['.profile']]);
+  expect([shell.stdout, home.holding('hunter2')]).toEqual([SECRET, ['.local/state/skillbar/keys.sh']]);
   expect((await home.cli(['uninstall', 'SHOP_TOKEN', '--yes'])).exitCode).toBe(0);
   expect(home.read('.profile')).toBe('umask 022');
 });
 
-test('the prompt shows nothing of the value, and warns first of a file that git tracks', async () => {
+test('the prompt shows nothing of the value', async () => {
   const home = makeUser();
-  home.write('.codex/.env', '');
-  await execa('/bin/sh', ['-c', 'git init -q && git add .env'], {
-    cwd: join(home.dir, '.codex'),
-    env: home.env,
-  });
   const terminal = inTerminal(home, ['set-key', 'SHOP_TOKEN', '--agent', 'codex']);
   await terminal.waitFor('Write it?');
-  expect(terminal.text()).toContain('Git tracks ~/.codex/.env');
   terminal.type('y\r');
   await terminal.waitFor('it is not shown');
   terminal.type('hunter2\r');

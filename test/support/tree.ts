@@ -13,9 +13,18 @@ export function treeOf(folder: string, ignored: RegExp, under = ''): Record<stri
         path,
         stats.isSymbolicLink()
           ? readlinkSync(file)
-          : `${stats.mode.toString(8)} ${readFileSync(file, 'latin1')}`,
+          : stats.isFIFO()
+            ? 'fifo'
+            : `${stats.mode.toString(8)} ${readFileSync(file, 'latin1')}`,
       ],
     ];
   });
   return Object.fromEntries(entries);
+}
+
+/** The files under a folder that hold a text, in order. */
+export function filesHolding(folder: string, text: string): string[] {
+  return Object.entries(treeOf(folder, /^$/))
+    .flatMap(([path, content]) => (content.includes(text) ? path : []))
+    .sort();
 }

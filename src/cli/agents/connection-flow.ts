@@ -56,7 +56,7 @@ async function changeConnections(
   );
   const changes: Connection[] = [];
   for (const agent of new Set([...named, ...here.map((status) => status.agent)]))
-    changes.push(planConnection(scanned, agent, action));
+    changes.push(await planConnection(scanned, agent, action));
   if (changes.length === 0)
     tell(said(action === 'connect' ? 'failures.noAgentHere' : 'failures.noneConnected'));
 
@@ -75,15 +75,10 @@ async function changeConnections(
   const connections = [];
   for (const change of changes) {
     const hasWork = pending.includes(change);
-    const { backups } = goesAhead ? await applyConnection(scanned, change) : { backups: [] };
-    if (goesAhead || !hasWork) {
-      tell(
-        said(hasWork ? done : idle, { name: AGENT_NAMES[change.agent] }),
-        ...backups.map((path) => said('cli.backup', { path: short(path) })),
-      );
-    }
+    if (goesAhead) await applyConnection(scanned, change);
+    if (goesAhead || !hasWork) tell(said(hasWork ? done : idle, { name: AGENT_NAMES[change.agent] }));
     if (goesAhead || dryRun) tell(...change.notes.map((note) => sayLine(note)));
-    connections.push({ ...change, changed: goesAhead && hasWork, backups });
+    connections.push({ ...change, changed: goesAhead && hasWork, backups: [] });
   }
   if (json) printJson(all || named.length > 1 ? { connections } : connections[0]);
 }

@@ -35,29 +35,28 @@ export async function electronFor(session: Session, release = __ELECTRON__): Pro
   if (session.offline) throw unavailable(msg('host.app.offline'));
 
   printAside(msg('host.app.downloading', { version: release.version }));
-  const { download } = await import('../../core/install/download/download.ts');
+  const { fetchInto } = await import('../../core/install/download/download.ts');
   const url = `${(env.ELECTRON_MIRROR || RELEASES).replace(/\/?$/, '/')}v${release.version}/${name}`;
   // Moved in whole, so that an interrupted download is never taken for a runtime.
-  const target = `${folder}-partial-${process.pid}`;
+  const staging = `${folder}-partial-${process.pid}`;
   try {
-    await download(
+    const unpacked = await fetchInto(
+      staging,
       {
-        kind: 'download',
         url,
         sha256,
         format: 'zip',
         stripComponents: 0,
-        target,
         bins: [],
-        linkInto: target,
       },
       { os, env, signal: new AbortController().signal, log: printAside },
     );
     rmSync(folder, { recursive: true, force: true });
-    renameSync(target, folder);
+    renameSync(unpacked, folder);
   } catch (error) {
-    rmSync(target, { recursive: true, force: true });
     throw unavailable(msg('host.app.notDownloaded', { cause: causeOf(error) }));
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
   }
   return file;
 }

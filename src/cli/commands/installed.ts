@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listChanges, neededBy, type Change } from '../../core/install/changes.ts';
+import { listChanges, neededBy, type Change } from '../../core/install/journal/journal.ts';
 import { msg, type Text } from '../../core/messages/message.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
@@ -16,6 +16,7 @@ export function register(program: Command): void {
       const { session, report } = await scan(sessionOf(command), { fixes: false });
       const changes = (await listChanges(session.places)).map((change) => ({
         ...change,
+        effects: undefined,
         neededBy: neededBy(report, change),
       }));
       if (wantsJson(command)) return printJson({ changes });
@@ -30,9 +31,15 @@ export function register(program: Command): void {
     });
 }
 
-function useOf({ needs, skills, neededBy: now }: Change & { neededBy: string[] }): Text {
+function useOf({
+  kind,
+  needs,
+  skills,
+  neededBy: now,
+}: Omit<Change, 'effects'> & { neededBy: string[] }): Text {
   const list = (names: string[]): Text => namesOf(names.map((name) => ({ name })));
   if (now.length > 0) return msg('install.neededBy', { skills: list(now) });
+  if (kind === 'connection') return '';
   if (needs.length === 0) return msg('install.servesOthers');
   return skills.length > 0 ? msg('install.wasFor', { skills: list(skills) }) : '';
 }

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { planKey } from '../../core/install/keys/key-targets.ts';
-import { checkKeyName, MAX_KEY_LENGTH, setKey } from '../../core/install/keys/write-key.ts';
-import { SkillbarError } from '../../core/messages/errors.ts';
-import { commaList, msg, sentences } from '../../core/messages/message.ts';
+import { checkKeyName, checkKeyPlan, MAX_KEY_LENGTH, setKey } from '../../core/install/keys/write-key.ts';
+import { commaList, msg } from '../../core/messages/message.ts';
 import { distinct } from '../../core/messages/speaker.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
@@ -19,25 +18,31 @@ export function register(program: Command): void {
     .description(said('key.helpSet'))
     .argument('<name>', said('key.helpName'))
     .option('-y, --yes', said('key.helpYes'))
+    .option('--agent-login', said('key.helpAgentLogin'))
     .allowExcessArguments()
     .action(run);
 }
 
-async function run(name: string, { yes }: { yes?: boolean }, command: Command): Promise<void> {
+async function run(
+  name: string,
+  { yes, agentLogin }: { yes?: boolean; agentLogin?: boolean },
+  command: Command,
+): Promise<void> {
   checkKeyName(command.args.join(' '));
   const before = await scan(sessionOf(command), { fixes: false });
-  const plan = await planKey(before, name);
+  const plan = await planKey(before, name, { agentLogin });
   const { targets, warnings, url } = plan;
-  if (targets.length === 0)
-    throw new SkillbarError('ERR_KEY_WITHHELD', msg('key.nowhere', { name }), sentences(...warnings));
+  checkKeyPlan(plan);
   printAside(
     msg('key.goesTo', { name }),
     ...targets.map((target) => targetLine(target, before.host.home, target.replaces)),
-    ...warnings.map((warning) => errorColour.yellow(sayLine(warning))),
+    ...[...(agentLogin && plan.agentLogin ? [plan.agentLogin] : []), ...warnings].map((warning) =>
+      errorColour.yellow(sayLine(warning)),
+    ),
     ...(url ? [msg('key.issuedAt', { url })] : []),
   );
   if (!yes && !(await confirm(msg('key.write'), '--yes'))) return void (process.exitCode = 1);
-  await setKey(before.session.places, plan, await askSecret(msg('key.value', { name }), MAX_KEY_LENGTH));
+  await setKey(before, plan, await askSecret(msg('key.value', { name }), MAX_KEY_LENGTH));
 
   const after = await scan(sessionOf(command));
   refreshAgentFiles(after);

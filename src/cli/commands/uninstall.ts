@@ -1,7 +1,10 @@
 import type { Command } from 'commander';
+import { AGENT_NAMES } from '../../core/agents/agent.ts';
+import { applyConnection, planConnection } from '../../core/context/connect/connect.ts';
+import { HOOKED_AGENTS } from '../../core/context/inventory/hook-output.ts';
 import { expandHome } from '../../core/files/expand-home.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
-import { listChanges, neededBy, type Change } from '../../core/install/changes.ts';
+import { listChanges, neededBy, type Change } from '../../core/install/journal/journal.ts';
 import { planUndo } from '../../core/install/planning/plan-undo.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
@@ -17,6 +20,7 @@ import { sessionOf, wantsJson } from '../terminal/global-options.ts';
 import { colour, errorColour, print, printAside, printJson, said } from '../terminal/output.ts';
 
 interface Options {
+  all?: boolean;
   dryRun?: boolean;
   yes?: boolean;
 }
@@ -25,36 +29,48 @@ export function register(program: Command): void {
   program
     .command('uninstall')
     .description(said('install.helpUninstall'))
-    .argument('<names...>', said('install.helpNames'))
+    .argument('[names...]', said('install.helpNames'))
+    .option('--all', said('undo.helpAll'))
     .option('--dry-run', said('install.helpDryRun'))
     .option('-y, --yes', said('install.helpYes'))
     .action(uninstall);
 }
 
-async function uninstall(names: string[], { dryRun = false, yes }: Options, command: Command): Promise<void> {
+async function uninstall(
+  names: string[],
+  { all: isAll = false, dryRun = false, yes }: Options,
+  command: Command,
+): Promise<void> {
+  if (isAll === names.length > 0)
+    throw new SkillbarError('ERR_USAGE', msg('undo.namesOrAll'), msg('install.seeInstalled'), 2);
   const before = await scan(sessionOf(command, { willRun: !dryRun }), { fixes: false });
   const all = await listChanges(before.session.places);
-  const changes = new Set(names.flatMap((name) => changesNamed(all, name, before.host.home)));
-  const steps = await planUndo(
-    before,
-    [...changes].map(({ id }) => id),
+  const named = names.map((name) => ({ name, changes: changesNamed(all, name, before.host.home) }));
+  const changes = new Set(named.flatMap((each) => each.changes));
+  const skills = named.flatMap((each) => (each.changes.length > 0 ? [] : skillNamed(all, each.name)));
+  const ids = [...changes].map(({ id }) => id);
+  const steps = await planUndo(before, ids, { skills, all: isAll });
+  const disconnected = HOOKED_AGENTS.filter((agent) =>
+    (isAll ? all : [...changes]).some(({ kind, name }) => kind === 'connection' && name === agent),
   );
   const json = wantsJson(command);
   const [show, colours] = json || (!yes && !dryRun) ? [printAside, errorColour] : [print, colour];
   const warnings = [...changes].flatMap((change) => {
-    const skills = neededBy(before.report, change).map((name) => ({ name }));
-    return skills.length > 0
+    const users = neededBy(before.report, change).map((name) => ({ name }));
+    return users.length > 0
       ? [
           colours.yellow(
-            said('install.stillNeeded', { name: oneLine(change.name, 80), skills: namesOf(skills) }),
+            said('install.stillNeeded', { name: oneLine(change.name, 80), skills: namesOf(users) }),
           ),
         ]
       : [];
   });
-  if (dryRun && json) return printJson({ dryRun, steps });
+  if (dryRun && json) return printJson({ dryRun, steps, disconnected });
+  if (isAll && all.length === 0 && !json) return print(msg('install.noChanges'));
   show(
-    colours.bold(said('install.plan', { count: steps.length })),
+    colours.bold(said('install.plan', { count: steps.length + disconnected.length })),
     ...stepLines(steps, colours),
+    ...disconnected.map((agent) => msg('undo.disconnect', { name: AGENT_NAMES[agent] })),
     ...warnings,
   );
   if (dryRun) return;
@@ -63,25 +79,42 @@ async function uninstall(names: string[], { dryRun = false, yes }: Options, comm
   if (!isApproved) printAside(msg('install.nothingChanged'));
   const run = isApproved ? await runSteps(before, steps) : { jobs: [], scan: before, wasInterrupted: false };
   const ok = isApproved && run.jobs.every(({ state }) => state === 'succeeded');
+  if (!isApproved || run.wasInterrupted) disconnected.length = 0;
+  for (const agent of disconnected)
+    await applyConnection(run.scan, await planConnection(run.scan, agent, 'disconnect'));
   refreshAgentFiles(run.scan);
   if (json)
-    printJson({ dryRun, steps, ok, jobs: run.jobs.map(({ step, ...job }) => ({ ...job, step: step.id })) });
+    printJson({
+      dryRun,
+      steps,
+      disconnected,
+      ok,
+      jobs: run.jobs.map(({ step, ...job }) => ({ ...job, step: step.id })),
+    });
   else if (isApproved)
     print(
       '',
       colour.bold(said('install.result')),
       ...run.jobs.map((job) => `  ${plainText(outcomeLine(job))}`),
+      ...disconnected.map((agent) => `  ${said('cli.isDisconnected', { name: AGENT_NAMES[agent] })}`),
     );
   process.exitCode = exitCodeOf({ ok, ...run });
 }
 
 function changesNamed(all: Change[], name: string, home: string): Change[] {
-  const named = all.filter((change) =>
+  return all.filter((change) =>
     [expandHome(name, home), abbreviateHome(name, home)].some((each) =>
       isCalled(each, [change.name, change.package], change.kind === 'path' ? [] : change.needs),
     ),
   );
-  if (named.length > 0) return named;
+}
+
+/** A plugin's skill is recorded under its own name. */
+function skillNamed(all: Change[], name: string): string {
+  const skill = [name, name.replace(/^[^:]*:/, '')].find((each) =>
+    all.some(({ skills }) => skills.includes(each)),
+  );
+  if (skill) return skill;
   throw new SkillbarError(
     'ERR_NOT_INSTALLED',
     msg('install.notInstalled', { name: oneLine(name) }),

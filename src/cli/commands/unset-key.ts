@@ -5,6 +5,7 @@ import { checkKeyName, unsetKey } from '../../core/install/keys/write-key.ts';
 import { msg } from '../../core/messages/message.ts';
 import { distinct } from '../../core/messages/speaker.ts';
 import { scan } from '../../core/scan.ts';
+import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { targetLine } from '../install/key-text.ts';
 import { confirm } from '../terminal/ask.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
@@ -22,23 +23,26 @@ export function register(program: Command): void {
 async function run(name: string, { yes }: { yes?: boolean }, command: Command): Promise<void> {
   checkKeyName(name);
   const before = await scan(sessionOf(command), { fixes: false });
-  const targets = heldBy(
-    before,
-    name,
-    before.session.agent
-      ? before.agents.present.filter((id) => id === before.session.agent)
-      : [...before.agents.present, undefined],
+  const holding = await heldBy(before, name);
+  const kept = holding.filter(({ isUsers }) => isUsers && !before.session.agent);
+  const targets = holding.filter((target) => !kept.includes(target));
+  const keptLines = kept.map(({ file }) =>
+    msg('undo.keptKey', { name, file: abbreviateHome(file, before.host.home) }),
   );
-  if (targets.length === 0) return answer(command, { name, targets }, () => [msg('key.notHeld', { name })]);
+  if (targets.length === 0)
+    return answer(command, { name, targets, kept }, () =>
+      kept.length > 0 ? keptLines : [msg('key.notHeld', { name })],
+    );
   printAside(
     msg('key.comesOutOf', { name }),
     ...targets.map((target) => targetLine(target, before.host.home)),
   );
   if (!yes && !(await confirm(msg('key.remove'), '--yes'))) return void (process.exitCode = 1);
-  await unsetKey(before.session.places, name, targets);
+  await unsetKey(before, name, targets);
   refreshAgentFiles(await scan(sessionOf(command)));
-  answer(command, { name, targets }, () => [
+  answer(command, { name, targets, kept }, () => [
     msg('key.removed', { name }),
+    ...keptLines,
     ...distinct(targets.map(({ restart }) => restart)),
   ]);
 }

@@ -1,10 +1,8 @@
-import { loadCatalog } from '../../core/catalog/load-catalog.ts';
-import { loadHost } from '../../core/host/load-host.ts';
 import type { Session } from '../../core/host/session.ts';
 import { pastJobs, readJobLog } from '../../core/install/history.ts';
-import { undoPathFix } from '../../core/install/path-fixes.ts';
+import { undoPathFix } from '../../core/install/journal/undo-path.ts';
 import { msg } from '../../core/messages/message.ts';
-import { readConfig } from '../../core/store/config.ts';
+import { recover } from '../../core/migration/recover.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { colour, print, printJson, sayLine } from '../terminal/output.ts';
 import { titleOf } from './plan-text.ts';
@@ -27,10 +25,8 @@ export function showLog({ places }: Session, id: string, json: boolean): void {
 }
 
 export async function undoPath(session: Session, folder: string | undefined, json: boolean): Promise<void> {
-  const { config } = await readConfig(session.places, session.caches);
-  const context = { session, config, host: await loadHost(session, config), catalog: loadCatalog(config) };
-  const undone = await undoPathFix(context, folder);
-  if (json) return printJson({ undone: undone.map((fix) => ({ folder: fix.folder, profile: fix.profile })) });
+  const undone = await undoPathFix(await recover(session), folder);
+  if (json) return printJson({ undone });
   const lines = undone.map((fix) =>
     sayLine(msg('install.tookOut', { folder: fix.folder, file: fix.profile ?? msg('install.yourPath') })),
   );

@@ -17,6 +17,11 @@ export function windowsPowerShell(env: Env): string | undefined {
   return [systemProgram('WindowsPowerShell/v1.0/powershell.exe', env)].find(statOf);
 }
 
+/** The private file, read by the profile, with the keys of agents that have no file for them. */
+export function shellKeyFile(home: string, syntax: 'sh' | 'fish'): string {
+  return join(home, '.local/state/skillbar', `keys.${syntax}`);
+}
+
 /** The files that decide what a login shell sets, whether or not they exist. */
 export function startUpFiles(shell: string, env: Env, { home, root }: Pick<Host, 'home' | 'root'>): string[] {
   const config = env.XDG_CONFIG_HOME || join(home, '.config');
@@ -47,6 +52,7 @@ export function startUpFiles(shell: string, env: Env, { home, root }: Pick<Host,
     // Other shells' files often read these too.
     ...under(home, '.profile', '.bash_profile', '.bash_login', '.bashrc'),
     ...under(etc, 'profile', 'profile.d', 'bash.bashrc', 'environment', 'paths', 'paths.d'),
+    shellKeyFile(home, basename(shell) === 'fish' ? 'fish' : 'sh'),
     ...(env.ENV ? [env.ENV] : []),
     ...(own[basename(shell)]?.() ?? []),
   ];

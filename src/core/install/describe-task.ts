@@ -61,25 +61,15 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text 
         ? msg('task.lineEndsAndMode', { file, mode: task.mode.toString(8) })
         : msg('task.lineEnds', { file });
     }
-    case 'restore':
-      return msg(task.backup ? 'task.restore' : 'task.remove', { path: short(task.path) });
-    case 'unpath':
-      return msg('task.unpath', { folder: short(task.folder) });
     case 'service-path':
       return msg(task.base === undefined ? 'task.offPathIn' : 'task.onPathIn', {
         folder: short(task.folder),
         file: short(task.file),
       });
-    case 'unset-key':
-      return msg('task.unsetKey', { name: task.name, file: short(task.file) });
-    case 'setting': {
-      const names = { name: task.path.join('.'), file: short(task.file) };
-      return task.value === undefined
-        ? msg('task.unset', names)
-        : msg('task.set', { ...names, value: String(task.value) });
+    case 'undo': {
+      const parts = [...task.tasks.map((each) => describeTask(each, host)), ...task.summary];
+      return parts.length > 0 ? lines(parts) : '';
     }
-    case 'undo':
-      return task.tasks.length > 0 ? lines(task.tasks.map((each) => describeTask(each, host))) : '';
     case 'download': {
       const names = task.bins.map((bin) => bin.split('/').at(-1)).join(', ');
       const sum = task.sha256 ? `sha256 ${task.sha256}` : msg('task.noChecksum');

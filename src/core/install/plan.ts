@@ -34,29 +34,30 @@ export interface CommandTask {
   cwd?: string;
 }
 
-/** Takes `path` away, unless it is no longer what `stamp` says, and puts `backup` in its place. */
-export interface RestoreTask {
-  kind: 'restore';
-  path: string;
-  stamp?: string;
-  backup?: string;
+/** Takes a change of the journal back, and forgets it. */
+export interface UndoTask {
+  kind: 'undo';
+  change: string;
+  /** What the change was for, as `needKey` gives them. */
+  needs: string[];
+  /** The managers' commands, and the packages that must then be gone. */
+  tasks: CommandTask[];
+  packages?: string[];
+  /** What Skillbar itself then does. */
+  summary: Text[];
+  /** Why nothing is done. That is a failure where the user named the change. */
+  stays?: Text;
+  isNamed: boolean;
+  /** A PATH fix goes only if its folder is empty. */
+  ifUnused: boolean;
 }
 
-/** Takes a key out of an agent's file, and with `made` the file too once it is empty. No task holds a value. */
-export interface KeyTask {
-  kind: 'unset-key';
-  file: string;
-  syntax: 'dotenv' | 'dotenvy' | 'json' | 'sh' | 'fish';
-  name: string;
-  made?: boolean;
-}
-
-/** Without a value, it takes the setting out. */
-export interface SettingTask {
-  kind: 'setting';
-  file: string;
-  path: string[];
-  value?: boolean;
+/** How a task ended, and what the user should know of it. */
+export interface Outcome {
+  code: number;
+  remark?: Text;
+  /** An undo has left something in place, and `remark` says what. */
+  isKept?: boolean;
 }
 
 /** Adds a folder to `base`, a service's PATH, in the drop-in `file`. Without `base`, it takes the folder off again. */
@@ -70,8 +71,7 @@ export interface ServicePathTask {
 export type FileTask =
   | { kind: 'write'; file: string; text: string }
   | { kind: 'mode'; file: string; mode: number }
-  | { kind: 'line-ends'; file: string; mode?: number }
-  | RestoreTask;
+  | { kind: 'line-ends'; file: string; mode?: number };
 
 /** What a step does. The text that the user sees is made from this and nothing else. */
 export type Task =
@@ -85,13 +85,9 @@ export type Task =
   | { kind: 'site'; interpreter: string }
   | DownloadTask
   | PathTask
-  | { kind: 'unpath'; folder: string }
   | ServicePathTask
-  | KeyTask
-  | SettingTask
   | FileTask
-  /** Takes a recorded change back, and forgets it. */
-  | { kind: 'undo'; change: string; tasks: Task[] };
+  | UndoTask;
 
 export const ACTIONS = ['install', 'upgrade', 'path', 'prepare', 'repair', 'sign-in', 'remove'] as const;
 

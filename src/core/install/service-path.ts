@@ -13,7 +13,13 @@ export function editServicePath({ file, folder, base }: ServicePathTask): Promis
     const [own = escaped(base ?? ''), current = own] = [...text.matchAll(PATH_LINE)].map(([, path]) => path);
     const others = current.split(':').filter((each) => each !== escaped(folder));
     const path = [...others, ...(base === undefined ? [] : [escaped(folder)])].join(':');
-    if (path === own) return undefined;
-    return `# Written by Skillbar. \`skillbar installed\` lists what it adds.\n[Service]\nEnvironment="PATH=${own}"\nEnvironment="PATH=${path}"\n`;
+    const written = (last: string): string =>
+      `# Written by Skillbar. \`skillbar installed\` lists what it adds.\n[Service]\nEnvironment="PATH=${own}"\nEnvironment="PATH=${last}"\n`;
+    if (text === '' || text === written(current)) return path === own ? undefined : written(path);
+    // The user's own lines stay.
+    const last = [...text.matchAll(PATH_LINE)].slice(1).at(-1);
+    const line = `Environment="PATH=${path}"`;
+    if (last) return text.slice(0, last.index) + line + text.slice(last.index + last[0].length);
+    return path === own ? text : `${text.trimEnd()}\n${written(path)}`;
   });
 }

@@ -13,6 +13,7 @@ import { integrations } from './en/integrations.ts';
 import { keys } from './en/keys.ts';
 import { run } from './en/run.ts';
 import { skills } from './en/skills.ts';
+import { undo } from './en/undo.ts';
 import { window } from './en/window.ts';
 
 export const en = {
@@ -36,6 +37,7 @@ export const en = {
     ...keys,
     ...run,
     ...skills,
+    ...undo,
     ...window,
   },
 } as const;

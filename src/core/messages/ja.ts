@@ -13,6 +13,7 @@ import { integrations } from './ja/integrations.ts';
 import { keys } from './ja/keys.ts';
 import { run } from './ja/run.ts';
 import { skills } from './ja/skills.ts';
+import { undo } from './ja/undo.ts';
 import { window } from './ja/window.ts';
 import type { Catalogue } from './message.ts';
 
@@ -37,6 +38,7 @@ export const ja: Catalogue = {
     ...keys,
     ...run,
     ...skills,
+    ...undo,
     ...window,
   },
 };

@@ -13,6 +13,7 @@ import { integrations } from './zh-CN/integrations.ts';
 import { keys } from './zh-CN/keys.ts';
 import { run } from './zh-CN/run.ts';
 import { skills } from './zh-CN/skills.ts';
+import { undo } from './zh-CN/undo.ts';
 import { window } from './zh-CN/window.ts';
 import type { Catalogue } from './message.ts';
 
@@ -37,6 +38,7 @@ export const zhCN: Catalogue = {
     ...keys,
     ...run,
     ...skills,
+    ...undo,
     ...window,
   },
 };

@@ -32,3 +32,8 @@ export function findPlaces(env: Env): Places {
     data: usual.data,
   };
 }
+
+/** Holds a file for each change that is under way, or that a kill has cut short. */
+export function runningFolder({ state }: Places): string {
+  return join(state, 'running');
+}

@@ -22,7 +22,7 @@ export async function readState<Value extends object>(
   places: Places,
   file: StateFile<Value>,
 ): Promise<Value> {
-  const path = pathOf(places, file);
+  const path = stateFile(places, file);
   let text: string;
   try {
     text = readText(path, MAX_BYTES).text;
@@ -38,7 +38,7 @@ export async function updateState<Value extends object>(
   file: StateFile<Value>,
   update: (value: Value) => Value,
 ): Promise<void> {
-  const path = pathOf(places, file);
+  const path = stateFile(places, file);
   const { editFile } = await import('../files/edit-file.ts');
   await editFile(path, async (text) => {
     const value = text === undefined ? structuredClone(file.empty) : await parseState(path, text, file);
@@ -46,7 +46,7 @@ export async function updateState<Value extends object>(
   });
 }
 
-function pathOf(places: Places, file: { name: string }): string {
+export function stateFile(places: Places, file: { name: string }): string {
   return join(places.state, `${file.name}.json`);
 }
 

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, type FormEvent, type ReactNode } from 'react';
+import { useCallback, useEffect, useRef, useState, type FormEvent, type ReactNode } from 'react';
 import { allOf, msg } from '../../core/messages/message.ts';
 import type { ToolRow } from '../../shared/views.ts';
 import { LinkButton } from '../parts/buttons.tsx';
@@ -29,11 +29,16 @@ export function VariableForm({
   const { busy, failure, attempt } = useAttempt();
   // Not React's state, which would copy the key into the field's `value` attribute.
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => field.current?.focus(), [offer]);
-  const targets = offer?.targets ?? [];
+  const [agentLogin, setAgentLogin] = useState(false);
+  useEffect(() => field.current?.focus(), [offer, agentLogin]);
+  const targets = (offer?.targets ?? []).filter(({ isLogin }) => agentLogin || !isLogin);
 
   const save = async (): Promise<void> => {
-    const { nowReady, change } = await request('key:set', { need, value: field.current?.value ?? '' });
+    const { nowReady, change } = await request('key:set', {
+      need,
+      value: field.current?.value ?? '',
+      agentLogin,
+    });
     showResult(
       msg('window.keySaved', { name }),
       nowReady,
@@ -54,6 +59,15 @@ export function VariableForm({
     <form className="stack" noValidate onSubmit={submit}>
       <FailureNotice failure={noOffer} />
       <Warnings warnings={offer?.warnings ?? []} />
+      {offer?.agentLogin && (
+        <>
+          <Warnings warnings={[offer.agentLogin]} />
+          <label className="setting">
+            <span className="grow">{t('key.agentLogin.allow')}</span>
+            <input type="checkbox" checked={agentLogin} onChange={() => setAgentLogin(!agentLogin)} />
+          </label>
+        </>
+      )}
       {targets.length > 0 && (
         <>
           <div className="spread">

@@ -8,6 +8,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { download, type DownloadOptions } from '../../../src/core/install/download/download.ts';
 import { urlFault } from '../../../src/core/install/download/url-fault.ts';
+import { recordChange } from '../../../src/core/install/journal/recording.ts';
+import { scan } from '../../../src/core/scan.ts';
 import type { DownloadTask } from '../../../src/core/install/plan.ts';
 import { serve, sha256, tar, tarGz, zip, type Member } from '../../support/archives.ts';
 import { makeHome } from '../../support/home.ts';
@@ -22,14 +24,20 @@ async function setUp(
   options: Partial<DownloadOptions> = {},
 ) {
   const home = makeHome();
+  // The journal lies elsewhere, so that it is not among the files.
+  const context = await scan(makeHome().session());
+  const change = { id: 'tool', name: 'tool', kind: 'tool' as const, skills: [], needs: [] };
   const url = `${await serve({ '/file': body })}/file`;
   const places = { target: join(home.dir, 'deep/tools/tool'), linkInto: join(home.dir, 'links') };
   return {
     home,
     run: () =>
-      download(
-        { kind: 'download', url, format: 'tar', stripComponents: 1, bins: ['tool'], ...places, ...task },
-        { os: 'linux', env: {}, signal: new AbortController().signal, log: () => undefined, ...options },
+      recordChange(context, change, (recording) =>
+        download(
+          recording,
+          { kind: 'download', url, format: 'tar', stripComponents: 1, bins: ['tool'], ...places, ...task },
+          { os: 'linux', env: {}, signal: new AbortController().signal, log: () => undefined, ...options },
+        ),
       ),
     output: () => execFileSync(join(places.linkInto, 'tool'), { encoding: 'utf8' }),
     files: () => readdirSync(home.dir, { recursive: true, encoding: 'utf8' }).sort(),

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { parse } from 'dotenv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { KEY_EDITORS } from '../../../src/core/install/keys/key-text.ts';
+import { KEY_EDITORS } from '../../../src/core/agents/formats/key-files.ts';
 import { realTool } from '../../support/checks.ts';
 import { needs } from '../../support/needs.ts';
 

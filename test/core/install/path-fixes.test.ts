@@ -3,11 +3,21 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyPathFix, listPathFixes, undoPathFix } from '../../../src/core/install/path-fixes.ts';
+import { addToPath } from '../../../src/core/install/journal/file-changes.ts';
+import { listChanges } from '../../../src/core/install/journal/journal.ts';
+import { recordChange } from '../../../src/core/install/journal/recording.ts';
+import { undoPathFix } from '../../../src/core/install/journal/undo-path.ts';
 import type { Fix, PathTask } from '../../../src/core/install/plan.ts';
 import { pathFix } from '../../../src/core/install/fixes/path.ts';
 import { makeMachine } from '../../support/machine.ts';
 import { needs } from '../../support/needs.ts';
+
+const applyPathFix = (context, task: PathTask) =>
+  recordChange(
+    context,
+    { id: task.folder, name: task.folder, kind: 'path', skills: [], needs: [] },
+    (recording) => addToPath(recording, task),
+  );
 
 async function setUp(facts: Parameters<typeof makeMachine>[0], folder = 'go/bin') {
   const machine = makeMachine(facts);
@@ -51,7 +61,7 @@ test('bash gets the one profile that it reads, and undoing restores every byte',
   expect(readFileSync(profile, 'latin1').split('\n').slice(1)).toEqual(['alias a=b', taskOf().line, '']);
   await undoPathFix(context, '~/go/bin');
   expect([readFileSync(profile), lstatSync(profile).isSymbolicLink()]).toEqual([bytes, true]);
-  expect(await listPathFixes(context.session.places)).toEqual([]);
+  expect(await listChanges(context.session.places)).toEqual([]);
 });
 
 test('undoing keeps what the user wrote since', async () => {

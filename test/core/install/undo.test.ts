@@ -1,11 +1,12 @@
-import { chmodSync, existsSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toolboxFor } from '../../../src/core/host/toolbox.ts';
-import { listChanges, neededBy } from '../../../src/core/install/changes.ts';
-import { runFileTask } from '../../../src/core/install/file-tasks.ts';
+import { listChanges, neededBy } from '../../../src/core/install/journal/journal.ts';
+import { repairFile } from '../../../src/core/install/journal/file-changes.ts';
+import { recordChange } from '../../../src/core/install/journal/recording.ts';
 import { createInstaller } from '../../../src/core/install/jobs/installer.ts';
-import type { FileTask, Step } from '../../../src/core/install/plan.ts';
+import type { Step } from '../../../src/core/install/plan.ts';
 import { planInstall } from '../../../src/core/install/planning/plan-install.ts';
 import { planUndo } from '../../../src/core/install/planning/plan-undo.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
@@ -109,32 +110,23 @@ test('a package that was there before stays, and one that cannot be removed stay
   expect([machine.read('calls'), await changes(machine)]).toEqual(['--remove made-up\n'.repeat(2), []]);
 });
 
-test('a PATH fix from before changes were recorded is listed, and can be taken back', async () => {
+test.for([
+  ['unchanged', '100640 echo a\r\n', 'Taken back'],
+  ['edited', '100750 echo b\n', 'Kept ~/skills/a/run.sh'],
+  ['deleted', undefined, 'Taken back'],
+])('the undo of a repair, when the script is %s', async ([fate, left, said]) => {
   const machine = makeMachine();
-  const [folder, line] = [
-    join(machine.dir, 'go/bin'),
-    'export PATH="$HOME/go/bin:$PATH" # added by Skillbar',
-  ];
-  const profile = machine.write('.profile', `# mine\n${line}\n`);
-  machine.write(
-    '.skillbar/state/path-fixes.json',
-    JSON.stringify({ version: 1, fixes: [{ folder, profile, line, before: 'whole' }] }),
-  );
-  await undo(machine, folder);
-  expect([machine.read('.profile'), await changes(machine)]).toEqual(['# mine\n', []]);
-});
-
-test.for([false, true])('a mended script is put back, unless it has changed since: %s', async (isEdited) => {
-  const machine = makeMachine();
-  const { places } = machine.session();
   const file = machine.write('skills/a/run.sh', 'echo a\r\n');
   chmodSync(file, 0o640);
-  const { undo: [task] = [] } = await runFileTask(places, { kind: 'line-ends', file, mode: 0o750 });
-  const state = () => [machine.read(file), statSync(file).mode & 0o777];
-  expect(state()).toEqual(['echo a\n', 0o750]);
-  if (isEdited) machine.write(file, 'echo b\n');
-  const { remark } = await runFileTask(places, task as FileTask);
-  expect([...state(), Boolean(remark)]).toEqual(
-    isEdited ? ['echo b\n', 0o750, true] : ['echo a\r\n', 0o640, false],
+  await recordChange(
+    await machine.scan(),
+    { id: 'a', name: 'run.sh', kind: 'repair', skills: [], needs: [] },
+    (recording) => repairFile(recording, { kind: 'line-ends', file, mode: 0o750 }),
   );
+  const state = () => treeOf(machine.skills, RECORDS)['a/run.sh'];
+  expect(state()).toBe('100750 echo a\n');
+  if (fate === 'edited') machine.write(file, 'echo b\n');
+  if (fate === 'deleted') rmSync(file);
+  const [job] = await undo(machine, 'run.sh');
+  expect([state(), job?.message]).toEqual([left, expect.stringContaining(said!)]);
 });

@@ -4,26 +4,19 @@ import { msg, type Text } from '../../messages/message.ts';
 import { messageOf, SkillbarError } from '../../messages/errors.ts';
 import type { Scan } from '../../health/scanned.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { AGENT_NAMES, agentHome, type AgentId } from '../../agents/agent.ts';
+import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
 import { writeInstructions } from '../inventory/refresh.ts';
 import { inventoryOf } from '../inventory/inventory.ts';
 import { forgetAgent, saveLastGood } from '../inventory/records.ts';
 import { bundledSkillFiles } from './bundled-skills.ts';
-import {
-  backupPath,
-  ownFileEdit,
-  readSettings,
-  settingsEdit,
-  type Action,
-  type FileEdit,
-} from './file-edits.ts';
+import { ownFileEdit, readSettings, settingsEdit, type Action, type FileEdit } from './file-edits.ts';
 import { parseDocument } from '../../files/json-document.ts';
 import type { Route } from './route.ts';
 import { routeOf } from './routes.ts';
 import { selfCommand } from '../self-command.ts';
 import { diffOf, masked } from './settings-diff.ts';
 import { switchedOffNotes } from './status.ts';
-import { fileChanged, writeEdits } from './write-edits.ts';
+import { fileChanged, recordedEdits, writeEdits } from './write-edits.ts';
 
 export { agentStatuses, type AgentStatus } from './status.ts';
 
@@ -47,8 +40,12 @@ export interface FileChange {
 }
 
 /** Reads, and writes nothing. Throws ERR_AGENT_CONFIG_INVALID for a file that cannot be parsed. */
-export function planConnection(context: ScanContext, agent: AgentId, action: Action): Connection {
-  const { route, edits, notes } = prepare(context, agent, action);
+export async function planConnection(
+  context: ScanContext,
+  agent: AgentId,
+  action: Action,
+): Promise<Connection> {
+  const { route, edits, notes } = await prepare(context, agent, action);
   const files = edits.map((edit): FileChange => {
     const { path, purpose, before, after } = edit;
     const kind = before === undefined ? 'create' : after === undefined ? 'delete' : 'edit';
@@ -59,25 +56,24 @@ export function planConnection(context: ScanContext, agent: AgentId, action: Act
 }
 
 /** Makes the change, if it is still exactly the one that was shown; else throws ERR_FILE_CHANGED. */
-export async function applyConnection(scan: Scan, shown: Connection): Promise<{ backups: string[] }> {
+export async function applyConnection(scan: Scan, shown: Connection): Promise<void> {
   const { agent, action } = shown;
-  const { edits } = prepare(scan, agent, action);
+  const { edits } = await prepare(scan, agent, action);
   const differs =
     edits.find((edit) => !shown.files.some((file) => file.stamp === stampOf(edit))) ??
     shown.files.find((file) => !edits.some((edit) => edit.path === file.path));
   if (differs) throw fileChanged(differs.path);
 
   if (action === 'connect') prime(scan, agent);
-  await writeEdits(edits, agentHome(agent, scan.host));
+  await writeEdits(scan, agent, action, edits);
   if (action === 'disconnect') forgetAgent(scan.session.places, agent);
-  return { backups: edits.filter((edit) => edit.backup === 'write').map((edit) => backupPath(edit.path)) };
 }
 
-function prepare(
+async function prepare(
   context: ScanContext,
   agent: AgentId,
   action: Action,
-): { route: Route; edits: FileEdit[]; notes: Text[] } {
+): Promise<{ route: Route; edits: FileEdit[]; notes: Text[] }> {
   const { temporary } = selfCommand(context.session.env);
   if (temporary && action === 'connect') {
     throw new SkillbarError(
@@ -87,7 +83,7 @@ function prepare(
     );
   }
   const route = routeOf(context, agent);
-  const edits = [settingsEdit(route.settings, action)];
+  const edits = [settingsEdit(route.settings, action, await recordedEdits(context, agent))];
   const isConnecting = action === 'connect';
   const notes = isConnecting ? switchedOffNotes(route, readSettings(route.settings)) : [];
   for (const file of [...(route.hookFiles ?? []), ...bundledSkillFiles(context, agent)]) {

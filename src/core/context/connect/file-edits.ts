@@ -4,6 +4,8 @@ import { msg, type Text } from '../../messages/message.ts';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { JsonFault, parseDocument, type JsonDocument } from '../../files/json-document.ts';
+import type { TextEffect } from '../../install/journal/effect.ts';
+import { textBefore } from '../../install/journal/text-edits.ts';
 import type { OwnFile, SettingsFile } from './route.ts';
 
 export type Action = 'connect' | 'disconnect';
@@ -14,29 +16,27 @@ export interface FileEdit {
   purpose: 'settings' | OwnFile['purpose'];
   before?: string;
   after?: string;
-  /** What becomes of the copy beside a settings file. */
-  backup?: 'write' | 'remove';
 }
 
-export function backupPath(path: string): string {
-  return `${path}.skillbar-backup`;
-}
-
-export function settingsEdit(file: SettingsFile, action: Action): FileEdit {
+/** `recorded` are the edits that connected it, by which a disconnect gives back every byte of a file that is unchanged since. */
+export function settingsEdit(file: SettingsFile, action: Action, recorded: readonly TextEffect[]): FileEdit {
   const before = readWhole(file.path);
   const edit: FileEdit = { path: file.path, purpose: 'settings', before, after: before };
   return withFaults(file.path, () => {
     const document = documentOf(file, before);
-    const without = file.remove(document);
-    const changed = action === 'connect' ? file.add(document) : without;
+    const changed = action === 'connect' ? file.add(document) : file.remove(document);
     if (changed === document) return edit;
     if (before !== undefined) assertWritable(file.path);
+    if (action === 'connect' || before === undefined) return { ...edit, after: changed.text };
 
-    const original = without === document ? undefined : originalOf(file, without.text);
-    if (!original)
-      return { ...edit, after: changed.text, backup: before === undefined ? undefined : 'write' };
-    if (action === 'connect') return { ...edit, after: changed.text };
-    return { ...edit, after: original.text, backup: original.text === undefined ? undefined : 'remove' };
+    const own = recorded.filter(({ path }) => path === file.path);
+    const earlier = own.reduceRight<string | undefined>((text, effect) => textBefore(effect, text), before);
+    const wasAbsent = earlier === undefined || (!own[0]?.splices && leadsTo(file, undefined, before));
+    if (wasAbsent)
+      return { ...edit, after: lstatSync(file.path).isSymbolicLink() ? changed.text : undefined };
+    const restored = documentOf(file, earlier);
+    const without = file.remove(restored);
+    return { ...edit, after: without === restored ? earlier : without.text };
   });
 }
 
@@ -55,22 +55,15 @@ export function readSettings(file: SettingsFile): JsonDocument {
   return withFaults(file.path, () => documentOf(file, readWhole(file.path)));
 }
 
-/**
- * What the file was before it was connected (the backup, or no file at all), if the user has not changed it since.
- * Putting that back undoes more exactly than taking the entry out, which cannot know which empty lists were there.
- */
-function originalOf(file: SettingsFile, without: string): { text?: string } | undefined {
-  const backup = readWhole(backupPath(file.path));
-  const leadsHere = (text: string | undefined): boolean => {
-    try {
-      const document = documentOf(file, text);
-      return file.remove(document) === document && file.remove(file.add(document)).text === without;
-    } catch {
-      return false;
-    }
-  };
-  if (backup !== undefined) return leadsHere(backup) ? { text: backup } : undefined;
-  return leadsHere(undefined) && !lstatSync(file.path).isSymbolicLink() ? {} : undefined;
+/** Whether `text` is what connecting made of `original`, with nothing of the user's since. Undefined is no file. */
+export function leadsTo(file: SettingsFile, original: string | undefined, text: string): boolean {
+  try {
+    const document = documentOf(file, original);
+    const without = file.remove(documentOf(file, text)).text;
+    return file.remove(document) === document && file.remove(file.add(document)).text === without;
+  } catch {
+    return false;
+  }
 }
 
 function documentOf({ blank, syntax }: SettingsFile, text = ''): JsonDocument {

@@ -13,7 +13,6 @@ import type { Step } from '../plan.ts';
 import { asksForPassword } from './causes.ts';
 import { conclude, type Ending } from './conclude.ts';
 import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
-import { lookBefore } from './record-step.ts';
 import { runCall } from './run-call.ts';
 import { linkUp, nextMove, sharersOf, type Queued } from './schedule.ts';
 import { judgeAgain, readyOf } from './verdict.ts';
@@ -89,8 +88,7 @@ export function createInstaller(options: InstallerOptions): Installer {
         runWith: entry === first ? undefined : first.job.id,
       });
     }
-    const looks = call.map((entry) => ({ entry, before: lookBefore(entry.scan, entry.job.step) }));
-    const ran = Promise.all(looks.map(({ before }) => before)).then(async () => {
+    const ran = Promise.resolve().then(async () => {
       const result = await runCall(first.scan, steps, {
         terminal: terminal ? (first.size ?? terminal) : undefined,
         signal,
@@ -112,13 +110,12 @@ export function createInstaller(options: InstallerOptions): Installer {
       return result;
     });
     const checked = ran.then((result) => (signal.aborted || result.error ? undefined : rescan()));
-    // Each job hears of a check that fails, but may still be busy recording itself.
+    // Each job hears of a check that fails.
     checked.catch(() => undefined);
-    for (const { entry, before } of looks)
+    for (const entry of call)
       void advance(entry, async () => {
         const ending = await conclude(entry, {
           result: await ran,
-          before: await before,
           checked,
           isShared: sharers.length > 0,
           signal,

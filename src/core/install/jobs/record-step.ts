@@ -1,82 +1,146 @@
-import { existsSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Manager } from '../../catalog/managers/list.ts';
-import { inspect, checkContext } from '../../health/inspection.ts';
+import { checkContext, inspect } from '../../health/inspection.ts';
 import { installedPackages } from '../../health/programs/installed-packages.ts';
 import type { Scan } from '../../health/scanned.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
+import type { Text } from '../../messages/message.ts';
 import { english } from '../../messages/speaker.ts';
 import { rulesOf } from '../calls.ts';
-import { recordChange, type Change } from '../changes.ts';
-import type { Outcome } from '../file-tasks.ts';
+import type { Effect } from '../journal/effect.ts';
+import type { Change, Recording } from '../journal/journal.ts';
+import { packageGraph, packagesEffect, storeOf, type PackageGraph } from '../journal/packages.ts';
+import { startRecording } from '../journal/recording.ts';
+import { entryAt, programStamp } from '../journal/stamps.ts';
+import { sortTree } from '../journal/trees.ts';
+import { endWatch, watchTrees } from '../journal/watch-manager.ts';
 import type { Step } from '../plan.ts';
 
-/** What was so before a step ran, and so must be so again when it is taken back. */
-export interface Before {
-  /** The paths that the step may make, and their folders. */
-  absent: string[];
-  hadPackage: boolean;
+/** Runs steps that share a call through the journal. `run` gets the first one's recording, and says whether it succeeded. */
+export async function recordSteps(
+  scan: Scan,
+  [first, ...others]: [Step, ...Step[]],
+  run: (recording: Recording) => Promise<boolean>,
+): Promise<Text[]> {
+  const begin = (step: Step): { step: Step; recording: Recording; hadCommand: boolean } => ({
+    step,
+    recording: startRecording(scan, changeOf(step)),
+    hadCommand: hasCommand(scan, step),
+  });
+  const leader = begin(first);
+  const all = [leader, ...others.map(begin)];
+  const remarks: Text[] = [];
+  let succeeded = false;
+  try {
+    if (first.task.kind === 'command' || first.task.kind === 'shell')
+      await announce(scan, all, leader.recording);
+    succeeded = await run(leader.recording);
+    for (const { step, recording, hadCommand } of all) {
+      const isThere = !hadCommand && hasCommand(scan, step);
+      remarks.push(...(await endWatch(recording, { succeeded: succeeded || isThere })));
+    }
+    for (const { step, recording } of succeeded ? all : [])
+      await recording.commit(
+        step.action === 'upgrade' || (step.action === 'install' && step.needs.length > 0),
+      );
+  } finally {
+    // What cannot be taken back now stays open, for the next start.
+    for (const { recording } of all) await recording.abort().catch(() => undefined);
+  }
+  return remarks;
 }
 
-export async function lookBefore(scan: Scan, step: Step): Promise<Before> {
-  const absentFrom = (path: string): string[] =>
-    existsSync(path) || dirname(path) === path ? [] : [path, ...absentFrom(dirname(path))];
-  const [skill] = scan.skills;
-  // A system's package may be there under a name that no need has.
-  const listed =
-    step.package && skill && !rulesOf(step)?.registry
-      ? await installedPackages(inspect(checkContext(scan, scan.subjects), skill, true), step.via as Manager)
-      : undefined;
-  return {
-    absent: [...fillsOf(step), ...(step.touches ?? []), ...foldersOf(step)].flatMap(absentFrom),
-    hadPackage: listed instanceof Map && listed.has(basename(step.package?.name ?? '').toLowerCase()),
-  };
+/** Tells the journal what a program is about to work on, and how things are before it does. */
+async function announce(
+  scan: Scan,
+  all: { step: Step; recording: Recording }[],
+  leader: Recording,
+): Promise<void> {
+  const graphs = new Map<string, PackageGraph | undefined>();
+  const trees = new Set<string>();
+  for (const { step, recording } of all) {
+    const effects: Effect[] = [];
+    let packages: string[] | undefined;
+    for (const task of step.undo ?? []) {
+      if (task.kind === 'mode') effects.push({ kind: 'mode', path: task.file, was: task.mode });
+      if (task.kind !== 'command') continue;
+      const store = storeOf(step.via, task);
+      if (store && !graphs.has(store)) graphs.set(store, await packageGraph(scan, store));
+      const graph = store && graphs.get(store);
+      if (graph && step.package) {
+        packages = [...graph.keys()];
+        effects.push(packagesEffect(store, task, [step.package.name, ...(step.package.with ?? [])]));
+      } else if (!(await hadPackage(scan, step))) {
+        const program = programOf(step);
+        effects.push({ kind: 'command', task, program, stamp: program && programStamp(program) });
+      }
+    }
+    for (const path of await treesOf(scan, step)) {
+      trees.add(path);
+      effects.push({ kind: 'tree', path, isWhole: true });
+    }
+    const folders = [...(step.touches ?? []), ...(step.leaves?.folder ? [step.leaves.folder] : [])];
+    await recording.add(effects, folders, { watch: { trees: [], packages } });
+  }
+  // npm prunes whatever a package.json does not list.
+  if (trees.size > 0) await watchTrees(leader, [...trees], (tree) => basename(tree) === 'node_modules');
 }
 
-/** Records a step that has changed the machine. */
-export async function recordStep(scan: Scan, step: Step, before: Before, outcome: Outcome): Promise<void> {
-  const { id, action, needs, followUps } = step;
-  const undo = before.hadPackage ? [] : (outcome.undo ?? step.undo ?? []);
-  const fills = fillsOf(step);
-  const leavesNothing =
-    undo.length + fills.length === 0 && action !== 'upgrade' && (needs.length === 0 || action !== 'install');
-  if (leavesNothing) return;
+function changeOf({
+  id,
+  tool,
+  action,
+  needs,
+  followUps,
+  skills,
+  command,
+  via,
+  package: item,
+}: Step): Omit<Change, 'effects'> {
   const isLibrary = needs.some((need) => /^(python|node):/.test(need));
-  const change: Change = {
+  return {
     id,
-    name: step.tool,
+    name: tool,
     kind: action === 'path' || action === 'repair' ? action : isLibrary ? 'library' : 'tool',
-    at: new Date().toISOString(),
-    skills: step.skills.map(({ name }) => name),
+    skills: skills.map(({ name }) => name),
     needs,
-    undo,
-    command: english(step.command),
-    via: step.via,
-    package: step.package?.name,
-    fills: fills.length > 0 ? fills : undefined,
+    command: english(command),
+    via,
+    package: item?.name,
     followUps,
   };
-  await recordChange(scan.session.places, change, [...before.absent, ...(outcome.made ?? [])]);
 }
 
-/** Removes what a step that failed had begun to fill. */
-export function clearAfter(step: Step, { absent }: Before): void {
-  for (const path of fillsOf(step)) if (absent.includes(path)) rmSync(path, { recursive: true, force: true });
+async function treesOf({ session }: Scan, step: Step): Promise<string[]> {
+  const { fills = [], via, leaves, undo } = step;
+  const isGlobal = via === 'npm' && undo && fills.length === 0 && leaves?.folder && step.package;
+  const paths = isGlobal
+    ? [join(leaves.folder ?? '', '../lib/node_modules', step.package?.name ?? '')]
+    : fills;
+  const trees: string[] = [];
+  for (const path of paths) {
+    const isUsersFile =
+      entryAt(path)?.isDirectory() === false && (await sortTree(session.places, path)).ours.length === 0;
+    if (!isUsersFile) trees.push(path);
+  }
+  return trees;
 }
 
-function fillsOf({ task, fills = [] }: Step): string[] {
-  return task.kind === 'download' ? [task.target] : fills;
+// A system's manager upgrades its programs as a matter of course, which does not make them the user's.
+function programOf(step: Step): string | undefined {
+  const { command, folder } = step.leaves ?? {};
+  return rulesOf(step)?.registry && command && folder ? join(folder, command) : undefined;
 }
 
-function foldersOf({ task, leaves }: Step): string[] {
-  const file =
-    task.kind === 'link'
-      ? task.to
-      : task.kind === 'path'
-        ? task.profile
-        : 'file' in task
-          ? task.file
-          : undefined;
-  return [file && dirname(file), task.kind === 'download' ? task.linkInto : leaves?.folder].filter(
-    (path) => path !== undefined,
-  );
+function hasCommand(scan: Scan, { leaves }: Step): boolean {
+  return leaves !== undefined && toolboxFor(scan).find(leaves.command) !== undefined;
+}
+
+// A system's package may be there under a name that no need has.
+async function hadPackage(scan: Scan, step: Step): Promise<boolean> {
+  const [subject] = scan.subjects;
+  if (!step.package || !subject || rulesOf(step)?.registry) return false;
+  const at = inspect(checkContext(scan, scan.subjects), subject, true);
+  const listed = await installedPackages(at, step.via as Manager);
+  return listed instanceof Map && listed.has(basename(step.package.name).toLowerCase());
 }

@@ -2,14 +2,15 @@ import { programOf, type Manager } from '../../catalog/managers/list.ts';
 import type { FailureCause } from '../../catalog/managers/rules.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { causeOf, messageOf } from '../../messages/errors.ts';
-import { msg, type Text } from '../../messages/message.ts';
+import { msg, sentences, type Text } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { rulesOf, taskOfCall } from '../calls.ts';
 import { describeTask } from '../describe-task.ts';
 import { failure } from '../failure.ts';
-import type { Outcome } from '../file-tasks.ts';
-import type { Argv, Step, Task } from '../plan.ts';
+import type { Recording } from '../journal/journal.ts';
+import type { Argv, Outcome, Step, Task } from '../plan.ts';
 import { causeIn } from './causes.ts';
+import { recordSteps } from './record-step.ts';
 import { runTask, type TaskOptions } from './run-task.ts';
 
 // The cause is among the last things that a manager prints, and an early warning may have been overcome.
@@ -25,9 +26,28 @@ export interface CallResult {
   caveat?: Text;
 }
 
-/** Runs steps that share a call. When the manager's lists turn out stale, it fetches them and tries once more. */
+/** Runs steps that share a call, through the journal. */
 export async function runCall(
   scan: Scan,
+  steps: [Step, ...Step[]],
+  options: TaskOptions,
+): Promise<CallResult> {
+  let result: CallResult = { outcome: { code: 1 } };
+  try {
+    const remarks = await recordSteps(scan, steps, async (recording) => {
+      result = await runWithRetry(scan, recording, steps, options);
+      return result.outcome.code === 0;
+    });
+    return remarks.length > 0 ? { ...result, caveat: sentences(result.caveat, ...remarks) } : result;
+  } catch (error) {
+    return { outcome: { code: 1 }, error: causeOf(error), cause: causeIn(messageOf(error), steps[0]) };
+  }
+}
+
+/** When the manager's lists turn out stale, it fetches them and tries once more. */
+async function runWithRetry(
+  scan: Scan,
+  recording: Recording,
   steps: [Step, ...Step[]],
   options: TaskOptions,
 ): Promise<CallResult> {
@@ -42,7 +62,7 @@ export async function runCall(
     try {
       if (first.action === 'sign-in' && !options.terminal) throw failure(msg('install.signInNeedsTerminal'));
       const outcome = await runTask(
-        scan,
+        recording,
         { ...first, task: taskOfCall(parts, scan.host) },
         { ...options, onOutput },
       );

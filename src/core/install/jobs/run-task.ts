@@ -1,27 +1,27 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { findExecutable } from '../../host/find-executable.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor, type Toolbox } from '../../host/toolbox.ts';
-import { msg, oneOf, sentences, type Text } from '../../messages/message.ts';
+import { msg, oneOf } from '../../messages/message.ts';
 import type { Exit, Job, Launch } from '../../process/job.ts';
 import { startJob } from '../../process/piped-job.ts';
-import { probe } from '../../process/probe.ts';
+import { probe, type ProbeResult } from '../../process/probe.ts';
 import type { Env } from '../../process/system.ts';
+import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import { rulesOf } from '../calls.ts';
-import { forgetChange } from '../changes.ts';
 import { failure } from '../failure.ts';
-import { runFileTask, type Outcome } from '../file-tasks.ts';
-import { writeSetting } from '../keys/agent-setting.ts';
-import { takeKeyOut } from '../keys/write-key.ts';
-import { commandFolders, linkCommand } from '../link-command.ts';
-import { applyPathFix, undoPathFix } from '../path-fixes.ts';
-import type { Step, Task } from '../plan.ts';
-import { siteCommand } from '../python-site.ts';
-import { withRollback } from '../rollback.ts';
+import { addToPath, linkCommand, repairFile } from '../journal/file-changes.ts';
+import type { Recording } from '../journal/journal.ts';
+import { someOf } from '../journal/undo-effects.ts';
+import { watchTrees } from '../journal/watch-manager.ts';
+import { commandFolders } from '../link-command.ts';
+import type { Argv, Outcome, Step, Task } from '../plan.ts';
+import { siteCommand, siteFileCommand } from '../python-site.ts';
 import { editServicePath } from '../service-path.ts';
+import { undoChange } from './undo-change.ts';
 import { DECOMPRESSORS } from '../fixes/download.ts';
 
 export interface TaskOptions {
@@ -39,12 +39,13 @@ type ProgramTask = Extract<Task, { kind: 'command' | 'shell' }>;
 
 /** Does what the step's task says, and nothing else. Throws when it cannot be done or started. */
 export async function runTask(
-  context: ScanContext,
+  recording: Recording,
   step: Pick<Step, 'task' | 'via' | 'needsRoot'>,
   options: TaskOptions,
 ): Promise<Outcome> {
   const { task } = step;
-  const { os } = context.host;
+  const { context } = recording;
+  const { os, home } = context.host;
   const { places } = context.session;
   const toolbox = toolboxFor(context);
   const log = (text: string): void => options.onOutput(`${text}\r\n`);
@@ -59,77 +60,57 @@ export async function runTask(
       const { download } = await import('../download/download.ts');
       const program = DECOMPRESSORS[task.format];
       const decompressor = program && locate(toolbox, program);
-      return {
-        code: 0,
-        undo: await download(task, { os, env: toolbox.env, decompressor, signal: options.signal, log }),
-      };
+      const kept = await download(recording, task, {
+        os,
+        env: toolbox.env,
+        decompressor,
+        signal: options.signal,
+        log,
+      });
+      const files = someOf(kept.map((path) => abbreviateHome(path, home)));
+      return { code: 0, remark: kept.length > 0 ? msg('undo.keptOverDownload', { files }) : undefined };
     }
     case 'link':
-      return {
-        code: 0,
-        undo: await withRollback((rollback) =>
-          linkCommand(locate(toolbox, task.from), task.to, os, rollback, log, task.launcher),
-        ),
-      };
+      await linkCommand(recording, locate(toolbox, task.from), task.to, log, task.launcher);
+      return { code: 0 };
     case 'links': {
       const folders = commandFolders(task.prefix, os);
       const files = task.names.flatMap((name) => findExecutable(name, folders, context.host) ?? []);
       if (files.length === 0) throw failure(msg('install.notFound', { program: oneOf(task.names) }));
-      const undo = await withRollback((rollback) => {
-        for (const file of files) linkCommand(file, join(task.to, basename(file)), os, rollback, log);
-      });
-      return { code: 0, undo };
+      for (const file of files) await linkCommand(recording, file, join(task.to, basename(file)), log);
+      return { code: 0 };
     }
     case 'site': {
-      const { argv } = siteCommand(task.interpreter);
-      const { code, stdout, stderr } = await probe({
-        argv,
-        env: toolbox.env,
-        timeoutSeconds: SITE_TIMEOUT_SECONDS,
-      });
-      const [path, ...made] =
-        code === 0 ? (JSON.parse(stdout.trim().split('\n').at(-1) ?? '') as string[]) : [];
-      log(path ? `Wrote ${path}` : stderr);
-      return path ? { code: 0, undo: [{ kind: 'restore', path }], made } : { code: code || 1 };
+      const ask = ({ argv }: { argv: Argv }): Promise<ProbeResult> =>
+        probe({ argv, env: toolbox.env, timeoutSeconds: SITE_TIMEOUT_SECONDS });
+      let answer = await ask(siteFileCommand(task.interpreter));
+      if (answer.code === 0) {
+        const path = JSON.parse(answer.stdout.trim().split('\n').at(-1) ?? '') as string;
+        const venv = dirname(dirname(task.interpreter));
+        await recording.add([
+          { kind: 'tree', path: venv, isWhole: true },
+          { kind: 'file', path },
+        ]);
+        await watchTrees(recording, [venv], () => false);
+        answer = await ask(siteCommand(task.interpreter));
+        if (answer.code === 0) log(`Wrote ${path}`);
+      }
+      if (answer.code !== 0) log(answer.stderr);
+      return { code: answer.code };
     }
     case 'path':
-      log(await applyPathFix(context, task));
-      return { code: 0, undo: [{ kind: 'unpath', folder: task.folder }] };
-    case 'unpath':
-      await undoPathFix(context, task.folder);
+      log(await addToPath(recording, task));
       return { code: 0 };
     case 'service-path':
+      await recording.add([{ kind: 'service-path', path: task.file, folder: task.folder }]);
       await editServicePath(task);
-      return { code: 0, undo: [{ ...task, base: undefined }] };
-    case 'unset-key':
-      await takeKeyOut(task);
       return { code: 0 };
-    case 'setting':
-      await writeSetting(task);
-      return { code: 0 };
-    case 'undo': {
-      const remarks: (Text | undefined)[] = [];
-      for (const each of task.tasks) {
-        const gone = goneFor(toolbox, each);
-        const { code, remark }: Outcome = gone
-          ? { code: 0, remark: msg('install.goneAlready', { name: gone }) }
-          : await runTask(context, { ...step, task: each }, options);
-        if (code !== 0) return { code };
-        remarks.push(remark);
-      }
-      await forgetChange(places, task.change);
-      return { code: 0, remark: remarks.some(Boolean) ? sentences(...remarks) : undefined };
-    }
+    case 'undo':
+      return undoChange(recording, task, (each) => runTask(recording, { ...step, task: each }, options));
     default:
-      return runFileTask(places, task);
+      await repairFile(recording, task);
+      return { code: 0 };
   }
-}
-
-/** The file, or the whole manager, that an undo would work on and that is no longer there. */
-function goneFor(toolbox: Toolbox, task: Task): string | undefined {
-  if (task.kind !== 'command') return task.kind === 'mode' && !existsSync(task.file) ? task.file : undefined;
-  const [program] = task.argv;
-  return existsSync(resolve(task.pathFirst ?? '/', program)) || toolbox.find(program) ? undefined : program;
 }
 
 async function runProgram(

@@ -8,7 +8,7 @@ import { needKey } from '../../skills/need.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { PastJob } from '../install-job.ts';
 import { commandFolders } from '../link-command.ts';
-import type { Step } from '../plan.ts';
+import type { Step, UndoTask } from '../plan.ts';
 import { isFirstOnPath } from '../fixes/path.ts';
 
 /** `landed`: the files are there, and it is now up to the follow-ups. */
@@ -58,6 +58,16 @@ export function judgeAgain(step: Step, scan: Scan): Verdict {
   if (lacking?.path && folder && !lacking.path.startsWith(folder) && lacking.state !== 'off-path')
     return failed(msg('install.newCopyBehindHere', { tool: step.tool, folder, old: lacking.path }));
   return judge({ ...step, followUps: [], leaves: undefined }, 0, scan);
+}
+
+/** What a new scan still finds of the tool or library that an undo was to take away. */
+export function stillFound({ needs }: UndoTask, { report, host }: Scan): Text | undefined {
+  const found = report.skills
+    .flatMap(({ dependencies }) => dependencies)
+    .find((each) => each.state === 'ok' && each.path && needs.includes(needKey(each)));
+  return (
+    found && msg('undo.stillFound', { name: found.name, path: abbreviateHome(found.path ?? '', host.home) })
+  );
 }
 
 /** The names of the step's skills that are `ready`. */

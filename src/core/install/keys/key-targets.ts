@@ -1,23 +1,38 @@
-import { basename, dirname } from 'node:path';
-import { AGENTS, type AgentId } from '../../agents/agent.ts';
-import { realPathOf, statOf, textOf } from '../../files/disk.ts';
-import { isInUse } from '../../health/report.ts';
+import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
+import { keyIn, type KeySyntax } from '../../agents/formats/key-files.ts';
+import { textOf } from '../../files/disk.ts';
+import { allRows, isInUse } from '../../health/report.ts';
 import type { Scan } from '../../health/scanned.ts';
-import { toolboxFor } from '../../host/toolbox.ts';
-import { SkillbarError } from '../../messages/errors.ts';
-import { msg, type Text } from '../../messages/message.ts';
+import { shellKeyFile } from '../../host/shells.ts';
+import { kindOfValue } from '../../host/variables.ts';
+import { SkillbarError, type ErrorCode } from '../../messages/errors.ts';
+import { allOf, msg, sentences, type Text } from '../../messages/message.ts';
 import { distinct } from '../../messages/speaker.ts';
-import { probe } from '../../process/probe.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
-import type { KeyTask } from '../plan.ts';
+import { shellWords } from '../../text/shell-words.ts';
 import { profileOf, waitsForLogin } from '../fixes/path.ts';
-import { KEY_EDITORS } from './key-text.ts';
+import type { KeyEffect } from '../journal/effect.ts';
+import { listChanges } from '../journal/journal.ts';
+import { holdsKey } from '../journal/undo-effects.ts';
+import { signingInWith } from './agent-login.ts';
+import { exposuresOf, type Exposure } from './git.ts';
 
-export interface KeyTarget extends Pick<KeyTask, 'file' | 'syntax'> {
+/** An agent, or with none the user's own shell. */
+type Reader = AgentId | undefined;
+
+export interface KeyTarget {
+  file: string;
+  syntax: KeySyntax;
+  /** The shell's profile that reads the file. */
+  profile?: string;
   /** Empty when it is only for the user's own shell. */
   agents: AgentId[];
   /** The file has a value already. */
   replaces: boolean;
+  /** That value is not the one that Skillbar wrote. */
+  isUsers: boolean;
+  /** An agent that reads the file would sign in with the key. */
+  isLogin?: boolean;
   /** What the user must do before they have the key. */
   restart: Text;
 }
@@ -28,98 +43,168 @@ export interface KeyPlan {
   targets: KeyTarget[];
   /** The names of the skills that need it. */
   skills: string[];
+  /** Why an agent is left out. */
   warnings: Text[];
+  /** The code for a plan with no target. */
+  refusal?: ErrorCode;
+  /** What it means that an agent would sign in with this key. */
+  agentLogin?: Text;
   /** The page that issues it. */
   url?: string;
 }
 
-/** The files of the agents that lack it, and those that hold it already, so that no old value stays in use. */
-export async function planKey(scan: Scan, name: string): Promise<KeyPlan> {
-  const uses = scan.report.skills.filter(isInUse).flatMap((row) => {
-    const dependency = row.dependencies.find((each) => each.kind === 'env' && each.name === name);
-    return dependency ? [{ row, dependency }] : [];
-  });
-  const { agent } = scan.session;
-  // No agent stands for the user's own shell.
-  const usersOf = (agents: readonly string[]): (AgentId | undefined)[] =>
+/** The files of the agents that lack it, and those that have Skillbar's earlier value, so that this is not left in use. */
+export async function planKey(scan: Scan, name: string, { agentLogin = false } = {}): Promise<KeyPlan> {
+  const uses = allRows(scan.report)
+    .filter(isInUse)
+    .flatMap((row) => {
+      const dependency = row.dependencies.find((each) => each.kind === 'env' && each.name === name);
+      return dependency ? [{ row, dependency }] : [];
+    });
+  const named = scan.session.agent as Reader;
+  const readersOf = (agents: readonly string[]): Reader[] =>
     agents.length > 0 ? (agents as AgentId[]) : [undefined];
-  const all = uses.flatMap(({ row }) => usersOf(Object.keys(row.verdicts)));
-  const lacking = uses.flatMap(({ dependency }) =>
-    dependency.state === 'ok' ? [] : usersOf(dependency.lackedBy ?? []),
-  );
-  const holding = heldBy(scan, name, all).flatMap(({ agents }) => usersOf(agents));
-  const users = agent
-    ? [agent as AgentId]
-    : lacking.length + holding.length > 0
-      ? [...lacking, ...holding]
-      : all;
-  if (users.length === 0)
+  const all = [...new Set(uses.flatMap(({ row }) => readersOf(Object.keys(row.verdicts))))];
+  if (!named && all.length === 0)
     throw new SkillbarError('ERR_KEY_NOT_NEEDED', msg('key.notNeeded', { name }), msg('key.nameAnAgent'));
 
+  const written = await writtenKeys(scan, name);
+  const lacking = uses.flatMap(({ dependency }) =>
+    dependency.state === 'ok' ? [] : readersOf(dependency.lackedBy ?? []),
+  );
+  const isOurs = (reader: Reader): boolean => {
+    const place = placeOf(scan, reader);
+    return written.some((effect) => [place?.file, place?.profile].includes(effect.path) && holdsKey(effect));
+  };
+  const isOpen = (reader: Reader): boolean =>
+    lacking.includes(reader) || isOurs(reader) || hasPlaceholder(scan, reader, name);
+
   const warnings: Text[] = [];
-  const served = [...new Set(users)].filter((user) => {
-    const { withheld, keyFile } = (user && scan.agents.environmentOf(user)) ?? {};
-    const obstacle = withheld?.(name) ?? (placeOf(scan, user) ? undefined : msg('key.noFile', { name }));
-    if (obstacle) warnings.push(obstacle);
-    else if (user && keyFile?.hiddenBy)
-      warnings.push(msg('key.hidden', { agent: AGENTS[user].name, file: keyFile.hiddenBy }));
-    return !obstacle;
+  const refusals: ErrorCode[] = [];
+  const leaveOut = (code: ErrorCode, why: Text): false => {
+    refusals.push(code);
+    warnings.push(why);
+    return false;
+  };
+  const hasOwn = (reader: Reader): false =>
+    leaveOut(
+      'ERR_KEY_EXISTS',
+      reader
+        ? msg('key.hasOwn', { agent: AGENT_NAMES[reader], id: reader, name })
+        : msg('key.shellHasOwn', { name }),
+    );
+  const readers = (named ? [named] : all).filter((reader) => {
+    const withheld = reader && scan.agents.environmentOf(reader).withheld(name);
+    if (withheld) return leaveOut('ERR_KEY_WITHHELD', withheld);
+    if (!placeOf(scan, reader)) return leaveOut('ERR_KEY_WITHHELD', msg('key.noFile', { name }));
+    return named || isOpen(reader) || hasOwn(reader);
   });
-  const targets = targetsOf(scan, name, served);
-  for (const { file } of targets)
-    if (await isTracked(scan, file))
-      warnings.push(msg('key.tracked', { file: abbreviateHome(file, scan.host.home) }));
-  const skills = [...new Set(uses.map(({ row }) => row.name))];
-  return { name, targets, skills, warnings: distinct(warnings), url: scan.catalog.keyPage(name) };
+
+  // Every agent that is started from a shell gets what the shell exports.
+  const signingIn = ({ profile, agents }: KeyTarget): AgentId[] =>
+    signingInWith(name, profile ? [...new Set([...agents, ...scan.agents.present])] : agents);
+  const possible = targetsOf(scan, name, readers, written).filter(
+    ({ isUsers, agents }) => named || !isUsers || hasOwn(agents[0]),
+  );
+  // Skillbar's own value is there only because this was allowed before.
+  const isLogin = (target: KeyTarget): boolean =>
+    signingIn(target).length > 0 && !(target.replaces && !target.isUsers && isOurs(target.agents[0]));
+  const logins = [...new Set(possible.filter(isLogin).flatMap(signingIn))].map((id) => AGENT_NAMES[id]);
+  const login = logins.length > 0 ? msg('key.agentLogin', { agents: allOf(logins), name }) : undefined;
+  if (login && !agentLogin) {
+    refusals.unshift('ERR_KEY_AGENT_LOGIN');
+    warnings.unshift(sentences(login, msg('key.agentLogin.next')));
+  }
+  const targets = possible
+    .map((target) => ({ ...target, isLogin: isLogin(target) }))
+    .filter((target) => agentLogin || !target.isLogin);
+
+  for (const { file } of targets) {
+    const tracking = (await exposuresOf(scan, file)).find(({ isTracked }) => isTracked);
+    if (tracking) throw inGit(scan, file, tracking);
+  }
+  return {
+    name,
+    targets,
+    skills: [...new Set(uses.map(({ row }) => row.name))],
+    warnings: distinct(warnings),
+    refusal: targets.length === 0 ? refusals[0] : undefined,
+    agentLogin: login,
+    url: scan.catalog.keyPage(name),
+  };
 }
 
-/** The files that `unset-key` would take it out of. */
-export function heldBy(scan: Scan, name: string, users: readonly (AgentId | undefined)[]): KeyTarget[] {
-  return targetsOf(scan, name, [...new Set(users)]).filter(({ replaces }) => replaces);
+/** The files that hold it, of the agent that is named or else of all. */
+export async function heldBy(scan: Scan, name: string): Promise<KeyTarget[]> {
+  const named = scan.session.agent as Reader;
+  const written = await writtenKeys(scan, name);
+  const targets = targetsOf(scan, name, named ? [named] : [...scan.agents.present, undefined], written);
+  // An earlier release wrote the key into the profile itself.
+  const inProfiles = targets.flatMap(({ profile, ...target }) =>
+    profile ? [{ ...target, ...valueIn({ ...target, file: profile }, name, written), file: profile }] : [],
+  );
+  return [...targets, ...inProfiles].filter(({ replaces }) => replaces);
 }
 
-function targetsOf(scan: Scan, name: string, users: readonly (AgentId | undefined)[]): KeyTarget[] {
+export async function writtenKeys({ session }: Pick<Scan, 'session'>, name?: string): Promise<KeyEffect[]> {
+  return (await listChanges(session.places))
+    .flatMap(({ effects }) => effects)
+    .filter((effect): effect is KeyEffect => effect.kind === 'key' && effect.name === (name ?? effect.name));
+}
+
+export function inGit({ host }: Scan, file: string, { isTracked, options, path }: Exposure): SkillbarError {
+  const names = { file: abbreviateHome(file, host.home) };
+  const command = shellWords([
+    'git',
+    '-C',
+    options[1]?.replace(/^.*?=/, '') ?? '',
+    ...options,
+    'rm',
+    '--cached',
+    path,
+  ]);
+  return isTracked
+    ? new SkillbarError('ERR_KEY_IN_GIT', msg('key.tracked', names), msg('key.tracked.next', { command }))
+    : new SkillbarError('ERR_KEY_IN_GIT', msg('key.unignored', names), msg('key.unignored.next'));
+}
+
+function targetsOf(scan: Scan, name: string, readers: readonly Reader[], written: KeyEffect[]): KeyTarget[] {
   const byFile = new Map<string, KeyTarget>();
-  for (const user of users) {
-    const place = placeOf(scan, user);
+  for (const reader of readers) {
+    const place = placeOf(scan, reader);
     if (!place) continue;
-    const text = textOf(place.file) ?? '';
-    const replaces = (KEY_EDITORS[place.syntax](text, name) ?? text) !== text;
-    const agents = [...(byFile.get(place.file)?.agents ?? []), ...(user ? [user] : [])];
-    byFile.set(place.file, { ...place, agents, replaces });
+    const agents = [...(byFile.get(place.file)?.agents ?? []), ...(reader ? [reader] : [])];
+    byFile.set(place.file, { ...place, agents, ...valueIn(place, name, written) });
   }
   return [...byFile.values()];
+}
+
+function valueIn(
+  { file, syntax }: Pick<KeyTarget, 'file' | 'syntax'>,
+  name: string,
+  written: KeyEffect[],
+): Pick<KeyTarget, 'replaces' | 'isUsers'> {
+  const text = textOf(file) ?? '';
+  const value = keyIn(syntax, text, name);
+  const isOurs = written.some((effect) => effect.path === file && holdsKey(effect, text));
+  return { replaces: value !== undefined, isUsers: kindOfValue(value) === 'set' && !isOurs };
+}
+
+function hasPlaceholder({ agents, host }: Scan, reader: Reader, name: string): boolean {
+  const { env, namedOnly } = reader ? agents.environmentOf(reader) : host;
+  return (namedOnly[name] ?? kindOfValue(env[name])) === 'placeholder';
 }
 
 /** An agent with no file of its own has only what the shell exports. */
 function placeOf(
   { agents, host }: Scan,
-  user: AgentId | undefined,
-): Omit<KeyTarget, 'agents' | 'replaces'> | undefined {
-  const own = user && agents.environmentOf(user).keyFile;
+  reader: Reader,
+): Pick<KeyTarget, 'file' | 'syntax' | 'profile' | 'restart'> | undefined {
+  const own = reader && agents.environmentOf(reader).keyFile;
   if (own) return { file: own.path, syntax: own.syntax, restart: own.restart };
-  const file = profileOf(host);
-  if (!file || file.endsWith('cshrc')) return undefined;
-  return {
-    file,
-    syntax: file.endsWith('.fish') ? 'fish' : 'sh',
-    restart: msg(waitsForLogin(host) ? 'key.logInAgain' : 'key.newTerminal'),
-  };
-}
-
-async function isTracked(scan: Scan, path: string): Promise<boolean> {
-  const toolbox = toolboxFor(scan);
-  const [git, file] = [toolbox.find('git'), realPathOf(path)];
-  if (!git || !statOf(file)) return false;
-  const asked = [
-    '-C',
-    dirname(file),
-    '-c',
-    'core.fsmonitor=false',
-    'ls-files',
-    '--error-unmatch',
-    '--',
-    basename(file),
-  ];
-  return (await probe({ argv: [git, ...asked], env: toolbox.env })).code === 0;
+  const profile = profileOf(host);
+  if (!profile || profile.endsWith('cshrc')) return undefined;
+  const syntax = profile.endsWith('.fish') ? 'fish' : 'sh';
+  const restart = msg(waitsForLogin(host) ? 'key.logInAgain' : 'key.newTerminal');
+  return { file: shellKeyFile(host.home, syntax), syntax, profile, restart };
 }

@@ -154,7 +154,6 @@ export const cli = {
   'cli.isAlreadyConnected': '{name} is already connected.',
   'cli.isDisconnected': '{name} is disconnected.',
   'cli.isNotConnected': '{name} is not connected.',
-  'cli.backup': 'Your file as it was: {path}',
   'cli.nothingChanged': 'Nothing was changed.',
   'cli.connected': 'connected',
   'cli.notConnected': 'not connected',

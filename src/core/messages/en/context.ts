@@ -9,7 +9,6 @@ export const context = {
   'context.makeWritable': 'Make {path} writable, then try again.',
   'context.hooksOff': 'No hook runs while {setting} is {value} in {path}.',
   'context.anotherCopy': 'It is connected to another copy of Skillbar, or to one that has moved. Connect it again to use this one.',
-  'context.checkFolder': 'Check that the folder is writable, then try again.',
   'context.changed': '{path} has changed since the change was shown.',
   'context.tryAgain': 'Nothing was written. Try again to see the new change.',
   'context.readOnly': '{path} is read-only.',

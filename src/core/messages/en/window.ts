@@ -158,7 +158,7 @@ export const window = {
   'window.notFound': 'Not found on this machine',
   'window.connect': 'Connect {agent}',
   'window.disconnect': 'Disconnect {agent}',
-  'window.connectHint': 'These files change. A backup is kept.',
+  'window.connectHint': 'These files change. Disconnecting undoes it.',
   'window.apply': 'Make this change',
   'window.skillDirs': 'Skill folders',
   'window.projects': 'Projects',

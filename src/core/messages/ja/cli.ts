@@ -154,7 +154,6 @@ export const cli = {
   'cli.isAlreadyConnected': '{name} はすでに接続されています。',
   'cli.isDisconnected': '{name} の接続を解除しました。',
   'cli.isNotConnected': '{name} は接続されていません。',
-  'cli.backup': '変更前のファイル：{path}',
   'cli.nothingChanged': '何も変更していません。',
   'cli.connected': '接続済み',
   'cli.notConnected': '未接続',

@@ -9,7 +9,6 @@ export const context = {
   'context.makeWritable': '{path} を書き込み可能にしてからやり直してください。',
   'context.hooksOff': '{path} の {setting} が {value} の間は、フックは実行されません。',
   'context.anotherCopy': '別の Skillbar か、移動された Skillbar に接続されています。この Skillbar を使うには接続し直してください。',
-  'context.checkFolder': 'フォルダに書き込めることを確認してからやり直してください。',
   'context.changed': '変更内容を表示した後で {path} が変更されました。',
   'context.tryAgain': '何も書き込んでいません。やり直すと新しい変更内容を確認できます。',
   'context.readOnly': '{path} は読み取り専用です。',

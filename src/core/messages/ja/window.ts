@@ -158,7 +158,7 @@ export const window = {
   'window.notFound': 'このマシンにはありません',
   'window.connect': '{agent} に接続',
   'window.disconnect': '{agent} との接続を解除',
-  'window.connectHint': '次のファイルを変更します。バックアップは残ります。',
+  'window.connectHint': '次のファイルを変更します。接続を解除すると元に戻ります。',
   'window.apply': 'この変更を適用',
   'window.skillDirs': 'スキルのフォルダ',
   'window.projects': 'プロジェクト',

@@ -154,7 +154,6 @@ export const cli = {
   'cli.isAlreadyConnected': '{name} 已经连接。',
   'cli.isDisconnected': '已断开 {name}。',
   'cli.isNotConnected': '{name} 未连接。',
-  'cli.backup': '你原来的文件：{path}',
   'cli.nothingChanged': '未做任何更改。',
   'cli.connected': '已连接',
   'cli.notConnected': '未连接',

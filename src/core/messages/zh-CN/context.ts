@@ -9,7 +9,6 @@ export const context = {
   'context.makeWritable': '请让 {path} 可写后重试。',
   'context.hooksOff': '{path} 中的 {setting} 为 {value} 时，任何钩子都不会运行。',
   'context.anotherCopy': '它连接的是另一份 Skillbar，或一份已被移动的 Skillbar。重新连接即可使用这一份。',
-  'context.checkFolder': '请确认文件夹可写后重试。',
   'context.changed': '显示更改之后，{path} 又发生了变化。',
   'context.tryAgain': '未写入任何内容。请重试以查看新的更改。',
   'context.readOnly': '{path} 是只读的。',

@@ -158,7 +158,7 @@ export const window = {
   'window.notFound': '本机未找到',
   'window.connect': '连接 {agent}',
   'window.disconnect': '断开 {agent}',
-  'window.connectHint': '将修改以下文件，并保留备份。',
+  'window.connectHint': '将修改以下文件。断开连接即可撤销。',
   'window.apply': '应用此更改',
   'window.skillDirs': '技能文件夹',
   'window.projects': '项目',

@@ -20,7 +20,11 @@ export function agentHandlers(
       const agent = AGENT_IDS.find((id) => id === wanted);
       if (!agent) throw outOfDate();
       const { planConnection } = await import('../../../core/context/connect/connect.ts');
-      const connection = planConnection(await monitor.latest(), agent, connect ? 'connect' : 'disconnect');
+      const connection = await planConnection(
+        await monitor.latest(),
+        agent,
+        connect ? 'connect' : 'disconnect',
+      );
       return { ticket: offers.issue(connection), files: connection.files, notes: connection.notes };
     },
     'agents:apply': async ({ ticket }) => {

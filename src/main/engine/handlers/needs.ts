@@ -57,26 +57,29 @@ export function needHandlers(
     'key:offer': async ({ need }) => {
       const { planKey } = await import('../../../core/install/keys/key-targets.ts');
       const scan = await monitor.latest();
-      const { targets, url, warnings } = await planKey(scan, dependencyOf(scan, need).name);
+      const { name } = dependencyOf(scan, need);
+      const { targets, url, warnings, agentLogin } = await planKey(scan, name, { agentLogin: true });
       return {
-        targets: targets.map(({ file, agents, restart }) => ({
+        targets: targets.map(({ file, agents, restart, isLogin }) => ({
           file,
+          isLogin,
           restart,
           agents: agents.map((id) => AGENT_NAMES[id]),
         })),
         url,
         warnings,
+        agentLogin,
       };
     },
-    'key:set': ({ need, value }) =>
+    'key:set': ({ need, value, agentLogin }) =>
       meet(need, async (scan, { name }) => {
         const { planKey } = await import('../../../core/install/keys/key-targets.ts');
         const { setKey } = await import('../../../core/install/keys/write-key.ts');
         if (!value.trim()) throw emptyField(name);
         return {
           change: await setKey(
-            scan.session.places,
-            await planKey(scan, name),
+            scan,
+            await planKey(scan, name, { agentLogin }),
             typedValue(name, value, scan.host.home),
           ),
         };

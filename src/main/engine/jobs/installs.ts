@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { unmuteFixed } from '../../../core/health/mute.ts';
-import type { Change } from '../../../core/install/changes.ts';
+import type { Change } from '../../../core/install/journal/journal.ts';
 import { pastJobs, readJobLog } from '../../../core/install/history.ts';
 import { hasEnded, type InstallJob, type PastJob } from '../../../core/install/install-job.ts';
 import type { Installer } from '../../../core/install/jobs/installer.ts';
@@ -102,11 +102,11 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
         return footprintText(footprint, (bytes) => sizeText(bytes, language));
       },
       'changes:read': async () => {
-        const { listChanges } = await import('../../../core/install/changes.ts');
-        return (await listChanges(places)).map(changeOf).toReversed();
+        const { listChanges } = await import('../../../core/install/journal/journal.ts');
+        return (await listChanges(places)).flatMap(changeOf).toReversed();
       },
       'changes:offer': async ({ id }) => {
-        const { listChanges, neededBy } = await import('../../../core/install/changes.ts');
+        const { listChanges, neededBy } = await import('../../../core/install/journal/journal.ts');
         const [steps, changes, { report }] = await Promise.all([
           undoSteps([id]),
           listChanges(places),
@@ -152,15 +152,12 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
   };
 }
 
-function changeOf({ id, name, kind, at, skills, undo: [task] }: Change): ChangeView {
-  return {
-    id,
-    name,
-    kind,
-    at,
-    skills,
-    file: task && 'file' in task && kind !== 'repair' ? task.file : undefined,
-  };
+// The page has a list of its own for the agents that are connected.
+function changeOf({ id, name, kind, at, skills, effects }: Change): ChangeView[] {
+  const [file] = effects.flatMap((effect) =>
+    effect.kind === 'key' || effect.kind === 'setting' || effect.kind === 'service-path' ? effect.path : [],
+  );
+  return kind === 'connection' ? [] : [{ id, name, kind, at, skills, file }];
 }
 
 function viewOf({ id, tool, action, command, state, message, exitCode, queuedAt }: PastJob): JobView {

@@ -5,7 +5,7 @@ import type { Scan } from '../../../core/health/scanned.ts';
 export type Supplied = Record<string, { needs: string[]; skills: string[] }>;
 
 export async function suppliedBy({ session, config }: Scan): Promise<Supplied> {
-  const { listChanges } = await import('../../../core/install/changes.ts');
+  const { listChanges } = await import('../../../core/install/journal/journal.ts');
   const changes = await listChanges(session.places);
   return Object.fromEntries([
     ...changes.map(({ id, needs, skills }) => [id, { needs, skills }] as const),

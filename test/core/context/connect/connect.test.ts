@@ -12,6 +12,7 @@ import {
 } from '../../../../src/core/context/connect/connect.ts';
 import { scan } from '../../../../src/core/scan.ts';
 import { makeHome } from '../../../support/home.ts';
+import { filesHolding } from '../../../support/tree.ts';
 
 const FILES: Record<string, string> = {
   openclaw: '.openclaw/openclaw.json',
@@ -30,8 +31,9 @@ async function setUp() {
   const home = makeHome();
   const scanned = await scan(home.session({ dirs: [] }));
   const change = async (agent: AgentId, action: 'connect' | 'disconnect') => {
-    const planned = planConnection(scanned, agent, action);
-    return { ...english(planned), ...(await applyConnection(scanned, planned)) };
+    const planned = await planConnection(scanned, agent, action);
+    await applyConnection(scanned, planned);
+    return english(planned);
   };
   const status = (agent: AgentId) => english(agentStatuses(scanned)).find((each) => each.agent === agent);
   return { home, scanned, change, status };
@@ -40,7 +42,7 @@ async function setUp() {
 describe.for(HOOKED_AGENTS)('%s', (agent) => {
   const file = FILES[agent];
 
-  test("the user's file is kept, backed up, not shown, and comes back byte for byte", async () => {
+  test("the user's file is kept, neither copied nor shown, and comes back byte for byte", async () => {
     const { home, change, status } = await setUp();
     const path = home.write(file, USERS, 0o640);
     expect(status(agent)).toMatchObject({ found: true, connected: false });
@@ -49,7 +51,7 @@ describe.for(HOOKED_AGENTS)('%s', (agent) => {
     expect(JSON5.parse(home.read(file))).toMatchObject(JSON5.parse(USERS));
     expect(home.read(file)).toContain('// hunter2 in a comment');
     expect(statSync(path).mode & 0o777).toBe(0o640);
-    expect(connected.backups.map(home.read)).toEqual([USERS]);
+    expect(filesHolding(home.dir, 'hunter2')).toEqual([file]);
     expect(JSON.stringify(connected.files.map(({ diff }) => diff))).not.toMatch(/hunter2|\b4821\b/);
     expect(connected.files.at(-1)?.diff).toMatch(/^\+.*skillbar/m);
     expect(status(agent)?.connected).toBe(true);
@@ -67,7 +69,7 @@ describe.for(HOOKED_AGENTS)('%s', (agent) => {
     const folder = join(home.dir, dirname(file).replace('/hooks', ''));
     expect(home.read(join(folder, 'skills/skill-health/SKILL.md'))).toContain(process.execPath);
     await change(agent, 'disconnect');
-    expect(readdirSync(folder)).toEqual([]);
+    expect(existsSync(folder)).toBe(false);
   });
 
   test.for(['{\n"token": hunter2 }', '[]', '{"hooks": 1, "instructions": 1}'])(
@@ -116,16 +118,16 @@ test('a hook of a Skillbar that has moved is reported, and mended in place', asy
 test('a file that changed after it was shown is not written', async () => {
   const { home, scanned } = await setUp();
   home.write(FILES.gemini, '{"token": "one"}');
-  const shown = planConnection(scanned, 'gemini', 'connect');
+  const shown = await planConnection(scanned, 'gemini', 'connect');
   home.write(FILES.gemini, '{"token": "two"}');
   await expect(applyConnection(scanned, shown)).rejects.toMatchObject({ code: 'ERR_FILE_CHANGED' });
   expect(readdirSync(join(home.dir, '.gemini'))).toEqual(['settings.json']);
   expect(home.read(FILES.gemini)).toBe('{"token": "two"}');
 });
 
-test('when the backup cannot be written, nothing stays changed', async () => {
+test('when the settings cannot be written, nothing stays changed', async () => {
   const { home, change } = await setUp();
-  mkdirSync(`${home.write(FILES.claude, '{}')}.skillbar-backup`);
+  mkdirSync(`${home.write(FILES.claude, '{}')}.skillbar-new/in-the-way`, { recursive: true });
   await expect(change('claude', 'connect')).rejects.toMatchObject({ code: 'ERR_WRITE_FAILED' });
   expect(home.read(FILES.claude)).toBe('{}');
   expect(existsSync(join(home.dir, '.claude/skills'))).toBe(false);
@@ -147,7 +149,7 @@ test("OpenClaw's other hooks are neither switched off nor on", async () => {
   const loadsAll = '{ hooks: { internal: { enabled: true } } }';
   home.write(FILES.openclaw, loadsAll);
   await change('openclaw', 'connect');
-  expect(home.read(FILES.openclaw)).toBe(loadsAll);
+  expect(JSON5.parse(home.read(FILES.openclaw)).hooks).toEqual(JSON5.parse(loadsAll).hooks);
   expect(status('openclaw')?.connected).toBe(true);
 
   home.write(FILES.openclaw, loadsAll.replace('true', 'false'));

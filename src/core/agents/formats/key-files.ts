@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { dotenv, dotenvy } from '../../agents/formats/env-files.ts';
-import { looseJson, strictJson, type Format } from '../../agents/formats/settings-file.ts';
+import { entriesAt, valueAt } from '../../files/data.ts';
 import { attempt } from '../../files/disk.ts';
 import { nodeAt, parseDocument } from '../../files/json-document.ts';
 import { removeValue, setValue } from '../../files/json-edit.ts';
+import { SkillbarError } from '../../messages/errors.ts';
+import { msg } from '../../messages/message.ts';
 import type { Env } from '../../process/system.ts';
-import type { KeyTask } from '../plan.ts';
+import { dotenv, dotenvy } from './env-files.ts';
+import { looseJson, strictJson, type Format } from './settings-file.ts';
+
+export type KeySyntax = 'dotenv' | 'dotenvy' | 'json' | 'sh' | 'fish';
 
 /** The text with the key set, or taken out when it has no value. Undefined when that cannot be done safely. */
 type Editor = (text: string, name: string, value?: string) => string | undefined;
@@ -13,7 +17,7 @@ type Editor = (text: string, name: string, value?: string) => string | undefined
 const MARK = ' # added by Skillbar';
 const singleQuoted = (value: string): string => `'${value.replaceAll("'", `'\\''`)}'`;
 
-export const KEY_EDITORS: Record<KeyTask['syntax'], Editor> = {
+export const KEY_EDITORS: Record<KeySyntax, Editor> = {
   // dotenv has no escape for a quote, so it takes the kind that the value lacks.
   dotenv: envFile(dotenv, (value) => [`'${value}'`, `\`${value}\``, `"${value}"`, value]),
   dotenvy: envFile(dotenvy('', {}), (value) => [singleQuoted(value)]),
@@ -30,6 +34,43 @@ export const KEY_EDITORS: Record<KeyTask['syntax'], Editor> = {
   ),
 };
 
+/** The text with the key set, or without a value taken out. */
+export function withKey(
+  { path: file, syntax }: { path: string; syntax: KeySyntax },
+  text: string,
+  name: string,
+  value?: string,
+): string {
+  const result = attempt(() => KEY_EDITORS[syntax](text, name, value));
+  if (result !== undefined) return result;
+  const cause = msg(syntax === 'json' ? 'key.notJson' : 'key.unquotable', { file, name });
+  throw new SkillbarError('ERR_AGENT_CONFIG_INVALID', cause, msg('key.mendFile', { name }));
+}
+
+/** The value that a file gives a key. Of a shell's file only Skillbar's own lines are read. */
+export function keyIn(syntax: KeySyntax, text: string, name: string): string | undefined {
+  if (syntax === 'sh' || syntax === 'fish') {
+    const start = syntax === 'sh' ? `export ${name}=` : `set -gx ${name} `;
+    const quoted = [...text.matchAll(new RegExp(`^${start}'?(.*?)'?${MARK}$`, 'gm'))].at(-1)?.[1];
+    return syntax === 'sh' ? quoted?.replaceAll(`'\\''`, "'") : quoted?.replace(/\\(['\\])/g, '$1');
+  }
+  const read = (): unknown =>
+    syntax === 'json'
+      ? valueAt(looseJson(text), 'env')
+      : readEnv(syntax === 'dotenv' ? dotenv : dotenvy('', {}), text);
+  const value = valueAt(attempt(read), name);
+  return value === undefined || typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function hasAnyKey(syntax: KeySyntax, text: string): boolean {
+  return syntax === 'json'
+    ? entriesAt(
+        attempt(() => looseJson(text)),
+        'env',
+      ).length > 0
+    : !isBlank(text);
+}
+
 export function isBlank(text: string): boolean {
   return (
     text.trim() === '' ||
@@ -42,8 +83,7 @@ export function isBlank(text: string): boolean {
 
 /** An edit counts only if the file's own reader then finds that value, and every other as before. */
 function envFile(format: Format<Env>, spellings: (value: string) => string[]): Editor {
-  const read = (text: string): Env =>
-    format(text, { file: '', bytes: Buffer.from(text), warn: () => undefined });
+  const read = (text: string): Env => readEnv(format, text);
   return (text, name, value) => {
     const { [name]: old, ...others } = read(text);
     const wanted = value === undefined ? others : { ...others, [name]: value };
@@ -56,7 +96,11 @@ function envFile(format: Format<Env>, spellings: (value: string) => string[]): E
   };
 }
 
-// A profile is a program, so only our own line is ever replaced. It comes last, and so wins.
+function readEnv(format: Format<Env>, text: string): Env {
+  return format(text, { file: '', bytes: Buffer.from(text), warn: () => undefined });
+}
+
+// A shell's file is a program, so only our own line is ever replaced. It comes last, and so wins.
 function profile(start: (name: string) => string, quoted: (value: string) => string): Editor {
   return (text, name, value) =>
     withLine(
