@@ -16,6 +16,8 @@ import { loadHost } from './host/load-host.ts';
 import type { Session } from './host/session.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
 import { withFixes } from './install/planning/add-fixes.ts';
+import { addObservedNeeds } from './observe/observed-needs.ts';
+import { withUses } from './observe/uses.ts';
 import type { Subject } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
@@ -49,7 +51,7 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
     const stored = await readSnapshot(context);
     if (stored) {
       const problems = [...stored.results.problems, ...caches.save()];
-      return snapshotOf(context, { ...stored.results, problems }, stored.reads);
+      return snapshotOf(context, withUses({ ...stored.results, problems }, context), stored.reads);
     }
 
     const shared = checkContext(context, found.skills);
@@ -67,7 +69,11 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
     const planned = fixes ? await withFixes(checked, final) : checked;
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
     if (fixes) storeSnapshot(context, results, reads, startedAt);
-    return snapshotOf(context, { ...results, problems: [...results.problems, ...caches.save()] }, reads);
+    return snapshotOf(
+      context,
+      withUses({ ...results, problems: [...results.problems, ...caches.save()] }, context),
+      reads,
+    );
   }).finally(() => session.onProgress?.(undefined));
 }
 
@@ -86,7 +92,10 @@ async function analyse(
   const analysed = new Map(
     (await addPluginNeeds(inferred, context)).map((subject) => [subject.path, subject]),
   );
-  const subjects = all.map((subject) => analysed.get(subject.path) ?? subject);
+  const subjects = addObservedNeeds(
+    all.map((subject) => analysed.get(subject.path) ?? subject),
+    context,
+  );
   return withoutForeignNeeds(subjects, context).map((subject) => withUsedTools(subject, context.config));
 }
 

@@ -5,6 +5,7 @@ import { snapshotOf, type Snapshot } from './health/scanned.ts';
 import { readSnapshot } from './health/stored-snapshot.ts';
 import { cachedHost, loadHost } from './host/load-host.ts';
 import type { Session } from './host/session.ts';
+import { withUses } from './observe/uses.ts';
 import { readConfig } from './store/config.ts';
 
 /** For whoever only reads: the stored snapshot while it holds, and else a new scan. */
@@ -19,7 +20,11 @@ export async function storedSnapshot(session: Session): Promise<Snapshot | undef
   const stored = host && (await readSnapshot({ session, host }));
   return (
     stored &&
-    snapshotOf({ session, config, host, catalog: loadCatalog(config) }, stored.results, stored.reads)
+    snapshotOf(
+      { session, config, host, catalog: loadCatalog(config) },
+      withUses(stored.results, { session, host }),
+      stored.reads,
+    )
   );
 }
 

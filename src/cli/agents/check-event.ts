@@ -2,12 +2,12 @@ import { AGENT_IDS } from '../../core/agents/agent.ts';
 import { openSession } from '../../core/host/session.ts';
 import { afterCommand } from '../../core/observe/after-command.ts';
 import type { CommandPart } from '../../core/observe/command-parts.ts';
-import { forgetOldSessions } from '../../core/observe/list-failures.ts';
 import { skillRemark } from '../../core/observe/remarks.ts';
 import type { SessionLog } from '../../core/observe/session-log.ts';
 import { indexSkills, loadedSkill } from '../../core/observe/skill-loaded.ts';
 import type { ToolEvent } from '../../core/observe/tool-event.ts';
 import type { Symptom } from '../../core/process/failure-forms.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 
 interface Unchecked {
   parts: CommandPart[];
@@ -26,11 +26,11 @@ export async function checkEvent(
 ): Promise<string | undefined> {
   const agent = AGENT_IDS.find((id) => id === event.agent);
   if (!agent) return undefined;
-  const session = openSession({ caller: 'cli', cwd: event.cwd, agent });
+  const session = openSession({ caller: 'cli', cwd: event.cwd, agent, isHook: true });
   const remarks: (string | undefined)[] = [];
 
   if (skills.length > 0) {
-    const scanned = await (await import('../../core/scan.ts')).scan(session);
+    const scanned = await currentSnapshot(session);
     indexSkills(scanned, agent);
     for (const row of skills.flatMap((name) => loadedSkill(scanned, agent, name) ?? [])) {
       onLoad(row.path);
@@ -40,6 +40,5 @@ export async function checkEvent(
     }
   }
   if (symptoms.size > 0) remarks.push(await afterCommand(session, { ...event, agent, parts }, symptoms, log));
-  forgetOldSessions(session.places);
   return remarks.filter(Boolean).join('\n');
 }

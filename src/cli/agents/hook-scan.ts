@@ -3,6 +3,7 @@ import type { AgentId } from '../../core/agents/agent.ts';
 import { inventoryOf, type Inventory } from '../../core/context/inventory/inventory.ts';
 import { saveLastGood } from '../../core/context/inventory/records.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
+import { noteSessionStart } from '../../core/observe/session-start.ts';
 import { scan } from '../../core/scan.ts';
 import type { Session } from '../../core/host/session.ts';
 
@@ -24,6 +25,7 @@ export async function scanForHook(session: Session, agent: AgentId): Promise<Hoo
     const inventory = inventoryOf(scanned, agent);
     if (scanned.host.shellFailure) return { inventory, trouble: 'the login shell gave no answer' };
     saveLastGood(session.places, agent, session.dirs, inventory);
+    noteSessionStart(scanned, agent);
     return { inventory };
   } catch (error) {
     // The code alone: a message may quote the user's config.

@@ -10,6 +10,7 @@ import {
 import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
 import { readLastGood, staleNotice } from '../../core/context/inventory/records.ts';
 import type { Session } from '../../core/host/session.ts';
+import { noteSessionStart } from '../../core/observe/session-start.ts';
 import { storedSnapshot } from '../../core/snapshot.ts';
 import { isBorrowed, readHookInput } from './hook-input.ts';
 import type { HookScan } from './hook-scan.ts';
@@ -36,8 +37,8 @@ export async function serveHook(session: Session, request: HookRequest): Promise
     return 0;
   }
   const cwd = input.folder ?? session.cwd;
-  const own: Session = { ...session, caller: 'hook', cwd, agent: request.agent };
-  const scanned = (await fromSnapshot(own)) ?? (await scanApart(own, request));
+  const own: Session = { ...session, caller: 'hook', cwd, agent: request.agent, isHook: true };
+  const scanned = (await fromSnapshot(own, request.agent)) ?? (await scanApart(own, request));
   let served: Served;
   try {
     served = choose({ ...session, cwd }, request, scanned);
@@ -49,10 +50,12 @@ export async function serveHook(session: Session, request: HookRequest): Promise
   return served.leftOut;
 }
 
-async function fromSnapshot(session: Session): Promise<HookScan | undefined> {
+async function fromSnapshot(session: Session, agent: AgentId): Promise<HookScan | undefined> {
   // Whatever goes wrong here, the scan meets too, and reports.
   const snapshot = await storedSnapshot(session).catch(() => undefined);
-  return snapshot && !snapshot.host.shellFailure ? { inventory: inventoryOf(snapshot) } : undefined;
+  if (!snapshot || snapshot.host.shellFailure) return undefined;
+  noteSessionStart(snapshot, agent);
+  return { inventory: inventoryOf(snapshot) };
 }
 
 function choose(

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import { allOf, msg, type Text } from '../../core/messages/message.ts';
-import { readFailures } from '../../core/observe/failure-log.ts';
-import { dismissFailure, listFailures, type ListedFailure } from '../../core/observe/list-failures.ts';
+import { dismissFailure, readFailures } from '../../core/observe/failure-log.ts';
+import { listFailures, type ListedFailure } from '../../core/observe/list-failures.ts';
 import { scan } from '../../core/scan.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
@@ -23,8 +23,8 @@ export function register(program: Command): void {
         (names.length === 0 || names.includes(name)) && agent === (session.agent ?? agent);
       if (clear) {
         const recorded = readFailures(session.places).filter(isMeant);
-        recorded.forEach(dismissFailure);
-        const cleared = recorded.filter(({ count }) => count > 0).length;
+        for (const { id } of recorded) dismissFailure(session.places, id);
+        const cleared = recorded.length;
         return answer(command, { failures: [], cleared }, () => [
           msg('failures.cleared', { count: cleared }),
         ]);

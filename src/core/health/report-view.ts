@@ -36,12 +36,12 @@ const READY: Verdict = { status: 'ready' };
 
 /** The public report: of every subject, or of those that one agent sees, with what it finds of each. */
 export function reportOf(
-  { subjects, checkedAt, host, problems, ...results }: Results,
+  { subjects, checkedAt, host, problems, uses, ...results }: Results,
   agent = results.agent,
 ): Report {
   const rows = subjects
     .filter(({ subject }) => !agent || subject.agents[agent])
-    .map((result) => rowOf(result, agent));
+    .map((result) => Object.assign(rowOf(result, agent), uses?.[result.subject.path]));
   const skills = rows.filter(({ kind }) => !kind);
   const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
   for (const { status } of skills) counts[status]++;

@@ -121,6 +121,9 @@ export interface SkillReport {
   /** The agent that it ships with. */
   readonly cameWith?: AgentId;
   readonly muted: boolean;
+  /** How often agents have loaded it, and when one last did, where that is known. */
+  readonly uses?: number;
+  readonly lastUsedAt?: string;
   /** It has a program of its own for `invoke`. */
   readonly runnable: boolean;
   readonly capabilities?: readonly string[];

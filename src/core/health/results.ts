@@ -2,12 +2,16 @@ import type { AgentId } from '../agents/agent.ts';
 import type { Text } from '../messages/message.ts';
 import type { Need } from '../skills/need.ts';
 import type { Subject } from '../skills/skill.ts';
-import type { Dependency, Finding, Report, Status, Verdict } from './report.ts';
+import type { Dependency, Finding, Report, SkillReport, Status, Verdict } from './report.ts';
 
 /** What a scan found, as plain data. The report, and one agent's report, are views of it. */
 export interface Results extends Pick<Report, 'agent' | 'checkedAt' | 'host' | 'problems'> {
   readonly subjects: readonly Result[];
+  /** By a skill's path. It is never stored with the rest. */
+  readonly uses?: Readonly<Record<string, Usage>>;
 }
+
+export type Usage = Required<Pick<SkillReport, 'uses' | 'lastUsedAt'>>;
 
 export interface Result {
   readonly subject: Subject;

@@ -1,15 +1,11 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { attempt, entriesOf, statOf } from '../files/disk.ts';
+import { statOf } from '../files/disk.ts';
 import { viewFor } from '../health/report-view.ts';
 import { isLacking, type Dependency, type SkillReport } from '../health/report.ts';
 import { withSkills, type PickedSkill, type Scan } from '../health/scanned.ts';
 import { needKey } from '../skills/need.ts';
 import { skillSettings } from '../store/config.ts';
-import type { Places } from '../store/places.ts';
 import { checkFailure } from './check-failure.ts';
-import { readFailures, recordThatItWorks, type RecordedFailure } from './failure-log.ts';
-import { logFolder } from './logs.ts';
+import { forgetFailure, readFailures, type RecordedFailure } from './failure-log.ts';
 import { evidenceFor, isSameNeed, needOf } from './observed-needs.ts';
 
 /** A failure that is still so. */
@@ -27,21 +23,10 @@ const KEPT_MS = 30 * 24 * 3600 * 1000;
 /** Checks each recorded failure again, and forgets those that work now. The newest is first. */
 export async function listFailures(scan: Scan): Promise<ListedFailure[]> {
   const { places, agent, caches } = scan.session;
-  const failures = readFailures(places).filter((each) => each.count > 0 && (!agent || each.agent === agent));
+  const failures = readFailures(places).filter((each) => !agent || each.agent === agent);
   const listed = await Promise.all(failures.map((failure) => listedOf(scan, failure)));
   caches.save();
   return listed.filter((each) => each !== undefined);
-}
-
-/** A skill's need goes with it. */
-export function dismissFailure({ log }: Pick<RecordedFailure, 'log'>): void {
-  rmSync(log, { force: true });
-}
-
-export function forgetOldSessions(places: Places): void {
-  const folder = logFolder(places, 'sessions');
-  for (const log of entriesOf(folder).map((name) => join(folder, name)))
-    if (Date.now() - (statOf(log)?.mtimeMs ?? 0) > KEPT_MS) attempt(() => dismissFailure({ log }));
 }
 
 async function listedOf(scan: Scan, failure: RecordedFailure): Promise<ListedFailure | undefined> {
@@ -68,7 +53,6 @@ async function listedOf(scan: Scan, failure: RecordedFailure): Promise<ListedFai
       : await checkFailure(scan, failure);
   if (checked && checked.found.state !== 'ok')
     return { ...failure, found: checked.found, skills: [], standIn: checked };
-  if (owners.length > 0) recordThatItWorks(failure);
-  else attempt(() => dismissFailure(failure));
+  forgetFailure(scan.session.places, failure.id);
   return undefined;
 }

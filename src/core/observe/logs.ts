@@ -6,7 +6,7 @@ import { shortHash } from '../text/short-hash.ts';
 // What the hooks see goes into files of one JSON value a line. Adding a line takes no lock, so any number of
 // sessions can do it at once, and a line that a full disk cut short costs no other.
 
-export type LogKind = 'failures' | 'uses' | 'sessions';
+export type LogKind = 'failures' | 'needs' | 'uses' | 'sessions';
 
 export function logFolder(places: Places, kind: LogKind): string {
   return join(places.state, kind);

@@ -6,11 +6,11 @@ import { withDecisions } from '../infer/decisions.ts';
 import type { Evidence, Need } from '../skills/need.ts';
 import type { Subject, Use } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
-import { readFailures, type Failure, type RecordedFailure } from './failure-log.ts';
+import { readObservedNeeds, type Failure, type ObservedNeed } from './failure-log.ts';
 
 /** The same subjects, each with the needs that an agent was seen to lack for it. */
 export function addObservedNeeds(subjects: Subject[], { session, config }: ScanContext): Subject[] {
-  const failures = readFailures(session.places).filter(({ owners }) => owners.length > 0);
+  const failures = readObservedNeeds(session.places);
   if (failures.length === 0) return subjects;
   const paths = new Set(failures.flatMap(({ owners }) => owners.map(({ path }) => path)));
   return subjects.map((subject) =>
@@ -24,7 +24,7 @@ export function addObservedNeeds(subjects: Subject[], { session, config }: ScanC
 }
 
 /** Undefined when the failure is not this skill's, or the file that showed it has been edited since. */
-export function evidenceFor({ path, dir }: Subject, { owners, name }: RecordedFailure): Evidence | undefined {
+export function evidenceFor({ path, dir }: Subject, { owners, name }: ObservedNeed): Evidence | undefined {
   const owner = owners.find((each) => each.path === path);
   const stats = owner && statOf(join(dir, owner.file));
   return stats && Math.floor(stats.mtimeMs) <= Date.parse(owner.at)

@@ -1,21 +1,21 @@
-import { basename, dirname } from 'node:path';
 import type { AgentId } from '../agents/agent.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
 import { viewFor } from '../health/report-view.ts';
 import { isInUse, isLacking, type SkillReport } from '../health/report.ts';
-import { withSkills, type PickedSkill, type Scan } from '../health/scanned.ts';
+import { withSkills, type PickedSkill, type Snapshot } from '../health/scanned.ts';
 import { fullName } from '../text/full-name.ts';
 import { saveSkillIndex, type IndexedSkill } from './skill-index.ts';
+import { commandName } from './uses.ts';
 
 /** The skill that an agent in the scan's folder loads under that name or path. */
-export function loadedSkill(scan: Scan, agent: AgentId, name: string): SkillReport | undefined {
+export function loadedSkill(scan: Snapshot, agent: AgentId, name: string): SkillReport | undefined {
   const cwd = realPathOf(scan.session.cwd ?? '');
   const named = skillsOf(scan, agent).filter((picked) => namesOf(picked).includes(name));
   const near = named.find(({ skill: { project } }) => !project || isInside(cwd, realPathOf(project)));
   return (near ?? named.find(({ row }) => row.path === name))?.row;
 }
 
-export function indexSkills(scan: Scan, agent: AgentId): void {
+export function indexSkills(scan: Snapshot, agent: AgentId): void {
   const skills = skillsOf(scan, agent).map((picked): IndexedSkill => {
     const needed = picked.row.dependencies.filter(({ required }) => required);
     const uses = needed.some(isLacking) ? undefined : needed.flatMap(({ path }) => path ?? []);
@@ -24,12 +24,11 @@ export function indexSkills(scan: Scan, agent: AgentId): void {
   saveSkillIndex(scan.session.places, agent, skills);
 }
 
-function skillsOf(scan: Scan, agent: AgentId): PickedSkill[] {
+function skillsOf(scan: Snapshot, agent: AgentId): PickedSkill[] {
   return withSkills(viewFor(scan, agent)).filter(({ row }) => isInUse(row));
 }
 
-// Claude Code goes by the folder's name, and the others by the front matter's.
-function namesOf({ skill: { path, name, plugin, format } }: PickedSkill): IndexedSkill['names'] {
-  const own = format === 'single-file' ? basename(path, '.md') : basename(dirname(path));
-  return [path, ...new Set([name, own].flatMap((each) => [fullName({ name: each, plugin }), each]))];
+function namesOf({ skill }: PickedSkill): IndexedSkill['names'] {
+  const names = [skill.name, commandName(skill)].flatMap((name) => [fullName({ ...skill, name }), name]);
+  return [skill.path, ...new Set(names)];
 }

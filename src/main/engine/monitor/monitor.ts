@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { refreshAgentFiles } from '../../../core/context/inventory/refresh.ts';
 import { allRows, needsAttention } from '../../../core/health/report.ts';
-import type { Scan } from '../../../core/health/scanned.ts';
+import { snapshotOf, type Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
 import { planInstall } from '../../../core/install/planning/plan-install.ts';
+import { withUses } from '../../../core/observe/uses.ts';
 import { scan } from '../../../core/scan.ts';
 import { isCurrent } from '../../../core/snapshot.ts';
 import { DEFAULT_CONFIG } from '../../../core/store/config.ts';
@@ -72,7 +73,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     watcher.forgetChanges();
     const checkedAt = new Date().toISOString();
     if (known && Math.abs(Date.now() - scannedAt) < LONGEST_REST_MS && (await isCurrent(known)))
-      return { ...known, report: { ...known.report, checkedAt } };
+      return withNewUses(known, checkedAt);
     scannedAt = Date.now();
     isSettled = false;
     return scan(session, { onDeclared: last ? undefined : showDeclared });
@@ -90,9 +91,10 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       isSettled = true;
     }
     const kept = last?.reads === result.reads ? last.plan : undefined;
+    const wasUsed = last?.results.uses !== result.results.uses;
     shown = last = { ...result, plan: kept ?? (await planFor(result)) };
     if (!kept) targets = watchTargets(last);
-    if (!kept || settles) {
+    if (!kept || settles || wasUsed) {
       await sendOverview();
       refreshAgentFiles(last);
     }
@@ -147,6 +149,14 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       emit('pulse', pulse);
     },
   };
+}
+
+/** A use changes no verdict, so the scan still holds. */
+function withNewUses(known: Scan, checkedAt: string): Scan {
+  const results = withUses({ ...known.results, checkedAt }, known);
+  return isDeepStrictEqual(results.uses, known.results.uses)
+    ? { ...known, report: { ...known.report, checkedAt } }
+    : snapshotOf(known, results, known.reads);
 }
 
 // Muted skills too, so that their pages offer a fix.

@@ -104,6 +104,7 @@ function rowOf(row: SkillReport): SkillRow {
     muted,
     example,
     cameWith,
+    lastUsedAt: row.lastUsedAt,
     reason: status === 'invalid' ? (row.reason ?? row.problems[0]?.message) : undefined,
     agents,
     needs: required.map(needKey),
