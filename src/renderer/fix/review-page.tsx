@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
+import type { Text } from '../../core/messages/message.ts';
 import type { Page, StepView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
@@ -48,9 +49,12 @@ export function ReviewPage({
     return install(ticked, { confirmed: true, batch, target: target && { ...target, skipped } });
   };
 
+  // Both arrive late, so they stand where they move no tick box.
+  const [size, ...alsoChanges] = useFootprint(ticked);
+
   const footer = (
     <>
-      <span className="grow" />
+      <output className="note grow">{t.say(size ?? '')}</output>
       <button type="button" onClick={goBack}>
         {t('window.cancel')}
       </button>
@@ -75,7 +79,6 @@ export function ReviewPage({
       {steps.some((step) => step.needsConfirmation) && (
         <p className="notice warn">{t(isList ? 'window.checklistHint' : 'window.confirmHint')}</p>
       )}
-      <Footprint steps={ticked} />
       {isList && <SelectAll all={steps} ticked={ticked} onChange={setTicked} />}
       <ul className="group checklist">
         {steps.map((step) => (
@@ -97,6 +100,7 @@ export function ReviewPage({
           </li>
         ))}
       </ul>
+      <Notes notes={alsoChanges} />
     </PageFrame>
   );
 }
@@ -149,7 +153,7 @@ function Entry({
 }
 
 /** The sizes, and the other packages that change. Its manager is asked once the ticking has paused. */
-function Footprint({ steps }: { steps: StepView[] }): ReactNode {
+function useFootprint(steps: StepView[]): Text[] {
   const language = useStore((state) => state.frame?.language) ?? 'en';
   const [asked, setAsked] = useState(steps);
   useEffect(() => {
@@ -162,9 +166,5 @@ function Footprint({ steps }: { steps: StepView[] }): ReactNode {
       [asked, language],
     ),
   );
-  return (
-    <div className="stack" aria-live="polite">
-      <Notes notes={value} />
-    </div>
-  );
+  return value;
 }

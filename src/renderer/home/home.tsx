@@ -26,7 +26,9 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
   const opened = useStore((state) => state.opened);
   const list = useMemo(() => inventory && listing(inventory, filter, opened), [inventory, filter, opened]);
   const ago = useAgo(pulse?.checkedAt);
-  const onFocus = useHomeFocus(covered, inventory !== undefined);
+  // The first scan sends what skills declare ahead of the rest. That can show a fault, but not that all is well.
+  const isWhole = pulse?.checkedAt !== undefined;
+  const onFocus = useHomeFocus(covered, isWhole);
 
   return (
     <div className={covered ? 'page covered' : 'page'} inert={covered} onFocus={onFocus}>
@@ -48,14 +50,14 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
         <IconButton icon={Settings} label={t('window.settings')} onClick={() => go({ page: 'settings' })} />
       </header>
       <main className="home">
-        {inventory && list && <Filters counts={list.counts} inventory={inventory} />}
+        {isWhole && inventory && list && <Filters counts={list.counts} inventory={inventory} />}
         <FailureNotice failure={failure} />
         <ScanNotices />
-        {inventory && list && <ListActions inventory={inventory} list={list} />}
-        {!inventory && !pulse?.failure && (
+        {isWhole && inventory && list && <ListActions inventory={inventory} list={list} />}
+        {!isWhole && !list?.items.length && !pulse?.failure && (
           <Empty icon={LoaderCircle} tone="quiet spinning" title={t('window.checking')} />
         )}
-        {inventory && list?.items.length === 0 && (
+        {isWhole && inventory && list?.items.length === 0 && (
           <NothingListed inventory={inventory} filter={filter} counts={list.counts} />
         )}
         {inventory && list && list.items.length > 0 && (
@@ -63,7 +65,7 @@ export function Home({ covered }: { covered: boolean }): ReactNode {
         )}
       </main>
       {!covered && <Toast />}
-      {inventory && (
+      {isWhole && inventory && (
         <footer className="bar slim">
           <p className="note">{t('window.checked', { when: ago })}</p>
           {inventory.host.container && <p className="note grow end">{t('window.inContainer')}</p>}

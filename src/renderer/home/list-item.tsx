@@ -15,6 +15,7 @@ import { act, go, toggleGroup, toggleSelected, useStore, useWords } from '../sta
 export function Item({ item, inventory }: { item: ListItem; inventory: Inventory }): ReactNode {
   const t = useWords();
   const isSelected = useStore((state) => state.selected.has(item.key));
+  const isPlanned = useStore(({ pulse }) => pulse?.checkedAt !== undefined);
   if (item.kind === 'group') return <GroupLine item={item} inventory={inventory} />;
 
   const [name, need] = item.kind === 'tool' ? [item.tool.name, item.tool.need] : [item.skill.name];
@@ -50,7 +51,7 @@ export function Item({ item, inventory }: { item: ListItem; inventory: Inventory
         </button>
       )}
       {mutable.length > 0 && <MuteButton skills={mutable} name={name} />}
-      {broken.length > 0 && (
+      {broken.length > 0 && isPlanned && (
         <FixButton target={targetOf(broken, need)} name={name} tip>
           <button
             type="button"

@@ -14,7 +14,7 @@ import { Notes, Warnings } from './notices.tsx';
 import { Prose } from './prose.tsx';
 
 // The skill's page shows them all.
-const MOST_IN_TIP = 6;
+const MOST_IN_TIP = 4;
 
 /** What can be done for a target, and the job that is doing it or that failed to. */
 export function useFixes(target: FixTarget): Fixes & { job?: JobView } {

@@ -37,6 +37,7 @@ export function faultOf(
   if (!tool) return reason;
   if (tools.every(({ holds }) => holds === 'key'))
     return msg('window.needsKey', { count: tools.length, names });
+  if (tools.every(({ remedy }) => remedy === 'setting')) return msg('window.needsSetting', { names });
   if (tools.length > 1 || tool.state === 'missing') return msg('window.lacks', { names });
   if (steps.some((step) => !isUnattended(step))) return msg('window.needsSignIn', { tool: tool.name });
   return msg('common.labelled', { subject: tool.name, detail: stateText(tool) });

@@ -86,12 +86,12 @@ function Entry({ skill, dependency }: { skill: SkillDetail; dependency: Dependen
       <Notes notes={[about, ...(required ? [newsIn(dependency), advice] : []), ...warnings]} />
       {evidence.map(({ file, line, text }) => (
         <p key={`${file}:${line}`} className="note evidence">
-          {file}:{line} <code>{text.replaceAll('`', '')}</code>
+          {file}:{line} {/\w/.test(text) && <code>{text.replaceAll('`', '')}</code>}
         </p>
       ))}
       {required && <FixDetail target={{ skills: [id], need }} name={name} />}
       {required && state !== 'ok' && !dependency.install && <LinkButton url={dependency.homepage} />}
-      {(origin === 'inferred' || confirmed) && (
+      {((origin === 'inferred' && state !== 'ok') || confirmed) && (
         <div className="spread">
           <span className="note grow">{t(confirmed ? 'window.confirmed' : 'window.inferred')}</span>
           {(confirmed || !required) && (

@@ -1,5 +1,5 @@
 import { Bell, BellOff, FolderOpen, Play } from 'lucide-react';
-import { useCallback, type ReactNode } from 'react';
+import { useCallback, useState, type ReactNode } from 'react';
 import { mute } from '../state/actions.ts';
 import { Prose } from '../parts/prose.tsx';
 import type { SkillDetail, SkillRow } from '../../shared/views.ts';
@@ -15,6 +15,8 @@ import { act, go, useWords, useStore } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
 import { Dependencies } from './dependencies.tsx';
 import { Verdicts } from './verdicts.tsx';
+
+const LONGEST_UNFOLDED = 240;
 
 export function SkillPage({ id, inventory }: { id: string; inventory: Inventory }): ReactNode {
   const t = useWords();
@@ -40,14 +42,12 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
               </span>
               <LinkButton url={skill.homepage} />
             </p>
-            <p>
-              <Prose text={skill.description} />
-            </p>
+            <Description text={skill.description} />
             <Notes notes={[skill.reason, skill.path]} />
           </div>
           {skill.approval && <Approval id={id} approval={skill.approval} />}
-          <Verdicts skill={skill} inventory={inventory} />
           <Dependencies skill={skill} />
+          <Verdicts skill={skill} inventory={inventory} />
           {skill.problems.length > 0 && (
             <Section title={t('window.problems')}>
               <Notes
@@ -62,6 +62,24 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
         </>
       )}
     </PageFrame>
+  );
+}
+
+/** One that is written for a model can fill the window, and hide what the skill lacks. */
+function Description({ text }: { text: string }): ReactNode {
+  const t = useWords();
+  const [isFolded, setFolded] = useState(text.length > LONGEST_UNFOLDED);
+  return (
+    <>
+      <p className={isFolded ? 'folded' : undefined}>
+        <Prose text={text} />
+      </p>
+      {isFolded && (
+        <button type="button" className="link" onClick={() => setFolded(false)}>
+          {t('window.readMore')}
+        </button>
+      )}
+    </>
   );
 }
 

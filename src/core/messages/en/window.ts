@@ -61,6 +61,8 @@ export const window = {
   'window.lacks': 'Lacks {names}',
   'window.needsKey': 'Needs {count, plural, one {a key} other {# keys}}: {names}',
   'window.needsSignIn': 'Needs you to sign in to {tool}',
+  'window.needsSetting': 'Needs {names} switched on',
+  'window.readMore': 'More',
   'window.used': 'Used {when}',
   'window.makesWork': 'With it, {names} will work',
   'window.cameWith': 'Came with {agent}',

@@ -61,6 +61,8 @@ export const window = {
   'window.lacks': '{names} が不足',
   'window.needsKey': 'キーが{count, plural, =1 {} other { # 個}}必要：{names}',
   'window.needsSignIn': '{tool} へのサインインが必要',
+  'window.needsSetting': '{names} をオンにする必要があります',
+  'window.readMore': '続きを読む',
   'window.used': '{when}使用',
   'window.makesWork': 'これで {names} が使えます',
   'window.cameWith': '{agent} に付属',

@@ -61,6 +61,8 @@ export const window = {
   'window.lacks': '缺少 {names}',
   'window.needsKey': '需要{count, plural, =1 {} other { # 个}}密钥：{names}',
   'window.needsSignIn': '需要登录 {tool}',
+  'window.needsSetting': '需要打开 {names}',
+  'window.readMore': '展开',
   'window.used': '{when}用过',
   'window.makesWork': '有了它，{names} 即可使用',
   'window.cameWith': '{agent} 自带',
