@@ -1,4 +1,5 @@
 import type { Host } from '../host/host.ts';
+import { claudeDesktop } from './known/claude-desktop.ts';
 import { claude } from './known/claude.ts';
 import { codex } from './known/codex.ts';
 import { copilot } from './known/copilot.ts';
@@ -9,7 +10,17 @@ import { opencode } from './known/opencode.ts';
 import { others } from './known/others.ts';
 import type { Agent } from './model/definition.ts';
 
-const KNOWN = { openclaw, claude, codex, gemini, cursor, opencode, copilot, ...others };
+const KNOWN = {
+  openclaw,
+  claude,
+  codex,
+  gemini,
+  cursor,
+  opencode,
+  copilot,
+  'claude-desktop': claudeDesktop,
+  ...others,
+};
 
 export type AgentId = keyof typeof KNOWN;
 

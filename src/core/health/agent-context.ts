@@ -28,17 +28,20 @@ export function agentContextOf(agent: AgentId, environment: Environment, own: Ho
   const source = environment.sourceOf('PATH');
   const isFromProject = inherits && source !== undefined && !isInside(source, agentHome(agent, own));
   const added = path.filter((folder) => !own.path.includes(folder));
+  const foreign =
+    environment.foreign ??
+    added.filter(
+      (folder) =>
+        isFromProject || folder.includes(`${sep}plugins${sep}`) || statOf(join(folder, '../.claude-plugin')),
+    );
   return {
     id: agent,
     environment,
     host: { ...own, path, env, namedOnly, inGitBash, blind: own.blind && inherits },
     lookup: { named: new Map(), own: [], folders: path, configured: {} },
-    scope: `agent ${shortHash(JSON.stringify([isPlain || label, path, locationsIn(env)]))}`,
+    scope: `agent ${shortHash(JSON.stringify([isPlain || label, path, foreign, locationsIn(env)]))}`,
     isPlain,
-    foreign: added.filter(
-      (folder) =>
-        isFromProject || folder.includes(`${sep}plugins${sep}`) || statOf(join(folder, '../.claude-plugin')),
-    ),
+    foreign,
   };
 }
 

@@ -1,16 +1,41 @@
 import { AGENT_NAMES, type AgentId } from '../agents/agent.ts';
+import { attempt } from '../files/disk.ts';
 import { allOf, commaList, msg, oneOf, sentences } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
-import type { Skill } from '../skills/skill.ts';
+import type { Integration, Skill } from '../skills/skill.ts';
 import { fullName } from '../text/full-name.ts';
 import { loosely, nearestNames } from '../text/nearest-names.ts';
-import { withSkills, type PickedSkill, type Scan } from './scanned.ts';
+import { isBroken, type Report } from './report.ts';
+import { withSkills, withSubjects, type PickedSkill, type Scan } from './scanned.ts';
 
 export type { PickedSkill };
 
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
-  const all = withSkills({ skills, report });
+  return pickAmong(withSkills({ skills, report }), skills, report, name);
+}
+
+/** The same among integrations too. Where a skill and a server share a name, `kind` decides, or else which is broken. */
+export function pickSubject(
+  { subjects, report }: Pick<Scan, 'subjects' | 'report'>,
+  name: string,
+  kind?: Integration['kind'],
+): PickedSkill {
+  const rank = ({ skill, row }: PickedSkill): number =>
+    kind ? Number(skill.integration?.kind !== kind) : skill.integration ? (isBroken(row) ? 1 : 3) : 2;
+  const all = withSubjects({ subjects, report });
+  const picked = pickAmong(
+    all.toSorted((a, b) => rank(a) - rank(b)),
+    subjects,
+    report,
+    name,
+  );
+  const skill =
+    !kind && picked.skill.integration && attempt(() => pickSkill({ skills: subjects, report }, name));
+  return skill && isBroken(skill.row) ? skill : picked;
+}
+
+function pickAmong(all: PickedSkill[], skills: readonly Skill[], report: Report, name: string): PickedSkill {
   const tests: ((skill: Skill) => boolean)[] = [
     (skill) => !skill.bundled && (fullName(skill) === name || skill.path === name),
     (skill) => skill.name === name || skill.path === name,

@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { readdirSync } from 'node:fs';
 import { agentViews, projectAt } from '../agents/discovery/agent-views.ts';
 import { openSettings } from '../agents/formats/settings-file.ts';
+import { agentEntries } from '../agents/integrations/agent-entries.ts';
 import { loadCatalog } from '../catalog/load-catalog.ts';
 import { attempt, entriesOf, realPathOf, statOf } from '../files/disk.ts';
 import { expandHome } from '../files/expand-home.ts';
@@ -67,7 +68,8 @@ async function openContext(session: Session, { agent }: Command): Promise<Failur
   const config = { ...own, cacheTtl: own.cacheTtl && ANSWER_SECONDS };
   const host = await loadHost(session, config);
   const context = { session, config, host, catalog: loadCatalog(config) };
-  const views = await agentViews(context, [], openSettings());
+  const settings = openSettings();
+  const views = await agentViews(context, [], settings);
   const view = views.find((each) => each.agent === agent) as (typeof views)[number];
   const roots = [
     ...views.flatMap((each) => each.roots.map(({ dir }) => dir)),
@@ -80,7 +82,8 @@ async function openContext(session: Session, { agent }: Command): Promise<Failur
       present: [agent],
       project: session.cwd && projectAt(session.cwd, host.home)?.root,
       environmentOf: () => view.environmentOf(),
-      pluginsOf: () => [],
+      ...agentEntries(views, settings, context),
+      startOf: () => undefined,
       files: [],
     },
   };

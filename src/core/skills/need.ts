@@ -50,7 +50,7 @@ export type Need = NeedBase &
     | { kind: 'env'; alternatives?: string[] }
     // These are only ever observed. A `library` is a shared one.
     | { kind: 'perl' | 'ruby' | 'library' }
-    | { kind: 'node' | 'config' | 'skill' | 'mcp' }
+    | { kind: 'node' | 'config' | 'skill' | 'mcp' | 'plugin' }
   );
 
 export type NeedKind = Need['kind'];

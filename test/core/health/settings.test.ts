@@ -122,9 +122,8 @@ describe('MCP servers', () => {
     ['.config/opencode/opencode.jsonc', '// mine\n{ "mcp": { "notes": { "type": "remote" }, } }'],
     ['.opencode/opencode.json', '{ "mcp": { "notes": {} } }'],
     ['.copilot/mcp-config.json', json],
-    ['.mcp.json', '{ "notes": {} }'],
     ['.mcporter/mcporter.jsonc', json],
-    ['config/mcporter.json', json],
+    ['.openclaw/workspace/config/mcporter.json', json],
     ['.openclaw/openclaw.json', '{ mcp: { servers: { notes: {} } } }'],
   ])('one in ~/%s is found', async (file, content) => {
     const machine = makeMachine();
@@ -132,13 +131,12 @@ describe('MCP servers', () => {
     expect(await machine.check()).toMatchObject({ kind: 'mcp', status: 'unavailable' });
     const path = machine.write(file, content);
     expect(await machine.check()).toMatchObject({ state: 'ok', path });
-    expect(machine.read('.skillbar/cache/mcp-servers.json')).not.toContain('s3cr3t');
   });
 
   test.each([
     ['[mcp_servers.notes]\nenabled = false', 'missing', 'switched off'],
     ['[mcp_servers.notes]\ncommand = "gone-server"', 'broken', 'gone-server is not installed'],
-    ['[mcp_servers', 'unknown', 'cannot be read'],
+    ['[mcp_servers', 'unknown', 'Cannot read'],
   ])('%j is %s', async (content, state, reason) => {
     const machine = makeMachine();
     machine.skill('s', requires({ mcp: ['notes'] }));
@@ -146,16 +144,13 @@ describe('MCP servers', () => {
     expect(await machine.check()).toMatchObject({ state, reason: has(reason) });
   });
 
-  test('a damaged list of servers is a warning with its line, and none of its text', async () => {
+  test('a damaged list of servers is named with its line, and none of its text', async () => {
     const machine = makeMachine();
     machine.skill('s', requires({ mcp: ['notes'] }));
     const file = machine.write('.cursor/mcp.json', '{\n  "mcpServers": s3cr3t\n}');
-    const { problems, skills } = await machine.report();
-    expect([problems, skills[0]?.status]).toMatchObject([
-      [{ code: 'WARN_AGENT_SETTINGS', file, line: 2 }],
-      'unknown',
-    ]);
-    expect(JSON.stringify(problems)).not.toContain('s3cr3t');
+    const found = await machine.check();
+    expect(found).toMatchObject({ status: 'unknown', reason: has(`${file}: its syntax is wrong on line 2`) });
+    expect(JSON.stringify(found)).not.toContain('s3cr3t');
   });
 
   test.each([

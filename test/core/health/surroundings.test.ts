@@ -324,6 +324,7 @@ describe("a skill's plugin", () => {
     const home = installed({
       'hooks/hooks.json': hooks(command),
       'a.py': 'import yaml\nfrom shopkit import rules\n',
+      'shopkit/__init__.py': 'rules = []\n',
       'start.sh': '. ~/.shop/bin/activate\npython3 "$(dirname "$0")/a.py"\n',
     });
     const { dependencies } = await judge(home, everywhere);

@@ -6,6 +6,7 @@ import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../agent.ts';
+import { entryReader, type Reader } from '../formats/entry-tables.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
 import type { Place, Project, View } from '../model/view.ts';
@@ -16,6 +17,8 @@ export interface AgentView extends View {
   present: boolean;
   /** It speaks for a project's skills alone: the user's own are not hidden by what happens in one project. */
   projectOnly: boolean;
+  project?: Project;
+  read: Reader;
   environmentOf(skill?: SkillDefinition): Environment;
 }
 
@@ -40,6 +43,7 @@ export async function agentViews(
     const isJudged = isAsked || (present && session.dirs.length === 0);
     const shellPath: Place['loginPath'] = async (env) =>
       isJudged ? answerTo(() => loginPath(context, env)) : undefined;
+    const read = entryReader(name, settings, host.os === 'win32');
     const views: AgentView[] = [];
     for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
       for (const view of await AGENTS[agent].views({
@@ -48,6 +52,7 @@ export async function agentViews(
         project,
         present,
         settings,
+        read,
         named: session.dirs,
         loginPath: shellPath,
       })) {
@@ -58,7 +63,7 @@ export async function agentViews(
           typeof made === 'function'
             ? made
             : (): Environment => made ?? (plain ??= environmentFrom(host, { label: name }));
-        views.push({ ...view, agent, present, projectOnly: index > 0, roots, environmentOf });
+        views.push({ ...view, agent, present, projectOnly: index > 0, project, read, roots, environmentOf });
       }
     }
     return views;

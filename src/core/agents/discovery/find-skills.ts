@@ -3,6 +3,8 @@ import { msg } from '../../messages/message.ts';
 import type { AgentsHere } from '../agents-here.ts';
 import { openSettings, pathsIn } from '../formats/settings-file.ts';
 import { agentViews, projectAt } from './agent-views.ts';
+import { agentEntries } from '../integrations/agent-entries.ts';
+import { findIntegrations } from '../integrations/find-integrations.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { expandHome } from '../../files/expand-home.ts';
@@ -28,7 +30,7 @@ interface Contents {
   loaded: Map<string, LoadedSkill<Reception>>;
 }
 
-/** Every skill on disk, once, with what each agent makes of it. `named` is from `readNamed`, if that has been called. */
+/** Every skill on disk and every integration, once, with what each agent makes of it. `named` is from `readNamed`, if that has been called. */
 export async function findSkills(context: ScanContext, named?: Contents): Promise<FoundSkills> {
   const { session, config, host } = context;
   const problems: Problem[] = [];
@@ -85,6 +87,11 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     os: host.os,
   });
 
+  const { everything, ...entries } = agentEntries(views, settings, context);
+  const withSkills = new Set(placed.skills.map(({ plugin }) => plugin?.root));
+  const started = only ? [] : await everything();
+  const { subjects, starts } = await findIntegrations(started, withSkills, entries.needsOf, context);
+
   problems.push(
     ...settings.problems,
     ...[...walks.values()].flatMap((walk) => walk.problems),
@@ -92,21 +99,17 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
   );
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem.message), problem]));
   const present = [...new Set(views.filter((view) => view.present).map(({ agent }) => agent))];
-  const pluginsOf: AgentsHere['pluginsOf'] = (agent) => {
-    const on = views
-      .filter((view) => view.agent === agent)
-      .flatMap((view) => view.roots.filter(({ off }) => !off));
-    return [...new Set(on.flatMap(({ plugin }) => plugin?.root ?? []))];
-  };
   const project = session.cwd && projectAt(session.cwd, host.home)?.root;
-  const agents = {
+  const agents: AgentsHere = {
+    ...entries,
     present,
     project,
-    environmentOf: placed.environmentOf,
-    pluginsOf,
+    environmentOf: (agent, subject) =>
+      (subject && starts.get(subject.path)?.[agent]?.environment) ?? placed.environmentOf(agent, subject),
+    startOf: (agent, { path }) => starts.get(path)?.[agent],
     files: [...settings.files],
   };
-  return { agents, skills: placed.skills, problems: [...distinct.values()] };
+  return { agents, skills: [...placed.skills, ...subjects], problems: [...distinct.values()] };
 }
 
 /** The `--dir` folders, which are known before the login shell has answered. */

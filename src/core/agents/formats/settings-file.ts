@@ -22,20 +22,27 @@ export type Format<Data> = (text: string, source: Source) => Data;
 export interface Settings {
   /** As JSON with comments, unless `format` says otherwise. Undefined when absent or damaged. */
   <Data = unknown>(file: string, format?: Format<Data>): Data | undefined;
+  /** For ~/.claude.json, which grows to megabytes. */
+  large(file: string): unknown;
   problems: Problem[];
+  /** Why each damaged file cannot be read. */
+  faults: Map<string, Text>;
   /** All that were asked for, whether or not they exist. */
   files: Set<string>;
   warn(file: string, line: number | undefined, message: Text): void;
 }
 
-export function openSettings(maxBytes?: number): Settings {
+const MAX_LARGE_BYTES = 64 * 1024 * 1024;
+
+export function openSettings(): Settings {
   const known = new Map<string, Map<Format<unknown>, unknown>>();
   const problems: Problem[] = [];
   const files = new Set<string>();
+  const faults = new Map<string, Text>();
   const warn: Settings['warn'] = (file, line, message) =>
     void problems.push({ code: 'WARN_AGENT_SETTINGS', severity: 'warning', message, file, line });
 
-  const read = (file: string, format: Format<unknown>): unknown => {
+  const read = (file: string, format: Format<unknown>, maxBytes?: number): unknown => {
     if (!existsSync(file)) return undefined;
     try {
       const bytes = readBytes(file, maxBytes);
@@ -48,22 +55,25 @@ export function openSettings(maxBytes?: number): Settings {
       const line = Number(valueAt(at, 'lineNumber') ?? valueAt(at, 'line')) || undefined;
       // A parser's message quotes the file.
       const syntax = line ? msg('agents.badSyntaxAt', { line }) : msg('agents.badSyntax');
-      warn(
-        file,
-        line,
-        msg('agents.settingsUnread', { file, cause: codeOf(error) ? causeOf(error) : syntax }),
-      );
+      const message = msg('agents.settingsUnread', { file, cause: codeOf(error) ? causeOf(error) : syntax });
+      faults.set(file, message);
+      warn(file, line, message);
       return undefined;
     }
   };
-  const once = <Data>(file: string, format: Format<unknown> = looseJson): Data | undefined => {
+  const once = <Data>(
+    file: string,
+    format: Format<unknown> = looseJson,
+    maxBytes?: number,
+  ): Data | undefined => {
     const readings = known.get(file) ?? new Map<Format<unknown>, unknown>();
     known.set(file, readings);
     files.add(file);
-    if (!readings.has(format)) readings.set(format, read(file, format));
+    if (!readings.has(format)) readings.set(format, read(file, format, maxBytes));
     return readings.get(format) as Data | undefined;
   };
-  return Object.assign(once, { problems, files, warn });
+  const large = (file: string): unknown => once(file, strictJson, MAX_LARGE_BYTES);
+  return Object.assign(once, { large, problems, faults, files, warn });
 }
 
 export function looseJson(text: string): unknown {

@@ -8,9 +8,9 @@ import { splitPath } from '../../host/search-path.ts';
 import { msg } from '../../messages/message.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
-import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import { pathsIn, strictJson } from '../formats/settings-file.ts';
 import type { Agent } from '../model/definition.ts';
+import { BRACED } from '../model/entry.ts';
 import type { Loader } from '../model/loader.ts';
 import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
@@ -23,6 +23,7 @@ import {
   type Root,
   type View,
 } from '../model/view.ts';
+import { claudeEntries } from './claude-entries.ts';
 
 // Where an administrator keeps its settings, from the system's root.
 const MANAGED: Record<Os, string> = {
@@ -45,22 +46,12 @@ export const claude: Agent = {
   projectMarks: ['.claude', '.mcp.json'],
   loader,
   unlists: 'disable-model-invocation',
-  mcp({ host, home, project, inProject }) {
-    const managed = join(host.root, MANAGED[host.os], 'managed-mcp.json');
-    if (existsSync(managed)) return serversAt(['mcpServers'], managed);
-    const state = join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, '.claude.json');
-    if (!project) return serversAt(['mcpServers'], state);
-    const onlyIn = join(project, '.mcp.json');
-    const settings = [
-      join(home, 'settings.json'),
-      ...inProject('.claude/settings.json', '.claude/settings.local.json'),
-    ];
-    return [
-      ...serversAt(['mcpServers'], state, onlyIn),
-      ...serversAt(['projects', project, 'mcpServers'], state),
-      ...switchesAt(['projects', project, 'disabledMcpServers'], state),
-      ...switchesAt(['disabledMcpjsonServers'], ...settings).map((source) => ({ ...source, onlyIn })),
-    ];
+  servers: {
+    reference: BRACED,
+    ignoresCwd: true,
+    ignoresSwitch: true,
+    needsTextValues: true,
+    needsType: true,
   },
   hook: {
     kind: 'command',
@@ -89,13 +80,15 @@ export const claude: Agent = {
 function claudeView(place: Place): View {
   const { host, home, settings } = place;
   const managed = join(host.root, MANAGED[host.os]);
-  const files = [
-    join(managed, 'managed-settings.json'),
-    ...projectFiles(place, '.claude/settings.local.json', '.claude/settings.json'),
-    join(home, 'settings.json'),
-  ]
-    .map((file) => ({ file, data: settings(file, strictJson) }))
-    .filter(({ data }) => data !== undefined);
+  const sources = [
+    { file: join(managed, 'managed-settings.json') },
+    ...projectFiles(place, '.claude/settings.local.json', '.claude/settings.json').map((file) => ({
+      file,
+      project: place.project?.root,
+    })),
+    { file: join(home, 'settings.json') },
+  ].map((source) => ({ ...source, data: settings(source.file, strictJson) }));
+  const files = sources.filter(({ data }) => data !== undefined);
   const setting: Setting = (...path) =>
     files
       .map(({ file, data }) => ({ file, value: valueAt(data, ...path) }))
@@ -111,6 +104,7 @@ function claudeView(place: Place): View {
       ...plugins,
     ],
     depth: 1,
+    entries: () => claudeEntries(place, sources, managed, plugins),
     nameOf: commandName,
     whyOff(skill, root, sighting) {
       const override =
@@ -154,7 +148,10 @@ function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] 
     ([id, installs]) =>
       listAt(installs).flatMap((install) => {
         const path = textAt(install, 'installPath');
-        return path ? { id, root: userPath(path, host, store), project: textAt(install, 'projectPath') } : [];
+        const declared = valueAt(install, 'entryDeclarations');
+        return path
+          ? { id, root: userPath(path, host, store), project: textAt(install, 'projectPath'), declared }
+          : [];
       }),
   );
   const amongSkills = pathsIn(join(home, 'skills'))
@@ -163,9 +160,10 @@ function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] 
       id: `${textAt(settings(manifestOf(root)), 'name') ?? basename(root)}@${AMONG_SKILLS}`,
       root,
       project: undefined,
+      declared: undefined,
     }));
 
-  return [...installed, ...amongSkills].flatMap(({ id, root, project }) => {
+  return [...installed, ...amongSkills].flatMap(({ id, root, project, declared }) => {
     const [name = '', market] = id.split('@');
     const manifest = settings(manifestOf(root));
     // That of another project is switched on in that project's settings.
@@ -175,13 +173,17 @@ function pluginRoots({ host, home, settings }: Place, setting: Setting): Root[] 
     const off = enabled === false ? msg('agents.pluginOff', { plugin: id, agent: claude.name }) : undefined;
 
     // Plugins that share one repository are each a copy of it, and the marketplace says which skills are whose.
-    const listing = listAt(settings(join(root, '.claude-plugin', 'marketplace.json')), 'plugins').find(
-      (entry) => textAt(entry, 'name') === name,
-    );
-    const listed = textsAt(listing, 'skills');
+    const listingIn = (folder: string): unknown =>
+      listAt(settings(join(folder, '.claude-plugin', 'marketplace.json')), 'plugins').find(
+        (entry) => textAt(entry, 'name') === name,
+      );
+    const listed = textsAt(listingIn(root), 'skills');
+    // A plugin that is only a language server has no manifest. Older versions keep no copy of its listing.
+    const listing = declared ?? (manifest ? undefined : listingIn(join(store, 'marketplaces', market ?? '')));
+    const dataDir = join(store, 'data', id.replace(/[^\w-]/g, '-'));
     const usual = existsSync(join(root, 'SKILL.md')) && !existsSync(join(root, 'skills')) ? '.' : 'skills';
     const folders = [...(listed.length > 0 ? listed : [usual]), ...textsAt(manifest, 'skills')];
-    const shared = { project, off, namespaced: true, plugin: { name, root } };
+    const shared = { project, off, namespaced: true, plugin: { name, root }, listing, dataDir };
     const commands = textsAt(manifest, 'commands');
     return [
       ...folders.map((folder) => ({ dir: resolve(root, folder), ...shared })),

@@ -5,13 +5,19 @@ import { splitPath } from '../../host/search-path.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import { dotenvy } from '../formats/env-files.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
 import type { Layer } from '../formats/service.ts';
 import { pathsIn, readToml } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import { isSdkDefault } from '../model/entry.ts';
 import type { Field, Loader, Read } from '../model/loader.ts';
-import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
+import {
+  environmentFrom,
+  joinLayers,
+  variablesOf,
+  type Environment,
+  type KeyFile,
+} from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
 import {
   pathNamedBy,
@@ -23,6 +29,7 @@ import {
   type Root,
   type View,
 } from '../model/view.ts';
+import { codexEntries } from './codex-entries.ts';
 
 interface Config {
   file: string;
@@ -61,8 +68,13 @@ export const codex: Agent = {
   projectMarks: ['.agents', '.codex'],
   loader,
   unlists: 'allow_implicit_invocation',
-  mcp: ({ home, inProject }) =>
-    serversAt(['mcp_servers'], join(home, 'config.toml'), ...inProject('.codex/config.toml')),
+  servers: {
+    handsOn: (name) =>
+      isSdkDefault(name) || /^(LANG|LC_ALL|TMP(DIR)?|TZ|__CF_USER_TEXT_ENCODING)$/.test(name),
+    listKey: 'env_vars',
+    merges: true,
+    needsTextValues: true,
+  },
   hook: {
     kind: 'command',
     file: 'hooks.json',
@@ -99,6 +111,7 @@ async function codexView(place: Place): Promise<View> {
       off: valueAt(rule, 'enabled') === false,
     };
   });
+  const plugins = pluginRoots(place, user);
   return {
     roots: [
       ...projectRoots(place, '.agents', '.codex'),
@@ -106,7 +119,7 @@ async function codexView(place: Place): Promise<View> {
       { dir: join(home, 'skills') },
       { dir: join(home, 'skills', '.system'), builtIn: true },
       { dir: join(host.root, 'etc', 'codex', 'skills') },
-      ...pluginRoots(place, user),
+      ...plugins,
     ],
     depth: 6,
     skips: ['hidden', 'linked-file'],
@@ -118,6 +131,20 @@ async function codexView(place: Place): Promise<View> {
     whyCrowdedOut: (seen) =>
       seen + 1 >= MAX_FOLDERS ? msg('agents.limitFolders', { most: MAX_FOLDERS }) : undefined,
     environment: () => codexEnvironment(place, configs),
+    entries: () => codexEntries(place, isTrusted === true, plugins),
+    ownEnvironment: () => {
+      const { layer, keyFile } = envFile(place);
+      return environmentFrom(host, { label: codex.name, keyFile }, [host, layer]);
+    },
+  };
+}
+
+function envFile({ host, home, settings }: Place): { layer: Layer; keyFile: KeyFile } {
+  const file = join(home, '.env');
+  const written = Object.entries(settings(file, dotenvy(codex.name, host.env)) ?? {});
+  return {
+    layer: { file, env: Object.fromEntries(written.filter(([name]) => !/^CODEX_/i.test(name))) },
+    keyFile: { path: file, syntax: 'dotenvy', restart: msg('agents.restartSession', { agent: codex.name }) },
   };
 }
 
@@ -150,25 +177,18 @@ function pluginRoots({ home, settings }: Place, config: Config): Root[] {
 }
 
 /** `configs` are in order of precedence. */
-async function codexEnvironment(
-  { host, home, project, settings, loginPath }: Place,
-  configs: Config[],
-): Promise<Environment> {
+async function codexEnvironment(place: Place, configs: Config[]): Promise<Environment> {
+  const { host, home, project, loginPath } = place;
   const setting = (...path: string[]): Config | undefined =>
     configs
       .map(({ file, data }) => ({ file, data: valueAt(data, ...path) }))
       .find(({ data }) => data !== undefined);
-  const file = join(home, '.env');
-  const written = Object.entries(settings(file, dotenvy(codex.name, host.env)) ?? {});
+  const { layer, keyFile } = envFile(place);
   const set = configs.toReversed().map((config) => ({
     file: config.file,
     env: variablesOf(entriesAt(config.data, 'shell_environment_policy', 'set')),
   }));
-  const layers: Layer[] = [
-    host,
-    { file, env: Object.fromEntries(written.filter(([name]) => !/^CODEX_/i.test(name))) },
-    ...set,
-  ];
+  const layers: Layer[] = [host, layer, ...set];
 
   const lists = (patterns: unknown, name: string): boolean =>
     textsAt(patterns).some((pattern) => matchesWildcard(name.toUpperCase(), pattern.toUpperCase()));
@@ -224,7 +244,7 @@ async function codexEnvironment(
     path: asked ?? (sources.get('PATH') ? splitPath(env.PATH, host.os) : host.path),
     withheld,
     noNetwork: hasNetwork ? undefined : msg('agents.noNetwork', { file: join(home, 'config.toml') }),
-    keyFile: { path: file, syntax: 'dotenvy', restart: msg('agents.restartSession', { agent: codex.name }) },
+    keyFile,
   } as const;
   return environmentFrom(host, given, layers);
 }

@@ -1,19 +1,24 @@
 import { basename, join } from 'node:path';
 import { environmentFrom } from '../model/environment.ts';
-import { textsAt } from '../../files/data.ts';
+import { textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
 import type { Field, Loader } from '../model/loader.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
+import type { Source } from '../formats/entry-tables.ts';
+import { BRACED_OR_BARE, type Entry } from '../model/entry.ts';
+import { pluginEntries, type Layout } from '../plugins/plugin-entries.ts';
+import { isInside } from '../../files/disk.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import {
   pathNamedBy,
   userPath,
   borrowed,
   byName,
+  projectFiles,
   projectRoots,
   sharedRoot,
   type Place,
+  type Root,
   type View,
 } from '../model/view.ts';
 
@@ -40,24 +45,28 @@ const loader: Loader = {
   faultIn: (source, read) => read(source, 'libyaml', FIELDS),
 };
 
+const LAYOUT: Layout = {
+  manifests: ['plugin.json', '.github/plugin/plugin.json', '.claude-plugin/plugin.json'],
+  parts: { hooks: 'hooks.json', mcpServers: '.mcp.json' },
+};
+
 export const copilot: Agent = {
   name: 'Copilot',
   home: (host) => pathNamedBy('COPILOT_HOME', host) ?? join(host.home, '.copilot'),
   command: 'copilot',
   views: (place) => [copilotView(place)],
-  projectMarks: ['.agents', '.claude', '.github/skills', '.github/mcp.json', '.mcp.json', '.vscode/mcp.json'],
+  projectMarks: [
+    '.agents',
+    '.claude',
+    '.github/skills',
+    '.github/hooks',
+    '.github/mcp.json',
+    '.mcp.json',
+    '.vscode/mcp.json',
+  ],
   loader,
   unlists: 'disable-model-invocation',
-  mcp: ({ home, inProject }) => [
-    ...serversAt(
-      ['mcpServers'],
-      join(home, 'mcp-config.json'),
-      ...inProject('.mcp.json', '.github/mcp.json'),
-    ),
-    ...serversAt([], ...inProject('.mcp.json')),
-    // Copilot in VS Code. Its CLI no longer reads this one.
-    ...serversAt(['servers'], ...inProject('.vscode/mcp.json')),
-  ],
+  servers: { reference: BRACED_OR_BARE },
   hook: {
     kind: 'command',
     file: join('hooks', 'skillbar.json'),
@@ -84,18 +93,16 @@ function copilotView(place: Place): View {
     ...listed('skillDirectories', 'skill_directories'),
   ];
   const disabled = listed('disabledSkills', 'disabled_skills');
-  const plugins = pathsIn(join(home, 'installed-plugins')).flatMap(pathsIn);
+  const plugins = pathsIn(join(home, 'installed-plugins'))
+    .flatMap(pathsIn)
+    .map((root) => ({ dir: join(root, 'skills'), namespaced: true, plugin: { name: basename(root), root } }));
   return {
     roots: [
       ...projectRoots(place, '.github', '.agents'),
       ...borrowed(projectRoots(place, '.claude')),
       { dir: join(home, 'skills') },
       sharedRoot(host),
-      ...plugins.map((root) => ({
-        dir: join(root, 'skills'),
-        namespaced: true,
-        plugin: { name: basename(root), root },
-      })),
+      ...plugins,
       ...custom.filter((dir) => dir.trim() !== '').map((dir) => ({ dir: userPath(dir, host) })),
     ],
     depth: Infinity,
@@ -108,6 +115,54 @@ function copilotView(place: Place): View {
         withheld: (name) =>
           STRIPPED.test(name) ? msg('agents.strips', { agent: copilot.name, name }) : undefined,
       }),
+    entries: () => copilotEntries(place, listed, plugins),
     whyOff: ({ name }) => (disabled.includes(name) ? msg('agents.offInCopilot') : undefined),
   };
+}
+
+function copilotEntries(place: Place, listed: (...keys: string[]) => string[], plugins: Root[]): Entry[] {
+  const { home, project, read, settings } = place;
+  const dir = project?.root ?? '';
+  const isTrusted = listed('trustedFolders', 'trusted_folders').some((folder) => isInside(dir, folder));
+  const own = (file: string): Source => ({ file, data: settings(file) });
+  const inProject = (file: string): Source => ({
+    ...own(file),
+    project: dir,
+    ...(!isTrusted && { off: msg('agents.untrusted', { agent: copilot.name, dir }), pending: true }),
+  });
+  const disabled = listed('disabledMcpServers', 'disabled_mcp_servers');
+  const user = own(join(home, 'settings.json'));
+  const off = msg('agents.offByList', { setting: 'disabledMcpServers', file: user.file });
+  const hooksOff = valueAt(user.data, 'disableAllHooks') === true && {
+    off: msg('agents.offBySetting', { setting: 'disableAllHooks', file: user.file }),
+  };
+  const hookFiles = (folder: string): string[] => pathsIn(folder).filter((file) => file.endsWith('.json'));
+  return [
+    ...[
+      ...projectFiles(place, '.mcp.json', '.github/mcp.json').map(inProject),
+      own(join(home, 'mcp-config.json')),
+    ].flatMap((source) =>
+      read.servers(
+        source,
+        source.project &&
+          source.data &&
+          !valueAt(source.data, 'mcpServers') &&
+          !valueAt(source.data, 'servers')
+          ? []
+          : ['mcpServers'],
+        (name) => (disabled.includes(name) ? { off } : undefined),
+      ),
+    ),
+    // Copilot in VS Code. Its CLI no longer reads this one.
+    ...projectFiles(place, '.vscode/mcp.json').flatMap((file) =>
+      read.servers({ ...own(file), indirect: true }, ['servers']),
+    ),
+    ...[
+      user,
+      ...hookFiles(join(home, 'hooks')).map(own),
+      ...(project ? hookFiles(join(dir, '.github', 'hooks')).map(inProject) : []),
+    ].flatMap((source) => read.hooks({ ...source, ...hooksOff })),
+    ...read.statusLine(user),
+    ...pluginEntries(plugins, LAYOUT, read, settings),
+  ];
 }

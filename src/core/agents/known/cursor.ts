@@ -1,7 +1,16 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Agent } from '../model/definition.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
+import type { Os } from '../../host/host.ts';
+import type { Source } from '../formats/entry-tables.ts';
+import type { Entry } from '../model/entry.ts';
 import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
+
+// Where an administrator keeps its hooks, from the system's root.
+const MANAGED: Record<Os, string> = {
+  linux: 'etc/cursor',
+  darwin: 'Library/Application Support/Cursor',
+  win32: 'ProgramData/Cursor',
+};
 
 export const cursor: Agent = {
   name: 'Cursor',
@@ -9,8 +18,7 @@ export const cursor: Agent = {
   command: 'cursor-agent',
   views: (place) => [cursorView(place)],
   projectMarks: ['.agents', '.cursor', '.claude', '.codex'],
-  mcp: ({ home, inProject }) =>
-    serversAt(['mcpServers'], join(home, 'mcp.json'), ...inProject('.cursor/mcp.json')),
+  servers: { reference: /\$\{env:(?<name>\w+)\}/g, command: 'line' },
   hook: {
     kind: 'command',
     file: 'hooks.json',
@@ -35,5 +43,23 @@ function cursorView(place: Place): View {
       ]),
     ],
     depth: Infinity,
+    entries: () => cursorEntries(place),
   };
+}
+
+/** What the user has switched off in its window is kept in a database, which is not read. */
+function cursorEntries({ host, home, project, read, settings }: Place): Entry[] {
+  const sources = (name: string): Source[] =>
+    [
+      ...(project ? [{ file: join(project.root, '.cursor', name), project: project.root }] : []),
+      { file: join(home, name) },
+    ].map((source) => ({ ...source, data: settings(source.file) }));
+  const managed = join(host.root, MANAGED[host.os], 'hooks.json');
+  return [
+    ...sources('mcp.json').flatMap((source) => read.servers(source, ['mcpServers'])),
+    // A project's hooks start in its root, and the others beside their file.
+    ...[{ file: managed, data: settings(managed) }, ...sources('hooks.json')]
+      .flatMap((source) => read.hooks(source))
+      .map((entry) => ({ ...entry, cwd: entry.project ?? dirname(entry.file) })),
+  ];
 }

@@ -5,10 +5,11 @@ import { existsSync } from '../../files/witness.ts';
 import type { Host, Os } from '../../host/host.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { dotenv } from '../formats/env-files.ts';
-import { serversAt, switchesAt } from '../formats/mcp-servers.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import { BRACED_OR_BARE, type Entry, type Origin } from '../model/entry.ts';
+import { pluginEntries, type Layout } from '../plugins/plugin-entries.ts';
 import type { Field, Loader } from '../model/loader.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
@@ -49,17 +50,11 @@ export const gemini: Agent = {
   views: (place) => [geminiView(place)],
   projectMarks: ['.agents', '.gemini', '.env'],
   loader,
-  mcp({ host, home, inProject }) {
-    const settings = [
-      join(home, 'settings.json'),
-      ...inProject('.gemini/settings.json'),
-      systemSettings(host),
-    ];
-    return [
-      ...serversAt(['mcpServers'], ...settings),
-      ...switchesAt(['mcp', 'excluded'], ...settings),
-      ...switchesAt([], join(home, 'mcp-server-enablement.json')),
-    ];
+  // It keeps secrets from a server whether or not redaction is on.
+  servers: {
+    reference: BRACED_OR_BARE,
+    handsOn: (name) => name.startsWith('GEMINI_CLI_') || !REDACTED.test(name),
+    ignoresSwitch: true,
   },
   hook: {
     kind: 'command',
@@ -97,12 +92,13 @@ function geminiView(place: Place): View {
     if (present && params.dir !== start) return msg('agents.notStartedThere', params);
     return trust ? undefined : msg('agents.untrusted', params);
   };
+  const extensions = extensionRoots(place);
   return {
     roots: [
       ...projectRoots(place, '.agents', '.gemini').map((root) => ({ ...root, off: whyUnread(root) })),
       { dir: join(dirname(home), '.agents', 'skills') },
       { dir: join(home, 'skills') },
-      ...extensionRoots(place),
+      ...extensions,
     ],
     depth: 1,
     skips: ['hidden'],
@@ -115,7 +111,66 @@ function geminiView(place: Place): View {
     },
     // In a folder of which it has not been told, it asks before it runs anything.
     environment: () => geminiEnvironment(place, setting, trust !== false),
+    entries: () => geminiEntries(place, setting, trust === true, extensions),
   };
+}
+
+function geminiEntries(place: Place, setting: Setting, isTrusted: boolean, extensions: Root[]): Entry[] {
+  const { host, home, project, read, settings } = place;
+  const dir = project?.dirs[0];
+  const distrust = { off: msg('agents.untrusted', { agent: gemini.name, dir: dir ?? '' }), pending: true };
+  const sources = [
+    { file: systemSettings(host) },
+    ...(dir
+      ? [{ file: join(dir, '.gemini/settings.json'), project: project.root, ...(!isTrusted && distrust) }]
+      : []),
+    { file: join(home, 'settings.json') },
+  ].map((source) => ({ ...source, data: settings(source.file) }));
+  const listing = (name: string, ...keys: string[]): Partial<Origin> | undefined => {
+    const found = sources.find(({ data }) => textsAt(data, ...keys).includes(name));
+    return (
+      found && { off: msg('agents.offByList', { setting: keys.join('.'), file: found.file }), pending: false }
+    );
+  };
+
+  const switches = join(home, 'mcp-server-enablement.json');
+  const allowed = setting('mcp', 'allowed');
+  const whyOff = (name: string): Partial<Origin> | undefined => {
+    if (valueAt(settings(switches), name.toLowerCase(), 'enabled') === false)
+      return { off: msg('agents.offByFalse', { setting: 'enabled', file: switches }), pending: false };
+    if (allowed && textsAt(allowed.value).length > 0 && !textsAt(allowed.value).includes(name))
+      return {
+        off: msg('agents.offByOmission', { setting: 'mcp.allowed', file: allowed.file }),
+        pending: false,
+      };
+    return listing(name, 'mcp', 'excluded');
+  };
+  const enabled = setting('hooksConfig', 'enabled');
+  const hooksOff =
+    enabled?.value === false
+      ? { off: msg('agents.offByFalse', { setting: 'hooksConfig.enabled', file: enabled.file }) }
+      : undefined;
+  const layout: Layout = {
+    manifests: ['gemini-extension.json'],
+    parts: { hooks: 'hooks/hooks.json', mcpServers: null },
+    whyHookOff: () => hooksOff,
+  };
+  const stray = join(home, 'mcp.json');
+  return [
+    ...sources.flatMap((source) => read.servers(source, ['mcpServers'], whyOff)),
+    ...read.strayServers({ file: stray, data: settings(stray) }, ['mcpServers'], join(home, 'settings.json')),
+    ...sources.flatMap((source) =>
+      read.hooks(
+        source,
+        ({ settings: hook }) =>
+          hooksOff ??
+          listing(textAt(hook, 'name') ?? textAt(hook, 'command') ?? '', 'hooksConfig', 'disabled'),
+      ),
+    ),
+    ...pluginEntries(extensions, layout, read, settings).map((entry) =>
+      entry.type === 'server' ? { ...entry, ...whyOff(entry.name) } : entry,
+    ),
+  ];
 }
 
 function systemSettings(host: Host): string {

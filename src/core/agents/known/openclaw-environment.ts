@@ -105,6 +105,14 @@ function addedFolders({ home, root, os }: Host, env: Env): string[] {
   ];
 }
 
+/** What its own process has. Its sandbox and its list of withheld variables apply only to commands. */
+export function gatewayEnvironment(place: Place, gateway: Gateway, config: OpenClawConfig): Environment {
+  const { label, inherits, keyFile, service, gate } = openClawEnvironment(place, gateway, config, {})();
+  const unseen = service?.damaged ? msg('agents.serviceUnread', { file: service.file }) : undefined;
+  const layers = [{ file: config.file, env: config.env }, ...gateway.layers];
+  return environmentFrom(place.host, { label, inherits, keyFile, service, unseen, path: gate?.path }, layers);
+}
+
 /** For one of its agents, whose own part of the config is `agent`. */
 export function openClawEnvironment(
   { host, home }: Place,

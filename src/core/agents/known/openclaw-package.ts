@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { textAt, textsAt, valueAt } from '../../files/data.ts';
-import { msg } from '../../messages/message.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import { realPath } from '../../skills/skill-files.ts';
@@ -23,6 +23,10 @@ export function bundledSkillsDir({ host, home, named }: Place): string | undefin
         resolve(command, '..', modules, 'openclaw'),
       ),
     ]),
+    // Its Mac app and its install script keep a Node of their own, behind a wrapper in `bin`.
+    ...pathsIn(join(home, 'tools'))
+      .reverse()
+      .map((node) => join(node, 'lib/node_modules/openclaw')),
     // Where no PATH has the command, the links that OpenClaw makes to its plugins' skills still lead to it.
     ...pathsIn(join(home, 'plugin-skills')).map((link) => resolve(realPathOf(link), '../../../../..')),
   ];
@@ -38,10 +42,7 @@ export function pluginRoots(place: Place, config: OpenClawConfig, skillsDir?: st
   const shipped = skillsDir
     ? pathsIn(join(dirname(skillsDir), 'dist', 'extensions')).filter((dir) => existsSync(join(dir, 'skills')))
     : [];
-  const added = [
-    ...textsAt(config.data, 'plugins', 'load', 'paths').map((path) => openClawPath(config, path, place)),
-    ...pathsIn(join(home, 'extensions')),
-  ];
+  const added = addedPlugins(place, config);
   const roots = [...added, ...shipped].flatMap((dir) => {
     const own = settings(join(dir, 'openclaw.plugin.json'));
     // It also takes the plugins of these agents as they are, and a bare folder of skills as one of Claude's.
@@ -52,8 +53,7 @@ export function pluginRoots(place: Place, config: OpenClawConfig, skillsDir?: st
         .find(Boolean);
     const slug = (textAt(manifest, 'name') ?? basename(dir)).toLowerCase().replace(/[^a-z0-9]+/g, '-');
     const id = textAt(own, 'id') ?? slug;
-    const on = isEnabled(config, id, added.includes(dir) || valueAt(own, 'enabledByDefault') === true);
-    const off = on ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
+    const off = whyPluginOff(config, id, added.includes(dir) || valueAt(own, 'enabledByDefault') === true);
     const folders = [...(own ? [] : ['skills', 'commands']), ...textsAt(manifest, 'skills')];
     return folders.map((folder) => ({
       dir: resolve(dir, folder),
@@ -70,6 +70,17 @@ export function pluginRoots(place: Place, config: OpenClawConfig, skillsDir?: st
     ...roots,
     ...linked.filter((dir) => !known.some((root) => isInside(dir, root))).map((dir) => ({ dir })),
   ];
+}
+
+export function addedPlugins(place: Place, config: OpenClawConfig): string[] {
+  return [
+    ...textsAt(config.data, 'plugins', 'load', 'paths').map((path) => openClawPath(config, path, place)),
+    ...pathsIn(join(place.home, 'extensions')),
+  ];
+}
+
+export function whyPluginOff(config: OpenClawConfig, id: string, byDefault: boolean): Text | undefined {
+  return isEnabled(config, id, byDefault) ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
 }
 
 function isEnabled({ data }: OpenClawConfig, id: string, byDefault: boolean): boolean {

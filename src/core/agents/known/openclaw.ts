@@ -3,22 +3,27 @@ import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts
 import { msg, type Text } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
 import type { Loader } from '../model/loader.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
+import { isSdkDefault } from '../model/entry.ts';
+import { openClawEntries } from './openclaw-entries.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
 import {
   entryOf,
-  openClawConfigFile,
   openClawHome,
   openClawPath,
   readOpenClawConfig,
   type OpenClawConfig,
 } from './openclaw-config.ts';
-import { openClawEnvironment, readGateway, type Gateway } from './openclaw-environment.ts';
+import {
+  gatewayEnvironment,
+  openClawEnvironment,
+  readGateway,
+  type Gateway,
+} from './openclaw-environment.ts';
 import { bundledSkillsDir, pluginRoots } from './openclaw-package.ts';
-import { pathNamedBy, byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
+import { byName, sharedRoot, type Place, type Root, type View } from '../model/view.ts';
 
 const DEFAULT_LIMITS = {
   maxCandidatesPerRoot: 300,
@@ -51,20 +56,11 @@ export const openclaw: Agent = {
   home: openClawHome,
   command: 'openclaw',
   views: openClawViews,
-  projectMarks: ['config/mcporter.json'],
+  projectMarks: [],
   ignoresProjects: true,
   loader,
   unlists: 'disable-model-invocation',
-  mcp({ host, inProject }) {
-    const xdg = pathNamedBy('XDG_CONFIG_HOME', host);
-    const mcporter = [join(host.home, '.mcporter'), ...(xdg ? [join(xdg, 'mcporter')] : [])].flatMap(
-      (folder) => ['mcporter.json', 'mcporter.jsonc'].map((file) => join(folder, file)),
-    );
-    return [
-      ...serversAt(['mcp', 'servers'], openClawConfigFile(host)),
-      ...serversAt(['mcpServers'], ...mcporter, ...inProject('config/mcporter.json')),
-    ];
-  },
+  servers: { reference: /(?<!\$)\$\{(?<name>[A-Z_][A-Z\d_]*)\}/g, handsOn: isSdkDefault },
   hook: {
     kind: 'handler',
     config: readOpenClawConfig,
@@ -93,8 +89,9 @@ function openClawViews(place: Place): View[] {
     { dir: join(home, 'skills') },
   ];
   const extra = textsAt(config.data, 'skills', 'load', 'extraDirs').map(pathOf).reverse();
+  const plugins = pluginRoots(place, config, skillsDir);
   const lowest = [
-    ...pluginRoots(place, config, skillsDir),
+    ...plugins,
     ...extra.map((dir) => ({
       dir,
       depth: basename(dir) === 'skills' || existsSync(join(dir, 'skills')) ? undefined : 2,
@@ -131,6 +128,8 @@ function openClawViews(place: Place): View[] {
     whyUnreached,
     environment: async () =>
       openClawEnvironment(place, await (gateway ??= readGateway(place)), config, entry),
+    entries: () => openClawEntries(place, config, workspace, plugins),
+    ownEnvironment: async () => gatewayEnvironment(place, await (gateway ??= readGateway(place)), config),
     whyCrowdedOut: (seen, loaded) =>
       seen >= maxSeen || loaded >= maxLoaded
         ? msg('agents.limitSkills', { most: Math.min(maxSeen, maxLoaded) })

@@ -1,10 +1,11 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { matchesWildcard } from '../formats/wildcard.ts';
-import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
 import type { Field, Loader } from '../model/loader.ts';
-import { serversAt } from '../formats/mcp-servers.ts';
+import type { Entry } from '../model/entry.ts';
+import { pathsIn } from '../formats/settings-file.ts';
 import {
   pathNamedBy,
   userPath,
@@ -44,15 +45,7 @@ export const opencode: Agent = {
   views: (place) => [openCodeView(place)],
   projectMarks: ['.agents', '.claude', '.opencode', 'opencode.json', 'opencode.jsonc'],
   loader,
-  mcp({ host, home, inProject }) {
-    const folders = [
-      home,
-      ...inProject('.', '.opencode'),
-      pathNamedBy('OPENCODE_CONFIG_DIR', host) ?? [],
-    ].flat();
-    const files = folders.flatMap((folder) => FILES.toReversed().map((file) => join(folder, file)));
-    return serversAt(['mcp'], join(home, 'config.json'), pathNamedBy('OPENCODE_CONFIG', host), ...files);
-  },
+  servers: { reference: /\{env:(?<name>\w+)\}/g, command: 'list', merges: true },
   hook: {
     kind: 'instructions',
     files: [...FILES, 'config.json'],
@@ -124,9 +117,68 @@ function openCodeView(place: Place): View {
     depth: Infinity,
     skips: ['hidden'],
     nameOf: byName,
+    entries: () =>
+      openCodeEntries(
+        place,
+        [
+          ...files,
+          ...homes.flatMap((dir) => FILES.map((file) => join(dir, file))),
+          join(home, 'config.json'),
+        ],
+        inProject,
+        homes,
+      ),
     whyOff({ name }) {
       const rule = rules.findLast(({ pattern }) => matchesWildcard(name, pattern));
       return rule?.denies ? msg('agents.offByRule', { setting: rule.setting, file: rule.file }) : undefined;
     },
   };
+}
+
+function openCodeEntries(place: Place, files: string[], inProject: string[], homes: string[]): Entry[] {
+  const { host, home, project, read, settings } = place;
+  const sources = [...new Set(files)].map((file) => ({
+    file,
+    data: settings(file),
+    project: inProject.includes(file) ? project?.root : undefined,
+  }));
+  // It installs its own package, and those that the package.json in its folder lists, when it starts.
+  const moduleAt = (file: string, folder: string, inRoot?: string): Entry => ({
+    type: 'module',
+    kind: 'plugin',
+    name: basename(file, extname(file)),
+    file,
+    project: inRoot,
+    provided: [
+      '@opencode-ai/plugin',
+      '@opencode-ai/sdk',
+      'zod',
+      ...entriesAt(settings(join(folder, 'package.json')), 'dependencies').map(([name]) => name),
+    ],
+  });
+  const folders = [
+    ...projectFiles(place, '.opencode').map((dir) => ({ dir, root: project?.root })),
+    ...[home, ...homes].map((dir) => ({ dir, root: undefined })),
+  ];
+  return [
+    ...sources.flatMap((source) => read.servers(source, ['mcp'])),
+    ...folders.flatMap(({ dir, root }) =>
+      ['plugin', 'plugins']
+        .flatMap((name) => pathsIn(join(dir, name)))
+        .filter((file) => /\.[jt]s$/.test(file))
+        .map((file) => moduleAt(file, dir, root)),
+    ),
+    ...sources.flatMap(({ file, data, project: root }) =>
+      listAt(data, 'plugin').flatMap((listed): Entry[] => {
+        const written = textsAt(listed)[0] ?? '';
+        if (/^(?:file:\/\/|\.{0,2}\/)/.test(written))
+          return [
+            moduleAt(userPath(written.replace(/^file:\/\//, ''), host, dirname(file)), dirname(file), root),
+          ];
+        // It fetches a package itself. An address may hold a token.
+        const name = /^(?:@[\w.-]+\/)?[\w.-]+(?=@|$)/.exec(written)?.[0];
+        return name ? [{ type: 'plugin', name, description: '', needs: [], file, project: root }] : [];
+      }),
+    ),
+  ];
 }

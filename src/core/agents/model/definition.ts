@@ -1,5 +1,5 @@
 import type { Host } from '../../host/host.ts';
-import type { McpSource } from '../formats/mcp-servers.ts';
+import type { ServerRules } from './entry.ts';
 import type { Hook } from './hook.ts';
 import type { Loader } from './loader.ts';
 import type { Place, View } from './view.ts';
@@ -21,13 +21,6 @@ export interface Agent {
   loader?: Loader;
   /** The mark by which a skill stays out of its model's list. */
   unlists?: 'disable-model-invocation' | 'allow_implicit_invocation';
-  /** The files in which it finds its MCP servers. */
-  mcp?(place: McpPlace): McpSource[];
+  servers?: ServerRules;
   hook?: Hook;
-}
-
-export interface McpPlace extends Pick<Place, 'host' | 'home'> {
-  project?: string;
-  /** These files of the project, if there is one. */
-  inProject: (...files: string[]) => string[];
 }

@@ -27,6 +27,10 @@ export interface Environment extends Surroundings {
   unseen?: Text;
   /** Its shell is Git Bash, which finds no .cmd by its bare name. */
   inGitBash?: true;
+  /** Folders of its PATH in which a scan starts nothing, where the usual rule would not tell. */
+  foreign?: string[];
+  /** The file in which a server's own settings replace the PATH. */
+  ownPath?: string;
   keyFile?: KeyFile;
   service?: Service;
 }

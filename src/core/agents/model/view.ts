@@ -1,4 +1,6 @@
 import { join, resolve } from 'node:path';
+import type { Reader } from '../formats/entry-tables.ts';
+import type { Entry } from './entry.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import type { Environment } from './environment.ts';
 import type { Text } from '../../messages/message.ts';
@@ -21,6 +23,10 @@ export interface Root {
   /** It counts only when this agent is on the machine, as another agent's folder does. */
   borrowed?: boolean;
   plugin?: Plugin;
+  /** What its plugin's marketplace says of it, which may name hooks and servers as a manifest does. */
+  listing?: unknown;
+  /** Where its plugin keeps what it installs. */
+  dataDir?: string;
   /** Its skills came with the agent: the user never chose them. */
   builtIn?: boolean;
   /** It is a Markdown file, or a folder of them, each of which is a skill. */
@@ -46,6 +52,10 @@ export interface View {
   whyCrowdedOut?(seen: number, loaded: number): Text | undefined;
   /** What its commands get, which may differ by skill. Without it, just what its parent had. */
   environment?(): Promise<Environment | ((skill?: SkillDefinition) => Environment)> | Environment;
+  /** The servers, hooks and plugins in its settings, the highest precedence first. */
+  entries?(): Entry[] | Promise<Entry[]>;
+  /** What its own process has, and so its hooks, where that is not what its commands get. */
+  ownEnvironment?(): Promise<Environment> | Environment;
 }
 
 export interface Project {
@@ -64,6 +74,7 @@ export interface Place {
   /** The agent is on this machine. */
   present: boolean;
   settings: Settings;
+  read: Reader;
   /** The PATH that a login shell which is not interactive makes of these variables. Undefined when it is not known. */
   loginPath: (env: Env) => Promise<string[] | undefined>;
 }

@@ -1,106 +1,82 @@
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { realPathOf, statOf } from '../../files/disk.ts';
-import { fileIdentity } from '../../files/file-identity.ts';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { isInside, realPathOf, statOf } from '../../files/disk.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { addInferredNeeds } from '../../infer/add-inferred-needs.ts';
 import { withDecisions } from '../../infer/decisions.ts';
-import { keptEvidence } from '../../infer/weigh/evidence.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { blankSkill } from '../../skills/stored-skill.ts';
 import { skillSettings } from '../../store/config.ts';
-import { oneLine } from '../../text/plain-text.ts';
-import { pluginFiles, type PluginFile } from './plugin-files.ts';
+import type { AgentsHere } from '../agents-here.ts';
+import { seenFrom } from '../integrations/entry-needs.ts';
 
-interface Surroundings {
-  /** Their paths are relative to the plugin's folder. */
+interface PluginNeeds {
   needs: Need[];
   problems: Problem[];
 }
 
-const KINDS = new Set(['command', 'any-command', 'file', 'env']);
-
 /** The same skills, each also needing what its plugin's hooks and servers do. A plugin is read once. */
-export async function addPluginNeeds(skills: Skill[], context: ScanContext): Promise<Skill[]> {
-  const roots = new Map<string, string | undefined>();
-  const plugins = new Map<string, Surroundings>();
+export async function addPluginNeeds(
+  skills: Skill[],
+  context: ScanContext & { agents?: AgentsHere },
+): Promise<Skill[]> {
+  const { agents } = context;
+  if (!agents) return skills;
+  const loose = new Map<string, string | undefined>();
+  const plugins = new Map<string, PluginNeeds>();
   const result: Skill[] = [];
   for (const skill of skills) {
     const parent = dirname(skill.dir);
-    if (!roots.has(parent)) roots.set(parent, rootAbove(parent));
+    if (!loose.has(parent)) loose.set(parent, loosePlugin(skill));
     // An agent that reads a plugin's skills as a plain folder starts nothing else of it.
-    const [agent] = Object.keys(skill.agents);
-    const root = skill.plugin?.root ?? (agent ? undefined : roots.get(parent));
-    if (root === undefined || skill.readable === 'no') {
+    const root = skill.plugin?.root ?? (Object.keys(skill.agents).length > 0 ? undefined : loose.get(parent));
+    if (root === undefined || skill.integration || skill.readable === 'no') {
       result.push(skill);
       continue;
     }
-    const plugin = plugins.get(root) ?? (await surroundingsOf(root, pluginFiles(root, agent), context));
+    const plugin = plugins.get(root) ?? (await needsOfPlugin(root, agents));
     plugins.set(root, plugin);
-    result.push(within(plugin, root, skill, context));
+    result.push(within(plugin, realPathOf(root), skill, context));
   }
   return result;
 }
 
-/** For a plugin that no agent has installed, such as one that its author checks with `--dir`. */
-function rootAbove(folder: string): string | undefined {
-  return basename(folder) === 'skills' && statOf(join(folder, '..', '.claude-plugin'))
-    ? dirname(folder)
-    : undefined;
+/** The Claude plugin that holds a skill at PLUGIN/skills/NAME, as when its author checks it with `--dir`. */
+export function loosePlugin({ dir }: Skill): string | undefined {
+  const root = dirname(dirname(dir));
+  return basename(dirname(dir)) === 'skills' && statOf(join(root, '.claude-plugin')) ? root : undefined;
 }
 
-async function surroundingsOf(
-  root: string,
-  files: PluginFile[],
-  context: ScanContext,
-): Promise<Surroundings> {
-  const standIns = files.map(({ path, commands, named }): Skill => ({
-    ...blankSkill({ format: 'single-file', path, dir: root, fileName: basename(path) }),
-    hints: commands.map((command) => ({ key: 'hooks', ...command })),
-    needs: named.map(({ kind, name, line, text }) => ({
-      kind,
-      name: oneLine(name),
-      required: true,
-      origin: 'inferred',
-      evidence: [keptEvidence({ file: relative(root, path), line, text }, name)],
-    })),
-    agents: {},
-    standing: { kind: 'active' },
-    bundled: false,
-    stamp: fileIdentity(path),
-  }));
-  const found = (await addInferredNeeds(standIns, context)).flatMap(({ needs }) => needs);
-  // A script that another one starts may be given an environment of its own.
-  const started = files.some((file) => file.hasOwnLibraries) ? [] : files.flatMap(({ commands }) => commands);
-  // A plugin's files are not listed, so only a well-known name tells a library from a module of its own.
-  const isLibrary = ({ kind, name, evidence = [] }: Need): boolean =>
-    kind === 'python' &&
-    context.catalog.isPythonPackage(name) &&
-    evidence.some(({ file }) => started.some(({ text }) => text.includes(file)));
-  const needs = found.filter((need) => need.required && (KINDS.has(need.kind) || isLibrary(need)));
-  const message = msg('skills.pluginFileUnread');
-  return {
-    needs: [...new Map(needs.map((need) => [needKey(need), need])).values()],
-    problems: files.flatMap(({ path, damaged }) =>
-      damaged ? { code: 'WARN_PLUGIN_UNREAD', severity: 'warning', message, file: path } : [],
-    ),
-  };
+async function needsOfPlugin(root: string, agents: AgentsHere): Promise<PluginNeeds> {
+  const needs = new Map<string, Need>();
+  const problems: Problem[] = [];
+  for (const { entry, starter } of await agents.startedByPlugin(root)) {
+    if (entry.type === 'unread') {
+      const message = msg('skills.pluginFileUnread');
+      problems.push({ code: 'WARN_PLUGIN_UNREAD', severity: 'warning', message, file: entry.file });
+    } else if (!entry.off) {
+      for (const need of (await agents.needsOf(entry, starter)).needs) {
+        const key = `${needKey(need)} ${need.wanted} ${'start' in need} ${'module' in need}`;
+        // The skill itself may do without the hook or the server.
+        if (!needs.has(key)) needs.set(key, need.kind === 'plugin' ? need : { ...need, origin: 'inferred' });
+      }
+    }
+  }
+  return { needs: [...needs.values()], problems };
 }
 
-function within(plugin: Surroundings, root: string, skill: Skill, { config }: ScanContext): Skill {
-  const from = realPathOf(root);
-  const moved = (path: string): string => relative(skill.dir, resolve(from, path)).replaceAll(sep, '/');
+function within(plugin: PluginNeeds, root: string, skill: Skill, { config }: ScanContext): Skill {
   const own = new Set(skill.needs.filter(({ required }) => required).map(needKey));
-  const added = plugin.needs
-    .map((need): Need => ({
-      ...need,
-      name: need.kind === 'file' ? moved(need.name) : need.name,
-      evidence: need.evidence?.map((seen) => ({ ...seen, file: moved(seen.file) })),
-    }))
-    .filter((need) => !own.has(needKey(need)));
-  const keys = new Set(added.map(needKey));
+  const keys = new Set<string>();
+  const added = seenFrom(skill.dir, { needs: plugin.needs, uses: [] }).needs.flatMap((need): Need[] => {
+    const isOwnFile = need.kind === 'file' && isAbsolute(need.name) && isInside(realPathOf(need.name), root);
+    const name = isOwnFile ? relative(skill.dir, realPathOf(need.name)).replaceAll(sep, '/') : need.name;
+    const key = needKey({ ...need, name });
+    if (own.has(key) && !need.wanted) return [];
+    const quiet = need.quiet ?? (keys.has(key) || own.has(key) || undefined);
+    if (!quiet) keys.add(key);
+    return [{ ...need, name, quiet }];
+  });
   return {
     ...skill,
     needs: [

@@ -9,6 +9,7 @@ import { mcp } from './mcp.ts';
 import { perlModule, rubyLibrary, sharedLibrary } from './modules.ts';
 import { nodePackage } from './node.ts';
 import { anyPackage } from './package.ts';
+import { plugin } from './plugin.ts';
 import { pythonPackage } from './python.ts';
 
 export const KINDS: Record<NeedKind, Kind> = {
@@ -24,6 +25,7 @@ export const KINDS: Record<NeedKind, Kind> = {
   config: setting,
   file,
   mcp,
+  plugin,
   // Settled by `settleSkills`, once every skill's own needs are known.
   skill: { is: 'other', noun: 'skill ', check: () => ({ state: 'ok' }) },
 };

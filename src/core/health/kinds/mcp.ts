@@ -1,18 +1,25 @@
-import { msg } from '../../messages/message.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
-import { readMcpServers, type McpServer } from '../../agents/formats/mcp-servers.ts';
-import { loosePlugin, mcpSources } from '../../agents/mcp-servers.ts';
+import { loosePlugin } from '../../agents/plugins/plugin-needs.ts';
+import { textsAt } from '../../files/data.ts';
 import { agentList, agentsOf, onlySome } from '../agents-of-skill.ts';
 import { checkCommand } from '../programs/find-command.ts';
 import { cannotVerify, type Kind, withWarning, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 
-type Listed = McpServer & { agent: AgentId; file: string; onlyIn?: string };
+interface Listed {
+  name: string;
+  agent: AgentId;
+  file: string;
+  enabled: boolean;
+  /** The program that a local server starts, when that is a plain name or path. */
+  command?: string;
+}
 
 interface Configured {
   servers: Listed[];
-  damaged: { agent: AgentId; file: string }[];
+  damaged: { agent: AgentId; why: Text }[];
 }
 
 export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', isPersonal: true, check };
@@ -40,7 +47,7 @@ async function check(at: Inspection, { name }: Need): Promise<Finding> {
   if (failure) return failure;
 
   const unread = damaged.find(isUser);
-  if (unread) return cannotVerify(server, msg('health.cannotRead', { file: unread.file }));
+  if (unread) return cannotVerify(server, unread.why);
   const off = named.find(isUser);
   if (off)
     return { state: 'missing', path: off.file, reason: msg('health.mcpOff', { name, file: off.file }) };
@@ -51,40 +58,28 @@ async function check(at: Inspection, { name }: Need): Promise<Finding> {
   return { state: 'missing', reason };
 }
 
-function configured(at: Inspection): Promise<Configured> {
-  const project = at.subject.project ?? at.session.cwd;
-  const loose = loosePlugin(at.subject);
-  return at.once(`mcp ${project} ${loose}`, async () => {
+function configured({ agents, project, subject, once }: Inspection): Promise<Configured> {
+  const loose = subject.plugin ? undefined : loosePlugin(subject);
+  return once(`mcp ${project} ${loose}`, async () => {
     const found: Configured = { servers: [], damaged: [] };
-    const switches: Listed[] = [];
-    for (const agent of AGENT_IDS) {
-      const plugins = [
-        ...(at.agents?.pluginsOf(agent) ?? []),
-        ...(agent === 'claude' && loose ? [loose] : []),
-      ];
-      for (const source of mcpSources(agent, (at.shared ?? at).host, project, plugins)) {
-        const { file, onlyIn } = source;
-        at.reads.files.add(file);
-        const servers = await readMcpServers(source, at.session.caches);
-        const into = source.switchesOff ? switches : found.servers;
-        if (Array.isArray(servers))
-          into.push(...servers.map((server) => ({ ...server, agent, file, onlyIn })));
-        else {
-          // A file that holds other settings too has been warned of already.
-          if (!at.agents?.files.includes(file)) at.once(`damaged ${file}`, () => at.problems.push(servers));
-          if (!source.switchesOff) found.damaged.push({ agent, file });
-        }
-      }
+    if (!agents) return found;
+    const all = await Promise.all(AGENT_IDS.map((agent) => agents.startedBy(agent, project)));
+    for (const { entry, starter, winner } of [
+      ...all.flat(),
+      ...(loose ? await agents.startedByPlugin(loose) : []),
+    ]) {
+      const { file, off, pending, ignored } = entry;
+      const { agent } = starter;
+      if (entry.type === 'unread' && entry.kind === 'mcp-server')
+        found.damaged.push({ agent, why: ignored ?? file });
+      if (entry.type !== 'server' || ignored || winner) continue;
+      const command = textsAt(entry.settings, 'command')
+        .slice(0, 1)
+        .find((word) => /^(\/[\w./@+-]+|[\w.+-]+)$/.test(word));
+      // The agent asks for approval when it starts, so a skill may count on such a server.
+      found.servers.push({ name: entry.name, agent, file, enabled: !off || pending === true, command });
     }
-    const switchOf = ({ agent, name, file }: Listed): Listed | undefined =>
-      switches.find(
-        (each) =>
-          !each.enabled &&
-          each.agent === agent &&
-          (each.onlyIn ?? file) === file &&
-          each.name.toLowerCase() === name.toLowerCase(),
-      );
-    return { ...found, servers: found.servers.map((server) => switchOf(server) ?? server) };
+    return found;
   });
 }
 

@@ -39,4 +39,5 @@ export const integrations = {
   'integrations.fix': 'Fix: {fix}',
   'integrations.npxCache': "npx's copy of the package is incomplete",
   'integrations.npxCacheNext': 'Delete the folder {folder}, and npx fetches the package again.',
+  'window.kind.plugin': 'Plugin',
 } as const;

@@ -39,4 +39,5 @@ export const integrations = {
   'integrations.fix': '修正: {fix}',
   'integrations.npxCache': 'npx が保存したパッケージが不完全です',
   'integrations.npxCacheNext': 'フォルダー {folder} を削除すると、npx がパッケージを取得し直します。',
+  'window.kind.plugin': 'プラグイン',
 };

@@ -1,0 +1,49 @@
+import type { Host } from '../../host/host.ts';
+import { valueAt } from '../../files/data.ts';
+import { msg } from '../../messages/message.ts';
+import { AGENTS } from '../agent.ts';
+import type { AgentView } from '../discovery/agent-views.ts';
+import type { Entry, ServerEntry } from '../model/entry.ts';
+import type { Starter } from './launch.ts';
+
+/** An entry, and who starts it. It holds secrets. */
+export interface Started {
+  entry: Entry;
+  starter: Starter;
+  /** The file of the server that takes its name. */
+  winner?: string;
+}
+
+/** The entries of one view, with its agent's switches and precedence applied. */
+export async function startedIn(view: AgentView, host: Host, entries?: Entry[]): Promise<Started[]> {
+  const all = entries ?? (await view.entries?.()) ?? [];
+  if (all.length === 0) return [];
+  const { agent, project } = view;
+  const { merges, ignoresSwitch } = AGENTS[agent].servers ?? {};
+  const environment = (await view.ownEnvironment?.()) ?? view.environmentOf();
+
+  const rivals = new Map<string, ServerEntry[]>();
+  const keyOf = ({ name, plugin }: ServerEntry): string => `${plugin?.root}\0${name}`;
+  const competes = (entry: Entry): entry is ServerEntry =>
+    entry.type === 'server' && !entry.off && !entry.ignored && !entry.indirect;
+  for (const entry of all.filter(competes))
+    rivals.set(keyOf(entry), [...(rivals.get(keyOf(entry)) ?? []), entry]);
+
+  return all.map((written) => {
+    const cwd = written.project === undefined ? undefined : (project?.dirs[0] ?? written.project);
+    const starter = { agent, host, environment, cwd };
+    if (!competes(written)) return { entry: written, starter };
+    const same = rivals.get(keyOf(written)) ?? [written];
+    if (same[0] !== written) return { entry: written, starter, winner: same[0]?.file };
+    const settings: unknown = merges
+      ? Object.assign({}, ...same.toReversed().map((each) => each.settings))
+      : written.settings;
+    const setting =
+      valueAt(settings, 'enabled') === false
+        ? 'enabled'
+        : valueAt(settings, 'disabled') === true && 'disabled';
+    const off =
+      setting && !ignoresSwitch ? msg('agents.offBySetting', { setting, file: written.file }) : undefined;
+    return { entry: { ...written, settings, off }, starter };
+  });
+}

@@ -1,0 +1,109 @@
+import { dirname, join } from 'node:path';
+import { textsAt, valueAt } from '../../files/data.ts';
+import { existsSync, readPart } from '../../files/witness.ts';
+import { msg } from '../../messages/message.ts';
+import { SERVER_KEYS, type Source } from '../formats/entry-tables.ts';
+import { strictJson } from '../formats/settings-file.ts';
+import type { Entry, Origin } from '../model/entry.ts';
+import type { Place, Root } from '../model/view.ts';
+import { CLAUDE_LAYOUT, pluginEntries } from '../plugins/plugin-entries.ts';
+
+const NAME = 'Claude Code';
+const PROJECT_KEYS = [
+  'mcpServers',
+  'disabledMcpServers',
+  'enabledMcpjsonServers',
+  'disabledMcpjsonServers',
+  'enableAllProjectMcpServers',
+];
+
+/** `files` are its settings, the managed ones first and the user's last. */
+export function claudeEntries(place: Place, files: Source[], managed: string, plugins: Root[]): Entry[] {
+  const { read, settings } = place;
+  const switchIn = (key: string, some = files): Source | undefined => {
+    const source = some.find(({ data }) => valueAt(data, key) !== undefined);
+    return valueAt(source?.data, key) === true ? source : undefined;
+  };
+  const offBy = (setting: string, some?: Source[]): Partial<Origin> | undefined => {
+    const file = switchIn(setting, some)?.file;
+    return file ? { off: msg('agents.offBySetting', { setting, file }) } : undefined;
+  };
+  const managedOnly = files.slice(0, 1);
+  const hooksOff = offBy('disableAllHooks') ?? offBy('allowManagedHooksOnly', managedOnly);
+  const layout = { ...CLAUDE_LAYOUT, whyHookOff: () => hooksOff };
+  const fromPlugins = pluginEntries(plugins, layout, read, settings);
+  const statusLine = files.find(({ data }) => valueAt(data, 'statusLine') !== undefined);
+
+  const exclusive = join(managed, 'managed-mcp.json');
+  const servers = [...ownServers(place, files), ...fromPlugins.filter(({ type }) => type === 'server')];
+  const off = msg('integrations.onlyManaged', { file: exclusive });
+  return [
+    ...read.servers({ file: exclusive, data: settings(exclusive, strictJson) }, ['mcpServers']),
+    ...(existsSync(exclusive) ? servers.map((entry) => ({ ...entry, off })) : servers),
+    ...files.flatMap((source, at) =>
+      read.hooks({ ...source, ...(at === 0 ? offBy('disableAllHooks', managedOnly) : hooksOff) }),
+    ),
+    ...(statusLine ? read.statusLine({ ...statusLine, ...offBy('disableAllHooks') }) : []),
+    ...fromPlugins.filter(({ type }) => type !== 'server'),
+  ];
+}
+
+function ownServers({ host, home, project, read, settings }: Place, files: Source[]): Entry[] {
+  const file = join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, '.claude.json');
+  const sourceOf = (path: string, inProject = project?.root): Source => ({
+    file: path,
+    project: inProject,
+    data: settings(path, strictJson),
+  });
+  // It keeps a repository's choices under the root's path, with forward slashes on any system.
+  const here = ['projects', (project?.root ?? host.home).replaceAll('\\', '/')];
+  const used = [...SERVER_KEYS.map((key) => [key]), ...PROJECT_KEYS.map((key) => [...here, key])];
+  const state: Source = { file, data: readPart(file, used, () => settings.large(file)) };
+  const choices = [
+    { file, data: valueAt(state.data, ...here) },
+    ...(project ? [] : [sourceOf(join(home, 'settings.local.json'))]),
+    ...files,
+  ];
+  const listing = (key: string, name: string): Partial<Origin> | undefined => {
+    const found = choices.find(({ data }) => textsAt(data, key).includes(name));
+    return found && { off: msg('agents.offByList', { setting: key, file: found.file }) };
+  };
+  const whyOff = (name: string): Partial<Origin> | undefined => listing('disabledMcpServers', name);
+  const whyUnapproved = (name: string): Partial<Origin> | undefined =>
+    listing('enabledMcpjsonServers', name) ||
+    choices.some(({ data }) => valueAt(data, 'enableAllProjectMcpServers') === true)
+      ? undefined
+      : { off: msg('integrations.notApproved', { agent: NAME }), pending: true };
+
+  const shared = [
+    ...(project?.dirs ?? []).map((dir) => sourceOf(join(dir, '.mcp.json'))),
+    { ...sourceOf(join(host.home, '.mcp.json')), project: undefined },
+  ];
+  const strays = [
+    ...['mcp.json', '.mcp.json'].map((name) => ({ ...sourceOf(join(home, name)), project: undefined })),
+    ...(project?.dirs ?? []).flatMap((dir) =>
+      ['mcp.json', '.mcp.json'].map((name) => sourceOf(join(dir, '.claude', name))),
+    ),
+    ...files,
+  ];
+  return [
+    ...(state.data
+      ? read.servers({ ...state, project: project?.root }, [...here, 'mcpServers'], whyOff)
+      : []),
+    ...shared.flatMap((source) =>
+      read.servers(
+        source,
+        ['mcpServers'],
+        (name) => whyOff(name) ?? listing('disabledMcpjsonServers', name) ?? whyUnapproved(name),
+      ),
+    ),
+    ...read.servers(state, ['mcpServers'], whyOff),
+    ...strays.flatMap((source) =>
+      read.strayServers(
+        source,
+        ['mcpServers'],
+        source.project ? join(dirname(dirname(source.file)), '.mcp.json') : file,
+      ),
+    ),
+  ];
+}
