@@ -13,8 +13,10 @@ import type { Env } from '../core/process/system.ts';
 import { findPlaces } from '../core/store/places.ts';
 import { asciiJson } from '../core/text/ascii-json.ts';
 
-// For an input that never ends, or a check that waits on a program. The agent's own limit is the last resort.
-const DEADLINE_MS = 4000;
+// For a check that waits on a program. The agent's own limit, of ten seconds, is the last resort.
+const DEADLINE_MS = 8000;
+// For a caller that leaves the input open.
+const IDLE_MS = 500;
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 
 const end = (): never => process.exit(0);
@@ -23,9 +25,14 @@ setTimeout(end, DEADLINE_MS);
 
 const chunks: Buffer[] = [];
 let bytes = 0;
-process.stdin
-  .on('data', (chunk: Buffer) => (bytes += chunk.length) <= MAX_INPUT_BYTES && chunks.push(chunk))
-  .on('end', () => void answer().then(end, end));
+let answering: Promise<void> | undefined;
+const start = (): void => void (answering ??= answer().then(end, end));
+// On a busy machine the timer may be due before the input was polled, so it looks again after the next poll.
+const idle = setTimeout((before = bytes) => setImmediate(() => bytes === before && start()), IDLE_MS);
+process.stdin.on('end', start).on('data', (chunk: Buffer) => {
+  idle.refresh();
+  if ((bytes += chunk.length) <= MAX_INPUT_BYTES) chunks.push(chunk);
+});
 
 async function answer(): Promise<void> {
   const input: unknown = JSON.parse(Buffer.concat(chunks).toString().trim());

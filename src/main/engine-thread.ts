@@ -4,6 +4,7 @@ import { outcomeOf } from '../shared/outcome.ts';
 import { agentHandlers } from './engine/handlers/agents.ts';
 import { cliLinkHandlers } from './engine/handlers/cli-link.ts';
 import { diagnostics } from './engine/handlers/diagnostics.ts';
+import { failureHandlers } from './engine/handlers/failures.ts';
 import { createJobs } from './engine/jobs/jobs.ts';
 import { createMonitor } from './engine/monitor/monitor.ts';
 import type { Emit, EngineApi, FromEngine, ToEngine } from './engine/protocol.ts';
@@ -24,6 +25,7 @@ const api: EngineApi = {
   ...settingsHandlers(session.places, monitor),
   ...needHandlers(monitor),
   ...agentHandlers(monitor),
+  ...failureHandlers(monitor),
   ...cliLinkHandlers(monitor),
   ...jobs.handlers,
   'state:resend': async () => {

@@ -8,6 +8,7 @@ import { Home } from './home/home.tsx';
 import type { Inventory } from './state/inventory.ts';
 import { ActivityPage } from './pages/activity-page.tsx';
 import { ChangesPage } from './pages/changes-page.tsx';
+import { FailuresPage } from './pages/failures-page.tsx';
 import { JobPage } from './pages/job-page.tsx';
 import { ToolPage } from './pages/tool-page.tsx';
 import { UndoPage } from './pages/undo-page.tsx';
@@ -53,6 +54,8 @@ function pageOf(page: Page, inventory: Inventory | undefined): ReactNode {
       return <SettingsPage />;
     case 'activity':
       return <ActivityPage />;
+    case 'failures':
+      return <FailuresPage />;
     case 'skill':
       return inventory && <SkillPage id={page.id} inventory={inventory} />;
     case 'tool':

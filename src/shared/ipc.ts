@@ -6,6 +6,7 @@ import type {
   ChangeOffer,
   ChangeView,
   CliLink,
+  FailedNeed,
   Failure,
   FieldFault,
   Frame,
@@ -59,6 +60,8 @@ export const ENGINE_CHANNELS = {
     z.strictObject({ need: id, value: z.string(), agentLogin: z.optional(z.boolean()) }),
   ),
   'setting:enable': returns<Met>()(z.strictObject({ need: id })),
+  'failures:read': returns<FailedNeed[]>()(nothing),
+  'failures:dismiss': returns()(z.strictObject({ id })),
   'changes:read': returns<ChangeView[]>()(nothing),
   'changes:offer': returns<Pick<StepView, 'commands' | 'warnings' | 'notes'>>()(z.strictObject({ id })),
   /** Returns the ids of the jobs. */

@@ -117,6 +117,19 @@ export interface LossView extends Loss {
   agentNames?: string[];
 }
 
+/** Something that an agent's command was seen to lack, and that still does not work. */
+export interface FailedNeed extends Pick<ToolRow, 'need' | 'name' | 'state' | 'reason' | 'advice'> {
+  id: string;
+  agentName: string;
+  count: number;
+  lastAt: string;
+  folder?: string;
+  /** Those whose need it has become. */
+  skills: Pick<SkillRow, 'id' | 'name'>[];
+  /** Its fix, where no skill owns it. */
+  step?: StepView;
+}
+
 export interface SkillDetail extends Omit<SkillReport, 'dependencies' | 'problems'> {
   dependencies: (Dependency & { need: string; confirmed: boolean })[];
   problems: readonly Problem[];
@@ -185,6 +198,8 @@ export interface AgentView {
   name: string;
   found: boolean;
   connected: boolean;
+  /** To connect it again adds hooks that it lacks. */
+  canUpdate?: true;
   notes: Text[];
 }
 
@@ -249,7 +264,7 @@ export interface FixTarget {
 
 export type Page =
   | { page: 'home'; tab?: 'attention' }
-  | { page: 'settings' | 'activity' | 'changes' }
+  | { page: 'settings' | 'activity' | 'failures' | 'changes' }
   | { page: 'skill' | 'run' | 'job' | 'batch' | 'tool'; id: string }
   | { page: 'undo'; id: string; name: string }
   | { page: 'review'; steps: StepView[]; target?: FixTarget; batch?: string }

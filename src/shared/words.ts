@@ -36,7 +36,8 @@ export function headline(pulse: Pulse | undefined): Message {
   return pulse.attention > 0 ? msg('window.attention', { count: pulse.attention }) : msg('window.allWell');
 }
 
-export function lossTitle({ tool, state, agentNames }: LossView): Message {
+export function lossTitle({ tool, state, agentNames, observed }: LossView): Message {
+  if (observed) return msg('failures.failedOn', { tool });
   const what = msg(`window.lost.${state === 'ok' || state === 'unknown' ? 'missing' : state}`, { tool });
   return agentNames ? msg('window.lostFor', { what, agents: allOf(agentNames) }) : what;
 }

@@ -16,6 +16,8 @@ export interface Loss {
   skills: string[];
   /** Those that lost it, when it is not gone for all that load these skills. */
   agents?: AgentId[];
+  /** It is not known to have worked. An agent's command has just failed on it. */
+  observed?: boolean;
   at: string;
 }
 
@@ -37,6 +39,10 @@ export function findLosses(before: Working, report: Report): { working: Working;
         const tool = found.state === 'ok' ? toolOf(found) : (was[under] ?? was[key]);
         if (tool !== undefined) (working[skill.path] ??= {})[under] = tool;
       };
+      // So that a failure is told of once.
+      const seen = `${key} observed`;
+      const isObserved = dependency.origin === 'observed';
+      if (isObserved) (working[skill.path] ??= {})[seen] = dependency.name;
       if (!isLacking(dependency)) {
         keep(key, dependency);
         continue;
@@ -49,7 +55,8 @@ export function findLosses(before: Working, report: Report): { working: Working;
         if (!lackedBy.includes(agent)) keep(keyFor(agent), byAgent?.[agent] ?? dependency);
 
       const losing = lackedBy.filter((agent) => was[key] ?? was[keyFor(agent)]);
-      const tool = was[key] ?? (losing[0] && was[keyFor(losing[0])]);
+      const lost = was[key] ?? (losing[0] && was[keyFor(losing[0])]);
+      const tool = lost ?? (isObserved && !was[seen] ? dependency.name : undefined);
       // A skill that is still there but broken is told of under the tool that broke it.
       if (tool === undefined || (dependency.kind === 'skill' && names.has(dependency.name))) continue;
       const loss = losses.get(tool) ?? {
@@ -59,6 +66,7 @@ export function findLosses(before: Working, report: Report): { working: Working;
         version,
         skills: [],
         agents: [],
+        ...(lost === undefined && { observed: true }),
         at: report.checkedAt,
       };
       losses.set(tool, loss);

@@ -8,6 +8,7 @@ import { Notes } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
 import { Row } from '../parts/rows.tsx';
 import { act, useWords, useStore } from '../state/store.ts';
+import { FailuresLine } from './failures-page.tsx';
 
 export function ActivityPage(): ReactNode {
   const t = useWords();
@@ -17,6 +18,7 @@ export function ActivityPage(): ReactNode {
   useEffect(() => act(() => request('job:history', undefined)), []);
   return (
     <PageFrame title={t('window.activity')}>
+      <FailuresLine />
       <Section title={t('window.losses')}>
         {losses.map((loss) => (
           <LossLine key={`${loss.at} ${loss.tool}`} loss={loss} />

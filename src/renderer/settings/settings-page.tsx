@@ -80,6 +80,17 @@ function Agents(): ReactNode {
             />
           ))}
       </div>
+      {agents
+        .filter(({ canUpdate }) => canUpdate)
+        .map(({ agent, name }) => (
+          <button
+            key={agent}
+            type="button"
+            onClick={() => go({ page: 'connect', agent, name, connect: true })}
+          >
+            {t('failures.addHooks', { agent: name })}
+          </button>
+        ))}
     </Section>
   );
 }

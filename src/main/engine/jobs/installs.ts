@@ -12,6 +12,7 @@ import type { Places } from '../../../core/store/places.ts';
 import { sizeText } from '../../../core/text/size.ts';
 import type { ChangeView, JobView, StepView } from '../../../shared/views.ts';
 import { someOf } from '../../../shared/words.ts';
+import { failureSteps } from '../handlers/failures.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { stepView, type Checked } from '../monitor/overview.ts';
 import type { EngineApi } from '../protocol.ts';
@@ -82,8 +83,9 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
       'install:start': async ({ steps: ids, confirmed, batch: given }) => {
         const checked = await monitor.latest();
         // A step's id is made from what it runs, so one that is still planned is the one that was shown.
-        if (ids.some((id) => stepsToRun(checked.plan, [id]).length === 0)) throw outOfDate();
-        const steps = stepsToRun(checked.plan, ids);
+        const isPlanned = ids.every((id) => stepsToRun(checked.plan, [id]).length > 0);
+        const steps = isPlanned ? stepsToRun(checked.plan, ids) : await failureSteps(checked, ids);
+        if (!isPlanned && ids.some((id) => !steps.some((step) => step.id === id))) throw outOfDate();
         if (!confirmed && steps.some((step) => step.needsConfirmation))
           throw new SkillbarError(
             'ERR_CONFIRMATION_REQUIRED',

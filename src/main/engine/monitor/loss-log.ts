@@ -47,6 +47,7 @@ const LOSSES: StateFile<Memory> = {
           version: z.string().optional(),
           skills: z.array(z.string()),
           agents: z.array(z.string().transform((id) => id as AgentId)).optional(),
+          observed: z.boolean().optional(),
           at: z.string(),
           restored: z.boolean().optional(),
         }),
