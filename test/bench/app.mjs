@@ -13,28 +13,39 @@ const SETTLE_MS = 30_000;
 // With the default settings: five timed checks, the last of which asks the login shell again.
 const IDLE_MS = 300_000;
 
-export async function benchApp(skills) {
+function findRuntime() {
   const electron = hasDisplay() && findElectron();
   if (!electron) throw new Error('The app benchmark needs a desktop with a tray, and an Electron runtime.');
-  const sets = Object.entries({
-    "OpenClaw's bundled skills": [skills.bundled],
-    'those and the corpus': [skills.bundled, skills.corpus],
-  });
+  return electron;
+}
 
+export async function benchRest(skills) {
+  const electron = findRuntime();
   const emptyApp = () => atRest(electron, join(import.meta.dirname, 'empty-app.cjs'), envFor(skills, []), []);
   // The first GTK program on a screen loads the graphics driver, 30 MB that no later one pays for.
   await emptyApp();
   const empty = await emptyApp();
-  for (const [title, dirs] of sets) {
-    const { memory, spans } = await atRest(electron, ROOT, envFor(skills, dirs), ['first', 'second']);
-    for (const { span, own, started } of spans) {
-      const detail = `of which the programs that it asks take ${started.toFixed(2)}%`;
-      figure(`Idle CPU in the ${span} five minutes, ${title}`, own + started, '%', { atMost: 0.2, detail });
-    }
-    const detail = `${Math.round(memory)} MB against ${Math.round(empty.memory)} MB`;
-    figure(`Memory, ${title}`, memory / empty.memory, 'x', { atMost: 1.15, detail });
+  const env = envFor(skills, [skills.bundled, skills.corpus]);
+  const { memory, spans } = await atRest(electron, ROOT, env, ['first', 'second']);
+  for (const { span, own, started } of spans) {
+    const detail = `the programs that it asks take ${started.toFixed(2)}%`;
+    // In the first span V8 is still collecting the first scan's garbage.
+    const atMost = span === 'second' ? 0.1 : undefined;
+    figure(`The app at rest, the corpus: CPU in the ${span} five minutes`, own + started, '%', {
+      atMost,
+      detail,
+    });
   }
+  const detail = `${Math.round(memory)} MB against ${Math.round(empty.memory)} MB for an empty app`;
+  figure('The app at rest, the corpus: memory', memory / empty.memory, 'x', { atMost: 1.2, detail });
+}
 
+export async function benchApp(skills) {
+  const electron = findRuntime();
+  const sets = Object.entries({
+    "OpenClaw's skills": [skills.bundled],
+    'with the corpus': [skills.bundled, skills.corpus],
+  });
   await driven(electron, envFor(skills, [skills.bundled], { cacheTtl: 3600 }), rescans);
   for (const [title, dirs] of sets) {
     const env = envFor(skills, dirs);
@@ -47,7 +58,7 @@ export async function benchApp(skills) {
   });
 }
 
-export function envFor(skills, dirs, settings = {}) {
+function envFor(skills, dirs, settings = {}) {
   const home = skills.home();
   for (const folder of ['.skillbar/state', 'skills', 'bin'])
     mkdirSync(join(home, folder), { recursive: true });

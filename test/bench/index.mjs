@@ -1,20 +1,35 @@
-// `npm run bench [-- cli|hook|app]`. docs/performance.md explains each figure.
+// `npm run bench [-- PART...]`. docs/performance.md explains each figure.
 import { cpus, totalmem } from 'node:os';
-import { benchApp } from './app.mjs';
-import { benchCli } from './cli.mjs';
+import { benchApp, benchRest } from './app.mjs';
+import { benchApt, benchCommands } from './commands.mjs';
+import { printTable } from './figures.mjs';
 import { benchHook } from './hook.mjs';
+import { benchGrowth, benchScan } from './scan.mjs';
 import { prepareSkills } from './skills.mjs';
 
-const parts = process.argv.length > 2 ? process.argv.slice(2) : ['cli', 'hook', 'app'];
+const PARTS = {
+  scan: benchScan,
+  hook: benchHook,
+  apt: benchApt,
+  commands: benchCommands,
+  growth: benchGrowth,
+  rest: benchRest,
+  app: benchApp,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!names.every((name) => Object.hasOwn(PARTS, name))) {
+  console.error(`The parts of the benchmark are: ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
 console.log(
   `${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
 );
 
 const skills = prepareSkills();
 try {
-  if (parts.includes('cli')) benchCli(skills);
-  if (parts.includes('hook')) await benchHook(skills);
-  if (parts.includes('app')) await benchApp(skills);
+  for (const name of names) await PARTS[name](skills);
 } finally {
   skills.remove();
+  printTable();
 }
