@@ -168,7 +168,10 @@ describe('limits', () => {
     ['300 files', chain(310)],
     ['256 KB', { 'scripts/a.py': `import requests\n#${'x'.repeat(300_000)}` }],
   ])('past %s the skill is unknown', async (limit, files) => {
-    expect(await machineWith(RUN, files).row()).toMatchObject({ status: 'unknown', reason: has(limit) });
+    expect(await machineWith(RUN, files).row()).toMatchObject({
+      status: 'unknown',
+      problems: [{ message: has(limit) }],
+    });
   });
 });
 

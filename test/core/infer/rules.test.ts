@@ -445,6 +445,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'required',
     ...named('shop', sh('claude mcp add shop a')),
   ],
+  'what one mode or option needs': [KEY, 'mention', 'Voice mode needs `ACME_API_KEY`.'],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
   'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],

@@ -182,6 +182,28 @@ const TWINS: Record<string, Twins> = {
     'process.platform',
     'process.argv[2]',
   ],
+  'a program that the script installs': [
+    'command:yt-dlp',
+    running(
+      'python3',
+      'a.py',
+      'subprocess.run([sys.executable, "-m", "pip", "install", "yt-dlp"])\nsubprocess.run(["yt-dlp"])',
+    ),
+    '"install"',
+    '"show"',
+  ],
+  "a shell script's twin for Windows": [
+    'command:pwsh',
+    { text: sh('pwsh scripts/a.ps1'), files: { 'scripts/a.sh': '', 'scripts/a.ps1': '' } },
+    'a.sh',
+    'b.sh',
+  ],
+  'a tool in the description': [
+    'command:gh',
+    { description: 'Patterns, like the gh CLI', text: '' },
+    ', like',
+    ' using',
+  ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [
     'env:SHOP_DEPLOY_WEBHOOK',

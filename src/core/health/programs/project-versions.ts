@@ -44,7 +44,6 @@ export async function selectedByProject(
   const command = host.os === 'win32' ? basename(shim).replace(/\.\w+$/, '') : basename(shim);
 
   for (const file of (VERSION_FILES[manager] ?? []).map((name) => join(folder, name))) {
-    at.reads.files.add(file);
     for (const [written, versions] of await selectionsIn(file)) {
       const tool = (manager === 'mise' && MISE_NAMES[written]) || written;
       if (versions.length === 0 || !/^\w[\w.-]*$/.test(tool) || !versions.every((each) => VERSION.test(each)))

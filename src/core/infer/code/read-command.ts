@@ -68,7 +68,7 @@ export function readCommand(words: string[], call: Invocation, notes: Notes): st
   noteVenv(argv, call, notes);
   readServerCommand(name, args, call, notes);
   if (readInstallLine(name, args, call, notes)) return undefined;
-  if (notes.languages.has(name)) readInterpreted(name, args, call, notes);
+  if (notes.languages.has(name) && !hasShellTwin(args, notes)) readInterpreted(name, args, call, notes);
   if (FETCHERS.has(name)) noteFetched(name, args, call, notes);
   if (role === 'shown' && SUBJECT_OF_COMMAND.has(name))
     notes.occurrences.push({ kind: 'command', name, role: 'mention', at, example });
@@ -91,7 +91,7 @@ export function readCommand(words: string[], call: Invocation, notes: Notes): st
   notes.occurrences.push({
     kind: 'command',
     name,
-    role: roleOf(name, args, role),
+    role: hasShellTwin(args, notes) ? 'mention' : roleOf(name, args, role),
     at,
     example,
     loose,
@@ -145,6 +145,12 @@ function noteStandard(name: string, args: string[], call: Invocation, notes: Not
     });
   for (const [other, twin] of UNEVEN_COMMANDS)
     if (twin === name) notes.occurrences.push({ kind: 'standard', name: other, role: 'guarded', at });
+}
+
+/** A PowerShell script beside a shell script of the same name is for Windows. */
+function hasShellTwin(args: string[], { files }: Notes): boolean {
+  const twin = args.find((arg) => arg.endsWith('.ps1'))?.replace(/^.*[\\/]|ps1$/g, '');
+  return twin !== undefined && files.listed.some((file) => posix.basename(file) === `${twin}sh`);
 }
 
 /** To fetch a tool, to build the user's project or to configure the agent is not the skill's job. */

@@ -56,6 +56,16 @@ export function readSubprocesses(tree: Tree, calls: Node[], code: Code, notes: N
   ];
 
   const reachOf = reachIn(tree);
+  // What a script installs by itself need not be there before.
+  for (const list of tree
+    .all('ArrayExpression')
+    .filter((node) => /^\[sys\.executable\W+m\W+pip\W+install/.test(node.text) && !isWeak(code.role)))
+    for (const name of list.children
+      .slice(4)
+      .flatMap((node) => stringOf(node) ?? [])
+      .filter((word) => /^\w[\w-]*$/.test(word)))
+      for (const kind of ['command', 'python'] as const)
+        notes.occurrences.push({ kind, name, role: 'optional', at: locate(list.from) });
   const guarded = new Set<string>();
   for (const { node, word = '' } of lookups.slice(0, MAX_LOOKUPS)) {
     const name = commandName(word);

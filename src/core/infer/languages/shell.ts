@@ -174,7 +174,8 @@ function read(code: Code, notes: Notes): void {
         unmarked: code.unmarked,
         mayFail,
         isAside,
-        isInScript: code.role === 'runs',
+        isInScript:
+          code.role === 'runs' && !outwards(node).some(({ type }) => type === 'Function' || type === 'Case'),
       },
       notes,
     );

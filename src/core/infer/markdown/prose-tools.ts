@@ -17,7 +17,7 @@ const DEMAND =
 export const OPTIONAL =
   /\boptional|\bnot (?:required|needed)|\bif (?:available|installed|present)|\bno need\b|\bvendored\b|可选/i;
 const CONDITIONAL =
-  /\b(?:only|when|if|unless|recommended|fallback|alternativ\w+|e\.g|etc|such as|works with|compatible|supports?|any|no|not|without|knowledge|familiar\w*|understanding|for (?:development|testing|building|tests))\b/i;
+  /\b(?:only|when|if|unless|recommended|fallback|alternativ\w+|e\.g|etc|such as|for example|works with|compatible|supports?|any|no|not|without|knowledge|familiar\w*|understanding|for (?:development|testing|building|tests))\b/i;
 const LEAD =
   /^(?:\W|\d+[.)] |\b(?:requires?|required|needs?|depends on|requirements?|prerequisites?|ensure|make sure|install|you|must|have|that|the|a|an|this|skill|also|both|either)\b)*/i;
 // A name, its version, and then nothing that would make it the start of a sentence.

@@ -38,6 +38,10 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
       (/\bor\b\W+(?:pass|use|via|in|with|add|put|config|--)/i.test(main) ? 'guarded' : 'mention')
     );
   },
+  'what one mode or option needs': ({ words }) =>
+    /(?:`--[\w-]+|\b(?:mode|feature|option|back-?end|provider|engine)\b)[^.:]{0,30}\b(?:needs|requires)\b|\(requires\b/i.test(
+      words,
+    ) && 'mention',
   'words that deny': ({ words }) => /\b(?:never|don't|do not|no|without)\b/i.test(words) && 'mention',
   'one of several cases that is described': ({ words }) =>
     /` is set\b/.test(words) && !/\b(?:ensure|sure|check|verify)\b/i.test(words) && 'guarded',

@@ -3,7 +3,7 @@ import { readMcpTools, readRequiredServers, readRequiredSkills } from './prose-n
 import { commandName } from '../code/read-command.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
-import { isIgnoredCommand } from '../vocabulary/commands.ts';
+import { isIgnoredCommand, isKnownCommand, PRODUCT_COMMANDS } from '../vocabulary/commands.ts';
 import { readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
 
@@ -13,12 +13,17 @@ export function readHints(
   { file, text }: { file: string; text: string },
   notes: Notes,
 ): void {
-  if (/\b(?:requires|needs)\b|`| MCP\b/i.test(skill.description)) {
+  if (/\b(?:requires|needs)\b|`| (?:MCP|CLI)\b/i.test(skill.description)) {
     const line = text.slice(0, Math.max(0, text.search(/^description:/m))).split('\n').length;
     const prose = { at: { file, line, text: skill.description.slice(0, 2000) }, stance: 'usage' } as const;
     readRequirements(prose, notes);
     readProseVariables(prose, notes);
     readRequiredSkills(prose, notes);
+    const [, product = ''] =
+      /\b(?:via|using|through|with) (?:the )?`?([\w-]+)`? CLI\b(?!,? or )/.exec(prose.at.text) ?? [];
+    const name = PRODUCT_COMMANDS.get(`${product.toLowerCase()}-cli`) ?? product.toLowerCase();
+    if (isKnownCommand(name, notes.catalog) && !text.includes(`npx `))
+      notes.occurrences.push({ kind: 'command', name, role: 'stated', at: prose.at });
     const isMeans = /\b(?:via|using|through) (?:the )?\S+ MCP\b/.test(prose.at.text);
     readRequiredServers(isMeans ? { ...prose, stance: 'requirements' } : prose, notes);
   }

@@ -115,7 +115,9 @@ function readInlineCode(prose: Prose, notes: Notes): void {
 }
 
 function roleBetween(before: string, after: string, { stance }: Prose): Role {
-  return HEDGES.test(before) || RESTRICTS.test(after) ? 'mention' : ROLE_OF_STANCE[stance];
+  return stance === 'about' || HEDGES.test(before) || RESTRICTS.test(after)
+    ? 'mention'
+    : ROLE_OF_STANCE[stance];
 }
 
 function readPaths(prose: Prose, notes: Notes): void {

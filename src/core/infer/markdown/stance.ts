@@ -2,13 +2,14 @@ import type { Evidence } from '../../skills/need.ts';
 import type { Role } from '../notes/notes.ts';
 
 /**
- * What a part of the instructions is for. `example` tells of one case, `platform` holds for one system only, and
+ * What a part of the instructions is for. `about` describes the skill, `example` tells of one case, `platform` holds for one system only, and
  * `aside` is for some users only or is text that the agent writes or quotes.
  */
-export type Stance = 'usage' | 'example' | 'requirements' | 'setup' | 'platform' | 'aside';
+export type Stance = 'usage' | 'about' | 'example' | 'requirements' | 'setup' | 'platform' | 'aside';
 
 export const ROLE_OF_STANCE: Record<Stance, Role> = {
   usage: 'shown',
+  about: 'shown',
   example: 'illustrated',
   requirements: 'setup',
   setup: 'setup',
@@ -27,7 +28,7 @@ export interface Prose {
 }
 
 const ASIDE =
-  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|maintain(?:er|ing this)\w*|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated|if available)|\bworks with any\b|^\W*(?:or|development|testing|tests|bad|wrong|don't|when (?:not|to (?:use|activate|apply)|an?)|notes?\W*$|if (?!(?:\S+ ){0,3}(?:not|missing|needed)))\b|❌|可选|故障|常见问题/i;
+  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|maintain(?:er|ing this)\w*|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated|if available)|\bworks with any\b|^\W*(?:or|development|testing|tests|bad|wrong|don't|when (?:not|an?)|if (?!(?:\S+ ){0,3}(?:not|missing|needed)))\b|❌|可选|故障|常见问题/i;
 const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 // One of several kinds of project, of which a run meets one.
@@ -35,6 +36,7 @@ const ECOSYSTEM =
   /^\W*(?:for +)?(?:python|go|golang|rust|java|kotlin|ruby|php|node(?:\.?js)?|javascript|typescript|solidity|swift|c\+\+|c#|\.net)(?: *\/ *[\w.+#]+)*(?: (?:projects?|repo\w*|codebases?|stacks?)\W*$|\W*:\W*$|(?<=^# .*)$)/i;
 const ONE_CASE =
   /^\W*(?:\d+\W+)?(?:(?:an? |for )?(?:worked |real(?:-world)? |concrete )?example\b(?! (?:usage|commands?|calls?|requests?|invocations?))|case stud|scenario\b|real-world)|\bexample (?:session|conversation|dialog\w*|interaction)/i;
+const ABOUT = /^\W*(?:when to (?:use|activate|apply)|notes?\W*$)/i;
 const DIALOGUE = /^\W*(?:user|human|assistant|claude|agent|you|ai)\W{0,2}:[*\s]+\S/im;
 // "Set the `setup` field to:", "Add this to `ci.yml`:".
 const TO_WRITE =
@@ -62,6 +64,7 @@ export function stanceOf(title: string, outer: Stance): Stance {
   if (outer === 'platform' || PLATFORM.test(title)) return 'platform';
   if (outer === 'example' || (outer === 'usage' && ONE_CASE.test(title))) return 'example';
   if (REQUIREMENTS.test(title)) return 'requirements';
+  if (outer === 'usage' && ABOUT.test(title)) return 'about';
   return outer === 'usage' && SETUP.test(title) ? 'setup' : outer;
 }
 

@@ -92,7 +92,7 @@ export function resolvePath(
 function nearFolders({ format, name }: SkillDefinition, { instructions }: Notes): string[] {
   if (format === 'single-file') return [];
   const named = instructions.match(
-    /[a-z][\w-]{1,60}(?=[`*]* skill\b)|(?<=`\/?|skills\/|\.\.\/)[a-z\d]+(?:-[a-z\d]+)+(?=[`/])/g,
+    /(?<![a-z\d-])[a-z][a-z\d-]{1,60}(?=[`*]*[ _]skill)|(?<=`\/?|skills\/|\.\.\/)[a-z\d]+(?:-[a-z\d]+)+(?=[`/])/g,
   );
   const siblings = [...new Set(named)].filter((word) => word !== name).slice(0, MAX_SIBLINGS);
   return [...ROOTS, ...siblings.map((sibling) => `../${sibling}`)];

@@ -18,6 +18,8 @@ export interface Purpose {
   teaches: boolean;
   /** Its samples are code that the agent runs to do the job. */
   runsSamples: boolean;
+  /** Most of its examples are code that the agent does not run. */
+  showsProjectCode: boolean;
   /** Its job is to install or configure something, which need not be there before. */
   setsUp: boolean;
   /** How long its instructions are. */
@@ -40,7 +42,7 @@ const BUILDS =
 
 /** How a skill that gives advice introduces itself. */
 const ADVISES =
-  /\b(?:advice|tips|patterns|best.practices|guidelines|conventions|checklist|principles|idioms|strategies|methodology|expert|specialist)\b/i;
+  /\b(?:advice|tips|patterns|best.practices|guidelines|conventions|checklist|principles|idioms|strategies|methodology|knowledge domain|expert|specialist)\b/i;
 
 /** What only a project has, and what is done to data and documents at once. */
 const PROJECT =
@@ -77,7 +79,7 @@ export function purposeOf(
   const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
   const advises = ADVISES.test(`${name} ${skill.description.split(/\. /)[0]}`) && sampleLines >= shellLines;
   const teaches =
-    !hasScripts &&
+    (!hasScripts || (!skill.program && sampleLines > 100 + 3 * shellLines && forProject > 0)) &&
     (languages.size >= 3 ||
       advises ||
       (!isJob && sampleLines >= 20 && sampleLines > shellLines && BUILDS.test(skill.description)));
@@ -93,6 +95,7 @@ export function purposeOf(
     name: skill.name,
     teaches,
     runsSamples,
+    showsProjectCode: !runsSamples && sampleLines >= 40 && sampleLines > shellLines,
     setsUp: /^-(?:set-?up|install|configure)-|-(?:set-?up|installer)-$/.test(name),
     lines,
     declaresCommands: skill.needs.some(({ kind }) => kind === 'command' || kind === 'any-command'),

@@ -116,6 +116,8 @@ export function commandStem(name: string): string {
   return (parts.at(-1) ?? '').replace(/^@|@.*|[-_]?cli$/g, '').replaceAll('_', '-');
 }
 
+export const TOOLCHAINS = words('go cargo mvn gradle dotnet composer');
+
 /** Where the examples show two of a kind alike, the user picks one. */
 export const RIVALS = [
   'aws az gcloud doctl oci',
@@ -123,7 +125,8 @@ export const RIVALS = [
   'docker podman',
   'gh glab',
   'mpv ffplay afplay',
-  'go cargo mvn gradle dotnet composer',
   'psql mysql sqlite3 mongosh',
   'claude codex gemini opencode',
-].map(words);
+]
+  .map(words)
+  .concat(TOOLCHAINS);

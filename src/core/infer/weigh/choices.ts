@@ -1,7 +1,7 @@
 import type { Need } from '../../skills/need.ts';
 import type { Notes } from '../notes/notes.ts';
 import { isServiceSecret } from '../vocabulary/variables.ts';
-import { RIVALS } from '../vocabulary/commands.ts';
+import { RIVALS, TOOLCHAINS } from '../vocabulary/commands.ts';
 import type { Candidate } from './importance.ts';
 
 const OFFERS_CHOICE = /\b(?:providers?|back-?ends?|at least one|one of|either|whichever|any of)\b/i;
@@ -44,6 +44,9 @@ export function withOneToolOfSeveral(needs: Need[], candidates: Candidate[]): Ne
   );
   const [first] = rivals ?? [];
   if (!rivals || !first) return needs;
+  // Which language's tools are needed depends on the user's project.
+  if (TOOLCHAINS.has(first.name))
+    return needs.map((need) => (rivals.includes(need) ? { ...need, required: false } : need));
   const anyOf = rivals.map(({ name }) => name);
   const { evidence } = first;
   const choice: Need = {

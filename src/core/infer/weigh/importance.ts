@@ -166,7 +166,9 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
     'required',
   'a convenience, or a tool that is only spoken of': (it) =>
     (CONVENIENCES.has(it.name) ||
-      (inShell(it).length === 0 && it.examples < 1.5 && !has(it, 'setup', 'listed'))) &&
+      (inShell(it).length === 0 &&
+        (it.examples < 1.5 || isKnownCommand(it.name, it.notes.catalog)) &&
+        !has(it, 'setup', 'listed'))) &&
     'mention',
   'a tool that an author left out of a list': ({ examples, busiest, purpose }) =>
     purpose.declaresCommands && (examples >= Math.max(1, busiest / 2) ? 'required' : 'mention'),
@@ -211,12 +213,13 @@ export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
   'a plain case of a package': common,
   "a package for the user's project": ({ name, purpose }) =>
     (purpose.teaches || DEVELOPMENT_PACKAGES.test(name)) && 'mention',
-  // package.json also lists what builds the code, so its imports are the better guide.
+  // A manifest also lists what builds the code and what its side features use, so the imports are the better guide.
   'a listed package that no script imports': (it) =>
-    it.kind === 'node' &&
     has(it, 'listed') &&
     !has(it, 'shown') &&
-    it.candidates.some((other) => other.kind === 'node' && has(other, 'runs')) &&
+    // A Python library that nothing imports is mostly one that another loads.
+    (it.kind === 'node' || has(it, 'mention')) &&
+    it.candidates.some((other) => other.kind === it.kind && has(other, 'runs')) &&
     'mention',
   'a listed package': (it) => has(it, 'listed') && (has(it, 'guarded') ? 'mention' : 'required'),
   'a package that is set up and used': (it) => has(it, 'setup') && has(it, 'shown', 'sample') && 'required',
@@ -269,7 +272,11 @@ export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
   'a variable that the skill sets itself': (it) =>
     it.notes.ownVariables.has(it.name) && !has(it, 'stated') && (isAsked(it) ? 'mention' : 'nothing'),
   "a variable of the user's project": (it) =>
-    it.purpose.teaches && (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
+    (it.purpose.teaches ||
+      it.purpose.setsUp ||
+      (it.purpose.showsProjectCode && !has(it, 'shown', 'stated'))) &&
+    !has(it, 'certain', 'runs') &&
+    (isServiceSecret(it.name) && isAsked(it) ? 'mention' : 'nothing'),
   'an argument that the caller of a script gives': (it) =>
     has(it, 'runs') &&
     !isServiceSecret(it.name) &&
