@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import { pickSkill } from '../../core/health/pick-skill.ts';
-import { isInUse } from '../../core/health/report.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
+import { allRows, isInUse } from '../../core/health/report.ts';
 import { BARE_SYSTEMS, planForBareMachine, type Target } from '../../core/install/export/bare-plan.ts';
 import { scan } from '../../core/scan.ts';
 import { exportText, FORMATS, type Format } from '../report/export-text.ts';
@@ -21,8 +21,8 @@ export function register(program: Command): void {
         // One that is for another system than this may well be for the target.
         const rows =
           names.length > 0
-            ? [...new Set(names.map((name) => pickSkill(scanned, name).row))]
-            : report.skills.filter(
+            ? [...new Set(names.map((name) => pickSubject(scanned, name).row))]
+            : allRows(report).filter(
                 (row) => (isInUse(row) || row.status === 'unsupported') && !row.muted && !row.example,
               );
 

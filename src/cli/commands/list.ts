@@ -13,10 +13,12 @@ export function register(program: Command): void {
     .addOption(new Option('--status <status>', said('cli.help.listStatus')).choices(STATUSES))
     .action(async ({ status }: { status?: Status }, command: Command) => {
       const { report } = await currentSnapshot(sessionOf(command));
-      const skills = report.skills.filter((row) => status === undefined || row.status === status);
-      answer(command, { ...report, skills }, () => {
+      const [skills = [], integrations = []] = [report.skills, report.integrations].map((rows) =>
+        rows.filter((row) => status === undefined || row.status === status),
+      );
+      answer(command, { ...report, skills, integrations }, () => {
         printAside(...(report.total === 0 ? noSkills() : hostNotes(report)));
-        return listText(skills);
+        return listText([...skills, ...integrations]);
       });
       printProblems(report.problems);
     });

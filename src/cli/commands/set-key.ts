@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { allRows } from '../../core/health/report.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { planKey } from '../../core/install/keys/key-targets.ts';
 import { checkKeyName, checkKeyPlan, MAX_KEY_LENGTH, setKey } from '../../core/install/keys/write-key.ts';
@@ -47,9 +48,9 @@ async function run(
   const after = await scan(sessionOf(command));
   refreshAgentFiles(after);
   const wasReady = new Set(
-    before.report.skills.flatMap(({ status, path }) => (status === 'ready' ? [path] : [])),
+    allRows(before.report).flatMap(({ status, path }) => (status === 'ready' ? [path] : [])),
   );
-  const nowReady = after.report.skills.flatMap((row) =>
+  const nowReady = allRows(after.report).flatMap((row) =>
     row.status === 'ready' && !wasReady.has(row.path) ? [row.name] : [],
   );
   const restarts = distinct(targets.map(({ restart }) => restart));

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { pickSkill } from '../../core/health/pick-skill.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
 import { currentSnapshot } from '../../core/snapshot.ts';
 import { skillText, statusTable } from '../report/status-text.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .action(async (name: string | undefined, _options: unknown, command: Command) => {
       const scanned = await currentSnapshot(sessionOf(command));
       const { report, host } = scanned;
-      const picked = name === undefined ? undefined : pickSkill(scanned, name);
+      const picked = name === undefined ? undefined : pickSubject(scanned, name);
       answer(command, picked?.row ?? report, () =>
         picked ? skillText(picked, report, host.home) : statusTable(report, host.home),
       );

@@ -15,7 +15,7 @@ import { defuse, needLabel } from '../../core/context/inventory/quote.ts';
 import { rank } from '../../core/context/inventory/rank.ts';
 import { planInstall } from '../../core/install/planning/plan-install.ts';
 import type { Step } from '../../core/install/plan.ts';
-import { pickSkill } from '../../core/health/pick-skill.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
 import { dataResult, defineTool, textResult, type Scans, type Tool } from './tool.ts';
 
 const agent = z.enum(AGENT_IDS).optional().describe("Another agent's skills, in place of your own");
@@ -54,7 +54,7 @@ const skillHealth = defineTool({
   input: z.strictObject({ name: z.string().min(1).describe("The skill's name") }),
   readOnly: true,
   async call({ name }, scans) {
-    const picked = pickSkill(await scanWith(scans, [name]), name);
+    const picked = pickSubject(await scanWith(scans, [name]), name);
     const { row } = picked;
     return dataResult({
       ...summaryOf(entryOf(picked)),
@@ -81,7 +81,7 @@ const installPlan = defineTool({
   readOnly: true,
   async call({ skills }, scans) {
     const scan = await scanWith(scans, skills ?? []);
-    const paths = skills?.length ? skills.map((name) => pickSkill(scan, name).skill.path) : undefined;
+    const paths = skills?.length ? skills.map((name) => pickSubject(scan, name).skill.path) : undefined;
     const plan = await planInstall(scan, { skills: paths });
     return dataResult({
       steps: plan.steps.map(stepOf),
@@ -111,7 +111,7 @@ async function inventoryFor(scans: Scans, asked: AgentId | undefined): Promise<I
 /** The client's, unless it does not see one of these skills. */
 async function scanWith(scans: Scans, names: string[]): Promise<Scan> {
   const scan = await scans.of();
-  return attempt(() => names.map((name) => pickSkill(scan, name))) ? scan : scans.own;
+  return attempt(() => names.map((name) => pickSubject(scan, name))) ? scan : scans.own;
 }
 
 function summaryOf({ examples: _examples, ...skill }: InventorySkill): Record<string, unknown> {

@@ -1,6 +1,7 @@
 import type { Baseline, Change, NeedState } from '../../core/health/baseline.ts';
-import { isLacking, type Report, type Status } from '../../core/health/report.ts';
+import { allRows, isLacking, type Report, type Status } from '../../core/health/report.ts';
 import { needKey } from '../../core/skills/need.ts';
+import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said } from '../terminal/output.ts';
 import { fixLines, headLines, LOOKS, nameOf, reasonOf, stateWord } from './wording.ts';
@@ -16,9 +17,11 @@ export function baselineText(
   { host, checkedAt = '' }: Baseline,
   changes: Change[],
 ): string[] {
-  const rows = new Map(report.skills.map((row) => [`${row.name} ${row.status}`, row]));
-  const linesOf = ({ skill, change, was, now, needs }: Change): string[] => {
-    const row = change === 'worse' ? rows.get(`${skill} ${now}`) : undefined;
+  const rows = new Map(
+    allRows(report).map((row) => [`${row.kind} ${row.kind ? fullName(row) : row.name} ${row.status}`, row]),
+  );
+  const linesOf = ({ skill, kind, change, was, now, needs }: Change): string[] => {
+    const row = change === 'worse' ? rows.get(`${kind} ${skill} ${now}`) : undefined;
     const isNews = (key: string): boolean => needs.length === 0 || needs.some(({ need }) => need === key);
     const causes = row?.dependencies.filter((each) => isLacking(each) && isNews(needKey(each))) ?? [];
     const details = [

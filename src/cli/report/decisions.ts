@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { decideNeed } from '../../core/infer/decide.ts';
 import { pickNeed } from '../../core/infer/pick-need.ts';
-import { pickSkill } from '../../core/health/pick-skill.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
 import { fullName } from '../../core/text/full-name.ts';
@@ -24,12 +24,12 @@ export function registerDecision(program: Command, name: 'confirm' | 'dismiss'):
     .action(async (skillName: string, written: string, { undo }: { undo?: boolean }, command: Command) => {
       const session = sessionOf(command);
       const before = await scan(session);
-      const { skill } = pickSkill(before, skillName);
+      const { skill } = pickSubject(before, skillName);
       const need = pickNeed(skill, skillSettings(before.config, skill), written);
       const decision = undo ? 'reset' : name;
       await decideNeed(session.places, before.config, skill, need, decision);
 
-      const { status } = pickSkill(await scan(session), skill.path).row;
+      const { status } = pickSubject(await scan(session), skill.path).row;
       const undoing = oneLine(shellWords(['skillbar', name, fullName(skill), need, '--undo']));
       answer(command, { skill: skill.name, need, decision, status }, () => [
         said(DONE[decision], { need: oneLine(need), skill: nameOf(skill), status: said(LOOKS[status].word) }),

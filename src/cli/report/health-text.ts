@@ -1,5 +1,6 @@
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
+  allRows,
   needsAttention,
   STATUSES,
   type Dependency,
@@ -17,6 +18,7 @@ import {
   fixLines,
   headLines,
   isMention,
+  kindOf,
   labelsOf,
   LOOKS,
   noSkills,
@@ -41,7 +43,7 @@ const MAX_NAME_CELLS = 48;
 const DETAILED = new Set<Status>(['unavailable', 'at-risk', 'unknown', 'invalid']);
 
 export function healthText(report: Report, { all, home }: HealthView): string[] {
-  const rows = report.skills;
+  const rows = allRows(report);
   const label = labelsOf(rows, home);
   const body = all
     ? [...STATUSES.map((status) => section(status, rows, label, home)), warnings(rows, label)]
@@ -62,7 +64,7 @@ function problemLines(rows: readonly SkillReport[], label: Label): string[] {
   const room = process.stdout.isTTY ? columns() - Math.max(...names.map(widthOf)) - 6 : Infinity;
   const lines = shown.map((row, index) => [
     `  ${LOOKS[row.status].paint(LOOKS[row.status].mark)} ${colour.bold(names[index] ?? '')}`,
-    clip(summaryOf(row), room),
+    clip([kindOf(row), summaryOf(row)].filter(Boolean).join('; '), room),
   ]);
   const more = broken.length - shown.length;
   return [...table(lines), ...(more > 0 ? [`  ${said('cli.moreBroken', { count: more })}`] : [])];

@@ -2,7 +2,7 @@ import type { SkillReport } from '../../core/health/report.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour } from '../terminal/output.ts';
 import { clip, columns, table, widthOf } from '../terminal/layout.ts';
-import { causesOf, dissentOf, nameOf, quietTag, reasonOf, statusLabel } from './wording.ts';
+import { causesOf, dissentOf, nameOf, tagsOfRow, reasonOf, statusLabel } from './wording.ts';
 
 // One very long name should not push every other row's note off the screen.
 const MAX_NAME_CELLS = 48;
@@ -21,7 +21,7 @@ export function listText(skills: readonly SkillReport[]): string[] {
   return table(
     skills.map((row, index) => {
       const note = clip(
-        [quietTag(row), dissentOf(row) && `(${dissentOf(row)})`, noteOf(row)].filter(Boolean).join(' '),
+        [tagsOfRow(row), dissentOf(row) && `(${dissentOf(row)})`, noteOf(row)].filter(Boolean).join(' '),
         room,
       );
       return [

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { matchesWildcard } from '../../core/agents/formats/wildcard.ts';
-import { needsAttention, type SkillReport } from '../../core/health/report.ts';
+import { allRows, needsAttention, type SkillReport } from '../../core/health/report.ts';
 import { setMuted } from '../../core/health/mute.ts';
-import { pickSkill } from '../../core/health/pick-skill.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
 import { scan, type Scan } from '../../core/scan.ts';
@@ -33,7 +33,7 @@ async function changeMuting(
 ): Promise<void> {
   if (written.length === 0 && agent === undefined) command.error(said('cli.nameToMute'));
   const current = await scan(sessionOf(command));
-  const rows = current.report.skills;
+  const rows = allRows(current.report);
   const names = [
     ...new Set([
       ...written.flatMap((name) => namesFor(current, name, muted)),
@@ -51,13 +51,13 @@ async function changeMuting(
 }
 
 function namesFor(current: Scan, name: string, muted: boolean): string[] {
-  const rows = current.report.skills;
+  const rows = allRows(current.report);
   // A skill that is gone can still be unmuted.
   if (!muted && skillSettings(current.config, { name }).muted === true) {
     return [name, ...rows.filter((row) => row.name === name && row.muted).map(fullName)];
   }
   const matches = name.includes('*') ? rows.map(fullName).filter((each) => matchesWildcard(each, name)) : [];
-  return matches.length > 0 ? matches : [fullName(pickSkill(current, name).row)];
+  return matches.length > 0 ? matches : [fullName(pickSubject(current, name).row)];
 }
 
 /** One that works is not muted, so that its loss is still told. */

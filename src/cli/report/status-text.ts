@@ -1,6 +1,6 @@
 import type { PickedSkill } from '../../core/health/scanned.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
-import type { Dependency, Report, Verdict } from '../../core/health/report.ts';
+import { allRows, type Dependency, type Report, type Verdict } from '../../core/health/report.ts';
 import type { Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { fullName } from '../../core/text/full-name.ts';
@@ -33,9 +33,9 @@ const MAX_EVIDENCE = 3;
 /** Every skill with its dependencies and their versions. */
 export function statusTable(report: Report, home: string): string[] {
   const head = [...headLines(report), ''];
-  if (report.total === 0) return [...head, ...noSkills()];
-  const label = labelsOf(report.skills, home);
-  const rows = report.skills.flatMap((row) => {
+  if (allRows(report).length === 0) return [...head, ...noSkills()];
+  const label = labelsOf(allRows(report), home);
+  const rows = allRows(report).flatMap((row) => {
     const skill = [clip(label(row), MAX_CELLS), LOOKS[row.status].paint(said(LOOKS[row.status].word))];
     const dependencies = row.dependencies.filter((dependency) => !isMention(dependency));
     const dissent = dissentOf(row) ? [['', '', '', '', '', colour.dim(dissentOf(row))]] : [];
@@ -62,7 +62,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
       AGENT_NAMES[agent] + (kind === 'disabled' || kind === 'shadowed' ? ` (${said(LOOKS[kind].word)})` : '')
     );
   });
-  const namesakes = report.skills.filter((other) => other.name === row.name && other !== row);
+  const namesakes = allRows(report).filter((other) => other.name === row.name && other !== row);
   const parameters = skill.parameters.map(({ name, type, required }) =>
     required ? said('cli.requiredParameter', { name, type }) : `--${name} (${type})`,
   );
@@ -71,7 +71,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
   );
   const facts: [string, Text | undefined][] = [
     [said('cli.fact.why'), row.reason],
-    [said('cli.fact.path'), abbreviateHome(row.path, home)],
+    [said('cli.fact.path'), abbreviateHome(skill.integration?.file ?? row.path, home)],
     [said('cli.fact.agents'), agents.join(', ') || said('cli.noAgentLooks')],
     [said('cli.fact.version'), skill.version],
     [said('cli.fact.author'), skill.author],
@@ -79,6 +79,10 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
     [said('cli.fact.capabilities'), row.capabilities?.join(', ')],
     [said('cli.fact.parameters'), parameters.join(', ')],
     [said('cli.fact.run'), row.runnable ? `skillbar invoke ${shellWord(fullName(row))}` : undefined],
+    [
+      said('integrations.test'),
+      row.kind === 'mcp-server' && row.description ? `skillbar test ${shellWord(fullName(row))}` : undefined,
+    ],
     [said('cli.fact.sameName'), others.join(', ')],
   ];
 

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import {
+  allRows,
   isLacking,
   STATUSES,
   type Dependency,
@@ -52,7 +53,7 @@ export function stateWord(state: string): string {
 
 /** The count, and what the reader must know to read it rightly. Skillbar's own examples are in no number. */
 export function headLines(report: Report): string[] {
-  const rows = report.skills.filter(({ example }) => !example);
+  const rows = allRows(report).filter(({ example }) => !example);
   const count = (
     id: 'cli.workingCount' | 'cli.unknownCount' | 'cli.mutedCount',
     its: SkillReport[],
@@ -113,12 +114,21 @@ export function someOf(names: readonly string[], most = 3): string {
 }
 
 /** Why it asks for no attention. */
-export function quietTag({ muted, example }: SkillReport): string {
+function quietTag({ muted, example }: SkillReport): string {
   return muted ? said('cli.mutedTag') : example ? said('cli.exampleTag') : '';
 }
 
+/** Empty for a skill. */
+export function kindOf({ kind }: SkillReport): string {
+  return kind ? said(`window.integration.${kind}`) : '';
+}
+
+export function tagsOfRow(row: SkillReport): string {
+  return [row.kind && `(${kindOf(row)})`, quietTag(row)].filter(Boolean).join(' ');
+}
+
 export function tagged(text: string, row: SkillReport): string {
-  return quietTag(row) ? `${text} ${dim(quietTag(row))}` : text;
+  return tagsOfRow(row) ? `${text} ${dim(tagsOfRow(row))}` : text;
 }
 
 export function verdictsOf({ verdicts }: SkillReport): (Verdict & { name: string })[] {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { readText } from '../files/read-text.ts';
 import { messageOf, SkillbarError } from '../messages/errors.ts';
 import { msg, type Text } from '../messages/message.ts';
+import { fullName } from '../text/full-name.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { isInUse, STATUSES, type Report, type SkillReport, type Status } from './report.ts';
 
@@ -22,6 +23,7 @@ const reportSchema = z.object({
   checkedAt: z.string().optional(),
   host: z.object({ os: z.string(), arch: z.string() }),
   skills: z.array(rowSchema),
+  integrations: z.array(rowSchema.extend({ kind: z.string(), plugin: z.string().optional() })).optional(),
 });
 
 export type Baseline = z.infer<typeof reportSchema>;
@@ -35,6 +37,8 @@ export interface NeedState {
 
 export interface Change {
   skill: string;
+  /** Only for an integration. */
+  kind?: string;
   /** Only `worse` fails a strict check. */
   change: 'worse' | 'better' | 'different';
   /** Absent for a skill that is new, or gone. */
@@ -78,7 +82,27 @@ export function readBaseline(file: string): Baseline {
 
 /** By the names of skills and needs, so that the two may come from different machines. */
 export function changesSince(baseline: Baseline, report: Report): Change[] {
-  const [before, after] = [byName(baseline.skills), byName(report.skills)];
+  const { integrations = [] } = baseline;
+  const kinds = new Set([...integrations, ...report.integrations].map(({ kind }) => kind));
+  const ofKind = <Each extends Row & { kind?: string; plugin?: string }>(
+    rows: readonly Each[],
+    kind?: string,
+  ): Each[] => rows.filter((row) => row.kind === kind).map((row) => ({ ...row, name: fullName(row) }));
+  return [
+    ...changesAmong(baseline.skills, report.skills),
+    ...[...kinds].flatMap((kind) =>
+      changesAmong(ofKind(integrations, kind), ofKind(report.integrations, kind)).map((change) => ({
+        ...change,
+        kind,
+        // A report from before integrations were checked says nothing of how they stood.
+        change: baseline.integrations ? change.change : 'different',
+      })),
+    ),
+  ];
+}
+
+function changesAmong(earlier: readonly Row[], later: readonly SkillReport[]): Change[] {
+  const [before, after] = [byName(earlier), byName(later)];
   return [...new Set([...after.keys(), ...before.keys()])].sort().flatMap((skill): Change[] => {
     const [was, now] = [before.get(skill), after.get(skill)];
     const needs = was && now && isInUse(was) && isInUse(now) ? changedNeeds(was, now) : [];

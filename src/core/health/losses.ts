@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { AgentId } from '../agents/agent.ts';
 import { needKey } from '../skills/need.ts';
-import { isInUse, isLacking, type Dependency, type DependencyState, type Report } from './report.ts';
+import { allRows, isInUse, isLacking, type Dependency, type DependencyState, type Report } from './report.ts';
 
 /** For each skill's path, the required dependencies that worked when last checked, and the tool that met each. */
 export type Working = Record<string, Record<string, string>>;
@@ -28,7 +28,7 @@ export function findLosses(before: Working, report: Report): { working: Working;
   const working: Working = {};
   const losses = new Map<string, Loss>();
   const names = new Set(report.skills.map((skill) => skill.name));
-  for (const skill of report.skills.filter(isInUse)) {
+  for (const skill of allRows(report).filter(isInUse)) {
     for (const dependency of skill.dependencies.filter(({ required }) => required)) {
       // With the range in the key, a skill that is edited to want more has lost nothing.
       const key = `${needKey(dependency)} ${dependency.wanted ?? ''}`.trimEnd();
@@ -79,7 +79,11 @@ export function findLosses(before: Working, report: Report): { working: Working;
     }
   }
 
-  const muted = new Set(report.skills.filter((skill) => skill.muted).map((skill) => skill.name));
+  const muted = new Set(
+    allRows(report)
+      .filter((skill) => skill.muted)
+      .map((skill) => skill.name),
+  );
   const told = [...losses.values()]
     .map((loss) => ({
       ...loss,
@@ -90,7 +94,7 @@ export function findLosses(before: Working, report: Report): { working: Working;
 }
 
 export function worksAgain(loss: Loss, report: Report): boolean {
-  const states = report.skills
+  const states = allRows(report)
     .filter((skill) => loss.skills.includes(skill.name))
     .flatMap((skill) => skill.dependencies.filter((dependency) => needKey(dependency) === loss.need))
     .flatMap(

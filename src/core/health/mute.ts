@@ -1,7 +1,7 @@
 import { skillSettings } from '../store/config.ts';
 import type { Places } from '../store/places.ts';
 import { fullName } from '../text/full-name.ts';
-import { isBroken, isInUse, type Report } from './report.ts';
+import { allRows, isBroken, isInUse, type Report } from './report.ts';
 import type { Scan } from './scanned.ts';
 
 type Seen = Pick<Scan, 'config' | 'report'>;
@@ -15,7 +15,7 @@ export async function setMuted(
 ): Promise<void> {
   const values = new Map<string, boolean | undefined>(names.map((name) => [name, muted || undefined]));
   // A plugin's skill has the settings of its plain name too, so its own entry must sometimes say `false`.
-  for (const row of seen?.report.skills ?? []) {
+  for (const row of seen ? allRows(seen.report) : []) {
     const [isChosen, isNamesake] = [names.includes(fullName(row)), names.includes(row.name)];
     if (!seen || !row.plugin || !(isChosen || isNamesake)) continue;
     const inherited = isNamesake ? muted : skillSettings(seen.config, { name: row.name }).muted;
@@ -30,8 +30,12 @@ export async function setMuted(
 
 /** After a fix, unmutes the skills that it made work, so that their next loss is told. Returns their names. */
 export async function unmuteFixed(before: Report, after: Seen & Pick<Scan, 'session'>): Promise<string[]> {
-  const wereBroken = new Set(before.skills.filter(isBroken).map(({ path }) => path));
-  const names = after.report.skills
+  const wereBroken = new Set(
+    allRows(before)
+      .filter(isBroken)
+      .map(({ path }) => path),
+  );
+  const names = allRows(after.report)
     .filter((row) => row.muted && wereBroken.has(row.path) && isInUse(row) && !isBroken(row))
     .map(fullName);
   if (names.length > 0) await setMuted(after.session.places, names, false, after);

@@ -1,6 +1,14 @@
 import { STATUSES } from '../../health/report.ts';
 import type { Inventory, InventorySkill } from './inventory.ts';
-import { layOut, leftOutLine, LONGEST_ABOUT, rowOf, totalsLine, type Detail } from './layout.ts';
+import {
+  integrationLines,
+  layOut,
+  leftOutLine,
+  LONGEST_ABOUT,
+  rowOf,
+  totalsLine,
+  type Detail,
+} from './layout.ts';
 import { rank } from './rank.ts';
 
 export const DEFAULT_BUDGET = 8000;
@@ -31,7 +39,12 @@ export function inventoryText(inventory: Inventory, options: TextOptions = {}): 
   const ranked = query?.trim() ? rank(byImportance(inventory.skills), query) : undefined;
   const rows = (ranked ?? byImportance(inventory.skills)).map((skill) => rowOf(skill, inventory.agent));
   const matches = Math.min(MAX_LEADING, ranked?.filter((skill) => skill.score > 0).length ?? 0);
-  const heading = notice ?? (ranked && matches === 0 ? 'No skill matches the query.' : undefined);
+  const heading = [
+    notice ?? (ranked && matches === 0 ? 'No skill matches the query.' : undefined),
+    ...integrationLines(inventory, budget / 4),
+  ]
+    .filter(Boolean)
+    .join('\n');
   const all = rows.length;
 
   let detail: Detail = {

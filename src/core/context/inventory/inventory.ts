@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { viewFor } from '../../health/report-view.ts';
-import { withSkills, type PickedSkill, type Snapshot } from '../../health/scanned.ts';
-import type { Status } from '../../health/report.ts';
+import { withSkills, withSubjects, type PickedSkill, type Snapshot } from '../../health/scanned.ts';
+import { needsAttention, type SkillReport, type Status } from '../../health/report.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { AgentId } from '../../agents/agent.ts';
@@ -13,6 +13,7 @@ import { gapsOf, labelOf, type Gap } from './gaps.ts';
 export interface InventorySkill {
   name: string;
   plugin?: string;
+  kind?: SkillReport['kind'];
   description: string;
   status: Status;
   usable: boolean;
@@ -39,6 +40,8 @@ export interface Inventory {
   /** What to type for `skillbar`, when that is not on PATH. */
   command?: string;
   skills: InventorySkill[];
+  /** The servers, hooks and plugins that are broken. Absent when there are none. */
+  integrations?: InventorySkill[];
 }
 
 /** Every skill; or, for an agent, those that it looks at, as it sees them. */
@@ -49,22 +52,37 @@ export function inventoryOf(scan: Snapshot, agent = scan.report.agent): Inventor
     // Its author or the user keeps it from the model on purpose.
     return !(standing?.kind === 'active' && standing.unlisted);
   };
-  const skills = withSkills(agent ? viewFor(scan, agent) : scan)
-    .filter(isForModel)
-    .map(entryOf);
+  const view = agent ? viewFor(scan, agent) : scan;
+  const skills = withSkills(view).filter(isForModel).map(entryOf);
+  const broken = view.report.integrations.some(needsAttention)
+    ? withSubjects(view)
+        .filter(({ row }) => row.kind && needsAttention(row))
+        .map(entryOf)
+    : undefined;
   const found = toolboxFor(scan).find('skillbar');
   const isOnPath = found !== undefined && host.path.includes(dirname(found));
   const command = isOnPath ? undefined : shellLine(selfCommand(session.env), host.os);
-  return { schema: 1, ...totalsOf(skills), checkedAt: report.checkedAt, agent, command, skills };
+  return {
+    schema: 1,
+    ...totalsOf(skills),
+    checkedAt: report.checkedAt,
+    agent,
+    command,
+    skills,
+    integrations: broken,
+  };
 }
 
 /** Without the skills of projects other than the one that holds `cwd`: the agent will not load them there. */
 export function inProject(inventory: Inventory, cwd: string | undefined): Inventory {
-  const projects = new Set(inventory.skills.flatMap(({ project }) => project ?? []));
+  const projects = new Set(
+    [...inventory.skills, ...(inventory.integrations ?? [])].flatMap(({ project }) => project ?? []),
+  );
   const here = cwd === undefined ? undefined : realPathOf(cwd);
   const near = [...projects].filter((project) => here && isInside(here, realPathOf(project)));
-  const skills = inventory.skills.filter(({ project }) => project === undefined || near.includes(project));
-  return { ...inventory, ...totalsOf(skills), skills };
+  const isHere = ({ project }: InventorySkill): boolean => project === undefined || near.includes(project);
+  const skills = inventory.skills.filter(isHere);
+  return { ...inventory, ...totalsOf(skills), skills, integrations: inventory.integrations?.filter(isHere) };
 }
 
 export function totalsOf(skills: InventorySkill[]): Pick<Inventory, 'total' | 'usable' | 'unavailable'> {
@@ -80,6 +98,7 @@ export function entryOf({ skill, row }: PickedSkill): InventorySkill {
   return {
     name: row.name,
     plugin: row.plugin,
+    kind: row.kind,
     description: row.description,
     status: row.status,
     usable: row.usable,

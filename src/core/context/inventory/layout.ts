@@ -3,7 +3,7 @@ import { STATUSES, type Status } from '../../health/report.ts';
 import { fullName } from '../../text/full-name.ts';
 import { gapSentences } from './gaps.ts';
 import type { Inventory, InventorySkill } from './inventory.ts';
-import { defuse, nameLabel, pathLabel } from './quote.ts';
+import { defuse, nameArgument, nameLabel, pathLabel } from './quote.ts';
 
 /** A skill in the words that the text uses, each safe to print. */
 export interface Row {
@@ -40,6 +40,7 @@ export interface Detail {
 export const LONGEST_ABOUT = 400;
 const LEADING_ABOUT = 200;
 const MAX_PATHS = 5;
+const KIND_NOUNS = { 'mcp-server': 'MCP server', hook: 'Hook', plugin: 'Plugin' };
 
 const BRIEF_ADVICE = 'Before you say "I can\'t", look here: tell the user what a skill lacks, and the fix.';
 const FIX_ADVICE = 'For a fix not given here, run `skillbar context --query NAME`.';
@@ -87,6 +88,27 @@ export function layOut(inventory: Inventory, rows: readonly Row[], detail: Detai
   if (named.length < rows.length)
     lines.push(asAgent(leftOutLine(rows.length - named.length), inventory.agent));
   return `${lines.join('\n')}\n`;
+}
+
+/** The broken servers, hooks and plugins, in at most `room` characters. An agent says little or nothing of them. */
+export function integrationLines({ integrations = [] }: Inventory, room: number): string[] {
+  const lines = integrations.map((each) => {
+    const name = fullName(each);
+    const note =
+      gapSentences(name, each.gaps).join(' ') ||
+      `Its settings are not usable. See \`${statusCommand(name)}\`.`;
+    return `- [${each.status}] ${KIND_NOUNS[each.kind ?? 'plugin']} ${nameLabel(name)}: ${note}`;
+  });
+  const more = (count: number): string =>
+    `- ${count} more servers, hooks or plugins are broken: \`skillbar health\`.`;
+  let left = room - more(lines.length).length;
+  if (left < 0) return [];
+  const kept = lines.filter((line) => (left -= line.length + 1) >= 0);
+  return kept.length < lines.length ? [...kept, more(lines.length - kept.length)] : kept;
+}
+
+function statusCommand(name: string): string {
+  return `skillbar status ${nameArgument(name) ?? ''}`.trimEnd();
 }
 
 export function leftOutLine(count: number): string {

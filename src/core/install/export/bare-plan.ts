@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
-import { isInUse, type Dependency, type SkillReport } from '../../health/report.ts';
+import { allRows, isInUse, type Dependency, type SkillReport } from '../../health/report.ts';
 import { checkSubjects } from '../../health/check/check-subjects.ts';
 import { reportOf } from '../../health/report-view.ts';
 import type { Scan } from '../../health/scanned.ts';
@@ -77,17 +77,21 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
   // For a plain `sed` on macOS the catalog would give GNU's.
   const isThere = (name: string): boolean =>
     has(name) || (target.manager === 'brew' && STANDARD_COMMANDS.has(name) && !GNU_COMMANDS.has(name));
-  const selection = { skills: report.skills.filter(isInUse).map(({ path }) => path) };
+  const selection = {
+    skills: allRows(report)
+      .filter(isInUse)
+      .map(({ path }) => path),
+  };
 
   const planWith = (tools: string[]): Promise<Plan> => {
-    const rows = report.skills.map((row) => ({
+    const rows = allRows(report).map((row) => ({
       ...row,
       dependencies: [...tools.map(commandNeed), ...row.dependencies].flatMap(
         (each) => asAbsent(each, isThere) ?? [],
       ),
     }));
     return planInstall(
-      { ...scan, ...context, subjects: skills, report: { ...report, skills: rows } },
+      { ...scan, ...context, subjects: skills, report: { ...report, skills: rows, integrations: [] } },
       selection,
       machine,
     );
@@ -115,7 +119,7 @@ export async function planForBareMachine(scan: Scan, paths: string[], target: Ta
     unvouched: plan.steps.filter((step) => !steps.includes(step)),
     unfixable: plan.unfixable.filter(({ tool }) => !STANDARD_COMMANDS.has(tool)),
     assumed: plan.unfixable.flatMap(({ tool }) => (STANDARD_COMMANDS.has(tool) ? tool : [])),
-    leftOut: report.skills.filter((row) => !isInUse(row)),
+    leftOut: allRows(report).filter((row) => !isInUse(row)),
   };
 }
 
@@ -160,7 +164,8 @@ function commandNeed(name: string): Dependency {
 /** A need to plan for, unless it is another skill or a file, which come along, or what the system has. */
 function asAbsent(dependency: Dependency, isThere: (command: string) => boolean): Dependency | undefined {
   const { kind, name, anyOf, manager, wanted, required, evidence, checkedAs } = dependency;
-  if (kind === 'file' || (kind === 'skill' && dependency.path !== undefined)) return undefined;
+  if (kind === 'file' || kind === 'plugin' || (kind === 'skill' && dependency.path !== undefined))
+    return undefined;
   if (KINDS[kind].is === 'tool' && !wanted && (anyOf ?? [name]).some(isThere)) return undefined;
   const need = { kind, name, anyOf, manager, wanted, required, evidence, checkedAs };
   // As if confirmed: the catalog then vouches for an inferred library that it knows.
@@ -168,12 +173,12 @@ function asAbsent(dependency: Dependency, isThere: (command: string) => boolean)
 }
 
 /** With the skills that these depend on. */
-function withNeededSkills({ skills, report }: Scan, paths: string[]): Skill[] {
+function withNeededSkills({ subjects, report }: Scan, paths: string[]): Skill[] {
   const all = new Set(paths);
-  const byPath = new Map(report.skills.map((row) => [row.path, row]));
+  const byPath = new Map(allRows(report).map((row) => [row.path, row]));
   for (const path of all) {
     for (const { kind, required, path: other } of byPath.get(path)?.dependencies ?? [])
       if (kind === 'skill' && required && other) all.add(other);
   }
-  return skills.filter(({ path }) => all.has(path));
+  return subjects.filter(({ path }) => all.has(path));
 }

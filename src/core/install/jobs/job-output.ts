@@ -63,7 +63,7 @@ export function openJobOutput(secrets: readonly string[], onOutput: (text: strin
 
 /** The values that are named or shaped like secrets, and those that a skill needs or the config sets, bar paths. */
 export function secretsOf(scan: Scan): string[] {
-  const needed = scan.skills.flatMap(({ needs }) =>
+  const needed = scan.subjects.flatMap(({ needs }) =>
     needs.flatMap(({ kind, name }) => (kind === 'env' ? name : [])),
   );
   const watched = new Set(

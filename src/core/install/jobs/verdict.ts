@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Dependency } from '../../health/report.ts';
+import { allRows, type Dependency } from '../../health/report.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { commaList, msg, type Text } from '../../messages/message.ts';
@@ -62,7 +62,7 @@ export function judgeAgain(step: Step, scan: Scan): Verdict {
 
 /** What a new scan still finds of the tool or library that an undo was to take away. */
 export function stillFound({ needs }: UndoTask, { report, host }: Scan): Text | undefined {
-  const found = report.skills
+  const found = allRows(report)
     .flatMap(({ dependencies }) => dependencies)
     .find((each) => each.state === 'ok' && each.path && needs.includes(needKey(each)));
   return (
@@ -72,7 +72,7 @@ export function stillFound({ needs }: UndoTask, { report, host }: Scan): Text | 
 
 /** The names of the step's skills that are `ready`. */
 export function readyOf({ skills }: Step, { report }: Scan): string[] {
-  return report.skills
+  return allRows(report)
     .filter((row) => row.status === 'ready' && skills.some(({ path }) => path === row.path))
     .map(({ name }) => name);
 }
@@ -83,7 +83,7 @@ function failed(message: Text): Verdict {
 
 function dependenciesOf({ needs, skills }: Step, { report }: Scan): Dependency[] {
   const paths = new Set(skills.map(({ path }) => path));
-  return report.skills
+  return allRows(report)
     .filter(({ path }) => paths.has(path))
     .flatMap((row) => row.dependencies.filter((dependency) => needs.includes(needKey(dependency))));
 }

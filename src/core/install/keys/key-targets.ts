@@ -1,8 +1,8 @@
 import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
 import { keyIn, type KeySyntax } from '../../agents/formats/key-files.ts';
 import { textOf } from '../../files/disk.ts';
-import { allRows, isInUse } from '../../health/report.ts';
-import type { Scan } from '../../health/scanned.ts';
+import { isInUse } from '../../health/report.ts';
+import { withSubjects, type Scan } from '../../health/scanned.ts';
 import { shellKeyFile } from '../../host/shells.ts';
 import { kindOfValue } from '../../host/variables.ts';
 import { SkillbarError, type ErrorCode } from '../../messages/errors.ts';
@@ -55,11 +55,11 @@ export interface KeyPlan {
 
 /** The files of the agents that lack it, and those that have Skillbar's earlier value, so that this is not left in use. */
 export async function planKey(scan: Scan, name: string, { agentLogin = false } = {}): Promise<KeyPlan> {
-  const uses = allRows(scan.report)
-    .filter(isInUse)
-    .flatMap((row) => {
+  const uses = withSubjects(scan)
+    .filter(({ row }) => isInUse(row))
+    .flatMap(({ skill, row }) => {
       const dependency = row.dependencies.find((each) => each.kind === 'env' && each.name === name);
-      return dependency ? [{ row, dependency }] : [];
+      return dependency ? [{ skill, row, dependency }] : [];
     });
   const named = scan.session.agent as Reader;
   const readersOf = (agents: readonly string[]): Reader[] =>
@@ -93,8 +93,16 @@ export async function planKey(scan: Scan, name: string, { agentLogin = false } =
         ? msg('key.hasOwn', { agent: AGENT_NAMES[reader], id: reader, name })
         : msg('key.shellHasOwn', { name }),
     );
+  // A server gets other variables than its agent's commands do.
+  const whyWithheld = (agent: AgentId): Text | undefined => {
+    const users = uses.flatMap(({ skill }) => (skill.agents[agent] ? [skill.integration && skill] : []));
+    const reasons = (users.length > 0 ? users : [undefined]).map((user) =>
+      scan.agents.environmentOf(agent, user).withheld(name),
+    );
+    return reasons.every(Boolean) ? reasons[0] : undefined;
+  };
   const readers = (named ? [named] : all).filter((reader) => {
-    const withheld = reader && scan.agents.environmentOf(reader).withheld(name);
+    const withheld = reader && whyWithheld(reader);
     if (withheld) return leaveOut('ERR_KEY_WITHHELD', withheld);
     if (!placeOf(scan, reader)) return leaveOut('ERR_KEY_WITHHELD', msg('key.noFile', { name }));
     return named || isOpen(reader) || hasOwn(reader);

@@ -40,4 +40,5 @@ export const integrations = {
   'integrations.npxCache': "npx's copy of the package is incomplete",
   'integrations.npxCacheNext': 'Delete the folder {folder}, and npx fetches the package again.',
   'window.kind.plugin': 'Plugin',
+  'integrations.test': 'Test',
 } as const;

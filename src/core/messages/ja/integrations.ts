@@ -40,4 +40,5 @@ export const integrations = {
   'integrations.npxCache': 'npx が保存したパッケージが不完全です',
   'integrations.npxCacheNext': 'フォルダー {folder} を削除すると、npx がパッケージを取得し直します。',
   'window.kind.plugin': 'プラグイン',
+  'integrations.test': 'テスト',
 };

@@ -40,4 +40,5 @@ export const integrations = {
   'integrations.npxCache': 'npx 缓存的软件包不完整',
   'integrations.npxCacheNext': '删除文件夹 {folder}，npx 就会重新获取该软件包。',
   'window.kind.plugin': '插件',
+  'integrations.test': '测试',
 };

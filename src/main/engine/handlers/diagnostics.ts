@@ -1,3 +1,4 @@
+import { allRows } from '../../../core/health/report.ts';
 import { abbreviateHome } from '../../../core/text/abbreviate-home.ts';
 import type { Scan } from '../../../core/scan.ts';
 import { failureOf } from '../../../shared/outcome.ts';
@@ -14,7 +15,7 @@ export function diagnostics(scan: Scan | { error: unknown }): string {
 
   const { host, report } = scan;
   const short = (path: string | undefined): string | undefined => path && abbreviateHome(path, host.home);
-  const skills = report.skills
+  const skills = allRows(report)
     .filter(({ status }) => status !== 'ready')
     .map(({ name, path, status, agents, muted, problems, dependencies }) => ({
       name,

@@ -87,7 +87,7 @@ export function needHandlers(
     'setting:enable': ({ need }) =>
       meet(need, async (scan, { name }) => {
         const { switchOn } = await import('../../../core/install/keys/agent-setting.ts');
-        const users = scan.report.skills.filter(({ dependencies }) =>
+        const users = allRows(scan.report).filter(({ dependencies }) =>
           dependencies.some((each) => needKey(each) === need),
         );
         return {

@@ -1,6 +1,7 @@
+import { allRows } from '../../../core/health/report.ts';
 import { setMuted } from '../../../core/health/mute.ts';
 import { decideNeed } from '../../../core/infer/decide.ts';
-import { pickSkill, type PickedSkill } from '../../../core/health/pick-skill.ts';
+import { pickSubject, type PickedSkill } from '../../../core/health/pick-skill.ts';
 import type { Scan } from '../../../core/scan.ts';
 import { verificationsOf } from '../../../core/run/approval.ts';
 import { needKey } from '../../../core/skills/need.ts';
@@ -20,24 +21,28 @@ export function skillHandlers(
   return {
     'skill:read': async ({ id }) => {
       const scan = await monitor.latest();
-      return detailOf(scan, pickSkill(scan, id));
+      return detailOf(scan, pickSubject(scan, id));
     },
     'skill:mute': async ({ ids, muted }) => {
       const scan = await monitor.latest();
       const paths = new Set(ids);
-      const names = new Set(scan.report.skills.filter(({ path }) => paths.has(path)).map(fullName));
+      const names = new Set(
+        allRows(scan.report)
+          .filter(({ path }) => paths.has(path))
+          .map(fullName),
+      );
       await setMuted(scan.session.places, [...names], muted, scan);
       await monitor.refreshQuietly();
     },
     'skill:decide': async ({ ids, need, decision }) => {
       const scan = await monitor.latest();
       for (const id of ids)
-        await decideNeed(scan.session.places, scan.config, pickSkill(scan, id).skill, need, decision);
+        await decideNeed(scan.session.places, scan.config, pickSubject(scan, id).skill, need, decision);
       await monitor.refreshQuietly();
     },
     'skill:trust': async (input) => {
       const scan = await monitor.latest();
-      await trustSkill(scan.session.places, pickSkill(scan, input.id).skill, [], input.fingerprint);
+      await trustSkill(scan.session.places, pickSubject(scan, input.id).skill, [], input.fingerprint);
       await monitor.refreshQuietly();
     },
   };

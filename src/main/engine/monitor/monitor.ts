@@ -161,7 +161,7 @@ function withNewUses(known: Scan, checkedAt: string): Scan {
 
 // Muted skills too, so that their pages offer a fix.
 function planFor(result: Scan): Promise<Plan> {
-  const lacking = result.report.skills.filter(
+  const lacking = allRows(result.report).filter(
     ({ status }) => status === 'unavailable' || status === 'at-risk',
   );
   return planInstall(result, { skills: lacking.map(({ path }) => path) });
