@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
 # Installs and removes a tool through each package manager that Debian, npm or conda-forge has, with the built CLI.
 # It rewrites /etc/os-release and the managers' settings, so it is only for a Debian 12 that you will throw away.
-# Usage: scripts/try-managers.sh --throw-away [MANAGER...]   (as a user with sudo; pixi takes micromamba on the PATH)
+# Usage: scripts/try-managers.sh --throw-away [MANAGER...]   (as a user with sudo; with micromamba on the PATH)
 set -u
 [[ ${1:-} == --throw-away ]] || { echo 'It changes this system for good. Pass --throw-away to go on.' >&2; exit 2; }
 shift
 cli=$(dirname "$(readlink -f "$0")")/../out/cli/skillbar.cjs
 repo=/tmp/repo
 export PNPM_HOME=~/.local/share/pnpm
-export PATH=~/.local/bin:$PNPM_HOME/bin:~/.yarn/bin:~/.bun/bin:~/.pixi/bin:$PATH:~/pixi/bin
+export PATH=~/.local/bin:$PNPM_HOME/bin:~/.yarn/bin:~/.bun/bin:~/.pixi/bin:$PATH:~/conda/bin
 
 get_managers() {
   sudo apt-get install -y --no-install-recommends dnf zypper rpm createrepo-c pacman-package-manager makepkg \
     libarchive-tools zstd pipx ruby &&
-    sudo npm install -g yarn pnpm bun && micromamba create -y -p ~/pixi -c conda-forge pixi
+    sudo npm install -g yarn pnpm bun && micromamba create -y -p ~/conda -c conda-forge pixi uv
 }
 
 # In each format, made-up needs made-up-base and recommends made-up-extra.
@@ -82,16 +82,18 @@ try() {
 
 [[ -d $repo ]] || (get_managers && make_packages) >/tmp/setup.log 2>&1 || { tail /tmp/setup.log; exit 2; }
 status=0 managers=("$@")
-((${#managers[@]})) || managers=(dnf zypper pacman pipx gem yarn pnpm bun pixi)
+((${#managers[@]})) || managers=(dnf zypper pacman pipx uv gem yarn pnpm bun pixi)
 for manager in "${managers[@]}"; do
   case $manager in
     dnf) try dnf fedora made-up ;;
     zypper) try zypper opensuse made-up ;;
     pacman) try pacman arch made-up 'pacman -S' ;;
     pipx) PIP_NO_INDEX=1 PIP_FIND_LINKS=$repo try pipx debian made-up ;;
+    uv) UV_OFFLINE=1 UV_FIND_LINKS=$repo try uv debian made-up 'uv tool install' ;;
     gem) try gem debian made-up ;;
     yarn) try yarn debian prettier 'yarn global add' ;;
     pnpm | bun) try "$manager" debian prettier "$manager add -g" ;;
+    # With micromamba in view, Skillbar would prefer it.
     pixi) PATH=$(tr : '\n' <<<"$PATH" | while read -r each; do [[ -e $each/micromamba ]] || echo "$each"; done | paste -sd:) try pixi debian jq ;;
   esac
 done

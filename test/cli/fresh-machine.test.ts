@@ -108,7 +108,7 @@ test(
     home.skill('sizes', { dependencies }, '```bash\npython3 scripts/size.py | jq .\n```');
     home.write(
       'skills/sizes/scripts/size.py',
-      'import json, humanize, yaml\nprint(json.dumps(humanize.naturalsize(yaml.safe_load("2000"))))\n',
+      'import json, humanize\nprint(json.dumps(humanize.naturalsize(2000)))\n',
     );
     const registry = await serveNpmPackage(home, 'prettier');
     home.write(...wheel('humanize', '4.9', 'def naturalsize(size): return "%d B" % size\n'));

@@ -91,12 +91,16 @@ export function installFolders(host: Host): string[] {
       ? [...named('NPM_CONFIG_PREFIX'), ...splitPath(npmrcPrefix(host.home), host.os)]
       : []),
     ...INSTALL_FOLDERS[host.os].flatMap((pattern) => expandFolders(pattern, host)),
-    ...homebrewPrefixes(host).flatMap((prefix) =>
-      newestFirst(entriesOf(join(prefix, 'opt')).filter((formula) => isKegOnly(formula, host.os))).map(
-        (formula) => join(prefix, 'opt', formula, 'bin'),
-      ),
-    ),
+    ...kegOnlyFolders(host),
   ];
+}
+
+/** Where Homebrew keeps the commands that it does not link, such as those of node@20. */
+export function kegOnlyFolders(host: Host): string[] {
+  return homebrewPrefixes(host).flatMap((prefix) => {
+    const formulae = entriesOf(join(prefix, 'opt')).filter((formula) => isKegOnly(formula, host.os));
+    return newestFirst(formulae).map((formula) => join(prefix, 'opt', formula, 'bin'));
+  });
 }
 
 /** Such a program finds its app from the path that started it, so no link will do. Its folder holds the app's helpers too. */

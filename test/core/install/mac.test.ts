@@ -140,6 +140,35 @@ test('a keg-only formula that is there goes on the PATH, and one that is install
   ]);
 });
 
+test.for([true, false])(
+  'a documents skill with node@20 (on the PATH: %s) gets no second Python, Node or LibreOffice',
+  async (isOnPath) => {
+    const mac = makeMac({ path: isOnPath ? [`${BREW}/opt/node@20/bin`] : [] });
+    const python = `case $1 in --version) echo Python 3.13.1;; -I) echo 3.13.1 ensurepip pip external;; *) echo '[]';; esac`;
+    mac.formula('python@3.13', { python3: python });
+    mac.formula('node@20', { node: 'echo v20.19.0', npm: 'echo 10.8.2' }, false);
+    mac.tool('soffice', '', 'root/Applications/LibreOffice.app/Contents/MacOS');
+    const library =
+      "Install: `npm install -g docx`\n\n```javascript\nconst { Document } = require('docx');\n```";
+    mac.skill(
+      'a',
+      {},
+      `${sh('python scripts/a.py\nsoffice --convert-to pdf a.docx\npdftoppm a.pdf page')}\n${library}`,
+    );
+    mac.write('skills/a/scripts/a.py', 'import openpyxl\n');
+    const steps = await mac.steps();
+    expect(steps.filter((step) => /^(brew|PATH) |^~\/\.local\/bin/.test(step)).sort()).toEqual([
+      ...(isOnPath ? [] : ['PATH /opt/homebrew/opt/node@20/bin']),
+      'PATH ~/.local/bin',
+      'brew install poppler',
+      '~/.local/bin/python -> /opt/homebrew/bin/python3',
+      '~/.local/bin/soffice -> /Applications/LibreOffice.app/Contents/MacOS/soffice',
+    ]);
+    expect(steps.join('\n')).toMatch(/^\/opt\/homebrew\/bin\/python3 -m venv[^]* -m pip install openpyxl/m);
+    expect(steps.join('\n')).toMatch(/npm install .* docx$/m);
+  },
+);
+
 test('GNU’s tools are known by Homebrew’s names', async () => {
   const mac = makeMac();
   mac.needing('a', ['gsed', 'gtimeout']);

@@ -31,7 +31,7 @@ export const PYTHON = {
   file: '.whl',
   // pip's words, then uv's.
   failures: {
-    'not-found': /No matching distribution found|was not found in the package registry/,
+    'not-found': /No matching distribution found|was not found in the /,
     conflict: /ResolutionImpossible|No solution found/,
     build: /Failed (to build|building wheel)|metadata-generation-failed/,
   },

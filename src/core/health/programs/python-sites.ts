@@ -17,11 +17,13 @@ import {
 } from '../../host/python-environment.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { readSite, readVenvConfig, venvSites, withLinkedSites, type Site } from '../../host/site-packages.ts';
+import { expandFolders } from '../../host/usual-folders.ts';
 import { ask } from './ask.ts';
 import { reach } from './check-executable.ts';
 import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { firstExecutable } from './copies.ts';
+import { launchedBy } from './launchers.ts';
 
 // The site folders are named even when they do not exist yet, so that the first package in one is noticed.
 const SITES_SCRIPT = [
@@ -31,6 +33,9 @@ const SITES_SCRIPT = [
   'import json',
   'print(json.dumps(user + sys.path + system))',
 ].join('; ');
+
+// A new .pth file in one of these adds a folder.
+const USER_SITES = ['~/.local/lib/*/site-packages', '~/Library/Python/*/lib/python/site-packages'];
 
 /** The Python that the skill's commands get. An agent knows nothing of one that only Skillbar's runs use. */
 export function pythonOf(at: Inspection): PythonEnvironment | undefined {
@@ -47,10 +52,16 @@ export function pythonOf(at: Inspection): PythonEnvironment | undefined {
     const types = (name: string): boolean =>
       subject.needs.some((need) => need.kind === 'command' && need.name === name && need.required);
     const typed = types('python') && !types('python3') ? firstExecutable(at, 'python') : undefined;
-    if (typed && !isStoreStub(typed, host))
+    if (typed && !isStoreStub(typed, host) && !startsPython3(at, typed))
       return ownVenv(subject, host) ?? { source: 'path', interpreter: typed, venv: venvOf(dirname(typed)) };
     return ownVenv(subject, host) ?? at.once(`plain python ${scope}`, () => pythonIn(lookup, host));
   });
+}
+
+/** Both names then share one set of libraries, and one environment of Skillbar's. */
+function startsPython3(at: Inspection, file: string): boolean {
+  const launched = launchedBy(at, file);
+  return launched.length === 1 && launched[0] === firstExecutable(at, 'python3');
 }
 
 /** Its examples start its own environment, so an agent needs no other Python. */
@@ -88,7 +99,11 @@ async function findSites(at: Inspection, python: PythonEnvironment): Promise<Sit
     : await ask<string[] | Finding>(at, {
         topic: 'sites',
         argv: [reached.start, '-c', SITES_SCRIPT],
-        dependsOn: [...reached.dependsOn, ...(venv ? [join(venv.dir, 'pyvenv.cfg')] : [])],
+        dependsOn: [
+          ...reached.dependsOn,
+          ...(venv ? [join(venv.dir, 'pyvenv.cfg')] : []),
+          ...USER_SITES.flatMap((pattern) => expandFolders(pattern, at.host)),
+        ],
         // A sitecustomize.py on it would be run.
         env: { PYTHONPATH: '' },
         isSteady: Array.isArray,

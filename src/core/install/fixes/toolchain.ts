@@ -3,6 +3,7 @@ import { programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { ToolchainRules } from '../../catalog/managers/rules.ts';
 import { existsSync } from '../../files/witness.ts';
 import { satisfies } from '../../health/versions.ts';
+import { kegOnlyFolders } from '../../host/usual-folders.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Fix } from '../plan.ts';
 import {
@@ -164,7 +165,12 @@ function copiesOf(machine: Machine, manager: Manager): Promise<Toolchain[]> {
       [programOf(manager), ...(RULES[manager].otherPrograms ?? [])].find((name) => machine.find(name)) ??
       programOf(manager);
     const found = machine.find(program);
-    const folders = [machine.userBin, join(host.home, '.cargo/bin'), join(host.root, 'usr/local/go/bin')];
+    const folders = [
+      machine.userBin,
+      join(host.home, '.cargo/bin'),
+      join(host.root, 'usr/local/go/bin'),
+      ...kegOnlyFolders(host),
+    ];
     const others = (RULES[manager].distros ? [] : folders)
       .map((folder) => join(folder, program))
       .filter((file) => file !== found && existsSync(file));
