@@ -73,7 +73,10 @@ test('a wheel reaches the plain python3, after all of its own folders, and can b
   const before = treeOf(home.dir, KEPT);
 
   const { stdout, dependency } = await installs(home);
-  expect([dependency.version, stdout]).toEqual(['1.2.0', expect.stringContaining('run as one call')]);
+  expect([dependency.version, stdout]).toEqual([
+    '1.2.0',
+    expect.stringMatching(/\$ .*\n +\d\. .*\n[^$]* +\d\. /),
+  ]);
   const script =
     'import sys, made_up, importlib.metadata as m; made_up.main(); print(m.version("made-too"), made_up.__file__.startswith(sys.path[-1]))';
   expect(inLoginShell(home, `~/bin/python3 -c '${script}'`)).toBe('from pip\n1.0 True\n');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeHome, requires } from '../support/home.ts';
-import { creates } from '../support/machine.ts';
+import { creates, entry } from '../support/machine.ts';
 import { inTerminal } from '../support/terminal.ts';
 
 const NPM = { kind: 'node', package: 'made-up' };
@@ -27,7 +27,7 @@ test('nothing runs in a dry run, or with no terminal and no --yes', async () => 
   const dry = await run('--dry-run');
   expect(dry.exitCode).toBe(0);
   expect(dry.stdout).toMatch(
-    /Install made-up: unblocks notes\n +\$ npm install -g made-up\n +from: the skill's choice/,
+    /\$ npm install -g made-up\n +1\. Install made-up, for notes\n +from: the skill's choice.*\n.*has not checked/,
   );
   const unasked = await run();
   expect([unasked.exitCode, ran()]).toEqual([1, false]);
@@ -67,21 +67,33 @@ test('when the newest release is still too old it says so, and does not try agai
   ]);
 });
 
-test('a package known only by inference is installed only for a skill that is named', async () => {
-  const { home, run, ran } = setUp('exit 0');
+test('with no name it also installs what only a skill’s scripts show', async () => {
+  const { home, run } = setUp('exit 0');
   home.skill('notes', {}, '```bash\nnode scripts/main.js\n```');
   home.write('skills/notes/scripts/main.js', "require('left-pad');\n");
-  expect((await run('--yes')).stdout).toMatch(/only by inference[^]*left-pad for notes/);
-  expect(ran()).toBe(false);
-  await run('--yes', 'notes');
+  expect((await run('--yes')).stdout).toMatch(
+    /Install left-pad, for notes[^]*0 done, 1 failed\. 1 skill needs/,
+  );
   expect(home.read('calls')).toBe(`install --prefix ${home.skills}/notes left-pad\n`);
+});
+
+test('a tool that the catalog knows is installed by its name, and a muted skill that now works is unmuted', async () => {
+  const { home, run } = setUp(`shift 2; for name; do ${creates('$HOME/bin/$name')}; done`);
+  const catalog = ['made-up', 'made-too'].map((name) => entry(name, [{ manager: 'npm', name }]));
+  home.config({ catalog, skills: { notes: { muted: true } } });
+  expect((await run('made-too', '--yes')).stdout).toMatch(
+    /1\. Install made-too\n[^]*1 done\. Nothing needs attention/,
+  );
+  expect((await run('made-too')).stdout).toBe('Nothing to install.\n');
+  expect((await run('made-up', '--yes')).stdout).toMatch(/Now ready: notes\nNo longer muted: notes/);
+  expect(home.read('calls')).toBe('install -g made-too\ninstall -g made-up\n');
 });
 
 test('the empty file that a failed download left is cleared out of the way', async () => {
   const { home, run } = setUp(`[ -e "$HOME/bin/made-up" ] && exit 17; ${creates('$HOME/bin/made-up')}`);
   home.write('bin/made-up', '', 0o755);
   const { exitCode, stdout } = await run('--yes');
-  expect([exitCode, stdout]).toEqual([0, expect.stringContaining(`$ rm ${home.bin}/made-up`)]);
+  expect([exitCode, stdout]).toEqual([0, expect.stringContaining('$ rm ~/bin/made-up')]);
 });
 
 test('a named skill that still lacks a key is a failure', async () => {
@@ -128,7 +140,7 @@ test('a step is left out by --skip or at the prompt, and the result says what is
   terminal.type('y\r');
   expect([await terminal.exit, home.read('calls')]).toEqual([{ code: 0 }, 'install -g made-up\n']);
   expect(terminal.text()).toMatch(
-    /Now ready: notes\s+Still lacking:\s+made-big: made-big[^]*Ready: 1 \(was 0\)/,
+    /Now ready: notes\s+Still lacking:\s+made-big: made-big[^]*1 done\. 2 skills need attention/,
   );
 });
 
@@ -164,6 +176,7 @@ test('a tool that comes signed out is installed, and signing in is a step that t
   home.config({ catalog: [{ id: 'gh', packages: [{ manager: 'npm', name: 'made-up' }] }] });
   home.skill('notes', requires({ bins: ['gh'] }), '```bash\ngh issue view 12\n```');
   expect((await run('--yes')).stdout).toMatch(/ok gh: It is installed, but .*signed out/);
+  expect((await run('--yes')).stdout).toContain('To sign in, run `skillbar install-missing notes`');
   expect((await run('notes', '--yes')).stdout).toContain('Signing in takes a terminal');
   const terminal = inTerminal(home, [...args, 'notes', '--yes']);
   await terminal.waitFor('Token: ');

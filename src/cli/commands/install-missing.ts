@@ -1,13 +1,11 @@
 import { Option, type Command } from 'commander';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
-import { pickSkill } from '../../core/health/pick-skill.ts';
-import { planInstall } from '../../core/install/planning/plan-install.ts';
-import { withSizes } from '../../core/install/planning/sizes.ts';
+import { pickSubject, type PickedSkill } from '../../core/health/pick-skill.ts';
+import type { Selection } from '../../core/install/planning/plan-install.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
 import { scan, type Scan } from '../../core/scan.ts';
-import { chooseSteps } from '../install/choose-steps.ts';
-import { installInTerminal, planLines } from '../install/install-flow.ts';
+import { installInTerminal, offerFor, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
 import { exitCodeOf } from '../install/run-steps.ts';
 import { sessionOf, wantsJson } from '../terminal/global-options.ts';
@@ -29,7 +27,7 @@ export function register(program: Command): void {
   program
     .command('install-missing')
     .description(said('install.help'))
-    .argument('[skills...]', said('install.helpSkills'))
+    .argument('[names...]', said('install.helpSkills'))
     .option('--dry-run', said('install.helpDryRun'))
     .option('-y, --yes', said('install.helpYes'))
     .option('--step <id>', said('install.helpStep'), collect)
@@ -50,18 +48,16 @@ async function installMissing(names: string[], options: Options, command: Comman
   const before = await scan(sessionOf(command, { willRun: !options.dryRun }));
   printProblems(before.report.problems);
   const request = {
-    skills: names.length > 0 ? names.map((name) => pathOf(before, name)) : undefined,
+    ...(names.length > 0 ? selectionOf(before, names) : {}),
     steps: options.step,
     skip: options.skip,
   };
 
   if (options.dryRun) {
-    const plan = await planInstall(before, request);
-    const steps = await withSizes(before, chooseSteps(plan, request));
-    const sized = plan.steps.map((step) => steps.find(({ id }) => id === step.id) ?? step);
+    const offer = await offerFor(before, request);
     if (wantsJson(command))
-      printJson({ ...plan, steps: sized, dryRun: true, selected: steps.map(({ id }) => id) });
-    else print(...planLines(before, plan, steps, request, colour));
+      printJson({ ...offer.plan, dryRun: true, selected: offer.steps.map(({ id }) => id) });
+    else print(...planLines(before, offer, request, colour));
     return;
   }
 
@@ -87,8 +83,21 @@ async function installMissing(names: string[], options: Options, command: Comman
   process.exitCode = exitCodeOf(result);
 }
 
-function pathOf(scanned: Scan, name: string): string {
-  const { row } = pickSkill(scanned, name);
+/** A name is a skill's or an integration's, and only then a tool's. */
+function selectionOf({ subjects, report, catalog }: Scan, names: string[]): Selection {
+  const isSubject = (name: string): boolean => subjects.some((each) => each.name === name);
+  const tools = names.filter(
+    (name) => !isSubject(name) && (catalog.byCommand(name) ?? catalog.byPackage(name)),
+  );
+  return {
+    tools,
+    skills: names
+      .filter((name) => !tools.includes(name))
+      .map((name) => pathOf(pickSubject({ subjects, report }, name))),
+  };
+}
+
+function pathOf({ row }: PickedSkill): string {
   if (row.status !== 'unsupported' && row.status !== 'invalid') return row.path;
   throw new SkillbarError(
     row.status === 'invalid' ? 'ERR_SKILL_INVALID' : 'ERR_SKILL_UNSUPPORTED',

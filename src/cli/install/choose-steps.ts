@@ -1,19 +1,22 @@
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
+import type { Selection } from '../../core/install/planning/plan-install.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { commaList, msg } from '../../core/messages/message.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 
-export interface Choice {
-  /** Paths. Without them, every skill that is in use and not muted. */
-  skills?: string[];
+export interface StepRequest extends Selection {
   /** Ids of the only steps to run. */
   steps?: string[];
   /** Names of tools or packages to leave out. */
   skip?: string[];
 }
 
-/** What is known only by inference is installed only for a skill that is named. */
-export function chooseSteps(plan: Plan, { skills, steps, skip = [] }: Choice): Step[] {
+export function isNamed({ skills, tools, standIns }: Selection): boolean {
+  return (skills ?? tools ?? standIns) !== undefined;
+}
+
+export function chooseSteps(plan: Plan, request: StepRequest): Step[] {
+  const { steps, skip = [] } = request;
   const unknown = steps?.find((id) => stepsToRun(plan, [id]).length === 0);
   if (unknown !== undefined)
     throw new SkillbarError(
@@ -21,7 +24,9 @@ export function chooseSteps(plan: Plan, { skills, steps, skip = [] }: Choice): S
       msg('install.noStep', { id: unknown }),
       msg('install.seeSteps'),
     );
-  const wanted = plan.steps.filter((step) => step.needs.length > 0 && (skills || step.inInstallAll));
+  const wanted = plan.steps.filter(
+    (step) => step.needs.length > 0 && (isNamed(request) || step.inInstallAll),
+  );
   const chosen = stepsToRun(plan, steps ?? wanted.map(({ id }) => id));
   const known = [...new Set([...plan.steps, ...chosen])];
   const skipped = skip.flatMap((name) => {

@@ -58,7 +58,7 @@ async function install({ scan, picked, words }: Invoked, lack: LackingError): Pr
     const { texts } = unshown.length > 0 ? lackingError(oneLine(picked.skill.name), reasons) : lack;
     printAside(
       `${errorColour.red(lack.code)}: ${say(texts.message)}`,
-      ...(unshown.length > 0 ? [msg('cli.steps'), ...stepLines(steps, errorColour)] : []),
+      ...(unshown.length > 0 ? [msg('cli.steps'), ...stepLines(steps, errorColour, scan)] : []),
     );
     if (!(await confirm(msg('cli.installNow'), '--install')))
       throw new SkillbarError(lack.code, msg('cli.nothingInstalled'), lack.texts.next);

@@ -53,6 +53,14 @@ export function isPythonLibrary({ kind, checkedAs }: Dependency): boolean {
 }
 
 /** Whether its `advice`, if any, is the check's. In every other case it is the planner's own, from the scan. */
-export function hasOwnRemedy({ config }: ScanContext, { name, state, hides }: Dependency): boolean {
-  return state === 'broken' || hides !== undefined || Object.hasOwn(config.toolPaths, name);
+export function hasOwnRemedy(
+  { config }: ScanContext,
+  { name, state, hides, selectedBy }: Dependency,
+): boolean {
+  return (
+    state === 'broken' ||
+    selectedBy !== undefined ||
+    hides !== undefined ||
+    Object.hasOwn(config.toolPaths, name)
+  );
 }

@@ -93,6 +93,7 @@ export const ACTIONS = ['install', 'upgrade', 'path', 'prepare', 'repair', 'sign
 
 export interface SkillRef {
   name: string;
+  plugin?: string;
   path: string;
 }
 
@@ -157,7 +158,7 @@ export interface Step extends Omit<Fix, 'before' | 'after' | 'cost'> {
   choices: string[];
   /** It changes what the user gets outside skills too: which Node, which Python. */
   warnings: Text[];
-  /** The bytes that it fetches, dependencies included, where `withSizes` could ask. */
+  /** On the first step of each manager that `withFootprint` could ask: the bytes that all its steps fetch. */
   size?: number;
 }
 

@@ -2,7 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stepsToRun } from '../../../src/core/install/plan.ts';
+import { planInstall } from '../../../src/core/install/planning/plan-install.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
+import { scan } from '../../../src/core/scan.ts';
 import { requires } from '../../support/home.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
 
@@ -11,7 +13,9 @@ const APT = 'sudo apt-get install -y --no-install-recommends';
 /** Debian's own Python, whose site holds these distributions. */
 function withPython(...present: string[]) {
   const machine = makeMachine();
-  machine.apt({ 'python3-pil': '9.4.0', 'python3-pandas': '1.5.3' }, ['python3-pil']);
+  machine.apt({ 'python3-pil': '9.4.0', 'python3-pandas': '1.5.3', 'python3-torch': '1.13.1' }, [
+    'python3-pil',
+  ]);
   for (const name of present) machine.write(`site/${name}.dist-info/METADATA`, '');
   const script = `[ "$1" = -I ] && echo 3.11.2 ensurepip external || echo '["${machine.dir}/site"]'`;
   symlinkSync(machine.tool('python3', script, 'root/usr/bin'), join(machine.bin, 'python3'));
@@ -98,6 +102,45 @@ describe('a Python library', () => {
     expect(await machine.commands({ skills: [sheets] })).toEqual([`${APT} python3-pil`]);
     machine.importing('gifs', 'pillow>=10');
     expect((await machine.commands({ skills: [sheets] })).at(-1)).toContain("pip install 'pillow>=10' ");
+  });
+
+  test('comes from PyPI where Debian’s would hold back another that is from there', async () => {
+    const machine = withPython();
+    machine.importing('a', 'torch', 'pandas');
+    const vias = async () =>
+      (await machine.plan()).steps.flatMap(({ tool, via, needs }) => (needs[0] ? `${tool} ${via}` : []));
+    expect(await vias()).toEqual(['pandas apt', 'torch apt']);
+    machine.importing('a', 'torch', 'pandas', 'transformers');
+    expect(await vias()).toEqual(['pandas apt', 'torch pip', 'transformers pip']);
+  });
+
+  test('goes into the project’s venv, after a confirmation, though the skill has one too', async () => {
+    const machine = withPython();
+    for (const venv of ['shop/.venv', 'shop/.claude/skills/cfg/.venv']) {
+      machine.write(`${venv}/pyvenv.cfg`, 'home = /nowhere\n');
+      for (const name of ['python', 'pip']) machine.tool(name, 'exit 1', `${venv}/bin`);
+    }
+    machine.write('shop/.git/HEAD', '');
+    machine.write(
+      'shop/.claude/skills/cfg/SKILL.md',
+      '---\nname: cfg\ndescription: d\n---\n```bash\n.venv/bin/python .claude/skills/cfg/a.py\n```',
+    );
+    machine.write('shop/.claude/skills/cfg/a.py', 'import pandas\n');
+    const scanned = await scan(machine.session({ cwd: join(machine.dir, 'shop'), dirs: [] }));
+    expect((await planInstall(scanned)).steps).toMatchObject([
+      { command: `${machine.dir}/shop/.venv/bin/python -m pip install pandas`, needsConfirmation: true },
+    ]);
+  });
+
+  test('is held to the pins by uv too, in a folder whose name has a space', async () => {
+    const machine = withPython();
+    machine.tools('uv');
+    machine.env.SKILLBAR_HOME = join(machine.dir, 'Application Support');
+    machine.importing('a', 'pdfplumber');
+    const { fallbacks } = await machine.plan();
+    expect(fallbacks.at(-1)?.command).toMatch(
+      /^uv pip install .* -c '?file:\/\/\S*Application%20Support\S*pins.txt/,
+    );
   });
 
   test('is not changed for one skill where that would break another', async () => {

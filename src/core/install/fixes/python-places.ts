@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { entriesOf, realPathOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import { pythonFor, type PythonEnvironment } from '../../host/python-environment.ts';
@@ -69,7 +70,9 @@ export async function linkedVenv(
 ): Promise<Destination | Refusal> {
   const venv = await readyVenv(machine, await linkedDir(machine, base), base, installer, []);
   if ('refused' in venv) return venv;
-  const options = ['-c', join(venv.dir ?? '', PINS_FILE)];
+  const pins = join(venv.dir ?? '', PINS_FILE);
+  // uv splits this path at spaces, as in "Application Support".
+  const options = ['-c', installer === 'uv' && pins.includes(' ') ? pathToFileURL(pins).href : pins];
   return { ...venv, options, before: [siteFix(venv.interpreter, venv.before)] };
 }
 

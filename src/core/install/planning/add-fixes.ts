@@ -6,14 +6,14 @@ import type { SkillReport } from '../../health/report.ts';
 import type { Result, Results } from '../../health/results.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Subject } from '../../skills/skill.ts';
-import { CHOICES, gapsOf, isAsked } from '../gap.ts';
+import { CHOICES, gapsOf, isAsked, isPythonLibrary } from '../gap.ts';
 
 /** The results, with the command that would fix each lacking need here, or else advice. */
 export async function withFixes(results: Results, context: CheckContext): Promise<Results> {
   const found = results.subjects.map((result) => dependenciesOf(result));
   const rows = results.subjects.flatMap((result, index) =>
-    // A skill that works may still bound the version of a library that another lacks.
-    found[index]?.some((each) => each && (each.wanted !== undefined || isAsked(each)))
+    // A skill that works has a say in which version of a library another gets.
+    found[index]?.some((each) => each && (isAsked(each) || (each.required && isPythonLibrary(each))))
       ? { skill: result.subject, row: rowOf(result, undefined, found[index]) }
       : [],
   );

@@ -18,7 +18,8 @@ export async function candidatesFor(
   bounds: Bounds,
 ): Promise<Candidate[]> {
   const [gap] = gaps;
-  if (!isInstallable(gap.dependency) || isUnheardOf(machine, gap)) return [];
+  // Another copy would change nothing where a project's file selects the version.
+  if (!isInstallable(gap.dependency) || gap.dependency.selectedBy || isUnheardOf(machine, gap)) return [];
   const found = reachingService(machine, gaps, await recipeFixes(machine, gap, bounds));
   const spared = await sparingLibraries(machine, bounds, await withAddOns(machine, gaps, found));
   return withHindsight(machine, gap.dependency, spared);

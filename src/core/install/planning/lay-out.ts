@@ -154,7 +154,7 @@ function stepOf({ host, catalog }: Machine, draft: Draft): Step {
 export function refsOf(gaps: Gap[]): SkillRef[] {
   const rows = new Set(gaps.map(({ row }) => row));
   // A stand-in has no path.
-  return [...rows].flatMap(({ name, path }) => (path ? [{ name, path }] : []));
+  return [...rows].flatMap(({ name, plugin, path }) => (path ? [{ name, plugin, path }] : []));
 }
 
 function idOf(fix: Fix): string {

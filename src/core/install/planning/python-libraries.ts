@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isPackageName } from '../../catalog/managers/list.ts';
 import { statOf } from '../../files/disk.ts';
 import { inspect } from '../../health/inspection.ts';
@@ -6,6 +6,7 @@ import { isInUse, type Dependency } from '../../health/report.ts';
 import type { PickedSkill } from '../../health/scanned.ts';
 import { inRange, satisfies } from '../../health/versions.ts';
 import {
+  OWN_VENVS,
   pythonFor,
   pythonsIn,
   skillsVenv,
@@ -24,7 +25,11 @@ import { debianPackageOf, isSystemPython, pythonFixes } from '../fixes/python.ts
 import { originOf } from '../fixes/skill.ts';
 import { isPythonLibrary, type Gap } from '../gap.ts';
 
-/** For each library in each Python, the version bounds that it must keep to, and the skill that set each. */
+// Current releases on PyPI commonly need a newer one of these than a stable Debian has, which no skill says.
+const OUTGROWN =
+  'anyio google-auth grpcio httpx jsonschema protobuf pydantic starlette torch typing-extensions uvicorn websockets';
+
+/** For each library that is needed in each Python, the version bounds that it must keep to, and the skill that set each. */
 export type Bounds = Map<string, Map<string, string>>;
 
 /** One Python holds one version of a library. Where bounds conflict, a skill that works wins, and a muted one loses. */
@@ -33,7 +38,7 @@ export function sharedBounds(rows: readonly PickedSkill[]): Bounds {
     .filter(({ row }) => isInUse(row))
     .flatMap(({ row }) =>
       row.dependencies
-        .filter((each) => each.required && each.wanted && isPythonLibrary(each))
+        .filter((each) => each.required && isPythonLibrary(each))
         .map((dependency) => ({
           row,
           dependency,
@@ -126,18 +131,21 @@ export async function sparingLibraries(
   if (all.size === 0 || !candidates.some((each) => isFix(each) && each.via === 'apt')) return candidates;
   const bringsOldCopy = await machine.once('packages that bring an old library', async () => {
     const checked = await Promise.all(
-      [...all].map(async ([key, bounds]) => {
+      [...all].map(async ([key, bounds]): Promise<string[]> => {
         const [library = '', python] = key.split('\0');
-        const debian = isSystemPython(machine, python) && debianPackageOf(library);
+        if (!isSystemPython(machine, python)) return [];
+        const debian = debianPackageOf(library);
+        if (debian && bounds.size === 0) return [];
         const offer = debian ? await offerOf(machine, 'apt', debian) : 'none';
-        const isFine =
-          offer === 'none' || (offer !== 'unknown' && satisfies(offer.version, [...bounds.keys()].join()));
-        return debian && !isFine ? debian : [];
+        if (typeof offer === 'object' && satisfies(offer.version, [...bounds.keys()].join())) return [];
+        return [library, ...OUTGROWN.split(' ')];
       }),
     );
-    const tooOld = checked.flat().sort();
+    const tooOld = [...new Set(checked.flat())].flatMap((library) => debianPackageOf(library) ?? []).sort();
+    const isBounded = [...all.values()].some(({ size }) => size > 0);
     const dependents = tooOld.length > 0 ? await dependentsOf(machine, 'apt', tooOld) : [];
-    return (name: string): boolean => dependents?.includes(name) ?? name.startsWith('python3-');
+    return (name: string): boolean =>
+      tooOld.includes(name) || (dependents?.includes(name) ?? (isBounded && name.startsWith('python3-')));
   });
   return amend(candidates, ({ via, cost, package: own }) =>
     via === 'apt' && own && bringsOldCopy(own.name) ? { cost: cost + COST.lastResort } : {},
@@ -207,7 +215,11 @@ function pythonOf(
       machine.once(`pythons in ${scope}`, () => pythonsIn(machine, lookup)),
     );
   });
-  if (!path || own?.source === 'skill' || path === own?.interpreter || path === own?.venv?.dir) return own;
+  if (!path || path === own?.interpreter || path === own?.venv?.dir) return own;
+  // To start a project's interpreter is to run the project's code, as it is for a skill's.
+  const project = skill.project ?? machine.session.cwd;
+  if (project && OWN_VENVS.some((name) => path === join(project, name)))
+    return skillsVenv(path, machine.host);
   const interpreter = statOf(path)?.isDirectory() ? interpreterIn(machine, path) : path;
   return { source: 'path', interpreter, venv: venvOf(dirname(interpreter)) };
 }
