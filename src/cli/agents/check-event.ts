@@ -26,7 +26,7 @@ export async function checkEvent(
 ): Promise<string | undefined> {
   const agent = AGENT_IDS.find((id) => id === event.agent);
   if (!agent) return undefined;
-  const session = openSession({ caller: 'cli', cwd: event.cwd, agent, isHook: true });
+  const session = openSession({ caller: 'hook', cwd: event.cwd, agent });
   const remarks: (string | undefined)[] = [];
 
   if (skills.length > 0) {

@@ -37,7 +37,7 @@ export async function serveHook(session: Session, request: HookRequest): Promise
     return 0;
   }
   const cwd = input.folder ?? session.cwd;
-  const own: Session = { ...session, caller: 'hook', cwd, agent: request.agent, isHook: true };
+  const own: Session = { ...session, caller: 'hook', cwd, agent: request.agent };
   const scanned = (await fromSnapshot(own, request.agent)) ?? (await scanApart(own, request));
   let served: Served;
   try {

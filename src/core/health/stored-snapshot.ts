@@ -96,11 +96,11 @@ function withoutHints(subject: Subject): Subject {
   return subject.hints.length > 0 ? { ...subject, hints: [] } : subject;
 }
 
-function fileOf({ places, caller, cwd, dirs, agent, isHook, ownEnvironment, env }: Session): string {
+function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {
   const variables = Object.keys(env)
     .sort()
     .map((name) => `${name}=${PER_SESSION.test(name) ? kindOfValue(env[name]) : env[name]}`);
-  const asker = JSON.stringify([caller, cwd, dirs, agent, isHook, ownEnvironment]);
+  const asker = JSON.stringify([caller, cwd, dirs, agent, ownEnvironment]);
   // Only this hash depends on the variables' values, and it is too short to give one away.
   const name = [asker, variables.join('\0')].map((part) => shortHash(part).toString(36)).join('-');
   return join(places.cache, `snapshot-${name}.json`);

@@ -18,8 +18,6 @@ export interface Session {
   dirs: string[];
   /** The id of the agent whose verdicts alone are wanted. */
   agent?: string;
-  /** That agent started this process as a hook, so `env` may be just what its commands get. */
-  isHook?: boolean;
   /** Skills are checked in Skillbar's own environment, as for a run, and not in their agents'. */
   ownEnvironment?: boolean;
   offline: boolean;
@@ -51,16 +49,7 @@ export type SessionOptions = Pick<Session, 'caller'> &
   Partial<
     Pick<
       Session,
-      | 'env'
-      | 'cwd'
-      | 'dirs'
-      | 'agent'
-      | 'isHook'
-      | 'ownEnvironment'
-      | 'offline'
-      | 'willRun'
-      | 'host'
-      | 'onProgress'
+      'env' | 'cwd' | 'dirs' | 'agent' | 'ownEnvironment' | 'offline' | 'willRun' | 'host' | 'onProgress'
     >
   > & {
     fresh?: boolean;

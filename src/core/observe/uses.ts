@@ -18,7 +18,7 @@ export function withUses(
   results: Results,
   { session, host }: Pick<ScanContext, 'session' | 'host'>,
 ): Results {
-  if (session.isHook) return results;
+  if (session.caller === 'hook') return results;
   const byPath = new Map<string, Counts>();
   const folder = logFolder(session.places, 'uses');
   for (const log of attempt(() => readdirSync(folder)) ?? []) {

@@ -8,6 +8,7 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../agent.ts';
 import { entryReader, type Reader } from '../formats/entry-tables.ts';
 import type { Settings } from '../formats/settings-file.ts';
+import { startOf } from '../last-start.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
 import type { Place, Project, View } from '../model/view.ts';
 
@@ -44,10 +45,11 @@ export async function agentViews(
     const shellPath: Place['loginPath'] = async (env) =>
       isJudged ? answerTo(() => loginPath(context, env)) : undefined;
     const read = entryReader(name, settings, host.os === 'win32');
+    const start = isJudged ? startOf(context, agent) : undefined;
     const views: AgentView[] = [];
     for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
       for (const view of await AGENTS[agent].views({
-        host,
+        host: start?.host ?? host,
         home,
         project,
         present,
@@ -57,7 +59,9 @@ export async function agentViews(
         loginPath: shellPath,
       })) {
         const roots = view.roots.filter((root) => present || !root.borrowed);
-        const made = await view.environment?.();
+        const own = await view.environment?.();
+        const made =
+          start && typeof own === 'object' ? { ...own, label: start.label, started: start.started } : own;
         let plain: Environment | undefined;
         const environmentOf =
           typeof made === 'function'

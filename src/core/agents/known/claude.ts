@@ -74,6 +74,8 @@ export const claude: Agent = {
     ],
     offSwitch: { path: ['disableAllHooks'], value: true },
     limit: 10_000,
+    sharesEnvironment: true,
+    envFile: 'CLAUDE_ENV_FILE',
   },
 };
 

@@ -62,6 +62,7 @@ export const gemini: Agent = {
     shape: 'grouped',
     entry: (command, _, seconds) => ({ name: 'skillbar', type: 'command', command, timeout: seconds * 1000 }),
     envelope: sessionStart,
+    sharesEnvironment: true,
     toolEvents: [{ event: 'AfterTool', matcher: 'run_shell_command|activate_skill' }],
     offSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   },

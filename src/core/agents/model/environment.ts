@@ -33,6 +33,8 @@ export interface Environment extends Surroundings {
   ownPath?: string;
   keyFile?: KeyFile;
   service?: Service;
+  /** A hook saw it started with this PATH, which no profile changes. The hook adds the folder `links` to it. */
+  started?: { links?: string };
 }
 
 /** Where a key goes, so that the agent gives it to every skill. */

@@ -9,6 +9,10 @@ export type Hook = (CommandHook | HandlerHook | InstructionsHook) & {
   firstStep?: Text;
   /** How many characters of it reach the model. */
   limit?: number;
+  /** Its hooks get the same PATH and variables as its commands. */
+  sharesEnvironment?: true;
+  /** The variable that names a script, to which a session's hook may add, and which each command then reads. */
+  envFile?: string;
 };
 
 /** A shell line in its settings, run when a session starts. */

@@ -6,35 +6,62 @@ import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../text/abbreviate-home.ts';
 import type { Gap } from '../gap.ts';
 import type { Fix } from '../plan.ts';
-import { amend, chainOf, makeFix, type Candidate } from './fix.ts';
+import { chainOf, makeFix, type Candidate } from './fix.ts';
 import type { Machine } from './machine.ts';
 
-/** Carries each fix on to an agent that runs as a service, which reads no shell's profile. */
+/** Carries each fix on to the agents that read no shell's profile: a service, or one that an editor started. */
 export function reachingService(
   machine: Machine,
   gaps: readonly Gap[],
   candidates: Candidate[],
 ): Candidate[] {
   const lacking = new Set<AgentId>(gaps.flatMap(({ dependency }) => dependency.lackedBy ?? []));
-  const environment = [...lacking]
-    .map((id) => machine.agents?.environmentOf(id))
-    .find((each) => each?.service);
-  if (!environment) return candidates;
+  const apart = [...lacking]
+    .flatMap((id) => machine.agents?.environmentOf(id) ?? [])
+    .filter(
+      ({ service, started, path }) =>
+        service ?? (started && machine.host.path.some((folder) => !path.includes(folder))),
+    );
+  if (apart.length === 0) return candidates;
   const { name, path, checkedAs } = gaps[0]?.dependency ?? {};
-  return amend(candidates, (fix) => {
-    const { task } = fix;
+  return candidates.map((candidate) => {
+    if ('refused' in candidate) return candidate;
+    const { task } = candidate;
     const leaves =
       task.kind === 'path'
         ? { folder: task.folder, command: path ? basename(path) : name }
-        : chainOf(fix).findLast((part) => part.leaves)?.leaves;
-    const forService =
-      leaves?.folder &&
-      serviceFix(machine, environment, leaves.folder, leaves.command ?? checkedAs?.name ?? '');
-    if (!forService) return {};
-    const isOnlyService =
-      task.kind === 'path' && lacking.size === 1 && machine.host.path.includes(task.folder);
-    return isOnlyService ? { leaves: undefined, ...forService } : { after: [...fix.after, forService] };
+        : chainOf(candidate).findLast((part) => part.leaves)?.leaves;
+    const [folder, command] = [leaves?.folder, leaves?.command ?? checkedAs?.name ?? ''];
+    if (!folder) return candidate;
+    const carried = apart.flatMap(
+      (each) => (each.service ? serviceFix : startedFix)(machine, each, folder, command) ?? [],
+    );
+    const [first, ...rest] = carried.flatMap((each) => ('refused' in each ? [] : each));
+    const refusal = carried.find((each) => 'refused' in each);
+    // The shell has the folder already, so a line in its profile would change nothing.
+    if (task.kind === 'path' && lacking.size === apart.length && machine.host.path.includes(folder))
+      return first ? { ...candidate, leaves: undefined, ...first, after: rest } : (refusal ?? candidate);
+    const after = first ? [...candidate.after, first, ...rest] : candidate.after;
+    return { ...candidate, after, doubt: candidate.doubt ?? refusal?.refused };
   });
+}
+
+/** A link from a folder that the agent was started with, or that its hook adds. */
+function startedFix(
+  { host, userBin }: Machine,
+  { path, started, label }: Environment,
+  folder: string,
+  command: string,
+): Candidate | undefined {
+  if (path.includes(folder)) return undefined;
+  const usual = [userBin, join(host.home, 'bin'), join(host.root, 'usr/local/bin')];
+  const reached = usual.find((each) => path.includes(each) && isUsersOwn(each)) ?? started?.links;
+  if (!reached || host.os === 'win32')
+    return {
+      refused: msg('failures.startFromTerminal', { agent: label, folder: abbreviateHome(folder, host.home) }),
+    };
+  const task = { kind: 'link', from: join(folder, command), to: join(reached, command) } as const;
+  return makeFix({ tool: command, action: 'path', via: 'file', task });
 }
 
 function serviceFix(

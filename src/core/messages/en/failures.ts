@@ -26,4 +26,6 @@ export const failures = {
   'failures.hint': 'When a connected agent’s command fails for lack of a tool or library, it is listed here with the fix.',
   'failures.dismiss': 'Dismiss',
   'failures.addHooks': 'Add the new hook to {agent}…',
+  'failures.asLastStarted': '{agent}, as last started,',
+  'failures.startFromTerminal': '{agent} does not have {folder} on its PATH. Start it from a terminal, or add that folder to the PATH of the program that starts it.',
 } as const;

@@ -26,4 +26,6 @@ export const failures = {
   'failures.hint': '接続済みのエージェントのコマンドがツールやライブラリの不足で失敗すると、修正方法とともにここに表示されます。',
   'failures.dismiss': '消去',
   'failures.addHooks': '{agent} に新しいフックを追加…',
+  'failures.asLastStarted': '前回起動した {agent}',
+  'failures.startFromTerminal': '{agent} の PATH に {folder} がありません。ターミナルから起動するか、起動元のプログラムの PATH にそのフォルダを追加してください。',
 };

@@ -26,4 +26,6 @@ export const failures = {
   'failures.hint': '已连接的智能体的命令因缺少工具或库而失败时，会连同修复方法列在这里。',
   'failures.dismiss': '忽略',
   'failures.addHooks': '为 {agent} 添加新钩子…',
+  'failures.asLastStarted': '{agent}（按上次启动时的环境）',
+  'failures.startFromTerminal': '{agent} 的 PATH 中没有 {folder}。请从终端启动它，或把该文件夹加入启动它的程序的 PATH。',
 };
