@@ -85,7 +85,7 @@ test("a change to OpenClaw's service is noticed with nobody asking", async (cont
 
   serve('/usr/bin:/bin');
   await expect.poll(ui.headline).toBe('1 skill needs attention');
-  await expect.poll(ui.text).toMatch(/etch\s+burin: Not on the PATH\s+Fix/);
+  await expect.poll(ui.text).toMatch(/etch\s+burin is no longer on the PATH for OpenClaw · just now\s+Fix/);
 });
 
 test('search, the filters and the view by tool', async (context) => {
