@@ -6,10 +6,12 @@ import { printTable } from './figures.mjs';
 import { benchHook } from './hook.mjs';
 import { benchGrowth, benchScan } from './scan.mjs';
 import { prepareSkills } from './skills.mjs';
+import { benchToolHook } from './tool-hook.mjs';
 
 const PARTS = {
   scan: benchScan,
   hook: benchHook,
+  'tool-hook': benchToolHook,
   apt: benchApt,
   commands: benchCommands,
   growth: benchGrowth,
