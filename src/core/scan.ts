@@ -15,7 +15,7 @@ import { readSnapshot, storeSnapshot } from './health/stored-snapshot.ts';
 import { loadHost } from './host/load-host.ts';
 import type { Session } from './host/session.ts';
 import { addInferredNeeds } from './infer/add-inferred-needs.ts';
-import { withFixes } from './install/planning/add-fixes.ts';
+import { askManagerAhead, withFixes } from './install/planning/add-fixes.ts';
 import { addObservedNeeds } from './observe/observed-needs.ts';
 import { withUses } from './observe/uses.ts';
 import type { Subject } from './skills/skill.ts';
@@ -56,12 +56,13 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
 
     const shared = checkContext(context, found.skills);
     // Programs answer while inference runs.
-    const meanwhile = async (): Promise<unknown> =>
-      onDeclared
-        ? onDeclared(
-            snapshotOf(context, await check(found.skills, checkContext(context, found.skills)), reads),
-          )
-        : check(found.skills.flatMap(withDeclaredCommands), shared);
+    const meanwhile = async (): Promise<void> => {
+      const declared = await (onDeclared
+        ? check(found.skills, checkContext(context, found.skills))
+        : check(found.skills.flatMap(withDeclaredCommands), shared));
+      if (fixes) await askManagerAhead(declared, shared);
+      await onDeclared?.(snapshotOf(context, declared, reads));
+    };
     const subjects = await analyse(found.skills, shared, meanwhile);
     const final = { ...shared, subjects };
     session.onProgress?.({ stage: 'checking', done: 0, total: subjects.length });

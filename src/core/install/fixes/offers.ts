@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import debianPackages from '../../../../resources/catalog/python-debian.json';
 import { isPackageName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Offer, OfferQuestion } from '../../catalog/managers/rules.ts';
 import { statOf } from '../../files/disk.ts';
@@ -90,9 +91,10 @@ function askerOf(machine: Machine, manager: Manager): Asker | undefined {
 }
 
 function catalogNames({ catalog }: Machine, manager: Manager): string[] {
-  return catalog.entries.flatMap(({ packages }) =>
+  const tools = catalog.entries.flatMap(({ packages }) =>
     packages.flatMap((item) =>
       item.manager === manager && isPackageName(manager, item.name) ? item.name : [],
     ),
   );
+  return manager === 'apt' ? [...tools, ...Object.values(debianPackages)] : tools;
 }

@@ -27,6 +27,22 @@ export async function withFixes(results: Results, context: CheckContext): Promis
   return { ...results, subjects };
 }
 
+/** The system's manager is slow to answer, so it is asked as soon as a first tool is known to be missing. */
+export async function askManagerAhead({ subjects }: Results, context: CheckContext): Promise<void> {
+  const missing = subjects
+    .flatMap((result) => dependenciesOf(result))
+    .filter((each) => each?.state === 'missing');
+  const packages = missing.flatMap((each) => context.catalog.byCommand(each?.name ?? '')?.packages ?? []);
+  if (packages.length === 0) return;
+  const [{ openMachine }, { offerOf }] = await Promise.all([
+    import('../fixes/open-machine.ts'),
+    import('../fixes/offers.ts'),
+  ]);
+  const machine = openMachine(context, context.subjects);
+  for (const { manager, name } of packages)
+    if (manager === machine.systemManager) void offerOf(machine, manager, name);
+}
+
 /** One subject's row, checked anew and with its fixes: for `agent`, or else in Skillbar's own environment, where runs take place. */
 export async function checkOne(
   context: ScanContext & Partial<Pick<CheckContext, 'subjects' | 'agents'>>,
