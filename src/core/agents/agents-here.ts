@@ -19,6 +19,4 @@ export interface AgentsHere {
   needsOf: NeedsReader;
   /** What an agent starts for an integration. */
   startOf: (agent: AgentId, integration: SkillDefinition) => Started | undefined;
-  /** The settings, env files, service files and folders of drop-ins that decide all this. They need not exist. */
-  files: string[];
 }

@@ -23,7 +23,6 @@ export interface CheckContext extends ScanContext {
   /** Work is done once a tool, not once a subject. Nothing is kept from one scan to the next. */
   once: <Value>(key: string, make: () => Value) => Value;
   problems: Problem[];
-  reads: { folders: Set<string>; files: Set<string> };
 }
 
 /** One subject in one environment. With an `agent`, `host` and `lookup` are that agent's. */
@@ -71,8 +70,7 @@ export function checkContext(
     return value;
   };
   const { session, config, host, catalog, agents } = context;
-  const reads = { folders: new Set<string>(), files: new Set<string>() };
-  return { session, config, host, catalog, agents, subjects, once, problems: [], reads };
+  return { session, config, host, catalog, agents, subjects, once, problems: [] };
 }
 
 export function inspect(
@@ -83,7 +81,7 @@ export function inspect(
 ): Inspection {
   const { lookup, scope } = agent ?? ownLookup(shared, subject);
   // Spelled out: a spread is many times slower, and this is made for every subject and agent.
-  const { session, config, catalog, agents, subjects, once, problems, reads } = shared;
+  const { session, config, catalog, agents, subjects, once, problems } = shared;
   const host = agent?.host ?? shared.host;
   const project = subject.project ?? agents?.project;
   return {
@@ -94,7 +92,6 @@ export function inspect(
     subjects,
     once,
     problems,
-    reads,
     host,
     lookup,
     scope: subject.project ? `${scope} ${subject.project}` : scope,
@@ -120,17 +117,14 @@ export function ownInspection(at: Inspection): Inspection {
 }
 
 export function agentContextFor(
-  { agents, host, once, reads }: CheckContext,
+  { agents, host, once }: CheckContext,
   agent: AgentId,
   subject: Subject,
 ): AgentContext | undefined {
   const environment = agents?.environmentOf(agent, subject);
   if (!environment) return undefined;
   const made = once(agent, () => new Map<Environment, AgentContext>());
-  if (!made.has(environment)) {
-    made.set(environment, agentContextOf(agent, environment, host));
-    for (const folder of environment.path) reads.folders.add(folder);
-  }
+  if (!made.has(environment)) made.set(environment, agentContextOf(agent, environment, host));
   return made.get(environment);
 }
 

@@ -107,7 +107,6 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     environmentOf: (agent, subject) =>
       (subject && starts.get(subject.path)?.[agent]?.environment) ?? placed.environmentOf(agent, subject),
     startOf: (agent, { path }) => starts.get(path)?.[agent],
-    files: [...settings.files],
   };
   return { agents, skills: [...placed.skills, ...subjects], problems: [...distinct.values()] };
 }

@@ -12,7 +12,6 @@ export async function readLaunchAgent(
   settings: Settings,
 ): Promise<Service | undefined> {
   const file = join(host.home, 'Library/LaunchAgents', `${name}.plist`);
-  settings.files.add(file);
   if (!existsSync(file)) return undefined;
   const { parse } = await import('plist');
   const job = settings(file, (text, { bytes }) =>

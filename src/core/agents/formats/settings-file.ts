@@ -27,8 +27,6 @@ export interface Settings {
   problems: Problem[];
   /** Why each damaged file cannot be read. */
   faults: Map<string, Text>;
-  /** All that were asked for, whether or not they exist. */
-  files: Set<string>;
   warn(file: string, line: number | undefined, message: Text): void;
 }
 
@@ -37,7 +35,6 @@ const MAX_LARGE_BYTES = 64 * 1024 * 1024;
 export function openSettings(): Settings {
   const known = new Map<string, Map<Format<unknown>, unknown>>();
   const problems: Problem[] = [];
-  const files = new Set<string>();
   const faults = new Map<string, Text>();
   const warn: Settings['warn'] = (file, line, message) =>
     void problems.push({ code: 'WARN_AGENT_SETTINGS', severity: 'warning', message, file, line });
@@ -68,12 +65,11 @@ export function openSettings(): Settings {
   ): Data | undefined => {
     const readings = known.get(file) ?? new Map<Format<unknown>, unknown>();
     known.set(file, readings);
-    files.add(file);
     if (!readings.has(format)) readings.set(format, read(file, format, maxBytes));
     return readings.get(format) as Data | undefined;
   };
   const large = (file: string): unknown => once(file, strictJson, MAX_LARGE_BYTES);
-  return Object.assign(once, { large, problems, faults, files, warn });
+  return Object.assign(once, { large, problems, faults, warn });
 }
 
 export function looseJson(text: string): unknown {

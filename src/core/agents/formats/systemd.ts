@@ -29,7 +29,6 @@ export function readUnit(name: string, host: Host, settings: Settings): Service 
     join(host.root, 'usr/local/lib/systemd/user'),
     join(host.root, 'usr/lib/systemd/user'),
   ];
-  settings.files.add(join(folders[0] ?? '', name));
   const file = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
   // An empty unit, or a link to /dev/null, is masked.
   if (!file || statOf(file)?.size === 0) return undefined;
@@ -40,7 +39,6 @@ export function readUnit(name: string, host: Host, settings: Settings): Service 
   const dropIns = folders.flatMap((folder) =>
     [name, ...prefixes, 'service'].map((unit) => join(folder, `${unit}.d`)),
   );
-  settings.files.add(dropIns[0] ?? '');
   const directives = [file, ...confFiles(dropIns)].flatMap((each) => settings(each, serviceSection) ?? []);
   // An empty value takes back those before it.
   const all = (wanted: string): Directive[] => {

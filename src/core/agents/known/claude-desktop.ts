@@ -13,7 +13,6 @@ const NAME = 'Claude Desktop';
 export const claudeDesktop: Agent = {
   name: NAME,
   home: (host) => join(settingsFolder(host), 'Claude'),
-  projectMarks: [],
   ignoresProjects: true,
   servers: { handsOn: isSdkDefault, ignoresCwd: true, ignoresSwitch: true, needsTextValues: true },
   views({ host, home, settings, read }) {

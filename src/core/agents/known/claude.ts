@@ -43,7 +43,6 @@ export const claude: Agent = {
   home: (host) => pathNamedBy('CLAUDE_CONFIG_DIR', host) ?? join(host.home, '.claude'),
   command: 'claude',
   views: (place) => [claudeView(place)],
-  projectMarks: ['.claude', '.mcp.json'],
   loader,
   unlists: 'disable-model-invocation',
   servers: {

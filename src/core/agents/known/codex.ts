@@ -65,7 +65,6 @@ export const codex: Agent = {
   home: (host) => pathNamedBy('CODEX_HOME', host) ?? join(host.home, '.codex'),
   command: 'codex',
   views: async (place) => [await codexView(place)],
-  projectMarks: ['.agents', '.codex'],
   loader,
   unlists: 'allow_implicit_invocation',
   servers: {

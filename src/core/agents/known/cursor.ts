@@ -17,7 +17,6 @@ export const cursor: Agent = {
   home: (host) => join(host.home, '.cursor'),
   command: 'cursor-agent',
   views: (place) => [cursorView(place)],
-  projectMarks: ['.agents', '.cursor', '.claude', '.codex'],
   servers: { reference: /\$\{env:(?<name>\w+)\}/g, command: 'line' },
   hook: {
     kind: 'command',

@@ -48,7 +48,6 @@ export const gemini: Agent = {
   home: (host) => join(pathNamedBy('GEMINI_CLI_HOME', host) ?? host.home, '.gemini'),
   command: 'gemini',
   views: (place) => [geminiView(place)],
-  projectMarks: ['.agents', '.gemini', '.env'],
   loader,
   // It keeps secrets from a server whether or not redaction is on.
   servers: {
@@ -227,7 +226,6 @@ function geminiEnvironment(
   // It reads only the first that exists.
   const file = (present && candidates.find((each) => existsSync(each))) || own;
   const hiddenBy = candidates.indexOf(file) < candidates.indexOf(own) ? file : undefined;
-  settings.files.add(own);
   // A Python environment is often called .env.
   const layers = [{ file, env: (isTrusted && statOf(file)?.isFile() && settings(file, dotenv)) || {} }, host];
 

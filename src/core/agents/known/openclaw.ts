@@ -56,7 +56,6 @@ export const openclaw: Agent = {
   home: openClawHome,
   command: 'openclaw',
   views: openClawViews,
-  projectMarks: [],
   ignoresProjects: true,
   loader,
   unlists: 'disable-model-invocation',

@@ -43,7 +43,6 @@ export const opencode: Agent = {
   home: (host) => join(pathNamedBy('XDG_CONFIG_HOME', host) ?? join(host.home, '.config'), 'opencode'),
   command: 'opencode',
   views: (place) => [openCodeView(place)],
-  projectMarks: ['.agents', '.claude', '.opencode', 'opencode.json', 'opencode.jsonc'],
   loader,
   servers: { reference: /\{env:(?<name>\w+)\}/g, command: 'list', merges: true },
   hook: {

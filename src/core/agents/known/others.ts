@@ -38,7 +38,6 @@ function byFolders(
     views: (place) => [
       { roots: [...borrowed(projectRoots(place, inProject)), ...personal(place)], depth: Infinity },
     ],
-    projectMarks: [inProject],
   };
 }
 

@@ -13,8 +13,6 @@ export interface Agent {
   command?: string;
   /** How it finds skills when it is started in one place. */
   views(place: Place): View[] | Promise<View[]>;
-  /** Whatever it reads in a project lies at or under one of these. */
-  projectMarks: string[];
   /** It has workspaces of its own, and takes no notice of projects. */
   ignoresProjects?: boolean;
   /** Absent for an agent that has not been run. */

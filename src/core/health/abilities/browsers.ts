@@ -36,7 +36,6 @@ export async function lostBrowser(
     ? playwrightBuild(at, browser, tool)
     : puppeteerBuild(at, browser, tool));
   if (!build) return undefined;
-  at.reads.folders.add(build.folder);
   if (entriesOf(build.folder).some((entry) => build.isIt(entry))) return undefined;
   const argv: Build['program'] = [...build.program, ...fix];
   // Whatever `node_modules` holds came with the skill, its plugin or its project.

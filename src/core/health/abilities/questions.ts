@@ -100,7 +100,6 @@ async function answerOf(
       home,
     ),
   );
-  for (const path of settings) at.reads.files.add(path);
   const answer = await ask<Answer>(at, {
     topic: `ability ${id}`,
     argv: [reached.start, ...args],

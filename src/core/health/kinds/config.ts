@@ -8,7 +8,6 @@ export const setting: Kind<'config'> = {
   waivedByAlways: true,
   check(at, { name }) {
     const config = at.once('openclaw config', () => readOpenClawConfig((at.shared ?? at).host));
-    at.reads.files.add(config.file);
     if (isOpenClawConfigSet(config, name)) return { state: 'ok', path: config.file };
     if (config.problems.length > 0)
       return cannotVerify(name, msg('health.cannotRead', { file: config.file }));

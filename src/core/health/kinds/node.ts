@@ -104,7 +104,7 @@ function importFolders(at: Inspection, { inProjects, evidence }: Need): string[]
     subject.bare && !user ? dirname(subject.dir) : join(subject.dir, user ? dirname(user) : 'scripts');
   // Only `require` looks beyond `node_modules`.
   const isModule = evidence?.some(({ text }) => /^\s*import\b(?!\s*\()|\bfrom\s+['"]/.test(text)) === true;
-  const folders = [
+  return [
     // Code that the agent writes into a project does not start from the skill's folder.
     ...(inProjects ? (subject.project ? from(subject.project) : []) : from(start)),
     ...(isModule && !inProjects
@@ -114,8 +114,6 @@ function importFolders(at: Inspection, { inProjects, evidence }: Need): string[]
           join(host.home, '.node_modules'),
         ]),
   ];
-  for (const folder of folders) at.reads.folders.add(folder);
-  return folders;
 }
 
 // `npm root -g` would take longer than the whole scan.
@@ -135,7 +133,6 @@ function globalFolders(at: Inspection): string[] {
       ...prefixes.map((prefix) => join(prefix, host.os === 'win32' ? '' : 'lib', 'node_modules')),
       ...OTHER_GLOBALS.flatMap((pattern) => expandFolders(pattern, host)),
     ];
-    for (const folder of folders) at.reads.folders.add(folder);
     return [...new Set(folders)].filter(statOf);
   });
 }

@@ -124,10 +124,7 @@ async function findSites(at: Inspection, python: PythonEnvironment): Promise<Sit
 function readSites(at: Inspection, folders: string[]): Site[] {
   const extra = splitPath(at.lookup.configured.PYTHONPATH ?? at.host.env.PYTHONPATH, at.host.os);
   return [...new Set([...extra, ...folders])].map((folder) =>
-    at.once(`site ${folder}`, () => {
-      at.reads.folders.add(folder);
-      return readSite(folder);
-    }),
+    at.once(`site ${folder}`, () => readSite(folder)),
   );
 }
 
