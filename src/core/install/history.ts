@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAILURE_CAUSES } from '../catalog/managers/rules.ts';
+import { attempt } from '../files/disk.ts';
+import { swapFile } from '../files/swap-file.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { msg } from '../messages/message.ts';
 import { english } from '../messages/speaker.ts';
@@ -67,6 +69,17 @@ export async function recordJob(places: Places, job: PastJob, log: string): Prom
       if (/^\w+\.log$/.test(name) && !names.has(name)) rmSync(join(folder, name));
     return { jobs: kept };
   });
+  if (isDeadEnd(job)) attempt(() => swapFile(deadEndSignal(places), [job.id]));
+}
+
+/** It showed that sudo refuses this user, or that a manager's newest release is the wrong one. */
+export function isDeadEnd({ newest, cause }: PastJob): boolean {
+  return newest !== undefined || cause === 'no-sudo';
+}
+
+/** A file that changes with each dead end. A scan rests on this, so that other jobs do not end its snapshot. */
+export function deadEndSignal(places: Places): string {
+  return join(places.cache, 'last-dead-end');
 }
 
 export function historyFile(places: Places): string {

@@ -84,7 +84,6 @@ async function openContext(session: Session, { agent }: Command): Promise<Failur
       environmentOf: () => view.environmentOf(),
       ...agentEntries(views, settings, context),
       startOf: () => undefined,
-      files: [],
     },
   };
 }

@@ -1,10 +1,10 @@
-import { fileIdentity } from '../../files/file-identity.ts';
+import { fileIdentity, unnoted } from '../../files/witness.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { chainOf, COST, isFix, type Candidate } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
-import { historyFile, pastJobs } from '../history.ts';
+import { deadEndSignal, historyFile, isDeadEnd, pastJobs } from '../history.ts';
 import type { PastJob } from '../install-job.ts';
 
 // By the next day there may be a new release.
@@ -37,17 +37,13 @@ export async function withHindsight(
   });
 }
 
-async function deadEnds({ session }: Machine): Promise<PastJob[]> {
-  const cache = session.caches.open<PastJob[]>('install-dead-ends');
-  const file = historyFile(session.places);
-  const stamp = fileIdentity(file);
-  if (stamp === 'absent') return [];
+async function deadEnds({ session: { caches, places } }: Machine): Promise<PastJob[]> {
+  const cache = caches.open<PastJob[]>('install-dead-ends');
+  const [file, stamp] = [historyFile(places), fileIdentity(deadEndSignal(places))];
   let ends = cache.get(file, stamp);
   if (!ends) {
     // A damaged history is reported where it is asked for, and must not stop a scan.
-    ends = (await pastJobs(session.places).catch(() => [])).filter(
-      (job) => job.newest ?? job.cause === 'no-sudo',
-    );
+    ends = (await unnoted(file, () => pastJobs(places)).catch(() => [])).filter(isDeadEnd);
     cache.set(file, stamp, ends);
   }
   return ends;
