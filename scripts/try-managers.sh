@@ -19,7 +19,7 @@ get_managers() {
 # In each format, made-up needs made-up-base and recommends made-up-extra.
 make_packages() {
   mkdir -p $repo && cd $repo || return
-  for name in made-up made-up-base made-up-extra; do
+  for name in made-up made-up-base made-up-extra made-up-system; do
     mkdir -p $name/usr/bin && printf '#!/bin/sh\necho 1.0\n' >$name/usr/bin/$name && chmod +x $name/usr/bin/$name
     {
       printf 'Name: %s\nVersion: 1.0\nRelease: 1\nSummary: A test\nLicense: MIT\nBuildArch: noarch\nAutoReqProv: no\n' $name
@@ -36,7 +36,8 @@ make_packages() {
   sudo install -D here.repo /etc/yum.repos.d/here.repo && sudo install -D here.repo /etc/zypp/repos.d/here.repo
   echo '%_dbpath /var/lib/rpm' | sudo install -D /dev/stdin /etc/rpm/macros
   printf '[options]\nArchitecture = auto\n[here]\nSigLevel = Never\nServer = file://%s\n' $repo | sudo tee /etc/pacman.conf
-  sudo pacman -Sy && sudo rpm --initdb && sudo zypper --non-interactive refresh
+  # zypper fails on a system that has no rpm at all.
+  sudo pacman -Sy && sudo rpm -i noarch/made-up-system-*.rpm && sudo zypper --non-interactive refresh
 
   mkdir -p wheel/made_up-1.0.dist-info && cd wheel && echo 'def main(): print("1.0")' >made_up.py
   printf 'Metadata-Version: 2.1\nName: made-up\nVersion: 1.0\n' >made_up-1.0.dist-info/METADATA
@@ -69,7 +70,7 @@ try() {
   grep -qE "^ *\\$ (sudo )?$manager " "$log" || faults+=('another manager was used')
   env "$command" --version >/dev/null || faults+=('the command does not run')
   [[ ! -e /usr/bin/made-up-extra ]] || faults+=('a recommended package came along')
-  skillbar uninstall "$command" --yes || faults+=('the uninstall failed')
+  skillbar uninstall --all --yes || faults+=('the uninstall failed')
   hash -r
   ! command -v "$command" made-up-base >/dev/null || faults+=('the uninstall left a command')
   if [[ $command == made-up ]]; then

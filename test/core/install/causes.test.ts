@@ -10,6 +10,7 @@ test.for<[Manager, FailureCause | undefined, string, number?]>([
   ['zypper', 'not-found', "Package 'made-up' not found.", 104],
   ['pacman', 'not-found', 'error: target not found: made-up'],
   ['pacman', 'stale-system', "warning: database file for 'core' does not exist\nerror: target not found: jq"],
+  ['pacman', 'checksum', 'error: failed to commit transaction (invalid or corrupted package (checksum))'],
   ['apk', 'not-found', 'ERROR: unable to select packages:\n  made-up (no such package):'],
   ['brew', 'in-the-way', "Error: It seems there is already an App at '/Applications/Docker.app'."],
   ['brew', 'xcode-tools', 'Error: You have not agreed to the Xcode license.'],

@@ -99,6 +99,24 @@ describe('the exact arguments', () => {
     ]);
   });
 
+  test.for([
+    ['fedora', 'dnf', ['sh', '-c', 'rpm -e --test jq && dnf remove -y jq']],
+    [
+      'opensuse',
+      'zypper',
+      ['sh', '-c', 'rpm -e --test jq && zypper --non-interactive remove --clean-deps jq'],
+    ],
+    ['arch', 'pacman', ['pacman', '-Rs', '--noconfirm', 'jq']],
+  ] as const)(
+    'on %s an undo takes dependencies, and nothing that depends on the tool',
+    async ([id, manager, words]) => {
+      const machine = makeMachine(distro(id));
+      machine.tools('sudo', manager);
+      machine.needing('a', ['jq']);
+      expect((await machine.plan()).steps[0]?.undo).toMatchObject([{ argv: ['sudo', ...words] }]);
+    },
+  );
+
   test('each package of a line is installed, the wanted one last', async () => {
     const machine = makeMachine();
     machine.tools('sudo', 'apt-get');

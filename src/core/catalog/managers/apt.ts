@@ -23,6 +23,7 @@ export const apt: ManagerRules = {
     locked: /Could not get lock|lock was locked by another process|is locked by another process/,
     'half-done': /dpkg was interrupted|--fix-broken install/,
     'stale-lists': /Failed to fetch .* 404 /,
+    checksum: /Hash Sum mismatch/,
     'not-found': /Unable to locate package|has no installation candidate/,
     'in-the-way': /trying to overwrite '/,
     conflict: /have unmet dependencies|held broken packages/,

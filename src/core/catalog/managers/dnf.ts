@@ -9,7 +9,8 @@ export const dnf: ManagerRules = {
   install: 'install -y --setopt=install_weak_deps=False NAME',
   upgrade: 'upgrade -y --setopt=install_weak_deps=False NAME',
   reinstall: 'reinstall -y NAME',
-  remove: 'rpm -e BARE',
+  remove: 'dnf remove -y BARE',
+  removalCheck: 'rpm -e --test BARE',
   failures: {
     locked: /Failed to obtain (rpm transaction )?lock/,
     'disk-full': /more space (needed )?on the \S+ filesystem/,

@@ -9,10 +9,11 @@ export const pacman: ManagerRules = {
   // Never -Sy: new lists without an upgrade of the whole system break it.
   install: '-S --needed --noconfirm NAME',
   reinstall: '-S --noconfirm NAME',
-  remove: 'pacman -R --noconfirm BARE',
+  remove: 'pacman -Rs --noconfirm BARE',
   failures: {
     locked: /unable to lock database/,
     'stale-system': /database file for '\S+' does not exist|returned error: 404/,
+    checksum: /invalid or corrupted package/,
     'not-found': /target not found/,
     'in-the-way': /exists in filesystem/,
     conflict: /could not satisfy dependencies|conflicting dependencies/,

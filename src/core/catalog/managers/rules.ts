@@ -37,6 +37,8 @@ export interface ManagerRules {
   reinstall?: string;
   /** A whole line, whose program may be another, or PROGRAM for the one in use. It never takes away a package that depends on this one. */
   remove?: string;
+  /** Where `remove` would after all: a line to run before it, which fails if a package depends on this one. */
+  removalCheck?: string;
   /** It takes one package a call. */
   oneAtATime?: boolean;
   /** For each of its jobs. `cache` is a folder of Skillbar's. */

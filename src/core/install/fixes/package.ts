@@ -1,10 +1,11 @@
 import { isAbsolute, join } from 'node:path';
 import type { CatalogPackage } from '../../catalog/catalog.ts';
-import { argumentsFor, bareName, programOf, RULES } from '../../catalog/managers/list.ts';
+import { argumentsFor, bareName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import { entriesOf, realPathOf, textOf } from '../../files/disk.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Env } from '../../process/system.ts';
+import { shellWords } from '../../text/shell-words.ts';
 import { describeTask } from '../describe-task.ts';
 import type { Argv } from '../plan.ts';
 import {
@@ -91,11 +92,7 @@ export async function packageFix(
     }),
   );
   // What was there before stays. Go has no command to remove a program, which is one file.
-  const removal =
-    rules.remove &&
-    !isOwner &&
-    !isAbsolute(name) &&
-    argumentsFor(manager, rules.remove.replace('PROGRAM', program), [name]);
+  const removal = !isOwner && !isAbsolute(name) && removalOf(manager, program, name);
   const options = landing.options?.filter((option) => !option.startsWith('--allow-')) ?? [];
   const file = !rules.remove && landing.folder && command ? join(landing.folder, command) : undefined;
   const filled = landing.prefix ?? file;
@@ -128,6 +125,13 @@ export async function packageFix(
       (offer.cost ?? 0) +
       (landing.cost ?? 0),
   });
+}
+
+function removalOf(manager: Manager, program: string, name: string): string[] | undefined {
+  const { remove, removalCheck } = RULES[manager];
+  const wordsOf = (line: string): string[] => argumentsFor(manager, line.replace('PROGRAM', program), [name]);
+  if (!remove || !removalCheck) return remove ? wordsOf(remove) : undefined;
+  return ['sh', '-c', [removalCheck, remove].map((line) => shellWords(wordsOf(line))).join(' && ')];
 }
 
 /** The package to upgrade or reinstall, when this manager installed the copy that is there. */

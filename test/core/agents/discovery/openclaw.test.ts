@@ -19,6 +19,16 @@ function homeWithOpenClaw(config: object = {}) {
   return home;
 }
 
+test('the package that its Mac app installs is found behind a wrapper script', async () => {
+  const home = makeHome();
+  const folder = `.openclaw/tools/node-v24.21.0/${PACKAGE}`;
+  home.write(`${folder}/openclaw.mjs`, '');
+  home.tool('openclaw', `exec node ~/${folder}/openclaw.mjs "$@"`, '.openclaw/bin');
+  home.write('.openclaw/openclaw.json', '{}');
+  home.skill('shipped', {}, '', `${folder}/skills`);
+  expect(Object.values((await discover(home)).at).map(({ name }) => name)).toEqual(['shipped']);
+});
+
 test('each source hides those below it', async () => {
   const home = homeWithOpenClaw({
     agents: { defaults: { workspace: '~/work' } },
