@@ -126,3 +126,27 @@ test(
   },
   TEN_MINUTES,
 );
+
+test(
+  'what an interrupted apt and the next install brought is listed, and `uninstall --all` leaves the packages of the start',
+  async (context) => {
+    const home = makeHome();
+    home.skill('filter', requires({ bins: ['jq', 'tree'] }));
+    home.skill('types', requires({ bins: ['file'] }));
+    const script = `packages() { dpkg-query -W -f '\${db:Status-Abbrev}\${Package}\\n' | grep -v '^.[nc]'; }
+    packages > /tmp/before
+    set -m
+    node /project/out/cli/skillbar.cjs --dir /given/skills install-missing filter --yes >&2 &
+    until [ -e /usr/bin/jq ] || ! kill -0 $!; do sleep 0.01; done
+    kill -INT $!; wait $! || true
+    while pidof apt-get dpkg > /dev/null; do sleep 0.1; done
+    skillbar installed 2>&1 | grep -o '^jq'
+    skillbar install-missing types --yes
+    skillbar uninstall filter --yes
+    plainly 'command -v jq tree file'
+    skillbar uninstall --all --yes
+    packages | diff /tmp/before - >&2`;
+    expect(await onFreshMachine(context, home, script)).toBe('jq\n/usr/bin/file');
+  },
+  TEN_MINUTES,
+);

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -6,7 +6,7 @@ import { switchFor, switchOn } from '../../src/core/install/keys/agent-setting.t
 import { scan } from '../../src/core/scan.ts';
 import { makeHome, requires } from '../support/home.ts';
 import { inTerminal } from '../support/terminal.ts';
-import { filesHolding } from '../support/tree.ts';
+import { filesHolding, treeOf } from '../support/tree.ts';
 
 const SECRET = 'hunter2 \'$HOME" #1';
 
@@ -22,7 +22,11 @@ function makeUser(name = 'SHOP_TOKEN') {
       .skills.filter((row) => row.name === 'shop')
       .map((row) => row.status);
   const holding = (text: string) => filesHolding(home.dir, text);
-  return { ...home, statuses, holding };
+  const set = (value: string, ...args: string[]) =>
+    home.cli(['set-key', name, '--yes', ...args], { input: value });
+  const sh = async (script: string) =>
+    (await execa('/bin/sh', ['-ec', script], { cwd: home.dir, env: home.env, extendEnv: false })).stdout;
+  return { ...home, statuses, holding, set, sh };
 }
 
 test("a key goes to each agent's own file and nowhere else, and comes out again", async () => {
@@ -91,6 +95,135 @@ test('one file that cannot take the key stops all of them', async () => {
   const { stderr } = await home.cli(['set-key', 'SHOP_TOKEN', '--yes'], { input: SECRET });
   expect(stderr).toMatch(/ERR_AGENT_CONFIG_INVALID: .*settings\.json/);
   expect(home.holding('hunter2')).toEqual([]);
+});
+
+test('no copy of a key outlasts it, through a connection or a kill', async () => {
+  const home = makeUser();
+  await home.set('hunter2');
+  await home.cli(['connect', 'claude', '--yes']);
+  await home.cli(['unset-key', 'SHOP_TOKEN', '--yes']);
+  expect(home.holding('hunter2')).toEqual([]);
+
+  const killer = join(import.meta.dirname, '../core/install/kill-before.cjs');
+  const env = { NODE_OPTIONS: `--require "${killer}"`, KILL_BEFORE: 'rename .env.skillbar-new' };
+  await home.cli(['set-key', 'SHOP_TOKEN', '--yes', '--agent', 'codex'], { input: 'hunter2', env });
+  expect(home.holding('hunter2')).toEqual(['.codex/.env.skillbar-new']);
+  // Waiting for it to go stale is tested with the lock.
+  rmSync(join(home.dir, '.codex/.env.lock'), { recursive: true });
+  await home.cli(['list']);
+  expect(home.holding('hunter2')).toEqual([]);
+});
+
+test("the user's own key is replaced only for an agent that is named, and no undo deletes it", async () => {
+  const home = makeUser();
+  home.write('.openclaw/.env', 'SHOP_TOKEN=working\n');
+  expect((await home.set('hunter2')).stderr).toContain('OpenClaw has its own SHOP_TOKEN, which stays');
+  expect(home.holding('hunter2')).toEqual(['.claude/settings.json', '.codex/.env']);
+  home.write('.codex/.env', 'SHOP_TOKEN=rotated\n');
+  expect((await home.cli(['uninstall', 'SHOP_TOKEN', '--yes'])).stdout).toContain(
+    'Kept SHOP_TOKEN in ~/.codex/.env',
+  );
+  await home.cli(['unset-key', 'SHOP_TOKEN', '--yes']);
+  expect(['hunter2', 'TOKEN=working', 'TOKEN=rotated'].map(home.holding)).toEqual([
+    [],
+    ['.openclaw/.env'],
+    ['.codex/.env'],
+  ]);
+
+  await home.set('hunter2', '--agent', 'openclaw');
+  await home.cli(['uninstall', 'SHOP_TOKEN', '--yes']);
+  expect(home.read('.openclaw/.env')).toBe("SHOP_TOKEN='hunter2'\n");
+  await home.cli(['unset-key', 'SHOP_TOKEN', '--yes', '--agent', 'codex']);
+  expect(home.holding('TOKEN=rotated')).toEqual([]);
+});
+
+test('git is kept from a new key file, and a profile that it tracks gets no key', async () => {
+  const home = makeUser();
+  home.write('.profile', 'umask 022\n');
+  const dotfiles = 'git --git-dir=.dotfiles --work-tree=.';
+  await home.sh(`git init -q .codex; git init -q --bare .dotfiles; ${dotfiles} add .profile`);
+  const excluded = () => ['.codex/.git', '.dotfiles'].map((folder) => home.read(`${folder}/info/exclude`));
+  const before = excluded();
+  for (const agent of ['codex', 'opencode'])
+    expect((await home.set('hunter2', '--agent', agent)).exitCode).toBe(0);
+  const staged = await home.sh(
+    `git -C .codex add -A; git -C .codex diff --cached; ${dotfiles} add .profile .local; ${dotfiles} diff --cached`,
+  );
+  expect([staged.includes('keys.sh'), staged.includes('hunter2')]).toEqual([true, false]);
+  await home.cli(['unset-key', 'SHOP_TOKEN', '--yes']);
+  expect([excluded(), home.read('.profile')]).toEqual([before, 'umask 022\n']);
+});
+
+test.for([
+  ['a repository', 'git init -q .claude; git -C .claude add settings.json'],
+  [
+    'a bare repository',
+    'git init -q --bare .cfg; git --git-dir=.cfg --work-tree=. add .claude/settings.json',
+  ],
+])('a file that %s tracks is refused, with a way out that works', async ([, script]) => {
+  const home = makeUser();
+  await home.sh(script!);
+  const { stderr } = await home.set('hunter2');
+  expect([stderr, home.holding('hunter2')]).toEqual([expect.stringContaining('ERR_KEY_IN_GIT'), []]);
+  await home.sh(/`(git .*)`/.exec(stderr)![1]!);
+  expect((await home.set('hunter2')).exitCode).toBe(0);
+});
+
+test('a key that the agent would sign in with takes --agent-login', async () => {
+  const home = makeUser('ANTHROPIC_API_KEY');
+  for (const agent of ['claude', 'cursor']) {
+    const { exitCode, stderr } = await home.set('hunter2', '--agent', agent);
+    expect([exitCode, stderr]).toEqual([
+      1,
+      expect.stringMatching(/ERR_KEY_AGENT_LOGIN[^]*Claude Code.*paying.*--agent-login/),
+    ]);
+  }
+  expect(home.holding('hunter2')).toEqual([]);
+  await home.set('hunter2', '--agent', 'claude', '--agent-login');
+  expect(home.holding('hunter2')).toEqual(['.claude/settings.json']);
+});
+
+test.for<[string, string, (home: ReturnType<typeof makeUser>) => unknown, RegExp]>([
+  [
+    'a UTF-16 file',
+    'codex',
+    (home) => home.write('.codex/.env', Buffer.from('\ufeffA=1\n', 'utf16le')),
+    /NOT_IN_EFFECT.*UTF-16/,
+  ],
+  [
+    "a project's override",
+    'claude',
+    (home) => home.write('work/.claude/settings.local.json', '{"env":{"SHOP_TOKEN":"old"}}'),
+    /NOT_IN_EFFECT: ~\/work\/.claude\/settings.local.json sets/,
+  ],
+  [
+    'an older export',
+    'opencode',
+    (home) => [(home.env.SHELL = '/bin/bash'), home.write('.bashrc', 'export SHOP_TOKEN=old\n')],
+    /NOT_IN_EFFECT: ~\/.bashrc sets/,
+  ],
+  [
+    'an inherited value',
+    'openclaw',
+    (home) => (home.env.SHOP_TOKEN = 'old'),
+    /NOT_IN_EFFECT: Your shell exports another/,
+  ],
+  [
+    'a dangling link',
+    'codex',
+    (home) => symlinkSync('/gone/env', join(home.dir, '.codex/.env')),
+    /WRITE_FAILED.*is a link/,
+  ],
+  ['a FIFO', 'codex', (home) => home.sh('mkfifo .codex/.env'), /WRITE_FAILED.*not a regular file/],
+])('%s is named as the cause, and nothing changes', async ([, agent, prepare, cause]) => {
+  const home = makeUser();
+  home.write('work/README', '');
+  await prepare(home);
+  const contents = () => JSON.stringify(treeOf(home.dir, /^\.skillbar/));
+  const before = contents();
+  const args = ['set-key', 'SHOP_TOKEN', '--yes', '--agent', agent];
+  const { exitCode, stderr } = await home.cli(args, { input: 'hunter2', cwd: join(home.dir, 'work') });
+  expect([exitCode, stderr, contents()]).toEqual([1, expect.stringMatching(cause), before]);
 });
 
 test.each(['{ // mine\n  voice: { enabled: false },\n}\n', '{ // mine\n  port: 0x10,\n}\n'])(

@@ -12,7 +12,8 @@ export interface InstalledPackage {
   requires: string[][];
   /** Somebody asked for it by name. */
   isManual: boolean;
-  /** An interrupted dpkg left it half unpacked. */
+  /** An interrupted dpkg has not set it up, or has even left it half unpacked. */
+  isUnfinished?: boolean;
   isDamaged?: boolean;
 }
 
@@ -145,7 +146,8 @@ async function debianGraph(ask: Ask): Promise<PackageGraph | undefined> {
     // One name can be installed for two processors.
     graph.set(name, {
       requires: [...(graph.get(name)?.requires ?? []), ...requires],
-      isManual: status[1] === 'i' && !marked.has(name),
+      isManual: !marked.has(name),
+      isUnfinished: status[1] !== 'i',
       isDamaged: status[2] === 'R',
     });
   }

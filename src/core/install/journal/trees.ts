@@ -2,6 +2,7 @@ import {
   constants,
   cpSync,
   linkSync,
+  lutimesSync,
   mkdirSync,
   readdirSync,
   readlinkSync,
@@ -126,8 +127,10 @@ export function holdFiles(root: string, entries: TreeEntry[], copy: string): voi
   for (const { path, stats } of entries) {
     const [from, to] = [join(root, path), join(copy, path)];
     mkdirSync(stats.isDirectory() ? to : dirname(to), { recursive: true });
-    if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from), to, 'junction');
-    else if (stats.isFile() && !attempt(() => [linkSync(from, to)])) {
+    if (stats.isSymbolicLink()) {
+      symlinkSync(readlinkSync(from), to, 'junction');
+      lutimesSync(to, stats.atime, stats.mtime);
+    } else if (stats.isFile() && !attempt(() => [linkSync(from, to)])) {
       // Under its own name, half a copy could be taken for the file.
       const part = `${copy}.part`;
       cpSync(from, part, { preserveTimestamps: true, mode: constants.COPYFILE_FICLONE });

@@ -4,7 +4,7 @@ import type { Text } from '../../messages/message.ts';
 import type { Effect, PackagesEffect } from './effect.ts';
 import { readJournal, type Recording } from './journal.ts';
 import { packagesIn } from './leftovers.ts';
-import { packageGraph, type PackageGraph } from './packages.ts';
+import { neededAmong, packageGraph, type PackageGraph } from './packages.ts';
 import { FOLDER, programStamp } from './stamps.ts';
 import { endFilling, holdFiles, startFilling } from './trees.ts';
 
@@ -80,7 +80,10 @@ async function packagesLeft(
   );
   const others = [...graph].filter(([name]) => !before.has(name) && !taken.has(name));
   const brought = others.flatMap(([name, { isManual }]) => (isManual ? [] : name));
-  // Some come marked as asked for: a package under another name, or what an interrupted apt had not yet marked.
-  if (!wasKilled) names.push(...others.flatMap(([name, { isManual }]) => (isManual ? name : [])));
+  // Some count as asked for: a package under another name, and all that an interrupted apt had not yet marked.
+  // After a kill the user may have installed more, so only what the rest depends on is taken.
+  const needed = neededAmong(graph, new Set(others.map(([name]) => name)));
+  for (const [name, { isManual, isUnfinished }] of others)
+    if (isManual && (!wasKilled || isUnfinished || needed.has(name))) names.push(name);
   return names.length + brought.length > 0 ? [{ ...effect, names, brought }] : [];
 }

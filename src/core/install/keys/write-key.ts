@@ -1,4 +1,5 @@
 import { withKey } from '../../agents/formats/key-files.ts';
+import { statOf } from '../../files/disk.ts';
 import { editFile, readForEditing } from '../../files/edit-file.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { SkillbarError } from '../../messages/errors.ts';
@@ -130,6 +131,7 @@ async function writeKey(
     [path],
   );
 
+  const mode = statOf(path)?.mode;
   let [before, after]: (string | undefined)[] = [];
   await editFile(
     path,
@@ -148,7 +150,7 @@ async function writeKey(
     },
     { mode: 0o600 },
   );
-  return () => editFile(path, (text) => (text === after ? before : text));
+  return () => editFile(path, (text) => (text === after ? before : text), { mode });
 }
 
 function sourceLine({ file, syntax }: KeyTarget, home: string): string {

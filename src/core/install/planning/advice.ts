@@ -1,8 +1,9 @@
+import { AGENT_NAMES } from '../../agents/agent.ts';
 import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import type { Dependency } from '../../health/report.ts';
 import type { Advice } from '../../health/results.ts';
-import { msg, sentences, type Text } from '../../messages/message.ts';
+import { allOf, msg, sentences, type Text } from '../../messages/message.ts';
 import { english } from '../../messages/speaker.ts';
 import { needKey } from '../../skills/need.ts';
 import type { Recipe } from '../../skills/recipe.ts';
@@ -15,6 +16,7 @@ import { chainOf, clauses } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
 import { recipesFor } from '../fixes/skill.ts';
 import { hasOwnRemedy, isInstallable, type Choice, type Gap } from '../gap.ts';
+import { signingInWith } from '../keys/agent-login.ts';
 import type { Fix, Unfixable } from '../plan.ts';
 import { groupBy } from './choose-fixes.ts';
 import { refsOf } from './lay-out.ts';
@@ -158,9 +160,12 @@ function variableAdvice(machine: Machine, { dependency, skill }: Gap): Text {
     ? msg('install.instructionsOrPageSay', { page: home, what })
     : msg('install.instructionsSay', { what });
 
+  const logins = signingInWith(name, dependency.lackedBy ?? []).map((id) => AGENT_NAMES[id]);
   return sentences(
     page ? msg('install.getKey', { page }) : ask,
     msg('key.runSetKey', { name: shellWord(name) }),
+    logins.length > 0 && msg('key.agentLogin', { agents: allOf(logins), name }),
+    logins.length > 0 && msg('key.agentLogin.next'),
   );
 }
 

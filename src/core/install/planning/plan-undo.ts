@@ -77,13 +77,16 @@ export async function planUndo(
     const effects = stays.has(change) ? [] : ownEffects(change.effects, remaining);
     const commands = effects.flatMap((effect) => (effect.kind === 'command' ? effect.task : []));
     const ifUnused = change.kind === 'path' && serves(change) && !named.includes(change);
+    const withOthers = (stays.has(change) ? [] : mine).flatMap(({ carrier, task: call }) =>
+      call && carrier && carrier !== change ? msg('undo.goesWith', { name: carrier.name }) : [],
+    );
     const task: UndoTask = {
       kind: 'undo',
       change: change.id,
       needs: change.needs,
       tasks: [...(carried?.task ? [carried.task] : []), ...commands],
       packages: carried?.names,
-      summary: describeUndo(effects, scan.host.home, ifUnused),
+      summary: [...withOthers, ...describeUndo(effects, scan.host.home, ifUnused)],
       stays: stays.get(change),
       isNamed: named.includes(change),
       ifUnused,

@@ -31,4 +31,5 @@ export const undo = {
   'undo.andMore': '{names} and {count, number} more',
   'undo.danglingLink': '{path} is a link to a file that is not there.',
   'undo.danglingLink.next': 'Create that file or remove the link, and try again. Nothing was written.',
+  'undo.goesWith': 'its packages are removed together with {name}',
 } as const;

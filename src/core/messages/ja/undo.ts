@@ -31,4 +31,5 @@ export const undo = {
   'undo.andMore': '{names} ほか {count, number} 件',
   'undo.danglingLink': '{path} は存在しないファイルへのリンクです。',
   'undo.danglingLink.next': 'そのファイルを作るかリンクを削除して、やり直してください。何も書き込んでいません。',
+  'undo.goesWith': 'パッケージは {name} と一緒に削除',
 };

@@ -31,4 +31,5 @@ export const undo = {
   'undo.andMore': '{names} 等，另有 {count, number} 项',
   'undo.danglingLink': '{path} 是一个链接，但它指向的文件不存在。',
   'undo.danglingLink.next': '请创建该文件或删除链接后重试。没有写入任何内容。',
+  'undo.goesWith': '它的软件包随 {name} 一起卸载',
 };
