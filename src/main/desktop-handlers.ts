@@ -23,7 +23,7 @@ export function desktopHandlers(
     'shortcut:set': ({ keys }) => setShortcut(keys),
     'open:link': ({ url }) => shell.openExternal(url),
     // Revealed, never opened: on macOS, opening a stranger's folder named `x.app` would run it.
-    'open:skill': async ({ id }) => shell.showItemInFolder((await engine.ask('skill:read', { id })).path),
+    'open:skill': async ({ id }) => shell.showItemInFolder((await engine.ask('skill:read', { id })).file),
     'open:config': async () => {
       const file = await engine.ask('configFile', undefined);
       mkdirSync(dirname(file), { recursive: true });

@@ -10,6 +10,7 @@ import { createMonitor } from './engine/monitor/monitor.ts';
 import type { Emit, EngineApi, FromEngine, ToEngine } from './engine/protocol.ts';
 import { needHandlers } from './engine/handlers/needs.ts';
 import { settingsHandlers } from './engine/handlers/settings.ts';
+import { createServerTests } from './engine/handlers/server-tests.ts';
 import { skillHandlers } from './engine/handlers/skills.ts';
 import { finishWelcome, isFirstRun } from './engine/monitor/welcome.ts';
 
@@ -19,6 +20,7 @@ const emit: Emit = (event, payload) => post({ event, payload });
 const session = openSession({ caller: 'app', willRun: true });
 const monitor = createMonitor(session, emit, () => jobs.isInstalling());
 const jobs = createJobs(session.places, monitor, emit);
+const tests = createServerTests(monitor);
 
 const api: EngineApi = {
   ...skillHandlers(monitor),
@@ -28,6 +30,7 @@ const api: EngineApi = {
   ...failureHandlers(monitor),
   ...cliLinkHandlers(monitor),
   ...jobs.handlers,
+  ...tests.handlers,
   'state:resend': async () => {
     await monitor.resend();
     jobs.resend();
@@ -38,7 +41,7 @@ const api: EngineApi = {
   configFile: () => session.places.configFile,
   diagnostics: async () => diagnostics(await monitor.latest().catch((error: unknown) => ({ error }))),
   jobLog: ({ id }) => jobs.logOf(id),
-  stop: jobs.stop,
+  stop: () => Promise.all([jobs.stop(), tests.stop()]).then(() => undefined),
 };
 
 // After the first scan, which has then asked the login shell. A journal that is damaged says so when it is used.

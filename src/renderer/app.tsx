@@ -17,6 +17,7 @@ import { RunPage } from './run/run-page.tsx';
 import { ConnectPage } from './settings/connect-page.tsx';
 import { SettingsPage } from './settings/settings-page.tsx';
 import { SkillPage } from './skill/skill-page.tsx';
+import { TestPage } from './skill/test-page.tsx';
 import { useShortcuts } from './shortcuts.ts';
 import { useStore } from './state/store.ts';
 
@@ -74,6 +75,8 @@ function pageOf(page: Page, inventory: Inventory | undefined): ReactNode {
       return inventory && <ChoosePage agent={page.agent} ids={page.ids} inventory={inventory} />;
     case 'undo':
       return <UndoPage id={page.id} name={page.name} />;
+    case 'test':
+      return <TestPage id={page.id} name={page.name} />;
     case 'changes':
       return inventory && <ChangesPage inventory={inventory} />;
     case 'connect':

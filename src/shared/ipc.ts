@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { LANGUAGES } from '../core/store/config.ts';
 import type { Text } from '../core/messages/message.ts';
+import type { ServerStart, ServerTest } from '../core/servers/test-server.ts';
 import type {
   AgentView,
   ChangeOffer,
@@ -74,6 +75,10 @@ export const ENGINE_CHANNELS = {
     }),
   ),
   'run:start': returns<string>()(z.strictObject({ ticket: id, approved: z.boolean() })),
+  'test:offer': returns<{ ticket: string; seconds: number; starts: ServerStart[] }>()(z.strictObject({ id })),
+  /** Returns one result for each start that was offered. */
+  'test:start': returns<ServerTest[]>()(z.strictObject({ ticket: id })),
+  'test:cancel': returns()(nothing),
   /** Streams one job's output, from its start, as `output` events. With no id, stops. */
   'job:follow': returns()(z.strictObject({ id: z.optional(id) })),
   /** Sends the `jobs` event again, with those of earlier starts and of the CLI. */

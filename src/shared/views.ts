@@ -137,6 +137,10 @@ export interface SkillDetail extends Omit<SkillReport, 'dependencies' | 'problem
   dismissed: string[];
   homepage?: string;
   version?: string;
+  /** The file that defines it. */
+  file: string;
+  /** It is an MCP server that runs on this machine. */
+  testable: boolean;
   takesArguments: boolean;
   parameters: Parameter[];
   examples: Example[];
@@ -266,7 +270,7 @@ export type Page =
   | { page: 'home'; tab?: 'attention' }
   | { page: 'settings' | 'activity' | 'failures' | 'changes' }
   | { page: 'skill' | 'run' | 'job' | 'batch' | 'tool'; id: string }
-  | { page: 'undo'; id: string; name: string }
+  | { page: 'undo' | 'test'; id: string; name: string }
   | { page: 'review'; steps: StepView[]; target?: FixTarget; batch?: string }
   | { page: 'questions'; target: FixTarget }
   | { page: 'choose'; agent: AgentId; ids: string[] }

@@ -5,11 +5,11 @@ import { msg, type Text } from '../../core/messages/message.ts';
 import { scan } from '../../core/scan.ts';
 import {
   prepareTests,
+  runTests,
   TEST_SECONDS,
   type ServerStart,
   type ServerTest,
 } from '../../core/servers/test-server.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { confirm } from '../terminal/ask.ts';
@@ -40,24 +40,20 @@ async function test(
   const { skill: server } = pickSubject(scanned, wanted, 'mcp-server');
   const name = oneLine(fullName(server));
   const prepared = prepareTests(scanned, server);
-  printAside(...prepared.flatMap(({ start }) => startLines(start, scanned.host.home)));
+  printAside(...prepared.flatMap(({ start }) => startLines(start)));
   if (!yes && !(await confirm(msg('integrations.askStart', { name, seconds: timeout }), '--yes'))) {
     process.exitCode = 1;
     return answer(command, { name, ok: false, tests: [] }, () => [said('integrations.notStarted')]);
   }
   if (yes) printAside(said('integrations.waiting', { seconds: timeout }));
-  const tests: ServerTest[] = [];
-  for (const each of prepared) tests.push(await each.run(timeout));
+  const tests = await runTests(prepared, { seconds: timeout });
   const ok = tests.every((each) => each.ok);
   if (!ok) process.exitCode = 1;
   answer(command, { name, ok, tests }, () => tests.flatMap((each) => resultLines(name, each)));
 }
 
-function startLines({ agent, command, cwd, variables }: ServerStart, home: string): Text[] {
-  return [
-    said('integrations.startsIn', { agent: AGENT_NAMES[agent], folder: oneLine(abbreviateHome(cwd, home)) }),
-    `  ${[...variables.map((name) => `${name}=…`), command].join(' ')}`,
-  ];
+function startLines({ agentName, command, cwd }: ServerStart): Text[] {
+  return [said('integrations.startsIn', { agent: agentName, folder: cwd }), `  ${command}`];
 }
 
 function resultLines(name: string, result: ServerTest): Text[] {

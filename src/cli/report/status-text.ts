@@ -81,7 +81,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
     [said('cli.fact.run'), row.runnable ? `skillbar invoke ${shellWord(fullName(row))}` : undefined],
     [
       said('integrations.test'),
-      row.kind === 'mcp-server' && row.description ? `skillbar test ${shellWord(fullName(row))}` : undefined,
+      skill.integration?.isLocalServer ? `skillbar test ${shellWord(fullName(row))}` : undefined,
     ],
     [said('cli.fact.sameName'), others.join(', ')],
   ];

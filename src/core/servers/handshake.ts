@@ -20,7 +20,7 @@ const CLOSING_MS = 500;
 const DRAIN_MS = 200;
 
 /** Starts a server, asks for its tools, and ends all that it started. `stderr` may hold secrets. */
-export async function handshake(launch: Launch): Promise<Outcome & { stderr: string }> {
+export async function handshake(launch: Launch, signal?: AbortSignal): Promise<Outcome & { stderr: string }> {
   const mark = newMark();
   const { child, exited } = startProgram(
     { ...launch, env: { ...launch.env, [mark]: '1' } },
@@ -31,6 +31,8 @@ export async function handshake(launch: Launch): Promise<Outcome & { stderr: str
   const release = endWithThisProcess(pid);
   const job = supervise({ pid, mark, exited }, launch.timeoutSeconds);
   const exit = cancelOnSignals(job, false);
+  signal?.addEventListener('abort', () => job.cancel());
+  if (signal?.aborted) job.cancel();
 
   let stderr = '';
   child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {

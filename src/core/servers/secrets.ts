@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
+import { isSdkDefault } from '../agents/model/entry.ts';
 import { statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
 import { isLocationVariable } from '../host/variables.ts';
@@ -77,8 +78,8 @@ export function withoutSecrets(output: string, argv: readonly string[], own: Env
   const valuesOf = (env: Env, least: number): string[] =>
     Object.entries(env)
       .filter(
-        ([name]) =>
-          !isLocationVariable(name) && !/^(?:HOME|(?:OLD)?PWD|SHELL|TMPDIR|_|CLAUDE_\w+)$/.test(name),
+        ([name, value]) =>
+          !isLocationVariable(name) && !isSdkDefault(name) && !(isAbsolute(value) && statOf(value)),
       )
       .flatMap(([, value]) => [value, ...value.split('\n'), ...shownCommand(['', value]).hidden])
       .filter((value) => value.length >= least && !/^(?:true|false)$/i.test(value));

@@ -17,6 +17,7 @@ import { symptomsIn } from '../process/failure-forms.ts';
 import type { Launch } from '../process/job.ts';
 import { StartError } from '../process/start.ts';
 import type { Subject } from '../skills/skill.ts';
+import { abbreviateHome } from '../text/abbreviate-home.ts';
 import { fullName } from '../text/full-name.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
@@ -32,12 +33,10 @@ const NPX_CACHE = /(?:[A-Z]:)?[\\/][^\s'"]*[\\/]_npx[\\/][\da-f]+(?=[\\/])/;
 /** How one agent starts a server, as it may be shown. */
 export interface ServerStart {
   agent: AgentId;
-  /** With whatever may be a token left out. */
+  agentName: string;
+  /** After the variables that its own settings set, and with whatever may be a token left out. */
   command: string;
   cwd: string;
-  /** The names of the variables that its own settings set. */
-  variables: string[];
-  file: string;
 }
 
 export interface ServerTest extends Pick<ServerStart, 'agent' | 'command'> {
@@ -55,7 +54,19 @@ export interface ServerTest extends Pick<ServerStart, 'agent' | 'command'> {
 
 export interface PreparedTest {
   start: ServerStart;
-  run(seconds?: number): Promise<ServerTest>;
+  run(options: TestOptions): Promise<ServerTest>;
+}
+
+export interface TestOptions {
+  seconds?: number;
+  signal?: AbortSignal;
+}
+
+/** One at a time, since two copies of a server may want the same port or file. */
+export async function runTests(tests: PreparedTest[], options: TestOptions): Promise<ServerTest[]> {
+  const results: ServerTest[] = [];
+  for (const test of tests) results.push(await test.run(options));
+  return results;
 }
 
 /** One test for each agent that has the server. Nothing starts until its `run`. The scan must have had `willRun`. */
@@ -118,6 +129,7 @@ function prepare(scan: Scan, subject: Subject, agent: AgentId): PreparedTest | u
     shown.map((word) => (/^[^\s'"]*$/.test(word) && word ? word : shellWord(word))).join(' '),
     2000,
   );
+  const variables = Object.keys(launch.env).map((name) => `${oneLine(name, 100)}=…`);
   const failed = async (reason: Text, output = ''): Promise<ServerTest> => {
     const stderr = hidden(output)
       .split('\n')
@@ -127,7 +139,11 @@ function prepare(scan: Scan, subject: Subject, agent: AgentId): PreparedTest | u
       command,
       ok: false,
       reason,
-      stderr: stderr.slice(-LAST_LINES).map((line) => line.slice(0, MAX_LINE)),
+      // A stack's frames would push out the error itself.
+      stderr: stderr
+        .filter((line) => !/^\s+at .*[:)]/.test(line))
+        .slice(-LAST_LINES)
+        .map((line) => line.slice(0, MAX_LINE)),
       ...(await causeOf(scan, subject, {
         agent,
         session: '',
@@ -142,12 +158,11 @@ function prepare(scan: Scan, subject: Subject, agent: AgentId): PreparedTest | u
   return {
     start: {
       agent,
-      command,
-      cwd,
-      variables: Object.keys(launch.env).map((name) => oneLine(name, 100)),
-      file: entry.file,
+      agentName: AGENT_NAMES[agent],
+      cwd: oneLine(abbreviateHome(cwd, host.home)),
+      command: [...variables, command].join(' '),
     },
-    async run(timeoutSeconds = TEST_SECONDS) {
+    async run({ seconds: timeoutSeconds = TEST_SECONDS, signal }) {
       const [program = '', ...args] = argv;
       const file = /[\\/]/.test(program)
         ? resolve(cwd, program)
@@ -156,7 +171,7 @@ function prepare(scan: Scan, subject: Subject, agent: AgentId): PreparedTest | u
       if (!file || !statOf(cwd)) return failed(cannotStart);
       const start: Launch = { argv: [file, ...args], env, cwd, timeoutSeconds };
       const { handshake } = await import('./handshake.ts');
-      const outcome = await handshake(start).catch((error: unknown) => {
+      const outcome = await handshake(start, signal).catch((error: unknown) => {
         if (error instanceof StartError) return undefined;
         throw error;
       });

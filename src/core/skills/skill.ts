@@ -109,6 +109,8 @@ export interface Integration {
   kind: 'mcp-server' | 'hook' | 'plugin';
   /** The settings file or manifest that names it. */
   file: string;
+  /** It is a server that an agent starts on this machine, so `test` can too. */
+  isLocalServer?: boolean;
 }
 
 /** A subject that is no integration. */

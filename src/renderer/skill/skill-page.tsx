@@ -29,7 +29,7 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
   if (!row) return <PageFrame title={t('window.skillsHeading')}>{t('window.gone')}</PageFrame>;
 
   return (
-    <PageFrame title={row.name} footer={skill && <Actions row={row} runnable={skill.runnable} />}>
+    <PageFrame title={row.name} footer={skill && <Actions row={row} skill={skill} />}>
       <FailureNotice failure={failure} />
       {skill && (
         <>
@@ -38,12 +38,18 @@ export function SkillPage({ id, inventory }: { id: string; inventory: Inventory 
               <Mark of={skill.status} />
               <strong>{t(`window.status.${skill.status}`)}</strong>
               <span className="note grow">
-                {[row.example && t('window.example'), skill.version].filter(Boolean).join(' · ')}
+                {[
+                  skill.kind && t(`window.integration.${skill.kind}`),
+                  row.example && t('window.example'),
+                  skill.version,
+                ]
+                  .filter(Boolean)
+                  .join(' · ')}
               </span>
               <LinkButton url={skill.homepage} />
             </p>
             <Description text={skill.description} />
-            <Notes notes={[skill.reason, skill.path]} />
+            <Notes notes={[skill.reason, skill.file]} />
           </div>
           {skill.approval && <Approval id={id} approval={skill.approval} />}
           <Dependencies skill={skill} />
@@ -105,7 +111,7 @@ function Approval({
   );
 }
 
-function Actions({ row, runnable }: { row: SkillRow; runnable: boolean }): ReactNode {
+function Actions({ row, skill }: { row: SkillRow; skill: SkillDetail }): ReactNode {
   const { id, muted } = row;
   const t = useWords();
   return (
@@ -121,7 +127,13 @@ function Actions({ row, runnable }: { row: SkillRow; runnable: boolean }): React
       />
       <span className="grow" />
       <FixButton target={{ skills: [id] }} name={row.name} primary />
-      {runnable && (
+      {skill.testable && (
+        <button type="button" onClick={() => go({ page: 'test', id, name: row.name })}>
+          <Play size={14} />
+          {t('integrations.test')}…
+        </button>
+      )}
+      {skill.runnable && (
         <button
           type="button"
           className={row.lacks.length > 0 ? undefined : 'primary'}

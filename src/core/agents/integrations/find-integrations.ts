@@ -148,7 +148,11 @@ function subjectOf(first: Part, parts: Part[]): Subject {
     description: descriptionOf(parts),
     path: `${entry.file}#${name}`,
     dir,
-    integration: { kind, file: entry.file },
+    integration: {
+      kind,
+      file: entry.file,
+      isLocalServer: kind === 'mcp-server' && parts.some(({ program }) => program),
+    },
     agents,
     standing: first.standing.kind === 'refused' ? { kind: 'active' } : first.standing,
     project: entry.project,

@@ -41,4 +41,6 @@ export const integrations = {
   'integrations.npxCacheNext': 'Delete the folder {folder}, and npx fetches the package again.',
   'window.kind.plugin': 'Plugin',
   'integrations.test': 'Test',
+  'integrations.start': 'Start it',
+  'integrations.whatTestDoes': 'Skillbar starts the server, asks for its tools, and ends it. It waits up to {seconds, plural, one {# second} other {# seconds}}.',
 } as const;

@@ -41,4 +41,6 @@ export const integrations = {
   'integrations.npxCacheNext': 'フォルダー {folder} を削除すると、npx がパッケージを取得し直します。',
   'window.kind.plugin': 'プラグイン',
   'integrations.test': 'テスト',
+  'integrations.start': '起動する',
+  'integrations.whatTestDoes': 'Skillbar はサーバーを起動してツールを問い合わせ、終了させます。最大 {seconds} 秒待ちます。',
 };

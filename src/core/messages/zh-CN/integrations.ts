@@ -41,4 +41,6 @@ export const integrations = {
   'integrations.npxCacheNext': '删除文件夹 {folder}，npx 就会重新获取该软件包。',
   'window.kind.plugin': '插件',
   'integrations.test': '测试',
+  'integrations.start': '启动',
+  'integrations.whatTestDoes': 'Skillbar 会启动该服务器、询问其工具，然后结束它。最多等待 {seconds} 秒。',
 };

@@ -57,6 +57,8 @@ async function detailOf(scan: Scan, { skill, row }: PickedSkill): Promise<SkillD
       return { ...dependency, need, confirmed: confirmed.includes(need) };
     }),
     dismissed,
+    file: skill.integration?.file ?? skill.path,
+    testable: skill.integration?.isLocalServer === true,
     homepage: skill.homepage,
     version: skill.version,
     takesArguments: skill.program?.kind === 'entrypoint',
