@@ -28,9 +28,16 @@ export async function storedSnapshot(session: Session): Promise<Snapshot | undef
   );
 }
 
-/** Whether a snapshot that was kept in memory still holds. */
-export async function isCurrent({ session, config, host, reads }: Snapshot): Promise<boolean> {
-  const isSame = (await isUnchanged(reads)) && isDeepStrictEqual(await loadHost(session, config), host);
+/** A snapshot that was kept in memory, brought up to the time of this check, if it still holds. */
+export async function renewed<Kept extends Snapshot>(kept: Kept): Promise<Kept | undefined> {
+  const { session, config, host, reads, report } = kept;
+  const checkedAt = new Date().toISOString();
+  const holds = (await isUnchanged(reads)) && isDeepStrictEqual(await loadHost(session, config), host);
   session.caches.save();
-  return isSame;
+  if (!holds) return undefined;
+  // A use changes no verdict.
+  const results = withUses({ ...kept.results, checkedAt }, kept);
+  return isDeepStrictEqual(results.uses, kept.results.uses)
+    ? { ...kept, report: { ...report, checkedAt } }
+    : snapshotOf(kept, results, reads);
 }

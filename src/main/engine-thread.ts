@@ -36,7 +36,7 @@ const api: EngineApi = {
     jobs.resend();
   },
   'state:rescan': ({ fresh }) => monitor.refreshQuietly(fresh),
-  'welcome:finish': () => finishWelcome(session.places).finally(() => monitor.review()),
+  'welcome:finish': () => finishWelcome(session.places).finally(() => monitor.refreshQuietly()),
   isFirstRun: () => isFirstRun(session.places),
   configFile: () => session.places.configFile,
   diagnostics: async () => diagnostics(await monitor.latest().catch((error: unknown) => ({ error }))),

@@ -6,7 +6,7 @@ import type { Snapshot } from '../../src/core/health/scanned.ts';
 import type { Progress, SessionOptions } from '../../src/core/host/session.ts';
 import { english } from '../../src/core/messages/speaker.ts';
 import { scan } from '../../src/core/scan.ts';
-import { currentSnapshot, isCurrent, storedSnapshot } from '../../src/core/snapshot.ts';
+import { currentSnapshot, renewed, storedSnapshot } from '../../src/core/snapshot.ts';
 import { openCaches } from '../../src/core/store/cache.ts';
 import { makeMachine, statuses } from '../support/checks.ts';
 import { requires } from '../support/home.ts';
@@ -98,7 +98,7 @@ test('after any changes, however quick, the stored answer is that of a scan from
         });
         expect(stored).toEqual(gist(anew));
         // One that is kept in memory, as the app's is, lives in a process whose variables never change.
-        const holds = env === JSON.stringify(machine.env) && (await isCurrent(kept));
+        const holds = env === JSON.stringify(machine.env) && (await renewed(kept));
         expect(gist(holds ? kept : (kept = await scan(machine.session())))).toEqual(stored);
         expect(gist((await storedSnapshot(machine.session()))!)).toEqual(stored);
         answers.add(JSON.stringify(stored).replaceAll(machine.dir, ''));

@@ -12,6 +12,7 @@ import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts
 import type { Scan } from '../../core/health/scanned.ts';
 import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
 import { scan } from '../../core/scan.ts';
+import { renewed } from '../../core/snapshot.ts';
 import type { Session } from '../../core/host/session.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { printAside } from '../terminal/output.ts';
@@ -37,10 +38,18 @@ function makeServer(session: Session): McpServer {
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: true } });
   const inTurn = pLimit(1);
-  const ownScan = (): Promise<Scan> =>
-    inTurn(() => scan({ ...session, agent: undefined, ownEnvironment: true }));
+  const kept = new Map<string, Scan>();
+  const current = (options: Pick<Session, 'agent' | 'ownEnvironment'>): Promise<Scan> =>
+    inTurn(async () => {
+      const key = JSON.stringify(options);
+      const last = kept.get(key);
+      const next = (last && (await renewed(last))) ?? (await scan({ ...session, ...options }));
+      kept.set(key, next);
+      return next;
+    });
+  const ownScan = (): Promise<Scan> => current({ agent: undefined, ownEnvironment: true });
   const scanOf = (agent = session.agent ?? agentNamed(server.getClientVersion()?.name)): Promise<Scan> =>
-    inTurn(() => scan({ ...session, agent }));
+    current({ agent });
   let listed: string | undefined;
 
   server.setRequestHandler('tools/list', async () => {

@@ -1,7 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scan } from '../../../src/core/scan.ts';
-import { isCurrent } from '../../../src/core/snapshot.ts';
+import { renewed } from '../../../src/core/snapshot.ts';
 import { makeHome, requires } from '../../support/home.ts';
 
 type Home = ReturnType<typeof makeHome>;
@@ -14,7 +14,7 @@ async function scanned(home: Home) {
   home.tool('quill');
   const session = home.session({ caller: 'app', willRun: true, dirs: [], cwd: undefined });
   const snapshot = await scan(session);
-  return { holds: () => isCurrent(snapshot), caches: session.caches };
+  return { holds: async () => (await renewed(snapshot)) !== undefined, caches: session.caches };
 }
 
 test.for<[string, (home: Home) => unknown]>([

@@ -41,11 +41,11 @@ export async function agentViews(
     const present =
       isAsked || existsSync(home) || Boolean(command && findExecutable(command, host.path, host));
     // No shell is started for an agent whose verdicts will not be given.
-    const isJudged = isAsked || (present && session.dirs.length === 0);
+    const isChecked = isAsked || (present && session.dirs.length === 0 && !session.agent);
     const shellPath: Place['loginPath'] = async (env) =>
-      isJudged ? answerTo(() => loginPath(context, env)) : undefined;
+      isChecked ? answerTo(() => loginPath(context, env)) : undefined;
     const read = entryReader(name, settings, host.os === 'win32');
-    const start = isJudged ? startOf(context, agent) : undefined;
+    const start = isChecked ? startOf(context, agent) : undefined;
     const views: AgentView[] = [];
     for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
       for (const view of await AGENTS[agent].views({

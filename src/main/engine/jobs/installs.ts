@@ -42,7 +42,7 @@ export function createInstalls(places: Places, monitor: Monitor, listener: JobLi
     listener.onChange();
     // Losses were not looked for while it ran, and its outcome may rule a recipe out.
     if (job.state === 'cancelled') void monitor.refreshQuietly(true);
-    else if (hasEnded(job)) void monitor.review();
+    else if (hasEnded(job)) void monitor.refreshQuietly();
   };
   const rescan = async (): ReturnType<Monitor['refresh']> => {
     const checked = await monitor.refresh(true);

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { refreshAgentFiles } from '../../../core/context/inventory/refresh.ts';
 import { allRows, needsAttention } from '../../../core/health/report.ts';
-import { snapshotOf, type Scan } from '../../../core/health/scanned.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
 import { planInstall } from '../../../core/install/planning/plan-install.ts';
-import { withUses } from '../../../core/observe/uses.ts';
 import { scan } from '../../../core/scan.ts';
-import { isCurrent } from '../../../core/snapshot.ts';
+import { renewed } from '../../../core/snapshot.ts';
 import { DEFAULT_CONFIG } from '../../../core/store/config.ts';
 import { failureOf } from '../../../shared/outcome.ts';
 import type { Pulse } from '../../../shared/views.ts';
@@ -26,7 +25,6 @@ export interface Monitor {
   refresh(fresh?: boolean): Promise<Checked>;
   /** The same, for callers that leave a failure to the pulse. */
   refreshQuietly(fresh?: boolean): Promise<void>;
-  review(): Promise<void>;
   resend(): Promise<void>;
 }
 
@@ -71,9 +69,8 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
   /** `known` with the time of this check if it still holds, and else a new scan. */
   const look = async (known?: Scan): Promise<Scan> => {
     watcher.forgetChanges();
-    const checkedAt = new Date().toISOString();
-    if (known && Math.abs(Date.now() - scannedAt) < LONGEST_REST_MS && (await isCurrent(known)))
-      return withNewUses(known, checkedAt);
+    const same = known && Math.abs(Date.now() - scannedAt) < LONGEST_REST_MS && (await renewed(known));
+    if (same) return same;
     scannedAt = Date.now();
     isSettled = false;
     return scan(session, { onDeclared: last ? undefined : showDeclared });
@@ -143,20 +140,11 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     latest: async () => last ?? refresh(),
     refresh,
     refreshQuietly,
-    review: () => refreshQuietly(),
     async resend() {
       await sendOverview();
       emit('pulse', pulse);
     },
   };
-}
-
-/** A use changes no verdict, so the scan still holds. */
-function withNewUses(known: Scan, checkedAt: string): Scan {
-  const results = withUses({ ...known.results, checkedAt }, known);
-  return isDeepStrictEqual(results.uses, known.results.uses)
-    ? { ...known, report: { ...known.report, checkedAt } }
-    : snapshotOf(known, results, known.reads);
 }
 
 // Muted skills too, so that their pages offer a fix.
