@@ -1,9 +1,35 @@
-import { defineConfig } from 'vite';
+import { build, defineConfig, type Plugin } from 'vite';
 import { ALIASES, buildConstants, OUTPUT } from './scripts/bundling.ts';
+
+// It runs after each of an agent's commands, and every file that it loads costs a twentieth of Node's own start.
+// So it shares no chunk with the rest, and loads the check from there only when there is something to check.
+const toolHook: Plugin = {
+  name: 'tool-hook',
+  async writeBundle() {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      publicDir: false,
+      ssr: { noExternal: true },
+      build: {
+        ssr: true,
+        target: 'node20',
+        outDir: 'out/cli',
+        emptyOutDir: false,
+        rolldownOptions: {
+          input: { 'skillbar-hook': 'src/cli/tool-hook.ts' },
+          external: /check-event\.ts$/,
+          output: { ...OUTPUT, paths: (id) => id.replace(/.*check-event\.ts$/, './check-event.cjs') },
+        },
+      },
+    });
+  },
+};
 
 // CommonJS, bundled and split by command: it starts several times faster than the same code from node_modules.
 export default defineConfig({
   define: buildConstants(),
+  plugins: [toolHook],
   publicDir: false,
   resolve: { alias: ALIASES },
   json: { stringify: true, namedExports: false },
@@ -18,7 +44,7 @@ export default defineConfig({
       checks: { eval: false },
       input: {
         skillbar: 'src/cli/index.ts',
-        'skillbar-hook': 'src/cli/tool-hook.ts',
+        'check-event': 'src/cli/agents/check-event.ts',
         'shell-env': 'src/core/host/shell-env-entry.ts',
       },
       output: {
@@ -26,11 +52,6 @@ export default defineConfig({
         // Each of these takes in what it imports. One chunk loads faster than twenty, and calls within it are direct.
         codeSplitting: {
           groups: [
-            {
-              name: 'tool-event',
-              test: /\/(tool-event|session-log|skill-index|command-parts|failure-forms|ascii-json|store\/places)\.ts$/,
-              priority: 3,
-            },
             {
               name: 'snapshot',
               test: /\/(cli\/program|commands\/(health|context)|agents\/hook)\.ts$/,

@@ -12,31 +12,17 @@ import { symptomsIn, type Symptom } from '../core/process/failure-forms.ts';
 import type { Env } from '../core/process/system.ts';
 import { findPlaces } from '../core/store/places.ts';
 import { asciiJson } from '../core/text/ascii-json.ts';
+import { readJsonInput } from './agents/json-input.ts';
 
 // For a check that waits on a program. The agent's own limit, of ten seconds, is the last resort.
 const DEADLINE_MS = 8000;
-// For a caller that leaves the input open.
-const IDLE_MS = 500;
-const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 
 const end = (): never => process.exit(0);
 process.on('uncaughtException', end);
-setTimeout(end, DEADLINE_MS);
-
-const chunks: Buffer[] = [];
-let bytes = 0;
-let answering: Promise<void> | undefined;
-const start = (): void => void (answering ??= answer().then(end, end));
-// On a busy machine the timer may be due before the input was polled, so it looks again after the next poll.
-const idle = setTimeout((before = bytes) => setImmediate(() => bytes === before && start()), IDLE_MS);
-process.stdin.on('end', start).on('data', (chunk: Buffer) => {
-  idle.refresh();
-  if ((bytes += chunk.length) <= MAX_INPUT_BYTES) chunks.push(chunk);
-});
+void answer().then(end, end);
 
 async function answer(): Promise<void> {
-  const input: unknown = JSON.parse(Buffer.concat(chunks).toString().trim());
-  const event = toolEventOf(process.argv[2] ?? '', input, process.cwd());
+  const event = toolEventOf(process.argv[2] ?? '', await readJsonInput(), process.cwd());
   const text = event && (await remarkOn(event));
   if (text) writeSync(1, `${asciiJson(replyTo(event, text))}\n`);
 }
@@ -74,6 +60,7 @@ async function remarkOn(event: ToolEvent): Promise<string | undefined> {
     else if (!parts.every(onlyReads)) addLine(recorded, { at: new Date().toISOString() });
   }
   if (skills.length + unchecked.size === 0) return undefined;
+  setTimeout(end, DEADLINE_MS);
   const { checkEvent } = await import('./agents/check-event.ts');
   return checkEvent(event, { parts, skills, symptoms: unchecked, log, onLoad });
 }

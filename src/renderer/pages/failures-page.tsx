@@ -8,7 +8,7 @@ import { FixDetail, StepDetail } from '../parts/fix-button.tsx';
 import { Mark } from '../parts/mark.tsx';
 import { Empty, FailureNotice, Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';
-import { Row } from '../parts/rows.tsx';
+import { newsIn, Row } from '../parts/rows.tsx';
 import { install } from '../state/actions.ts';
 import { request } from '../state/bridge.ts';
 import { act, go, useStore, useWords } from '../state/store.ts';
@@ -52,9 +52,13 @@ export function FailuresPage(): ReactNode {
       {failures?.length === 0 && (
         <Empty icon={CircleCheck} tone="good" title={t('failures.noneShort')} hint={t('failures.hint')} />
       )}
-      {failures?.map((each) => (
-        <Entry key={each.id} failed={each} dismiss={() => dismiss(each.id)} />
-      ))}
+      {failures && failures.length > 0 && (
+        <ul className="group">
+          {failures.map((each) => (
+            <Entry key={each.id} failed={each} dismiss={() => dismiss(each.id)} />
+          ))}
+        </ul>
+      )}
     </PageFrame>
   );
 }
@@ -64,7 +68,7 @@ function Entry({ failed, dismiss }: { failed: FailedNeed; dismiss(this: void): v
   const { name, need, agentName, count, lastAt, folder, state, reason, advice, skills, step } = failed;
   const when = useAgo(lastAt);
   return (
-    <section className="stack" aria-label={name}>
+    <li className="stack dependency">
       <div className="status">
         <Mark of={state} tone={skills.length > 0 ? undefined : 'quiet'} />
         <strong className="grow">{name.replace(/^.*[\\/](?=[^\\/]*\.)/, '')}</strong>
@@ -80,7 +84,7 @@ function Entry({ failed, dismiss }: { failed: FailedNeed; dismiss(this: void): v
       <Notes
         notes={[
           t('failures.seen', { agent: agentName, count, when }),
-          reason,
+          newsIn({ reason }),
           folder && t('failures.inFolder', { folder }),
           skills.length > 0
             ? t('failures.neededBy', { skills: someOf(skills.map((skill) => skill.name)) })
@@ -105,6 +109,6 @@ function Entry({ failed, dismiss }: { failed: FailedNeed; dismiss(this: void): v
           </StepDetail>
         </div>
       )}
-    </section>
+    </li>
   );
 }

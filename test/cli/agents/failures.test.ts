@@ -256,7 +256,7 @@ test('it exits 0 in silence on any input, and still answers with 50 MB, no disk 
   );
 });
 
-test('its line succeeds after Skillbar is removed', async () => {
+test('its line succeeds when its input never ends, and after Skillbar is removed', async () => {
   const { home, agent } = setUp();
   const copy = join(home.dir, 'copy');
   for (const part of ['out/cli', 'skills', 'resources/icons'])
@@ -264,6 +264,11 @@ test('its line succeeds after Skillbar is removed', async () => {
   await agent.exec(`${process.execPath} ${copy}/out/cli/skillbar.cjs connect claude --yes`);
   const { command } = JSON.parse(home.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0];
   expect(command).toContain(copy);
+  for (const input of ['{"error":"sh: 1: loom: not found"}', '{"error":']) {
+    const hook = execa('/bin/sh', ['-c', command], { env: home.env, extendEnv: false });
+    hook.stdin.write(input);
+    expect((await hook).stdout.includes('loom is missing')).toBe(input.endsWith('}'));
+  }
   rmSync(copy, { recursive: true });
   expect(await agent.exec(command)).toMatchObject({ exitCode: 0, all: '' });
 });
