@@ -5,6 +5,7 @@ import { codex } from './known/codex.ts';
 import { copilot } from './known/copilot.ts';
 import { cursor } from './known/cursor.ts';
 import { gemini } from './known/gemini.ts';
+import { hermes } from './known/hermes.ts';
 import { openclaw } from './known/openclaw.ts';
 import { opencode } from './known/opencode.ts';
 import { others } from './known/others.ts';
@@ -19,6 +20,7 @@ const KNOWN = {
   opencode,
   copilot,
   'claude-desktop': claudeDesktop,
+  hermes,
   ...others,
 };
 
@@ -35,3 +37,6 @@ export const AGENT_NAMES = Object.fromEntries(AGENT_IDS.map((id) => [id, AGENTS[
 export function agentHome(agent: AgentId, host: Host): string {
   return AGENTS[agent].home(host);
 }
+
+/** Those of which some agent has a copy. */
+export const BROUGHT_COMMANDS = new Set(AGENT_IDS.flatMap((id) => Object.keys(AGENTS[id].brings ?? {})));

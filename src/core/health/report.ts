@@ -67,6 +67,8 @@ export type Remedy =
   | { readonly kind: 'apt'; readonly name: string }
   /** The skill's own virtual environment, of which there is nothing yet. */
   | { readonly kind: 'venv'; readonly dir: string }
+  /** A link at `to` that leads to the skill's folder. */
+  | { readonly kind: 'link'; readonly from: string; readonly to: string }
   /** With `executable`, it lacks the execute bit too. */
   | { readonly kind: 'executable' | 'line-ends'; readonly file: string; readonly executable?: boolean };
 

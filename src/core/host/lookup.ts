@@ -11,6 +11,8 @@ import { VARIABLE_REFERENCE, variableName } from './variables.ts';
 
 /** As much of a skill as decides where its tools are. */
 export interface SkillFacts {
+  /** A server or a hook types its interpreter, so no environment that lies beside its script counts. */
+  integration?: unknown;
   name: string;
   dir: string;
   /** It has no folder of its own. */

@@ -51,7 +51,7 @@ export function managedVenv(places: Places): string {
 }
 
 export function ownVenv(skill: SkillFacts, host: Host): PythonEnvironment | undefined {
-  if (skill.bare) return undefined;
+  if (skill.bare || skill.integration) return undefined;
   for (const name of OWN_VENVS) {
     // Asked four times for each skill, so without the cost of a stat or a join.
     if (!existsSync(`${skill.dir}/${name}`)) continue;

@@ -45,6 +45,8 @@ export type Need = NeedBase &
         module?: 'module' | 'commonjs';
         fault?: 'conflict' | 'python2' | 'no-code';
         from?: 'working' | 'project';
+        /** It is an absent link to this folder, through which an agent would load the skill. */
+        linkTo?: string;
       }
     // Any of the `alternatives` does instead: other variables, and files below `~`.
     | { kind: 'env'; alternatives?: string[] }

@@ -121,7 +121,7 @@ describe('an MCP server', () => {
     home.servers('claude', { loom: { command: 'loom-server', env }, other: { command: 'node', env } });
     expect(await rowsOf(home)).toMatchObject([
       { status: 'ready' },
-      { lacks: [{ name: 'node', state: 'off-path' }] },
+      { lacks: [{ name: 'node', install: undefined, advice: has(`Add ${home.bin} to`) }] },
     ]);
   });
 
@@ -148,6 +148,24 @@ describe('an MCP server', () => {
       mcpServers: { own, named: { command: './tools/node', args: ['serve.mjs'] } },
     });
     expect(await rowsOf(home)).toHaveLength(2);
+    expect(() => home.read('ran')).toThrow('ENOENT');
+  });
+
+  test('has the libraries of the Python that it names, and not of an environment that lies beside it', async () => {
+    const home = makeAgentHome();
+    const script = home.write('loom/serve.py', 'import weftkit\n');
+    home.write('loom/.venv/pyvenv.cfg', 'version = 3.12.0\n');
+    home.write('loom/.venv/lib/python3.12/site-packages/weftkit/__init__.py', '');
+    const python = home.tool('python', `touch ${home.dir}/ran`, 'loom/.venv/bin');
+    home.tool('python3', 'echo "[]"');
+    home.servers('claude', {
+      own: { command: python, args: [script] },
+      plain: { command: 'python3', args: [script] },
+    });
+    expect(await rowsOf(home)).toMatchObject([
+      { status: 'ready' },
+      { lacks: [{ kind: 'python', name: 'weftkit' }] },
+    ]);
     expect(() => home.read('ran')).toThrow('ENOENT');
   });
 

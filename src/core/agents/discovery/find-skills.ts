@@ -84,7 +84,7 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
     bundled,
     only,
     asked: session.agent,
-    os: host.os,
+    host,
   });
 
   const { everything, ...entries } = agentEntries(views, settings, context);

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isInside, realPathOf } from '../../files/disk.ts';
-import type { Os } from '../../host/host.ts';
+import type { Host } from '../../host/host.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Skill, Standing } from '../../skills/skill.ts';
 import type { Sighting } from '../../skills/walk-folder.ts';
@@ -8,6 +8,7 @@ import { AGENT_IDS, type AgentId } from '../agent.ts';
 import type { AgentsHere } from '../agents-here.ts';
 import type { AgentView } from './agent-views.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
+import { linkNeeds, skillDirNeeds } from './placement-needs.ts';
 import { refusalsOn } from './reception.ts';
 import { ACTIVE, bestOf, standingByContent, standingsIn, type Entry, type Placement } from './standings.ts';
 
@@ -24,7 +25,7 @@ interface Survey {
   only: boolean;
   /** The agent whose verdicts alone are wanted. */
   asked?: string;
-  os: Os;
+  host: Host;
 }
 
 interface Placed extends Pick<AgentsHere, 'environmentOf'> {
@@ -42,8 +43,9 @@ export function placeSkills({
   bundled,
   only,
   asked,
-  os,
+  host,
 }: Survey): Placed {
+  const { os } = host;
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
     const entries =
@@ -69,6 +71,7 @@ export function placeSkills({
   const guest = only ? AGENT_IDS.find((agent) => agent === asked) : undefined;
   const bundledDir = realPathOf(bundled);
 
+  const hasClaude = views.some(({ agent, present }) => agent === 'claude' && present);
   const firstSeen = new Map<Entry['skill'], Entry>();
   for (const entry of folders.flatMap(entriesIn))
     if (!firstSeen.has(entry.skill)) firstSeen.set(entry.skill, entry);
@@ -92,8 +95,13 @@ export function placeSkills({
       refusalsOn(os, entry.sighting.files, extra),
       heeded.length > 0 ? heeded : placed,
     );
+    const added = [
+      ...(hasClaude && !only ? linkNeeds(definition, placed, host) : []),
+      ...skillDirNeeds(definition, placed, extra),
+    ];
     // The definition was made for this scan, so it need not be copied.
     return Object.assign(definition, {
+      needs: added.length > 0 ? [...added, ...definition.needs] : definition.needs,
       problems: definition.problems.concat(warnings),
       agents,
       standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,

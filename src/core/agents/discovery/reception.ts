@@ -9,6 +9,8 @@ export interface Reception {
   refusals: Refusal[];
   /** It has `disable-model-invocation`. */
   isManual?: boolean;
+  /** The first line that starts a script through `SKILL_DIR_VARIABLE`, with no other way to it. */
+  skillDirLine?: number;
 }
 
 export interface Refusal {
@@ -17,6 +19,8 @@ export interface Refusal {
   reason: Text;
   line: number;
 }
+
+export const SKILL_DIR_VARIABLE = 'CLAUDE_SKILL_DIR';
 
 const RUN = AGENT_IDS.filter((agent) => AGENTS[agent].loader);
 

@@ -10,12 +10,13 @@ import type { ParsedSkill } from '../../skills/load/parse-skill.ts';
 import type { SkillFiles } from '../../skills/skill-files.ts';
 import { AGENT_IDS, AGENTS } from '../agent.ts';
 import type { Fault, Field, Loader, Parser, Read, ValueKind } from '../model/loader.ts';
-import type { Reception, Refusal } from './reception.ts';
+import { SKILL_DIR_VARIABLE, type Reception, type Refusal } from './reception.ts';
 
 type Parsed = { data: unknown } | { line: number; isRepeat?: boolean };
 
 // The parsers agree on valid YAML, but for tabs and for characters that cannot be printed.
 const DISPUTED = /[^\n -~\xa0-\ufffd]/;
+const SKILL_DIR_PATH = /\$(?:CLAUDE_SKILL_DIR|\{CLAUDE_SKILL_DIR(?::?-(?:\.|\$PWD)?)?\})"?\/[\w./-]*/g;
 
 /** What each agent's own loader makes of a skill's file. Undefined when all take it, as most do. */
 export function receptionOf({ definition, main }: ParsedSkill, files: SkillFiles): Reception | undefined {
@@ -40,7 +41,18 @@ export function receptionOf({ definition, main }: ParsedSkill, files: SkillFiles
   }
   const head = text.split('\n', definition.markdown?.bodyLine);
   const isManual = head.some((line) => /^disable-model-invocation:\s*["']?true\b/i.test(line));
-  return refusals.size > 0 || isManual ? { refusals: [...refusals.values()], isManual } : undefined;
+  const skillDirLine = skillDirLineIn(text);
+  return refusals.size > 0 || isManual || skillDirLine
+    ? { refusals: [...refusals.values()], isManual, skillDirLine }
+    : undefined;
+}
+
+function skillDirLineIn(text: string): number | undefined {
+  if (!text.includes(SKILL_DIR_VARIABLE)) return undefined;
+  // A text that also speaks of the variable, or sets it, tells other agents what to put in its place.
+  if (text.replace(SKILL_DIR_PATH, '').includes(SKILL_DIR_VARIABLE)) return undefined;
+  const script = [...text.matchAll(SKILL_DIR_PATH)].find(([path]) => /\.(?:sh|py|[cm]?[jt]s)$/.test(path));
+  return script && lineAt(text, script.index);
 }
 
 function whyRefused(

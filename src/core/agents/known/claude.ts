@@ -45,6 +45,7 @@ export const claude: Agent = {
   views: (place) => [claudeView(place)],
   loader,
   unlists: 'disable-model-invocation',
+  brings: { rg: 'shell' },
   servers: {
     reference: BRACED,
     ignoresCwd: true,

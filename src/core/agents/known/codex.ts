@@ -67,6 +67,7 @@ export const codex: Agent = {
   views: async (place) => [await codexView(place)],
   loader,
   unlists: 'allow_implicit_invocation',
+  brings: { rg: 'path' },
   servers: {
     handsOn: (name) =>
       isSdkDefault(name) || /^(LANG|LC_ALL|TMP(DIR)?|TZ|__CF_USER_TEXT_ENCODING)$/.test(name),

@@ -57,6 +57,7 @@ export const copilot: Agent = {
   views: (place) => [copilotView(place)],
   loader,
   unlists: 'disable-model-invocation',
+  brings: { rg: 'path' },
   servers: { reference: BRACED_OR_BARE },
   hook: {
     kind: 'command',

@@ -32,6 +32,8 @@ export interface Gateway {
 }
 
 const NAME = 'OpenClaw';
+// A reference to a secret is an object, and only some settings take one. This text reaches the skill as it is.
+const DEAD_REFERENCE = /^secretref(?:-env)?:/i;
 
 export async function readGateway(place: Place): Promise<Gateway> {
   const { host, home, settings, loginPath } = place;
@@ -150,11 +152,18 @@ export function openClawEnvironment(
   const inline = config.env;
   const known = (name: string): string | undefined => outer.env[name] || inline[name];
   /** A value whose `${NAME}` stands for nothing is not set. */
-  const layerOf = (written: Env, keeps: (name: string) => boolean, inVault?: string): Layer => {
+  const layerOf = (
+    written: Env,
+    keeps: (name: string) => boolean,
+    inVault?: string,
+    isServing = true,
+  ): Layer => {
     const isAtHand = (value: string): boolean => referencesOf(value).every(known);
     const isSet = (value: string): boolean =>
       referencesOf(value).every((name) => known(name) || Object.hasOwn(outer.namedOnly, name));
-    const entries = Object.entries(written).filter(([name, value]) => keeps(name) && isSet(value));
+    const entries = Object.entries(written).filter(
+      ([name, value]) => keeps(name) && isSet(value) && !(isServing && DEAD_REFERENCE.test(value)),
+    );
     const unread = entries.filter(([, value]) => !isAtHand(value)).map(([name]) => name);
     return {
       file: config.file,
@@ -185,6 +194,8 @@ export function openClawEnvironment(
     const { sources } = joinLayers(served, host);
     const withheld = (name: string): Text | undefined => {
       if (isStripped(name)) return msg('agents.strips', { agent: NAME, name });
+      if (!sources.has(name) && DEAD_REFERENCE.test(written[name] ?? inline[name] ?? ''))
+        return msg('agents.secretRef', { name, file: config.file });
       const isRefused =
         (Object.hasOwn(written, name) && !isServed(name)) ||
         (Object.hasOwn(inline, name) && isBarredFromConfig(name));
@@ -193,7 +204,7 @@ export function openClawEnvironment(
         : undefined;
     };
     // It lists a skill for whatever its entry sets, even what it will not pass on.
-    const { env, namedOnly } = joinLayers([layerOf(written, () => true, inVault), ...own], host);
+    const { env, namedOnly } = joinLayers([layerOf(written, () => true, inVault, false), ...own], host);
     const environment = environmentFrom(
       host,
       { ...common, withheld, gate: { path: gatePath, env, namedOnly } },

@@ -12,7 +12,6 @@ export const others = {
   cline: byFolders('Cline', '.cline', '.agents', shared),
   droid: byFolders('Droid', '.factory', '.factory'),
   goose: byFolders('Goose', '.config/goose', '.goose'),
-  hermes: byFolders('Hermes', '.hermes', '.hermes'),
   kilo: byFolders('Kilo Code', '.kilocode', '.kilocode'),
   kimi: byFolders('Kimi', '.kimi', '.agents', shared),
   kiro: byFolders('Kiro', '.kiro', '.kiro'),

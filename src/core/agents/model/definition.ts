@@ -19,6 +19,8 @@ export interface Agent {
   loader?: Loader;
   /** The mark by which a skill stays out of its model's list. */
   unlists?: 'disable-model-invocation' | 'allow_implicit_invocation';
+  /** The programs that it has a copy of: on the `path` of its commands, or in its `shell`, where no script finds them. */
+  brings?: Record<string, 'path' | 'shell'>;
   servers?: ServerRules;
   hook?: Hook;
 }

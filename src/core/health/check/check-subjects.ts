@@ -1,4 +1,4 @@
-import type { AgentId } from '../../agents/agent.ts';
+import { BROUGHT_COMMANDS, type AgentId } from '../../agents/agent.ts';
 import type { Host } from '../../host/host.ts';
 import type { ScanContext } from '../../host/session.ts';
 import type { Problem } from '../../messages/errors.ts';
@@ -191,7 +191,8 @@ const WEB_CLIENTS = new Set(
 function isPersonal(subject: Subject, need: Need): boolean {
   return (
     KINDS[need.kind].isPersonal ??
-    ((need.kind === 'command' && Boolean(need.verification)) || usesAbilityOf(subject, need))
+    ((need.kind === 'command' && (Boolean(need.verification) || BROUGHT_COMMANDS.has(need.name))) ||
+      usesAbilityOf(subject, need))
   );
 }
 

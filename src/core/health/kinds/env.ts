@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 
 import type { AgentId } from '../../agents/agent.ts';
+import { SKILL_DIR_VARIABLE } from '../../agents/discovery/reception.ts';
 import { dotenv } from '../../agents/formats/env-files.ts';
 import { openSettings } from '../../agents/formats/settings-file.ts';
 import type { Env, Host } from '../../host/host.ts';
@@ -32,6 +33,13 @@ export const variable: Kind<'env'> = {
 
 function checkAny(at: Inspection, need: Need & { kind: 'env' }): Finding {
   const { alternatives = [] } = need;
+  // No one value would serve two skills, so it is nothing to set.
+  if (need.name === SKILL_DIR_VARIABLE && need.agents) {
+    const advice = msg('agents.noSkillDirNext', { file: at.subject.path });
+    return at.agent
+      ? { state: 'broken', reason: msg('agents.noSkillDir', { name: need.name }), advice }
+      : { state: 'ok' };
+  }
   const finding = check(at, need);
   if (finding.state === 'ok' || alternatives.length === 0) return finding;
   const isThere = (name: string): boolean =>

@@ -14,11 +14,13 @@ import { checkScript } from './script.ts';
 export const file: Kind<'file'> = { is: 'other', noun: 'file ', check };
 
 function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise<Finding> {
-  const { name, start, module, fault, from, evidence } = need;
+  const { name, start, module, fault, linkTo, from, evidence } = need;
   const { subject } = at;
   if (from === 'project' && !subject.project) return { state: 'ok' };
   const missing: Finding = { state: 'missing', reason: msg('health.notThere', { file: name }) };
   const own = skillPath(at, name);
+  if (linkTo)
+    return { ...missing, reason: msg('agents.noneLoads'), remedy: { kind: 'link', from: linkTo, to: own } };
   // An agent runs a project's skill from the project's root.
   const inProject = subject.project && /^[\w.]/.test(name) ? resolve(subject.project, name) : undefined;
   const path = inProject && (from || (!statOf(own) && statOf(inProject))) ? inProject : own;

@@ -32,7 +32,7 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
   const python = name === 'python3' ? projectVenv(at)?.interpreter : undefined;
   if (python && statOf(python)) return checkExecutable(at, python, wish);
   const own =
-    at.subject.bare || at.lookup.named.has(name)
+    at.subject.bare || at.subject.integration || at.lookup.named.has(name)
       ? undefined
       : ownFolders(at).flatMap((folder) => filesNamed(name, folder, at.host))[0];
   if (own && copiesOf(at, name, at.lookup.own).length === 0)

@@ -34,7 +34,10 @@ export function undeclared(
       need.required &&
       !fresh.includes(need) &&
       (need.kind === 'command'
-        ? need.wanted !== undefined || /^python(?!3$)/.test(need.name)
+        ? need.wanted !== undefined ||
+          /^python(?!3$)/.test(need.name) ||
+          // An agent's own rg may be out of a script's reach.
+          (need.name === 'rg' && need.evidence?.some(({ file }) => !file.endsWith('.md')))
         : need.kind === 'node' && need.evidence?.some(({ file }) => /\.[cm]?[jt]s$/.test(file))),
   );
   const required = kept.filter((need) => need.required);

@@ -116,6 +116,8 @@ export async function remedyFixes(
     }
     case 'apt':
       return [await addOnFix(machine, remedy.name)];
+    case 'link':
+      return [makeFix({ tool, action: 'repair', via: 'file', task: remedy })];
     case 'venv': {
       const venv = await newOwnVenv(machine, remedy.dir, 'pip');
       return 'refused' in venv ? [venv] : venv.before;

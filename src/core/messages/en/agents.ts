@@ -57,4 +57,8 @@ export const agents = {
   'agents.refuses.name': 'a name must start with an ASCII letter or digit, and have only those, spaces and - _ . : in it. Rename it',
   'agents.limitHidden': 'it passes over hidden folders. Move the skill out',
   'agents.limitLink': 'its SKILL.md is a link. Link the folder instead',
+  'agents.secretRef': '{name} in {file} is only the text of a reference, which nothing resolves. Set the variable itself',
+  'agents.noSkillDir': 'its commands find its scripts through {name}, which only Claude Code sets',
+  'agents.noSkillDirNext': "In {file}, replace that variable with the skill's folder.",
+  'agents.noneLoads': 'no agent here loads it, since Claude Code does not read ~/.agents/skills',
 } as const;

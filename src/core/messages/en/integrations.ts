@@ -43,4 +43,6 @@ export const integrations = {
   'integrations.test': 'Test',
   'integrations.start': 'Start it',
   'integrations.whatTestDoes': 'Skillbar starts the server, asks for its tools, and ends it. It waits up to {seconds, plural, one {# second} other {# seconds}}.',
+  'integrations.offOwnPath': '{name} is in {folder}, which is not on the PATH that {file} gives this server',
+  'integrations.offOwnPathNext': "Add {folder} to `PATH` in the server's `env`.",
 } as const;

@@ -57,4 +57,8 @@ export const agents = {
   'agents.refuses.name': '名前は ASCII の英数字で始め、英数字、空白、- _ . : だけを使ってください',
   'agents.limitHidden': '隠しフォルダは調べません。スキルを外へ移動してください',
   'agents.limitLink': 'SKILL.md がリンクです。代わりにフォルダをリンクしてください',
+  'agents.secretRef': '{file} の {name} は参照の文字列にすぎず、何も解決しません。変数そのものを設定してください',
+  'agents.noSkillDir': 'コマンドは {name} でスクリプトを探しますが、これを設定するのは Claude Code だけです',
+  'agents.noSkillDirNext': '{file} で、その変数をスキルのフォルダーに置き換えてください。',
+  'agents.noneLoads': 'Claude Code は ~/.agents/skills を読まないため、ここにあるどのエージェントもこれを読み込みません',
 };

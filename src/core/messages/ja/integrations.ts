@@ -43,4 +43,6 @@ export const integrations = {
   'integrations.test': 'テスト',
   'integrations.start': '起動する',
   'integrations.whatTestDoes': 'Skillbar はサーバーを起動してツールを問い合わせ、終了させます。最大 {seconds} 秒待ちます。',
+  'integrations.offOwnPath': '{name} は {folder} にありますが、{file} がこのサーバーに与える PATH に含まれていません',
+  'integrations.offOwnPathNext': 'サーバーの `env` の `PATH` に {folder} を追加してください。',
 };

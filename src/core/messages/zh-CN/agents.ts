@@ -57,4 +57,8 @@ export const agents = {
   'agents.refuses.name': '名称必须以 ASCII 字母或数字开头，且只能包含字母、数字、空格和 - _ . :。请重命名',
   'agents.limitHidden': '会跳过隐藏文件夹。请把该技能移出来',
   'agents.limitLink': '它的 SKILL.md 是链接。请改为链接整个文件夹',
+  'agents.secretRef': '{file} 中的 {name} 只是一段引用文本，没有任何东西会解析它。请直接设置该变量',
+  'agents.noSkillDir': '它的命令通过 {name} 查找脚本，而只有 Claude Code 会设置该变量',
+  'agents.noSkillDirNext': '请在 {file} 中把该变量替换为技能所在的文件夹。',
+  'agents.noneLoads': '这里没有智能体会加载它，因为 Claude Code 不读取 ~/.agents/skills',
 };

@@ -43,4 +43,6 @@ export const integrations = {
   'integrations.test': '测试',
   'integrations.start': '启动',
   'integrations.whatTestDoes': 'Skillbar 会启动该服务器、询问其工具，然后结束它。最多等待 {seconds} 秒。',
+  'integrations.offOwnPath': '{name} 位于 {folder}，而该文件夹不在 {file} 给这个服务器的 PATH 中',
+  'integrations.offOwnPathNext': '请把 {folder} 加到该服务器 `env` 中的 `PATH`。',
 };

@@ -144,7 +144,7 @@ async function toolsOf({ report, plan, host, catalog }: Checked): Promise<ToolRo
       homepage,
       remedy: files.get(need)
         ? 'setting'
-        : kind === 'env'
+        : kind === 'env' && state !== 'broken'
           ? 'variable'
           : KINDS[kind].is === 'tool' && abilityNamed(ability ?? '')?.lacks !== 'form'
             ? 'locate'
