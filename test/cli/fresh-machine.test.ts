@@ -150,3 +150,28 @@ test(
   },
   TEN_MINUTES,
 );
+
+test(
+  'pandas takes under 250 MB, works in a plain shell, and comes off again',
+  async (context) => {
+    const home = makeHome();
+    home.skill('table', {}, sh('python3 mean.py'));
+    home.write('skills/table/mean.py', 'import pandas\nprint(pandas.Series([2, 6]).mean())\n');
+    // apt builds its index at any use, so that is there before anything is measured.
+    const script = `sudo apt-cache gencaches >&2
+    used() { sudo du -sxB 1000000 / | cut -f 1; }
+    packages() { dpkg --get-selections | grep -w install; }
+    packages > /tmp/before; before=$(used)
+    skillbar install-missing --yes
+    echo $(($(used) - before))
+    plainly 'python3 /given/skills/table/mean.py'
+    skillbar uninstall --all --yes
+    packages | diff /tmp/before - >&2
+    echo $(($(used) - before))`;
+    const [installed, mean, left] = (await onFreshMachine(context, home, script)).split('\n').map(Number);
+    expect(mean).toBe(4);
+    expect(installed).toBeLessThan(250);
+    expect(left).toBeLessThan(10);
+  },
+  TEN_MINUTES,
+);

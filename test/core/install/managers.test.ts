@@ -117,6 +117,36 @@ describe('the exact arguments', () => {
     },
   );
 
+  test('apt is told to delete its downloads, unless the system does that', async () => {
+    const machine = makeMachine();
+    machine.tools('sudo', 'apt-get');
+    machine.needing('a', ['jq']);
+    machine.write('root/var/cache/apt/archives/lock', '');
+    const line = 'sudo apt-get install -y --no-install-recommends jq';
+    expect((await machine.plan()).steps).toMatchObject([
+      {
+        command: `${line} -o APT::Keep-Downloaded-Packages=false`,
+        undo: [{ argv: ['sudo', 'dpkg', '--remove', 'jq'] }],
+      },
+    ]);
+    machine.write('root/etc/apt/apt.conf.d/docker-clean', '');
+    expect(await machine.commands()).toEqual([line]);
+  });
+
+  test.for([
+    ['9.15.0', '', 'pnpm add -g pkg'],
+    ['10.4.0', '', 'pnpm add -g pkg --allow-build=pkg'],
+    ['11.0.0', 'bin', 'pnpm add -g pkg --allow-build=pkg'],
+  ] as const)('pnpm %s puts commands in $PNPM_HOME/%s', async ([version, folder, command]) => {
+    const machine = makeMachine();
+    machine.tool('pnpm', `echo ${version}`);
+    machine.env.PNPM_HOME = folder ? machine.dir : machine.bin;
+    machine.needing('a', ['made-up'], { kind: 'pnpm', package: 'pkg', bins: ['made-up'] });
+    expect((await machine.plan()).steps).toMatchObject([
+      { command, doubt: undefined, leaves: { folder: machine.bin } },
+    ]);
+  });
+
   test('each package of a line is installed, the wanted one last', async () => {
     const machine = makeMachine();
     machine.tools('sudo', 'apt-get');

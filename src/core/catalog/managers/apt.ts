@@ -41,6 +41,8 @@ export const apt: ManagerRules = {
     read: offerIn,
     dependents: ['rdepends', '--recurse', '--important'],
   },
+  landing: (site) =>
+    keepsDownloads(site) ? { installOptions: ['-o', 'APT::Keep-Downloaded-Packages=false'] } : {},
   preparations: (site) => [
     ...(wasInterrupted(site)
       ? [{ tool: 'dpkg', program: 'dpkg', args: ['--configure', '-a'], isOwn: true }]
@@ -50,6 +52,13 @@ export const apt: ManagerRules = {
       : [{ tool: "apt's lists", args: ['update'], isOwn: true, optional: listsOf(site) === 'stale' }]),
   ],
 };
+
+// apt-get leaves each .deb in its cache, even after an uninstall: a fifth as much again as it installs.
+// Docker's images delete them by themselves.
+function keepsDownloads({ host, once }: Site): boolean {
+  const has = (path: string): boolean => statOf(join(host.root, path)) !== undefined;
+  return once('apt keeps', () => has('var/cache/apt/archives') && !has('etc/apt/apt.conf.d/docker-clean'));
+}
 
 // By dpkg's journal, as apt itself tells. Until that is finished, apt installs nothing.
 function wasInterrupted(site: Site): boolean {

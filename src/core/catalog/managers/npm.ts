@@ -27,8 +27,7 @@ export const npm: ManagerRules = {
       site.once(`npm landing ${file}`, () => usualLanding(site, file)),
       parcel,
     );
-    const allowed = await scriptOptions(site, file, parcel.name);
-    return allowed.length > 0 ? { ...landing, options: [...(landing.options ?? []), ...allowed] } : landing;
+    return { ...landing, installOptions: await scriptOptions(site, file, parcel.name) };
   },
 };
 

@@ -21,7 +21,7 @@ export const pnpm: ManagerRules = {
     return {
       folder,
       // Since 10 it skips a package's build script and exits 0. The option came with 10.4.
-      options: major > 10 || (major === 10 && minor >= 4) ? [`--allow-build=${name}`] : undefined,
+      installOptions: major > 10 || (major === 10 && minor >= 4) ? [`--allow-build=${name}`] : undefined,
       // It refuses to install into a folder that is not on the PATH.
       doubt: host.path.includes(folder) ? undefined : msg('install.pnpmSetup'),
     };

@@ -174,6 +174,8 @@ export interface Parcel {
 export interface Landing {
   folder?: string;
   options?: string[];
+  /** Those that a removal does not take. */
+  installOptions?: string[];
   /** A folder of this package's alone, which stays off the PATH: its commands are linked from there. */
   prefix?: string;
   /** Files and folders of the manager's own that it makes if they are absent. */

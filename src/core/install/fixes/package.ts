@@ -67,7 +67,8 @@ export async function packageFix(
   const landing = (await rules.landing?.(machine, toolchain.file, { name, commands, cask: item.cask })) ?? {};
   const { program = programOf(manager), pathFirst } = toolchain;
   const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
-  const argv = argvOf([program, ...args, ...(landing.options ?? [])]);
+  const { options = [], installOptions = [] } = landing;
+  const argv = argvOf([program, ...args, ...options, ...installOptions]);
   const renamed = !landing.prefix && need.command && item.renames?.[need.command];
   const command = renamed || need.command;
   const { after, doubt } =
@@ -93,7 +94,6 @@ export async function packageFix(
   );
   // What was there before stays. Go has no command to remove a program, which is one file.
   const removal = !isOwner && !isAbsolute(name) && removalOf(manager, program, name);
-  const options = landing.options?.filter((option) => !option.startsWith('--allow-')) ?? [];
   const file = !rules.remove && landing.folder && command ? join(landing.folder, command) : undefined;
   const filled = landing.prefix ?? file;
 
