@@ -55,9 +55,12 @@ export const apt: ManagerRules = {
 
 // apt-get leaves each .deb in its cache, even after an uninstall: a fifth as much again as it installs.
 // Docker's images delete them by themselves.
-function keepsDownloads({ host, once }: Site): boolean {
-  const has = (path: string): boolean => statOf(join(host.root, path)) !== undefined;
-  return once('apt keeps', () => has('var/cache/apt/archives') && !has('etc/apt/apt.conf.d/docker-clean'));
+function keepsDownloads(site: Site): boolean {
+  const has = (path: string): boolean => statOf(join(site.host.root, path)) !== undefined;
+  return site.once(
+    'apt keeps',
+    () => has('var/cache/apt/archives') && !has('etc/apt/apt.conf.d/docker-clean'),
+  );
 }
 
 // By dpkg's journal, as apt itself tells. Until that is finished, apt installs nothing.
