@@ -1,4 +1,4 @@
-// How many of the skills that lack a command get a full plan on this machine. It installs nothing.
+// How many of the skills that lack something, keys aside, get a full plan on this machine. It installs nothing.
 // Usage: node scripts/install-coverage.mjs SKILLS_FOLDER [--list]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const CLI = fileURLToPath(new URL('../out/cli/skillbar.cjs', import.meta.url));
-// From best to worst. A skill gets the worst grade of all the steps for all the commands that it lacks.
+// From best to worst. A skill gets the worst grade of all the steps for all that it lacks.
 const GRADES = [
   'full plan from the catalog',
   "with a skill's own package or download",
@@ -28,33 +28,27 @@ const [report, plan] = withOwnHome((skillbar) => [
 ]);
 const steps = new Map([...plan.steps, ...plan.fallbacks].map((step) => [step.id, step]));
 
-for (const origins of [['declared'], ['declared', 'inferred']]) {
-  const graded = report.skills
-    .filter(({ status }) => status === 'unavailable' || status === 'at-risk')
-    .map((skill) => ({
-      skill,
-      grades: lackingCommands(skill, origins).map((need) => ({ need, grade: gradeOf(skill, need) })),
-    }))
-    .filter(({ grades }) => grades.length > 0);
-  console.log(`${graded.length} of ${report.total} skills lack a command (${origins.join(' or ')})`);
-  for (const [grade, title] of GRADES.entries()) {
-    const skills = graded.filter(({ grades }) => Math.max(...grades.map((each) => each.grade)) === grade);
-    const share = ((100 * skills.length) / (graded.length || 1)).toFixed(1);
-    console.log(`${String(skills.length).padStart(6)} ${share.padStart(5)}%  ${title}`);
-    if (flag !== '--list' || grade === 0) continue;
-    for (const { skill, grades } of skills) {
-      const needs = grades.filter((each) => each.grade === grade).map(({ need }) => need);
-      console.log(`${' '.repeat(17)}${JSON.stringify([skill.name, ...needs])}`);
-    }
+const graded = report.skills
+  .filter(({ status }) => status === 'unavailable' || status === 'at-risk')
+  .map((skill) => ({ skill, grades: lacksOf(skill).map((need) => ({ need, grade: gradeOf(skill, need) })) }))
+  .filter(({ grades }) => grades.length > 0);
+console.log(`${graded.length} of ${report.total} skills lack something other than a key or a setting`);
+for (const [grade, title] of GRADES.entries()) {
+  const skills = graded.filter(({ grades }) => Math.max(...grades.map((each) => each.grade)) === grade);
+  const share = ((100 * skills.length) / (graded.length || 1)).toFixed(1);
+  console.log(`${String(skills.length).padStart(6)} ${share.padStart(5)}%  ${title}`);
+  if (flag !== '--list' || grade === 0) continue;
+  for (const { skill, grades } of skills) {
+    const needs = grades.filter((each) => each.grade === grade).map(({ need }) => need);
+    console.log(`${' '.repeat(17)}${JSON.stringify([skill.name, ...needs])}`);
   }
 }
 
-function lackingCommands({ dependencies }, origins) {
+function lacksOf({ dependencies }) {
   return dependencies
-    .filter(({ kind, checkedAs }) => ['command', 'any-command'].includes(checkedAs?.kind ?? kind))
     .filter(
-      ({ required, origin, state }) =>
-        required && origins.includes(origin) && !['ok', 'unknown'].includes(state),
+      ({ kind, required, state }) =>
+        required && !['env', 'config'].includes(kind) && !['ok', 'unknown'].includes(state),
     )
     .map(({ kind, name }) => `${kind}:${name}`);
 }

@@ -8,8 +8,12 @@ import { clickTray, needsDesktop, trayShows } from './desktop.ts';
 
 const TOOLS = ['zawl', 'zbodkin', 'zchisel', 'zdrill', 'zfile', 'zgouge', 'zhone', 'zjig', 'zlathe'];
 
+const PREVIEW = `The following NEW packages will be installed:
+  libedge1 zawl
+Need to get 12.0 MB of archives.
+After this operation, 48.0 MB of additional disk space will be used.`;
 // It asks for a password at every call, as sudo does in a new terminal.
-const APT_GET = `case "$*" in *--print-uris*|*--simulate*|*" -s "*|"-s "*|update*) exit 0 ;; esac
+const APT_GET = `case "$*" in *--print-uris*) echo '${PREVIEW}'; exit 0 ;; *--simulate*|*" -s "*|"-s "*|update*) exit 0 ;; esac
 stty -echo; printf 'Password: '; read -r word; stty echo; echo; echo "$word" >> ~/typed
 for name; do case $name in z*) ${creates('$HOME/bin/$name')} ;; esac; done`;
 
@@ -55,6 +59,8 @@ test('three clicks and one password fix all nine', async (context) => {
   expect(await ui.headline()).toBe('9 skills need attention');
   await ui.button('Fix all…').click();
   expect(await ui.text()).toMatch(/9 of 9 selected[^]*zlathe\s+for craft-8\s+Sharpens a zlathe/);
+  await expect.poll(ui.text).toMatch(/1 other package: libedge1[^]*downloads 12 MB and takes 48 MB/);
+  await ui.screenshot('review-sizes');
   await ui.button('Run 9 fixes').click();
   await typePassword();
   await ui.button('Close').click();
