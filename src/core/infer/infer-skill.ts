@@ -80,6 +80,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     absentImports: [],
     fileChecks: [],
     paths: new Map(),
+    steps: new Set(),
     typedInPages: [],
     unread: [],
     ownCommands: new Set(),
@@ -103,7 +104,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
   }
   const body = skill.markdown
     ? readBody(skill, { file, text }, notes)
-    : { sampleLines: 0, shellLines: 0, lines: 0 };
+    : { sampleLines: 0, shellLines: 0, settingLines: 0, lines: 0 };
   notes.installs.splice(MAX_INSTALLS);
   notes.references.splice(MAX_NOTES);
   // What Python samples import helps to tell what the skill is about. JavaScript is mostly for the user's project.

@@ -141,6 +141,29 @@ describe('code beyond the script', () => {
   });
 });
 
+test('a server that the text sets up is found under a shorter name', async () => {
+  const machine = machineWith(
+    `Use the loom-search MCP.\n${sh('claude mcp add loom-search a')}`,
+    {},
+    '.claude/skills',
+  );
+  machine.write('.claude.json', '{"mcpServers": {"lookup": {"url": "https://a.example"}}}');
+  expect(await machine.row()).toMatchObject(lacks({ kind: 'mcp', name: 'loom-search' }));
+  machine.write('.claude.json', '{"mcpServers": {"loom": {"url": "https://a.example"}}}');
+  expect(await machine.row()).toMatchObject(READY);
+});
+
+test("what a plugin's server lacks counts against the skills that use the server", async () => {
+  const machine = machineWith('Write a poem.', {}, 'plugin/skills');
+  machine.write('plugin/.claude-plugin/plugin.json', '{"name": "crafts"}');
+  machine.write('plugin/.mcp.json', '{"mcpServers": {"shop": {"command": "shop-server"}}}');
+  expect((await machine.row()).status).toBe('at-risk');
+  machine.skill('other', {}, '', 'plugin/skills');
+  expect(await machine.row()).toMatchObject(READY);
+  machine.skill('loom', {}, 'If it helps, call `mcp__shop__find`.', 'plugin/skills');
+  expect(await machine.row()).toMatchObject(lacks({ name: 'shop-server' }));
+});
+
 describe('limits', () => {
   const chain = (length: number) =>
     Object.fromEntries(

@@ -328,12 +328,12 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a package that is set up and used': [
     'python:rich',
     'required',
-    setup('pip install rich') + python('import rich') + busy,
+    setup('pip install rich') + python('import rich') + sh('jq . a').repeat(12),
   ],
   "a package that is the skill's topic": [
     'python:rich',
     'required',
-    ...named('rich', python('import rich') + busy),
+    ...named('rich', python('import rich') + sh('jq . a').repeat(12)),
   ],
   'a package in an example': ['python:markitdown', 'required', sh('python3 -m markitdown a.pdf')],
   'a package that is installed for its command': [
@@ -446,6 +446,17 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     ...named('shop', sh('claude mcp add shop a')),
   ],
   'what one mode or option needs': [KEY, 'mention', 'Voice mode needs `ACME_API_KEY`.'],
+  "a tool of the user's project": ['command:vite', 'mention', sh('vite build --watch')],
+  'a tool in a numbered step': [
+    'command:zip',
+    'required',
+    `${'Text.\n'.repeat(250)}## Step 5: Pack it\n${sh('zip -r a .')}`,
+  ],
+  'a server that is only spoken of': [
+    'mcp:shop',
+    'required',
+    ...about('Runs the Shop with MCP tools', 'Use the Shop MCP tools.'),
+  ],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
   'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],

@@ -204,6 +204,27 @@ const TWINS: Record<string, Twins> = {
     ', like',
     ' using',
   ],
+  "a line that installs the skill's own plugin": [
+    'plugin:loom-base',
+    { text: `## Installation\n${block('', '/plugin install loom-base@shop')}` },
+    'Installation',
+    'Prerequisites',
+  ],
+  'the requirements of one feature, far down': [
+    'command:sox',
+    { text: `${'Text.\n'.repeat(160)}## Sound\n### Prerequisites\n- \`sox\`` },
+    '###',
+    '##',
+  ],
+  'advice on settings, not a run of their tool': [
+    'command:packer',
+    {
+      description: 'Patterns to build with Packer',
+      text: block('hcl', 'a = 1\n'.repeat(30)) + sh('packer build .'),
+    },
+    'Patterns to build',
+    'Build',
+  ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [
     'env:SHOP_DEPLOY_WEBHOOK',

@@ -12,6 +12,8 @@ import { seenFrom } from '../integrations/entry-needs.ts';
 
 interface PluginNeeds {
   needs: Need[];
+  /** The keys of those that only its servers have. */
+  ofServers: Set<string>;
   problems: Problem[];
 }
 
@@ -24,6 +26,8 @@ export async function addPluginNeeds(
   if (!agents) return skills;
   const loose = new Map<string, string | undefined>();
   const plugins = new Map<string, PluginNeeds>();
+  const siblings = new Map<string, number>();
+  for (const { dir } of skills) siblings.set(dirname(dir), (siblings.get(dirname(dir)) ?? 0) + 1);
   const result: Skill[] = [];
   for (const skill of skills) {
     const parent = dirname(skill.dir);
@@ -36,7 +40,7 @@ export async function addPluginNeeds(
     }
     const plugin = plugins.get(root) ?? (await needsOfPlugin(root, agents));
     plugins.set(root, plugin);
-    result.push(within(plugin, realPathOf(root), skill, context));
+    result.push(within(plugin, realPathOf(root), skill, siblings.get(parent) === 1, context));
   }
   return result;
 }
@@ -50,6 +54,7 @@ export function loosePlugin({ dir }: Skill): string | undefined {
 async function needsOfPlugin(root: string, agents: AgentsHere): Promise<PluginNeeds> {
   const needs = new Map<string, Need>();
   const problems: Problem[] = [];
+  const ofOthers = new Set<string>();
   for (const { entry, starter } of await agents.startedByPlugin(root)) {
     if (entry.type === 'unread') {
       const message = msg('skills.pluginFileUnread');
@@ -57,18 +62,29 @@ async function needsOfPlugin(root: string, agents: AgentsHere): Promise<PluginNe
     } else if (!entry.off) {
       for (const need of (await agents.needsOf(entry, starter)).needs) {
         const key = `${needKey(need)} ${need.wanted} ${'start' in need} ${'module' in need}`;
+        if (entry.type !== 'server') ofOthers.add(needKey(need));
         // The skill itself may do without the hook or the server.
         if (!needs.has(key)) needs.set(key, need.kind === 'plugin' ? need : { ...need, origin: 'inferred' });
       }
     }
   }
-  return { needs: [...needs.values()], problems };
+  const ofServers = new Set([...needs.values()].map(needKey).filter((key) => !ofOthers.has(key)));
+  return { needs: [...needs.values()], ofServers, problems };
 }
 
-function within(plugin: PluginNeeds, root: string, skill: Skill, { config }: ScanContext): Skill {
+function within(
+  plugin: PluginNeeds,
+  root: string,
+  skill: Skill,
+  isAlone: boolean,
+  { config }: ScanContext,
+): Skill {
   const own = new Set(skill.needs.filter(({ required }) => required).map(needKey));
   const keys = new Set<string>();
-  const added = seenFrom(skill.dir, { needs: plugin.needs, uses: [] }).needs.flatMap((need): Need[] => {
+  // A server has a row of its own. Among a plugin's many skills, it counts only against those that speak of one.
+  const usesServers = isAlone || skill.needs.some(({ kind }) => kind === 'mcp');
+  const needs = plugin.needs.filter((need) => usesServers || !plugin.ofServers.has(needKey(need)));
+  const added = seenFrom(skill.dir, { needs, uses: [] }).needs.flatMap((need): Need[] => {
     const isOwnFile = need.kind === 'file' && isAbsolute(need.name) && isInside(realPathOf(need.name), root);
     const name = isOwnFile ? relative(skill.dir, realPathOf(need.name)).replaceAll(sep, '/') : need.name;
     const key = needKey({ ...need, name });

@@ -25,12 +25,16 @@ interface Configured {
 export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', isPersonal: true, check };
 
 /** From the agents' configs. No server is started or contacted. */
-async function check(at: Inspection, { name }: Need): Promise<Finding> {
+async function check(at: Inspection, { name, origin }: Need): Promise<Finding> {
   const server = msg('health.mcpServer', { name });
   const agents = at.agent ? [at.agent.id] : agentsOf(at.subject);
   const isUser = ({ agent }: { agent: AgentId }): boolean => agents.length === 0 || agents.includes(agent);
   const { servers, damaged } = await configured(at);
-  const named = servers.filter((each) => looseName(each.name) === looseName(name));
+  const wanted = looseName(name);
+  // A skill's text only suggests a name, so its `exa-web-search` may be the user's `exa`, or the reverse.
+  const isAlike = (other: string): boolean =>
+    origin === 'inferred' && (firstWord(other) === wanted || firstWord(name) === looseName(other));
+  const named = servers.filter((each) => looseName(each.name) === wanted || isAlike(each.name));
   const enabled = named.filter((each) => each.enabled && isUser(each));
 
   let failure: Finding | undefined;
@@ -87,4 +91,8 @@ function configured({ agents, project, subject, once }: Inspection): Promise<Con
 function looseName(name: string): string {
   const words = name.toLowerCase().split(/[\s_./@-]+/);
   return words.filter((word) => !/^(mcp|server|modelcontextprotocol)$/.test(word)).join('') || name;
+}
+
+function firstWord(name: string): string {
+  return looseName(name.replace(/[\s_.-].*/, ''));
 }

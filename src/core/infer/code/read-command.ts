@@ -30,7 +30,7 @@ const CHORES = new Map(
     'npm pnpm yarn': /^(?:run )?(?:build|dev|test|lint)\b/,
     'openclaw clawdbot moltbot': /^(?:gateway|config|skills?|plugins?|restart)\b/,
     'claude codex gemini':
-      /^(?!.*(?:(?:^| )-p\b|--(?:print|prompt|bg|model|yolo)\b|^(?:exec|review|resume)\b))/,
+      /^(?!.*(?:(?:^| )-[pmi]\b|--(?:print|prompt|bg|model|yolo)\b|^(?:exec|review|resume)\b))/,
   }).flatMap(([names, pattern]) => names.split(' ').map((name) => [name, pattern])),
 );
 const FETCHERS = words('npx bunx uvx');

@@ -123,10 +123,12 @@ function isCommandLine(node: Node): boolean {
 /** The words of `"a b"`, `["a", "b"]` and `"a", ["b"]`. One that is not literal reads as a variable. */
 function argvOf(args: Node[]): string[] {
   const [first, ...rest] = args.flatMap(partsOf);
+  // Before other arguments, a path is whole, with any spaces in it.
+  const separator = rest.length > 0 && stringOf(first)?.startsWith('/') ? '\0' : /\s+/;
   return (
     stringOf(first)
       ?.trim()
-      .split(/\s+/)
+      .split(separator)
       .concat(rest.map((arg) => stringOf(arg) ?? '$_')) ?? []
   );
 }

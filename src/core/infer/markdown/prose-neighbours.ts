@@ -20,7 +20,7 @@ const DEMAND =
 
 // "via the Exa MCP", "**Stitch MCP Server**".
 const SERVER =
-  /(?<=^\W*|\b(?:via|using|through|with|requires?|to|the) \W*)([A-Za-z][\w.-]+)[*`]* MCP\b(?!s| (?:servers|clients?|protocol|SDK|apps?)\b)/gi;
+  /(?<=^\W*|\b(?:via|[Uu]s(?:e|ing)|through|[Ww]ith|[Rr]equires?|to|[Tt]he|Tool\W*) \W*)((?!(?:Use|The|Call|Using|Via|With)\b)[A-Z][\w.]+ [A-Z]\w+|[A-Za-z][\w.-]+)[*`]* MCP\b(?!s| (?:servers|clients?|protocol|SDK|apps?)\b)/g;
 const NO_NAME = words(
   'a an the any this that each one remote local custom new existing official hosted external other available connected configured your their its and or for with via use using build create requires required add of to no',
 );
@@ -34,17 +34,23 @@ const BUILT_IN = words(`
 /** A skill this short does little but hand over. */
 const BRIEF_SKILL = 1000;
 
-/** Notes the MCP servers that a description or a list of requirements names. */
+/** Notes the MCP servers that a line names in words. */
 export function readRequiredServers(prose: Prose, notes: Notes): void {
   const { at, stance } = prose;
-  if (stance !== 'requirements' && !/\b(?:requires|must be (?:connected|configured))\b/i.test(at.text))
-    return;
+  const isDemand =
+    stance === 'requirements' || /\b(?:requires|must be (?:connected|configured))\b/i.test(at.text);
   for (const { 1: word = '', index } of at.text.matchAll(SERVER)) {
-    const name = word.toLowerCase();
-    if (NO_NAME.has(name) || NO_SERVER.test(name)) continue;
+    const name = word.toLowerCase().replace(' ', '-');
+    if (NO_NAME.has(name) || NO_SERVER.test(name) || (word === name && at.text[index - 1] !== '`')) continue;
     const sentence = sentenceBefore(prose, index) + (at.text.slice(index).split(/\. |\(/)[0] ?? '');
     const isHedged = OPTIONAL.test(at.text) || CONDITION.test(sentence) || isWeak(ROLE_OF_STANCE[stance]);
-    notes.occurrences.push({ kind: 'mcp', name, role: isHedged ? 'mention' : 'stated', at });
+    notes.occurrences.push({
+      kind: 'mcp',
+      name,
+      role: isHedged ? 'mention' : isDemand ? 'stated' : 'listed',
+      at,
+      loose: !isDemand,
+    });
   }
 }
 
@@ -55,6 +61,16 @@ export function readServerSettings(code: Code, notes: Notes): void {
     /"(?:mcpServers|mcp|servers)"\s*:\s*\{\s*"([\w.-]+)"\s*:\s*\{|^\[mcp_servers\.([\w-]+)\]|"([\w.-]+)"\s*:\s*\{\s*"command"\s*:\s*"[^"]*",\s*"args"/gm;
   for (const { 1: json, 2: toml, 3: bare, index } of code.text.matchAll(entries))
     noteServerSetup(json ?? toml ?? bare ?? '', { role: code.role, at: locate(index) }, notes);
+}
+
+/** Notes a Claude Code plugin that a requirement says how to install. Elsewhere such a line installs the skill's own. */
+export function readRequiredPlugins({ at, stance }: Prose, notes: Notes): void {
+  const [, name] = /(?:\/|claude )plugin install ([a-z][\w-]+)/.exec(at.text) ?? [];
+  const isDemand =
+    stance === 'requirements' ||
+    (!isWeak(ROLE_OF_STANCE[stance]) && /\b(?:requires|needs|depends on)\b/i.test(at.text));
+  if (name && isDemand && !OPTIONAL.test(at.text) && !/\bthis (?:plugin|skill) *[:`(]/i.test(at.text))
+    notes.occurrences.push({ kind: 'plugin', name, role: 'stated', at });
 }
 
 /** Notes the skills that a line starts by their slash command. */

@@ -25,7 +25,7 @@ const NAME =
   /^([\w.@/+-]*[\w+])(?![A-Za-z]|:\/\/)(?:\[\w+\])?[`*\]]*(?:\([^)]*\))?( +(?:CLI|SDK|Cloud SDK|Cloud CLI|Developer CLI|Desktop|Engine|OCR)\b)?[`*\]]* *\(?(?:(>=|≥|version) *)?(?:v?(\d+(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|higher|newer|above))?)?(?=[`*\s]*(?:$|[(),.:;—–|=<>-]|(?:is|are|must|should|installed|available|on|in|for|to|with|binary|command|tool|runtime|package|librar|module|configured|authenticated|required|recommended|optional|via|and)(?:s|y|ies)?\b))/i;
 /** Prose means a server by these, which may run anywhere. */
 const SERVICES = words(
-  'mysql redis postgres nginx mongo mongodb sqlite elasticsearch caddy vault consul claude codex gemini openclaw clawdbot moltbot copilot cursor opencode',
+  'http https firefox safari mysql redis postgres nginx mongo mongodb sqlite elasticsearch caddy vault consul claude codex gemini openclaw clawdbot moltbot copilot cursor opencode',
 );
 const LONE_WORD = /^\s*[-*+] +([a-z][a-z0-9-]+)\s*$/;
 // Python's `sqlite3` has a command for a namesake.

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { readMcpTools, readServerSettings } from './prose-neighbours.ts';
+import { readMcpTools, readRequiredPlugins, readServerSettings } from './prose-neighbours.ts';
 import { lineEnd, type Fenced } from '../../skills/code-blocks.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
 import { shell } from '../languages/shell.ts';
@@ -43,10 +43,13 @@ export function readBlock(
   const stance = isDialogue(text) ? 'aside' : stanceAfter(leadIn, isFile ? 'example' : place.stance);
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
-  if (text.includes('mcp__') && !/^(?:json|ya?ml|toml|markdown|md)/.test(language))
-    for (const [index, each] of text.split('\n').entries())
-      if (!/^\s*(?:#|\/\/)/.test(each))
-        readMcpTools({ at: { file, line: line + index, text: each.slice(0, 2000) }, stance }, notes);
+  if (/mcp__|plugin install/.test(text) && !/^(?:json|ya?ml|toml|markdown|md)/.test(language))
+    for (const [index, each] of text.split('\n').entries()) {
+      if (/^\s*(?:#|\/\/)/.test(each)) continue;
+      const prose = { at: { file, line: line + index, text: each.slice(0, 2000) }, stance };
+      readMcpTools(prose, notes);
+      readRequiredPlugins(prose, notes);
+    }
   // Settings are written to a file by their nature, so only the section tells whether they are for everyone.
   const ofSettings = /\b(?:optional|alternativ)/i.test(leadIn)
     ? stance

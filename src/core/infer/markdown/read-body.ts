@@ -15,11 +15,14 @@ const HEADING = /^(#{1,6})[ \t]+(.*)/;
 // A line that does a heading's work: `**Requirements:**`, `Optional:`.
 const LABEL = /^(?:\*\*([^*]{2,60})\*\*[^`]{0,20}|([A-Z][^.:`]{2,40}):\s*)$/;
 
+const STEP = /^\W*(?:step|phase|stage) +\d/i;
+// Further down, the requirements of a subsection are those of one feature.
+const INTRODUCTION_LINES = 150;
 const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 
 /** Where the reader is in the document's outline. */
 interface Outline {
-  sections: { depth: number; stance: Stance }[];
+  sections: { depth: number; stance: Stance; isStep: boolean }[];
   stance: Stance;
   /** The last paragraph or list item, since the last heading or block. */
   leadIn: string;
@@ -40,7 +43,7 @@ export function readBody(
   for (; line < (skill.markdown?.bodyLine ?? 1); line++) offset = lineEnd(text, offset) + 1;
   let block = nextFenced(text, offset);
   const template = skill.program?.kind === 'template' ? skill.program : undefined;
-  const shape: BodyShape = { sampleLines: 0, shellLines: 0, lines: 0 };
+  const shape: BodyShape = { sampleLines: 0, shellLines: 0, settingLines: 0, lines: 0 };
   // A body with no Markdown structure is the program, which has been read.
   if (template && !block) return shape;
 
@@ -50,7 +53,9 @@ export function readBody(
       if (template?.line !== line + 1) {
         const place = { file, line: line + 1, leadIn: outline.leadIn, stance: stanceIn(outline) };
         const kind = readBlock(block, place, notes);
+        if (outline.sections.at(-1)?.isStep) notes.steps.add(line + 1);
         if (kind === 'sample') shape.sampleLines += block.lines;
+        if (/^(?:ya?ml|hcl|toml|dockerfile)$/.test(block.language)) shape.settingLines += block.lines;
         if (kind === 'shell') shape.shellLines += block.lines;
       }
       outline.leadIn = '';
@@ -88,6 +93,12 @@ function readLine(at: Evidence, outline: Outline, notes: Notes): void {
     outline.leadIn = above ? `${above} ${text.trimStart()}` : text;
     outline.lastLine = at.line;
   }
+  const isNested = !heading || (heading[1]?.length ?? 0) > 2;
+  const isInList = outline.sections.at(heading ? -2 : -1)?.stance === 'requirements';
+  if (outline.stance === 'requirements' && at.line > INTRODUCTION_LINES && isNested && !isInList) {
+    outline.stance = 'setup';
+    if (heading) Object.assign(outline.sections.at(-1) ?? {}, { stance: 'setup' });
+  }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
   const stance = isDialogue(text) ? 'aside' : stanceIn(outline);
   readProse({ at, stance, above, tableHead: outline.tableHead }, notes);
@@ -109,7 +120,7 @@ function enterSection(depth: number, title: string, outline: Outline): void {
   while ((sections.at(-1)?.depth ?? 0) >= depth) sections.pop();
   outline.stance = isTitle ? 'usage' : stanceOf(title, sections.at(-1)?.stance ?? 'usage');
   // What a first-level heading says does not hold for the sections below it, as it is often the only one.
-  sections.push({ depth, stance: depth === 1 ? 'usage' : outline.stance });
+  sections.push({ depth, stance: depth === 1 ? 'usage' : outline.stance, isStep: STEP.test(title) });
   outline.conditionalFrom = undefined;
   outline.leadIn = '';
 }

@@ -5,6 +5,7 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import { readCode, type Notes } from '../notes/notes.ts';
 import { isIgnoredCommand, isKnownCommand, PRODUCT_COMMANDS } from '../vocabulary/commands.ts';
 import { readRequirements } from './prose-tools.ts';
+import { readProse } from './read-prose.ts';
 import { readProseVariables } from './prose-variables.ts';
 
 /** Reads the front matter: `description`, `compatibility`, `allowed-tools` and `hooks`. */
@@ -24,7 +25,7 @@ export function readHints(
     const name = PRODUCT_COMMANDS.get(`${product.toLowerCase()}-cli`) ?? product.toLowerCase();
     if (isKnownCommand(name, notes.catalog) && !text.includes(`npx `))
       notes.occurrences.push({ kind: 'command', name, role: 'stated', at: prose.at });
-    const isMeans = /\b(?:via|using|through) (?:the )?\S+ MCP\b/.test(prose.at.text);
+    const isMeans = /\b(?:via|using|through) (?:the )?\S+(?: [A-Z]\w+)? MCP\b/.test(prose.at.text);
     readRequiredServers(isMeans ? { ...prose, stance: 'requirements' } : prose, notes);
   }
   for (const hint of skill.hints) {
@@ -34,9 +35,7 @@ export function readHints(
       continue;
     }
     if (hint.key === 'compatibility') {
-      readRequirements({ at, stance: 'requirements' }, notes);
-      readProseVariables({ at, stance: 'requirements' }, notes);
-      readRequiredServers({ at, stance: 'requirements' }, notes);
+      readProse({ at, stance: 'requirements' }, notes);
       continue;
     }
     readMcpTools({ at, stance: 'aside' }, notes);

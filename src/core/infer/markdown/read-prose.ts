@@ -1,5 +1,6 @@
 import {
   readMcpTools,
+  readRequiredPlugins,
   readRequiredServers,
   readRequiredSkills,
   readStartedSkills,
@@ -49,6 +50,7 @@ export function readProse(prose: Prose, notes: Notes): void {
   if (text.includes('mcp__')) readMcpTools(prose, notes);
   if (text.includes(' MCP')) readRequiredServers(prose, notes);
   if (/[`\s]\/[a-z]/.test(text)) readStartedSkills(prose, notes);
+  if (text.includes('plugin install')) readRequiredPlugins(prose, notes);
   if (/skill|BACKGROUND/i.test(text)) readRequiredSkills(prose, notes);
   if (text.includes(' -')) readBareCommand(prose, notes);
 }

@@ -34,7 +34,7 @@ export type Role = (typeof ROLES)[number];
 
 export interface Occurrence {
   /** `standard` is a command that most systems have, though not all, or not in this form. */
-  kind: 'command' | 'standard' | 'any-command' | 'python' | 'node' | 'env' | 'mcp' | 'skill';
+  kind: 'command' | 'standard' | 'any-command' | 'python' | 'node' | 'env' | 'mcp' | 'skill' | 'plugin';
   name: string;
   role: Role;
   /** Its text is raw: it may hold a secret, and is a slice that keeps the whole file alive. */
@@ -112,6 +112,8 @@ export interface Notes {
   ownVariables: Set<string>;
   /** The variables to which an example gives a fixed path, for the examples after it. */
   paths: Map<string, string>;
+  /** The examples that stand under a heading such as "Step 2". */
+  steps: Set<number>;
   /** How the skill's other pages start Python on its scripts. */
   typedInPages: Occurrence[];
   /** The names of files that the instructions create. */

@@ -91,9 +91,12 @@ export function resolvePath(
 /** The plugin's or project's root, and the skills beside this one that its text names. */
 function nearFolders({ format, name }: SkillDefinition, { instructions }: Notes): string[] {
   if (format === 'single-file') return [];
-  const named = instructions.match(
-    /(?<![a-z\d-])[a-z][a-z\d-]{1,60}(?=[`*]*[ _]skill)|(?<=`\/?|skills\/|\.\.\/)[a-z\d]+(?:-[a-z\d]+)+(?=[`/])/g,
-  );
+  // Matched from the fixed text, since a pattern that opens with any word is slow.
+  const named = [
+    ...instructions.matchAll(
+      /skill(?<=\b([a-z][a-z\d-]{1,60})[`*]*[ _]skill)|[`/]([a-z\d]+(?:-[a-z\d]+)+)(?=[`/])/g,
+    ),
+  ].map(([, before, quoted]) => before ?? quoted);
   const siblings = [...new Set(named)].filter((word) => word !== name).slice(0, MAX_SIBLINGS);
   return [...ROOTS, ...siblings.map((sibling) => `../${sibling}`)];
 }

@@ -7,6 +7,8 @@ import { commandStem, isKnownCommand, TOPICS_OF_COMMAND } from '../vocabulary/co
 export interface BodyShape {
   sampleLines: number;
   shellLines: number;
+  /** How many of the `sampleLines` are YAML, HCL and the like. */
+  settingLines: number;
   /** Of the whole text. */
   lines: number;
 }
@@ -16,6 +18,8 @@ export interface Purpose {
   name: string;
   /** It teaches the agent to write code, so that its packages and variables are the user's project's. */
   teaches: boolean;
+  /** Its samples are input for a tool, such as Terraform's, and it is not mere advice. */
+  writesSettings: boolean;
   /** Its samples are code that the agent runs to do the job. */
   runsSamples: boolean;
   /** Most of its examples are code that the agent does not run. */
@@ -30,6 +34,8 @@ export interface Purpose {
   isNamed(command: string): boolean;
   /** Whether its name or description does. */
   isTopic(command: string): boolean;
+  /** Whether its name or the first sentence of its description does. */
+  opensWith(word: string): boolean;
   /** Whether the command comes from outside: it is well known, or an install line brings it. */
   isInstalled(command: string): boolean;
 }
@@ -56,7 +62,7 @@ const LANGUAGE_PAGE =
 
 export function purposeOf(
   skill: SkillDefinition,
-  { sampleLines, shellLines, lines }: BodyShape,
+  { sampleLines, shellLines, settingLines, lines }: BodyShape,
   notes: Notes,
 ): Purpose {
   const name = `-${skill.name.toLowerCase().replace(/[^a-z0-9]+/g, '-')}-`;
@@ -77,7 +83,8 @@ export function purposeOf(
       Number(notes.occurrences.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
     2 * forProject;
   const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
-  const advises = ADVISES.test(`${name} ${skill.description.split(/\. /)[0]}`) && sampleLines >= shellLines;
+  const [opening = ''] = skill.description.split(/\. /);
+  const advises = ADVISES.test(`${name} ${opening}`) && sampleLines >= shellLines;
   const teaches =
     (!hasScripts || (!skill.program && sampleLines > 100 + 3 * shellLines && forProject > 0)) &&
     (languages.size >= 3 ||
@@ -94,6 +101,7 @@ export function purposeOf(
   return {
     name: skill.name,
     teaches,
+    writesSettings: !advises && 2 * settingLines > sampleLines,
     runsSamples,
     showsProjectCode: !runsSamples && sampleLines >= 40 && sampleLines > shellLines,
     setsUp: /^-(?:set-?up|install|configure)-|-(?:set-?up|installer)-$/.test(name),
@@ -105,6 +113,7 @@ export function purposeOf(
       description.includes(` ${command} `) ||
       (TOPICS_OF_COMMAND.has(command) &&
         new RegExp(`\\b(?:${TOPICS_OF_COMMAND.get(command)})\\b`).test(name + description)),
+    opensWith: (word) => isNamed(word) || opening.toLowerCase().split(/\W+/).includes(word),
     isInstalled: (command) => isKnownCommand(command, notes.catalog) || installed.has(commandStem(command)),
   };
 }

@@ -103,7 +103,7 @@ export function readScript(
     (name) => name === posix.basename(path) || name.includes('*'),
   );
   const how = startedAt && !isMade ? 'directly' : language === shell && isEntry ? 'shell' : undefined;
-  const start = how && role !== 'mention' ? startOf(how, startedAt ?? at) : undefined;
+  const start = how && role !== 'mention' && extension !== '.ps1' ? startOf(how, startedAt ?? at) : undefined;
 
   const started = notes.references.splice(0).flatMap((reference): Visit[] => {
     const name = posix.basename(reference.path);

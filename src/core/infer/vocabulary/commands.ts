@@ -42,7 +42,7 @@ export const UNEVEN_COMMANDS: ReadonlyMap<string, string> = new Map([...GNU_COMM
 
 /** Incidental commands, with the name of a skill whose whole job they are. */
 export const SUBJECT_OF_COMMAND = pairs(
-  'systemctl=systemd launchctl=launchd brew=homebrew conda=conda nvim=neovim',
+  'systemctl=systemd launchctl=launchd brew=homebrew conda=conda nvim=neovim code=vscode',
 );
 
 /** Tools that are taken on sight, besides the catalog's. */
@@ -69,6 +69,11 @@ export const VERBS = words('go make just task convert say play act code look wat
 
 /** What an example searches or looks with. An agent that lacks one uses its own tools, or grep and ls. */
 export const CONVENIENCES = words('rg fd tree bat eza exa htop fzf lsof');
+
+/** A project installs these for itself, and its own scripts start them. */
+export const PROJECT_TOOLS = words(
+  'vite next nuxt astro turbo nx tsc tsdown prettier eslint biome jest vitest webpack storybook prisma expo',
+);
 
 export const AGENT_COMMANDS = words('claude codex gemini opencode copilot hermes qwen');
 

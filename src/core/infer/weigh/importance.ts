@@ -8,6 +8,7 @@ import {
   isIgnoredCommand,
   isKnownCommand,
   NOT_COMMANDS,
+  PROJECT_TOOLS,
   RIVALS,
   SUBJECT_OF_COMMAND,
   SYSTEM_COMMANDS,
@@ -15,7 +16,7 @@ import {
 import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts';
 import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
 import type { PackageRecipe } from './recipes.ts';
-import { hasWayRound } from './ways-round.ts';
+import { whenAbsent } from './when-absent.ts';
 
 /** Every occurrence of one thing. */
 export interface Candidate {
@@ -129,7 +130,7 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
 export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
-  'what the text can do without': ({ name, notes }) => hasWayRound(name, notes) && 'mention',
+  'what the text can do without': ({ name, notes }) => whenAbsent(name, notes) === 'goes on' && 'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
 const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
@@ -141,14 +142,21 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
     'required',
   'no command': (it) => decide(WORD_RULES, it) !== 'command' && 'nothing',
   'a plain case of a command': common,
+  "a tool of the user's project": (it) => PROJECT_TOOLS.has(it.name) && !has(it, 'setup') && 'mention',
+  'a tool that is to be installed if it is absent': ({ name, occurrences, examples, notes }) =>
+    ((examples > 0 && whenAbsent(name, notes) === 'stops') ||
+      occurrences.some(
+        ({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name,
+      )) &&
+    'required',
   "the skill's namesake": (it) =>
     it.purpose.isNamed(it.name) &&
     (it.purpose.teaches ? it.examples >= 2 : !AGENT_COMMANDS.has(it.name) || it.examples >= 1) &&
     'required',
   'a tool in a skill that teaches code': (it) =>
     it.purpose.teaches &&
-    (it.examples >= 3 &&
-    it.examples === it.busiest &&
+    (it.examples >= (it.purpose.isTopic(it.name) && it.purpose.writesSettings ? 1 : 3) &&
+    it.examples >= it.busiest - Number(it.purpose.writesSettings) &&
     inShell(it).length > 0 &&
     !/^(?:npx|npm|curl)$/.test(it.name)
       ? 'required'
@@ -160,9 +168,6 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
     ((it.examples >= 1 && (inShell(it).length > 0 || it.examples >= 1.5 || it.purpose.lines < 30)) ||
       (has(it, 'setup') && it.examples > 0) ||
       inShell(it).some(({ role }) => role === 'illustrated')) &&
-    'required',
-  'a tool that is to be installed if it is absent': ({ name, occurrences }) =>
-    occurrences.some(({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name) &&
     'required',
   'a convenience, or a tool that is only spoken of': (it) =>
     (CONVENIENCES.has(it.name) ||
@@ -181,6 +186,10 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
         RIVALS.some((group) => group.has(name) && group.has(other.name)),
     ) && 'mention',
   'a tool in a fifth of the examples, or in four': (it) => isMainShare(it.examples, it) && 'required',
+  'a tool in a numbered step': (it) =>
+    it.busiest < 5 &&
+    inShell(it).some(({ role, example = 0 }) => role === 'shown' && it.notes.steps.has(example)) &&
+    'required',
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
@@ -222,6 +231,12 @@ export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
     it.candidates.some((other) => other.kind === it.kind && has(other, 'runs')) &&
     'mention',
   'a listed package': (it) => has(it, 'listed') && (has(it, 'guarded') ? 'mention' : 'required'),
+  'a second way to call what curl does': (it) =>
+    has(it, 'sample') &&
+    it.candidates.some(
+      (other) => other.name === 'curl' && other.examples > (it.name === 'requests' ? 0 : samplesOf(it)),
+    ) &&
+    'mention',
   'a package that is set up and used': (it) => has(it, 'setup') && has(it, 'shown', 'sample') && 'required',
   "a package that is the skill's topic": (it) =>
     it.purpose.isTopic(it.name.toLowerCase()) &&
@@ -231,10 +246,6 @@ export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
           ? it.candidates.every((other) => samplesOf(other) <= 3 * samplesOf(it))
           : it.purpose.runsSamples))) &&
     'required',
-  'a second way to call what curl does': ({ name, candidates }) =>
-    name === 'requests' &&
-    candidates.some((other) => other.name === 'curl' && other.examples > 0) &&
-    'mention',
   'a package of the samples that the agent runs': (it) => {
     const counts = it.candidates.map(samplesOf).sort((a, b) => b - a);
     // A skill that imports many packages alike is a survey, from which the agent picks.
@@ -336,9 +347,17 @@ export const STANDARD_RULES: Rules<CandidateInSkill, Importance> = {
 };
 
 export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
-  'the skill itself': ({ kind, name, purpose }) => kind === 'skill' && name === purpose.name && 'nothing',
-  'a server in a skill that teaches code, or whose job is to set it up': ({ kind, name, purpose }) =>
-    kind === 'mcp' && (purpose.setsUp || (purpose.teaches && !purpose.isTopic(name))) && 'mention',
+  'the skill itself': ({ kind, name, purpose }) => kind !== 'mcp' && name === purpose.name && 'nothing',
+  'a server in a skill that teaches code, or whose job is to set it up': ({
+    kind,
+    name,
+    occurrences,
+    purpose,
+  }) =>
+    kind === 'mcp' &&
+    !occurrences.every(({ loose }) => loose) &&
+    (purpose.setsUp || (purpose.teaches && !purpose.isTopic(name))) &&
+    'mention',
   'a plain case of a skill or a server': common,
   'a server that the text sets up, and speaks of': (it) =>
     has(it, 'setup') &&
@@ -348,6 +367,16 @@ export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
     // Beside commands that do the same, it is the other way.
     it.busiest < 3 &&
     'required',
+  'a server that is only spoken of': (it) =>
+    it.occurrences.every(({ loose }) => loose) &&
+    (it.purpose.opensWith(it.name.split('-')[0] ?? '') &&
+    has(it, 'listed') &&
+    it.busiest < 3 &&
+    (it.purpose.isTopic('mcp') || (it.occurrences.length > 1 && !it.scripts.interpreters.has('python3'))) &&
+    !it.purpose.teaches &&
+    !it.purpose.setsUp
+      ? 'required'
+      : 'nothing'),
   'a server whose tools are called': (it) =>
     !it.purpose.teaches &&
     it.examples >=
@@ -369,6 +398,7 @@ const RULES: Record<Candidate['kind'], Rules<CandidateInSkill, Importance>> = {
   standard: STANDARD_RULES,
   mcp: NEIGHBOUR_RULES,
   skill: NEIGHBOUR_RULES,
+  plugin: NEIGHBOUR_RULES,
 };
 
 export function importanceOf(candidate: CandidateInSkill): Importance {

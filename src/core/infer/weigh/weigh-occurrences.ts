@@ -111,7 +111,10 @@ function underTypedNames(need: Need, { occurrences, typedInPages, entersVenv, ow
     ({ typed, role, loose }) =>
       typed && !loose && (!isWeak(role) || role === 'illustrated') && role !== 'setup',
   );
-  const starts = inMain.length > 0 ? inMain : typedInPages;
+  const offered = occurrences.filter(
+    ({ typed, loose, at }) => typed && !loose && /python3? \S+\.py\b/.test(at.text),
+  );
+  const starts = [inMain, typedInPages].find(({ length }) => length > 0) ?? offered;
   const byName = [...new Set(starts.map(({ typed }) => typed))].map((name) =>
     starts.filter(({ typed }) => typed === name),
   );
@@ -156,7 +159,7 @@ function candidatesOf({ occurrences, catalog, unread }: Notes): Candidate[] {
   for (const { name } of chosen) written.set(distributionStem(name), name);
 
   const servers = occurrences
-    .filter(({ kind, role }) => kind === 'mcp' && role !== 'stated')
+    .filter(({ kind, role }) => kind === 'mcp' && (role === 'setup' || role === 'shown'))
     .map(({ name }) => name);
   const seen = new Map<string, Occurrence[]>();
   for (const occurrence of occurrences) {
@@ -164,7 +167,7 @@ function candidatesOf({ occurrences, catalog, unread }: Notes): Candidate[] {
     if (kind === 'python' && role !== 'setup' && role !== 'listed')
       occurrence.name = written.get(distributionStem(occurrence.name)) ?? occurrence.name;
     // Prose writes "fal.ai MCP" of the server that its settings call `fal-ai`.
-    if (kind === 'mcp' && role === 'stated')
+    if (kind === 'mcp' && role !== 'setup' && role !== 'shown')
       occurrence.name =
         servers.find((name) => name.startsWith(occurrence.name.replace(/\..*/, ''))) ?? occurrence.name;
     const key = `${kind}:${occurrence.name}`;
@@ -210,6 +213,7 @@ function needOf({ kind, name, occurrences }: Candidate, required: boolean): Need
   )
     return { kind, ...need, inProjects: true };
   if (kind === 'any-command') return { kind, ...need, anyOf: name.split('|') };
+  if (kind === 'plugin') return { kind, ...need, agents: ['claude'] };
   if (kind === 'env')
     return { kind, ...need, alternatives: occurrences.find((seen) => seen.alternatives)?.alternatives };
   if (kind !== 'python') return { kind, ...need };
