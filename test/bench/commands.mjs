@@ -24,7 +24,7 @@ export async function benchCommands(skills) {
       context: ['context'],
       lint: ['lint', own],
       export: ['export', '--format', 'sh'],
-      invoke: ['invoke', 'hello_world', '--yes'],
+      invoke: ['invoke', 'hello_world', '--name', 'Ada', '--yes'],
     };
     for (const [name, args] of Object.entries(commands)) {
       const codes = name === 'lint' ? [0, 1] : [0];
