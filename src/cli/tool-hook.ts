@@ -2,11 +2,11 @@
 // unless something is lacking, and then only after a check. Until there is something to check, it loads no more.
 import { existsSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import { commandParts, onlyReads, realFile, skillFilesIn } from '../core/observe/command-parts.ts';
 import { addLine, logFile } from '../core/observe/logs.ts';
 import { openSessionLog, symptomKey } from '../core/observe/session-log.ts';
-import { readySkill } from '../core/observe/skill-index.ts';
+import { indexedSkill } from '../core/observe/skill-index.ts';
 import { replyTo, toolEventOf, type ToolEvent } from '../core/observe/tool-event.ts';
 import { symptomsIn, type Symptom } from '../core/process/failure-forms.ts';
 import type { Env } from '../core/process/system.ts';
@@ -45,22 +45,28 @@ async function remarkOn(event: ToolEvent): Promise<string | undefined> {
   const named = skill?.endsWith('SKILL.md') ? realFile(resolve(cwd, skill.replace(/^~/, homedir()))) : skill;
   // A long SKILL.md is read in parts, which is one use.
   const loaded = named ? [named] : read.map(({ file }) => file).filter((path) => !log.loaded.includes(path));
-  const skills = [...new Set(loaded)].filter((name) => {
-    const path = readySkill(places, agent, name, cwd);
-    if (path) onLoad(path);
-    return !path;
+  const skills = [...new Set(loaded)].flatMap((name) => {
+    const { path, isReady } = indexedSkill(places, agent, name, cwd) ?? {};
+    if (path && isReady) onLoad(path);
+    return isReady ? [] : { name, path };
   });
 
   const inPlay = [...log.loaded, ...files.map((each) => each.skill)];
   const unchecked = new Map<number, Symptom>();
+  const isQuoted = parts.every(onlyReads);
   for (const symptom of symptoms) {
+    if (isQuoted && symptom.kind === 'command' && isOnPath(symptom.name)) continue;
     const key = symptomKey(symptom, cwd, inPlay);
     const recorded = log.recorded.get(key);
     if (!recorded || !existsSync(recorded)) unchecked.set(key, symptom);
-    else if (!parts.every(onlyReads)) addLine(recorded, { at: new Date().toISOString() });
+    else if (!isQuoted) addLine(recorded, { at: new Date().toISOString() });
   }
   if (skills.length + unchecked.size === 0) return undefined;
   setTimeout(end, DEADLINE_MS);
   const { checkEvent } = await import('./agents/check-event.ts');
   return checkEvent(event, { parts, skills, symptoms: unchecked, log, onLoad });
+}
+
+function isOnPath(name: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
 }

@@ -4,6 +4,7 @@ import { pickSubject, type PickedSkill } from '../../core/health/pick-skill.ts';
 import type { Selection } from '../../core/install/planning/plan-install.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
+import { listFailures } from '../../core/observe/list-failures.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { installInTerminal, offerFor, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
@@ -48,7 +49,7 @@ async function installMissing(names: string[], options: Options, command: Comman
   const before = await scan(sessionOf(command, { willRun: !options.dryRun }));
   printProblems(before.report.problems);
   const request = {
-    ...(names.length > 0 ? selectionOf(before, names) : {}),
+    ...(names.length > 0 ? await selectionOf(before, names) : {}),
     steps: options.step,
     skip: options.skip,
   };
@@ -83,17 +84,22 @@ async function installMissing(names: string[], options: Options, command: Comman
   process.exitCode = exitCodeOf(result);
 }
 
-/** A name is a skill's or an integration's, and only then a tool's. */
-function selectionOf({ subjects, report, catalog }: Scan, names: string[]): Selection {
-  const isSubject = (name: string): boolean => subjects.some((each) => each.name === name);
-  const tools = names.filter(
-    (name) => !isSubject(name) && (catalog.byCommand(name) ?? catalog.byPackage(name)),
+/** A name is a skill's or an integration's, else that of something that an agent failed on, and only then a tool's. */
+async function selectionOf(scanned: Scan, names: string[]): Promise<Selection> {
+  const { subjects, report, catalog } = scanned;
+  const others = names.filter((name) => !subjects.some((each) => each.name === name));
+  const failures = (others.length > 0 ? await listFailures(scanned) : []).filter(
+    ({ name, found, standIn }) => others.includes(name) && found.install && standIn,
   );
+  const hasFailed = (name: string): boolean => failures.some((failure) => failure.name === name);
+  const tools = others.filter(
+    (name) => !hasFailed(name) && (catalog.byCommand(name) ?? catalog.byPackage(name)),
+  );
+  const named = names.filter((name) => !tools.includes(name) && !hasFailed(name));
   return {
     tools,
-    skills: names
-      .filter((name) => !tools.includes(name))
-      .map((name) => pathOf(pickSubject({ subjects, report }, name))),
+    standIns: failures.flatMap(({ standIn }) => standIn ?? []),
+    skills: named.map((name) => pathOf(pickSubject({ subjects, report }, name))),
   };
 }
 

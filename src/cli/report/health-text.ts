@@ -58,16 +58,27 @@ export function healthText(report: Report, { all, home }: HealthView): string[] 
 function problemLines(rows: readonly SkillReport[], label: Label): string[] {
   const broken = rows.filter((row) => needsAttention(row) && !row.cameWith);
   const shown = broken
-    .toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status))
+    .toSorted(
+      (a, b) =>
+        (b.lastUsedAt ?? '').localeCompare(a.lastUsedAt ?? '') ||
+        STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status),
+    )
     .slice(0, MOST_ROWS);
   const names = shown.map((row) => clip(label(row), MAX_NAME_CELLS));
   const room = process.stdout.isTTY ? columns() - Math.max(...names.map(widthOf)) - 6 : Infinity;
   const lines = shown.map((row, index) => [
     `  ${LOOKS[row.status].paint(LOOKS[row.status].mark)} ${colour.bold(names[index] ?? '')}`,
-    clip([kindOf(row), summaryOf(row)].filter(Boolean).join('; '), room),
+    clip([kindOf(row), useOf(row), summaryOf(row)].filter(Boolean).join('; '), room),
   ]);
   const more = broken.length - shown.length;
   return [...table(lines), ...(more > 0 ? [`  ${said('cli.moreBroken', { count: more })}`] : [])];
+}
+
+function useOf({ lastUsedAt }: SkillReport): string | undefined {
+  if (!lastUsedAt) return undefined;
+  const midnight = (time: Date): number => time.setHours(0, 0, 0, 0);
+  const days = Math.round((midnight(new Date()) - midnight(new Date(lastUsedAt))) / 86_400_000);
+  return said('failures.usedDaysAgo', { days: Math.max(0, days) });
 }
 
 function summaryOf(row: SkillReport): string {
@@ -148,6 +159,7 @@ function details(row: SkillReport, home: string): string[] {
 }
 
 function inferredFrom({ kind, origin, state, wanted, evidence = [] }: Dependency): string {
+  if (origin === 'observed') return colour.dim(` ${said('failures.observedTag')}`);
   if (origin !== 'inferred') return '';
   // The line that sets an interpreter's least version comes first, and does not tell why it is needed at all.
   const seen = evidence.at(kind === 'command' && wanted && state === 'missing' ? -1 : 0);

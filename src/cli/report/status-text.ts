@@ -161,6 +161,7 @@ function stateOf({ state, required }: Dependency): string {
 }
 
 function tagsOf({ required, origin }: Dependency): string {
+  if (origin === 'observed') return `${said('failures.observedTag')} `;
   return origin === 'inferred'
     ? `${said('cli.inferredTag')} `
     : required

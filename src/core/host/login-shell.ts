@@ -41,7 +41,9 @@ export function loginShell(session: Session, request: Request): LoginShell | (()
   // A start-up file that calls Skillbar must not start another shell.
   if (!shell || env.SKILLBAR_READING_SHELL) return { pathSource: 'process', variables: {}, namedOnly: {} };
 
+  // Claude Code gives each kind of hook other variables of its own, and its hooks should share one answer.
   const inherited = Object.keys(env)
+    .filter((name) => !name.startsWith('CLAUDE_') || isLocationVariable(name))
     .sort()
     .map((name) => (isLocationVariable(name) ? `${name}=${env[name]}` : `${name}${env[name] ? '' : '='}`));
   const caller = [shell, facts.home, ...inherited].join('\n');

@@ -22,8 +22,6 @@ import type { SessionLog } from './session-log.ts';
 import { dropSkillIndex } from './skill-index.ts';
 import { suspectsOf, type Command } from './suspects.ts';
 
-// An agent waits, and a login shell may take seconds. Its stored answer is void anyway once a start-up file changes.
-const ANSWER_SECONDS = 7 * 24 * 3600;
 const MAX_LINES = 5;
 
 /** Checks what a command's output says was lacking, and records what really is. Returns what to tell the agent. */
@@ -64,8 +62,7 @@ export async function afterCommand(
 
 /** The machine and the agent's environment. No skill is read, so the time does not grow with their number. */
 async function openContext(session: Session, { agent }: Command): Promise<FailureContext> {
-  const { config: own } = await readConfig(session.places, session.caches);
-  const config = { ...own, cacheTtl: own.cacheTtl && ANSWER_SECONDS };
+  const { config } = await readConfig(session.places, session.caches);
   const host = await loadHost(session, config);
   const context = { session, config, host, catalog: loadCatalog(config) };
   const settings = openSettings();

@@ -11,7 +11,7 @@ export interface IndexedSkill {
   names: [path: string, ...others: string[]];
   project?: string;
   /** Where its needs were found. Absent when it lacked something. */
-  uses?: string[];
+  found?: string[];
 }
 
 function indexFile(places: Places, agent: string): string {
@@ -30,22 +30,29 @@ export function dropSkillIndex(places: Places, agent: string): void {
   rmSync(indexFile(places, agent), { force: true });
 }
 
-/** The path of the one skill of that name, if it lacked nothing and all that it uses is still there. */
-export function readySkill(places: Places, agent: string, name: string, cwd: string): string | undefined {
+/** The one skill of that name. It `isReady` if it lacked nothing, and all that it needs is still there. */
+export function indexedSkill(
+  places: Places,
+  agent: string,
+  name: string,
+  cwd: string,
+): { path: string; isReady: boolean } | undefined {
   try {
     const file = indexFile(places, agent);
     const index = readFileSync(file);
     const quoted = JSON.stringify(name);
-    const found = new Map<string, IndexedSkill>();
+    const named = new Map<string, IndexedSkill>();
     for (let at = index.indexOf(quoted); at !== -1; at = index.indexOf(quoted, at + 1)) {
       const line = index.toString('utf8', index.lastIndexOf(10, at) + 1, index.indexOf(10, at));
       const skill = JSON.parse(line) as IndexedSkill;
-      if (skill.names.includes(name)) found.set(skill.names[0], skill);
+      if (skill.names.includes(name)) named.set(skill.names[0], skill);
     }
-    const [{ names: [path] = [''], project, uses } = {}, other] = found.values();
-    const isHere = !project || (cwd + sep).startsWith(project + sep);
-    const isReady = !other && isHere && uses?.every((each) => existsSync(each));
-    return isReady && statSync(path).ctimeMs < statSync(file).mtimeMs ? path : undefined;
+    const [skill, other] = named.values();
+    if (!skill || other || !(cwd + sep).startsWith(skill.project ? skill.project + sep : ''))
+      return undefined;
+    const [path] = skill.names;
+    const isEdited = statSync(path).ctimeMs >= statSync(file).mtimeMs;
+    return { path, isReady: !isEdited && skill.found?.every((each) => existsSync(each)) === true };
   } catch {
     return undefined;
   }

@@ -18,8 +18,8 @@ export function loadedSkill(scan: Snapshot, agent: AgentId, name: string): Skill
 export function indexSkills(scan: Snapshot, agent: AgentId): void {
   const skills = skillsOf(scan, agent).map((picked): IndexedSkill => {
     const needed = picked.row.dependencies.filter(({ required }) => required);
-    const uses = needed.some(isLacking) ? undefined : needed.flatMap(({ path }) => path ?? []);
-    return { names: namesOf(picked), project: picked.skill.project, uses };
+    const found = needed.some(isLacking) ? undefined : needed.flatMap(({ path }) => path ?? []);
+    return { names: namesOf(picked), project: picked.skill.project, found };
   });
   saveSkillIndex(scan.session.places, agent, skills);
 }

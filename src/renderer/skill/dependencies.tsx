@@ -91,9 +91,17 @@ function Entry({ skill, dependency }: { skill: SkillDetail; dependency: Dependen
       ))}
       {required && <FixDetail target={{ skills: [id], need }} name={name} />}
       {required && state !== 'ok' && !dependency.install && <LinkButton url={dependency.homepage} />}
-      {((origin === 'inferred' && state !== 'ok') || confirmed) && (
+      {((origin !== 'declared' && state !== 'ok') || confirmed) && (
         <div className="spread">
-          <span className="note grow">{t(confirmed ? 'window.confirmed' : 'window.inferred')}</span>
+          <span className="note grow">
+            {t(
+              confirmed
+                ? 'window.confirmed'
+                : origin === 'observed'
+                  ? 'failures.observed'
+                  : 'window.inferred',
+            )}
+          </span>
           {(confirmed || !required) && (
             <Decide id={id} need={need} decision={confirmed ? 'reset' : 'confirm'} />
           )}

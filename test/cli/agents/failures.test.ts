@@ -41,6 +41,7 @@ test('a missing command is explained once a session, counted each time, and forg
     },
   ]);
   expect((await json('health')).attention).toBe(0);
+  expect((await json('install-missing', 'loom', '--dry-run')).steps).toMatchObject([{ tool: 'loom' }]);
 
   const tool = home.tool('loom');
   expect(await failures()).toEqual([]);
@@ -219,7 +220,7 @@ test('so does a tool that the loaded skill mentions, until it is dismissed', asy
 
 test("uses come from the hook and from Claude Code's own count, and none counts twice", async () => {
   const { home, agent, row } = setUp();
-  for (const name of ['notes', 'drafts', 'idle']) home.skill(name, {}, '', SKILLS);
+  for (const name of ['notes', 'drafts', 'idle']) home.skill(name, requires({ bins: ['loom'] }), '', SKILLS);
   const before = Date.now();
   await agent.load('notes');
   await agent.load('notes');
@@ -232,6 +233,9 @@ test("uses come from the hook and from Claude Code's own count, and none counts 
   expect([notes.uses, Date.parse(notes.lastUsedAt) >= before]).toEqual([7, true]);
   expect(await row('drafts')).toMatchObject({ uses: 3, lastUsedAt: '2026-03-01T10:00:00.000Z' });
   expect(await row('idle')).not.toHaveProperty('uses');
+  expect((await home.cli(['health'])).stdout).toMatch(
+    /notes +used today; loom.*\n.*drafts +used \d+ days ago.*\n.*idle +loom/,
+  );
 });
 
 test('it exits 0 in silence on any input, and still answers with 50 MB, no disk to write to, or ten sessions', async () => {

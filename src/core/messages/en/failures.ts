@@ -28,4 +28,7 @@ export const failures = {
   'failures.addHooks': 'Add the new hook to {agent}…',
   'failures.asLastStarted': '{agent}, as last started,',
   'failures.startFromTerminal': '{agent} does not have {folder} on its PATH. Start it from a terminal, or add that folder to the PATH of the program that starts it.',
+  'failures.usedDaysAgo': '{days, plural, =0 {used today} one {used yesterday} other {used # days ago}}',
+  'failures.observedTag': '(an agent failed on it)',
+  'failures.observed': 'An agent’s command failed on it.',
 } as const;

@@ -28,4 +28,7 @@ export const failures = {
   'failures.addHooks': '{agent} に新しいフックを追加…',
   'failures.asLastStarted': '前回起動した {agent}',
   'failures.startFromTerminal': '{agent} の PATH に {folder} がありません。ターミナルから起動するか、起動元のプログラムの PATH にそのフォルダを追加してください。',
+  'failures.usedDaysAgo': '{days, plural, =0 {今日使用} other {# 日前に使用}}',
+  'failures.observedTag': '（エージェントが実際に失敗）',
+  'failures.observed': 'エージェントのコマンドが実際にこれで失敗しました。',
 };

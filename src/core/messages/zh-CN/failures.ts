@@ -28,4 +28,7 @@ export const failures = {
   'failures.addHooks': '为 {agent} 添加新钩子…',
   'failures.asLastStarted': '{agent}（按上次启动时的环境）',
   'failures.startFromTerminal': '{agent} 的 PATH 中没有 {folder}。请从终端启动它，或把该文件夹加入启动它的程序的 PATH。',
+  'failures.usedDaysAgo': '{days, plural, =0 {今天用过} other {# 天前用过}}',
+  'failures.observedTag': '（智能体曾因此失败）',
+  'failures.observed': '智能体的命令曾因此失败。',
 };
