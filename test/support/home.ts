@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, TestRunner } from 'vitest';
 import { stringify } from 'yaml';
 import { openSession } from '../../src/core/host/session.ts';
 
@@ -38,8 +38,9 @@ export function makeHome() {
   const cli = (
     args: string[],
     options: { env?: Record<string, string>; input?: string; cwd?: string } = {},
-  ) =>
-    execa(process.execPath, [CLI, ...args], {
+  ) => {
+    if (process.env.SKILLBAR_TEST_QUICK) TestRunner.getCurrentTest()?.context.skip('starts the built CLI');
+    return execa(process.execPath, [CLI, ...args], {
       cwd: options.cwd ?? dir,
       env: { ...env, ...options.env },
       extendEnv: false,
@@ -47,6 +48,7 @@ export function makeHome() {
       reject: false,
       stripFinalNewline: false,
     });
+  };
 
   return {
     dir,

@@ -106,5 +106,5 @@ test('an inferred need makes a skill at-risk only when it is required and known 
     [onSkill('s0')],
   ]);
   expect(skills.map(({ status }) => status)).toEqual(['at-risk', 'ready', 'ready', 'ready']);
-  expect(attention).toBe(0);
+  expect(attention).toBe(1);
 });
