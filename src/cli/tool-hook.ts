@@ -11,7 +11,7 @@ import { replyTo, toolEventOf, type ToolEvent } from '../core/observe/tool-event
 import { symptomsIn, type Symptom } from '../core/process/failure-forms.ts';
 import type { Env } from '../core/process/system.ts';
 import { findPlaces } from '../core/store/places.ts';
-import { asciiJson } from '../core/text/ascii-json.ts';
+import { asciiJson } from '../core/text/json.ts';
 import { readJsonInput } from './agents/json-input.ts';
 
 // For a check that waits on a program. The agent's own limit, of ten seconds, is the last resort.

@@ -85,10 +85,10 @@ async function analyse(
   meanwhile: () => Promise<unknown>,
 ): Promise<Subject[]> {
   const asked = askedAgent(context);
-  const isWanted = ({ standing, agents }: Subject): boolean =>
+  const isWanted = ({ loadState, agents }: Subject): boolean =>
     asked
       ? agents[asked] !== undefined && agents[asked].kind !== 'shadowed'
-      : standing.kind !== 'shadowed' || Object.values(agents).some((its) => its?.kind === 'active');
+      : loadState.kind !== 'shadowed' || Object.values(agents).some((its) => its?.kind === 'active');
   const inferred = await addInferredNeeds(all.filter(isWanted), context, meanwhile);
   const analysed = new Map(
     (await addPluginNeeds(inferred, context)).map((subject) => [subject.path, subject]),

@@ -84,7 +84,7 @@ export async function discover(
     at,
     here: found.agents,
     agents: each((skill) => Object.keys(skill.agents).join(' ')),
-    standings: each((skill) => skill.standing.kind),
+    loadStates: each((skill) => skill.loadState.kind),
     warnings: each((skill) => skill.problems.map(({ message }) => english(message)).join('\n')),
   };
 }

@@ -11,7 +11,7 @@ import {
   type Connection,
   type FileChange,
 } from '../../core/context/connect/connect.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import { allOf } from '../../core/messages/message.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine } from '../../core/text/plain-text.ts';

@@ -5,7 +5,7 @@ import { checkKeyName, unsetKey } from '../../core/install/keys/write-key.ts';
 import { msg } from '../../core/messages/message.ts';
 import { distinct } from '../../core/messages/speaker.ts';
 import { scan } from '../../core/scan.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import { targetLine } from '../install/key-text.ts';
 import { confirm } from '../terminal/ask.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';

@@ -1,7 +1,7 @@
 import { AGENTS } from '../../core/agents/agent.ts';
 import type { KeyTarget } from '../../core/install/keys/key-targets.ts';
 import { allOf, msg } from '../../core/messages/message.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import { sayLine } from '../terminal/output.ts';
 
 export function targetLine({ file, agents }: KeyTarget, home: string, replaces = false): string {

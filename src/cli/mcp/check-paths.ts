@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { isInside } from '../../core/files/disk.ts';
-import { expandHome } from '../../core/files/expand-home.ts';
+import { expandHome } from '../../core/files/home-path.ts';
 import { linkedSettings } from '../../core/run/hidden-files.ts';
 import { packageFile } from '../../core/files/package-files.ts';
 import type { Grant, RunRequest } from '../../core/run/run.ts';

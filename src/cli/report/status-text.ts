@@ -2,7 +2,7 @@ import type { PickedSkill } from '../../core/health/scanned.ts';
 import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import { allRows, type Dependency, type Report, type Verdict } from '../../core/health/report.ts';
 import type { Text } from '../../core/messages/message.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';

@@ -11,7 +11,7 @@ import {
   type Verdict,
 } from '../../core/health/report.ts';
 import type { MessageId, Text } from '../../core/messages/message.ts';
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import { fullName, type Named } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';

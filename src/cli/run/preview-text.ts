@@ -1,7 +1,6 @@
-import { abbreviateHome } from '../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../core/files/home-path.ts';
 import type { Grant, RunPreview } from '../../core/run/run.ts';
-import { visibleText } from '../../core/run/visible-text.ts';
-import { oneLine } from '../../core/text/plain-text.ts';
+import { oneLine, visibleText } from '../../core/text/plain-text.ts';
 import { table } from '../terminal/layout.ts';
 import { said } from '../terminal/output.ts';
 

@@ -4,7 +4,7 @@ import { loadSpeaker, type Language } from '../../core/messages/languages.ts';
 import { msg, type MessageId, type ParamsOf, type Text } from '../../core/messages/message.ts';
 import { english, type Say } from '../../core/messages/speaker.ts';
 import { messageOf, SkillbarError, type Problem } from '../../core/messages/errors.ts';
-import { jsonItems } from '../../core/text/json-items.ts';
+import { jsonItems } from '../../core/text/json.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;

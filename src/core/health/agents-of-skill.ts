@@ -3,8 +3,8 @@ import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../agents/agent.ts';
 import type { Skill } from '../skills/skill.ts';
 
 /** The agents that use a skill; for one that none uses, those that would. */
-export function agentsOf({ agents, standing }: Skill): AgentId[] {
-  return AGENT_IDS.filter((agent) => agents[agent]?.kind === standing.kind);
+export function agentsOf({ agents, loadState }: Skill): AgentId[] {
+  return AGENT_IDS.filter((agent) => agents[agent]?.kind === loadState.kind);
 }
 
 /** The agents whose settings can give a skill its variables. Where none looks, OpenClaw: only it sets them by skill. */

@@ -107,11 +107,15 @@ function changesAmong(earlier: readonly Row[], later: readonly SkillReport[]): C
     const [was, now] = [before.get(skill), after.get(skill)];
     const needs = was && now && isInUse(was) && isInUse(now) ? changedNeeds(was, now) : [];
     if (was?.status === now?.status && needs.length === 0) return [];
-    return [{ skill, change: judge(was, now, needs), was: was?.status, now: now?.status, needs }];
+    return [{ skill, change: changeOf(was, now, needs), was: was?.status, now: now?.status, needs }];
   });
 }
 
-function judge(was: Row | undefined, now: SkillReport | undefined, needs: Change['needs']): Change['change'] {
+function changeOf(
+  was: Row | undefined,
+  now: SkillReport | undefined,
+  needs: Change['needs'],
+): Change['change'] {
   // A new skill may be at risk, as it may under a plain --strict.
   const [from, to] = [was ? BADNESS[was.status] : 1, now && BADNESS[now.status]];
   if (from === undefined || to === undefined) return 'different';

@@ -1,4 +1,4 @@
-import { dirname, join, basename } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
@@ -14,6 +14,8 @@ import type { AgentsHere } from '../agents/agents-here.ts';
 import type { Environment } from '../agents/model/environment.ts';
 import { agentContextOf, type AgentContext } from './agent-context.ts';
 import type { Finding } from './report.ts';
+import { expandHome } from '../files/home-path.ts';
+import { isLocationVariable, variableName } from '../host/variables.ts';
 
 /** What the checks of one scan share. */
 export interface CheckContext extends ScanContext {
@@ -162,4 +164,15 @@ export function absent({ host }: CheckContext, reason: Text): Finding {
 
 export function withWarning(finding: Finding, warning: Text | undefined): Finding {
   return warning ? { ...finding, warnings: [...(finding.warnings ?? []), warning] } : finding;
+}
+
+/** A path as a skill writes it: from its folder, `{baseDir}`, `~` or a variable that names a place. */
+export function skillPath({ subject, host }: Inspection, written: string): string {
+  const filled = written
+    .replace(/^\{baseDir\}/, '.')
+    .replace(/^\$\{?HOME\}?(?=\/)/, '~')
+    .replace(/^\$\{?(\w+)\}?(?=\/)/, (text, name: string) =>
+      isLocationVariable(name) ? (host.env[variableName(name, host.os)] ?? text) : text,
+    );
+  return resolve(subject.dir, expandHome(filled, host.home));
 }

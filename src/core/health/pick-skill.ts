@@ -43,7 +43,7 @@ function pickAmong(all: PickedSkill[], skills: readonly Skill[], report: Report,
   ];
   for (const test of tests) {
     const matches = all.filter(({ skill }) => test(skill));
-    const active = matches.filter(({ skill }) => skill.standing.kind === 'active');
+    const active = matches.filter(({ skill }) => skill.loadState.kind === 'active');
     const names = [...new Set(active.map(({ skill }) => fullName(skill)))];
     if (names.length > 1 && active.some(({ skill }) => skill.plugin)) {
       const next = msg('health.nameOne', { names: oneOf(names) });

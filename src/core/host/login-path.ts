@@ -1,4 +1,4 @@
-import { fileIdentity } from '../files/file-identity.ts';
+import { fileIdentity } from '../files/witness.ts';
 import type { Env } from './host.ts';
 import { splitPath } from './search-path.ts';
 import type { ScanContext } from './session.ts';

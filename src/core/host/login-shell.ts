@@ -1,6 +1,6 @@
 import type { Session } from './session.ts';
 import { openCaches, type Caches } from '../store/cache.ts';
-import { fileIdentity } from '../files/file-identity.ts';
+import { fileIdentity } from '../files/witness.ts';
 import type { ShellWay } from './ask-shell.ts';
 import type { Env, Host } from './host.ts';
 import { findLoginShell, startUpFiles } from './shells.ts';

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { ScanContext } from './session.ts';
 import { skillSettings } from '../store/config.ts';
 import { statOf } from '../files/disk.ts';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import { gitBash } from './git-bash.ts';
 import type { Env, Host } from './host.ts';
 import { joinPath, separatorOf, splitPath } from './search-path.ts';

@@ -7,10 +7,10 @@ import { createBreather } from '../process/breathe.ts';
 import type { Subject } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import { withDecisions } from './decisions.ts';
-import type { Findings } from './infer-skill.ts';
+import type { Inferred } from './infer-skill.ts';
 
 /** What was inferred, with a hash of what each of the `watched` held. */
-type Analysis = Findings & { hashes?: string[] };
+type Analysis = Inferred & { hashes?: string[] };
 
 // So many skills may have the same instructions and other scripts, before they take each other's place in the cache.
 const MOST_VARIANTS = 4;

@@ -6,7 +6,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { messageOf, type Problem } from '../messages/errors.ts';
 import type { Need } from '../skills/need.ts';
 import type { Recipe } from '../skills/recipe.ts';
-import type { SkillDefinition, Use } from '../skills/skill.ts';
+import type { SkillDefinition, AbilityUse } from '../skills/skill.ts';
 import { readBody } from './markdown/read-body.ts';
 import { readPages } from './markdown/read-pages.ts';
 import { readHints } from './markdown/read-hints.ts';
@@ -29,12 +29,12 @@ import { purposeOf } from './scripts/purpose.ts';
 import { undeclared } from './weigh/undeclared.ts';
 import { weighOccurrences } from './weigh/weigh-occurrences.ts';
 
-export interface Findings {
+export interface Inferred {
   /** Only what the skill does not declare, the required ones first. */
   needs: Need[];
   /** What is taken for granted, and reported only when it fails. */
   quiet?: Need[];
-  uses?: Use[];
+  uses?: AbilityUse[];
   recipes: Recipe[];
   problem?: Problem;
   /** Each file and folder that they rest on, relative to the skill's folder, with its identity. */
@@ -45,13 +45,13 @@ const MAX_INSTALLS = 100;
 const MAX_MARKDOWN_BYTES = 8 * 1024 * 1024;
 
 /** Reads a skill's text and scripts for what it leans on. Runs nothing, and does not look at the machine. */
-export function inferSkill(skill: InferredSkill, catalog: Catalog): Findings {
+export function inferSkill(skill: InferredSkill, catalog: Catalog): Inferred {
   const files = openSkillFiles(skill);
   try {
     // A copy, since a slice of a file's text keeps all of it in memory.
     return JSON.parse(
       JSON.stringify({ ...readSkill(skill, files, catalog), watched: [...files.watched] }),
-    ) as Findings;
+    ) as Inferred;
   } catch (error) {
     // One stranger's text must not stop the scan of the others.
     const problem = failure(msg('infer.failed', { cause: messageOf(error) }), skill.path);
@@ -63,7 +63,7 @@ function failure(message: Text, file: string, line?: number): Problem {
   return { code: 'WARN_INFERENCE_FAILED', severity: 'warning', message, file, line };
 }
 
-function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog): Omit<Findings, 'watched'> {
+function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog): Omit<Inferred, 'watched'> {
   const own = (path: string): string => relative(skill.dir, path).replaceAll(sep, '/');
   const file = own(skill.markdown?.path ?? skill.path);
   const text = files.read(file, MAX_MARKDOWN_BYTES) ?? '';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Host } from '../host/host.ts';
 import { lines, msg, type Text } from '../messages/message.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
+import { abbreviateHome } from '../files/home-path.ts';
 import { shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';
 

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { msg, type Text } from '../messages/message.ts';
 import { templateProblems } from '../run/template-problems.ts';
-import { refusalsOn, refusalWarnings } from '../agents/discovery/reception.ts';
-import { receptionOf } from '../agents/discovery/refusals.ts';
+import { refusalsOn, refusalWarnings } from '../agents/discovery/loader-result.ts';
+import { loaderResultOf } from '../agents/discovery/refusals.ts';
 import { addEntrypoint } from '../skills/entrypoint.ts';
 import { parseSkill } from '../skills/load/parse-skill.ts';
 import { readText } from '../files/read-text.ts';
@@ -16,14 +16,14 @@ const PORTABLE_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\d]+(-[\p{Ll}\p{Lo}\d]+)*$/u;
 /** Every fault of the skills at or under `path`, with file and line. */
 export async function lintSkills(path: string): Promise<{ skills: SkillDefinition[]; problems: Problem[] }> {
   const walk = walkNamedPath(path);
-  if (walk.sightings.length === 0) {
+  if (walk.locations.length === 0) {
     const next = walk.problems[0]?.message ?? msg('skills.whatASkillIs');
     throw new SkillbarError('ERR_SKILL_NOT_FOUND', msg('skills.noSkillAt', { path }), next);
   }
   const skills: SkillDefinition[] = [];
   const { problems } = walk;
   const owners = new Map<string, string>();
-  for (const files of new Map(walk.sightings.map((seen) => [seen.files.path, seen.files])).values()) {
+  for (const files of new Map(walk.locations.map((seen) => [seen.files.path, seen.files])).values()) {
     const parsed = parseSkill(files);
     const { definition, advice } = parsed;
     const skill = addEntrypoint(definition, 'error');
@@ -31,7 +31,7 @@ export async function lintSkills(path: string): Promise<{ skills: SkillDefinitio
     problems.push(...skill.problems);
     if (skill.readable === 'no') continue;
     problems.push(...templateProblems(skill));
-    problems.push(...refusalWarnings(refusalsOn('linux', files, receptionOf(parsed, files)), skill.path));
+    problems.push(...refusalWarnings(refusalsOn('linux', files, loaderResultOf(parsed, files)), skill.path));
     problems.push(...advice, ...conventionProblems(skill, owners.get(skill.name)));
     if (!owners.has(skill.name)) owners.set(skill.name, skill.path);
   }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { argumentsFor, bareName, programOf, RULES, type Manager } from '../catalog/managers/list.ts';
 import { entriesOf, isInside } from '../files/disk.ts';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { PastJob } from '../install/install-job.ts';
 import type { Effect } from '../install/journal/effect.ts';

@@ -5,7 +5,7 @@ import { openSettings } from '../agents/formats/settings-file.ts';
 import { agentEntries } from '../agents/integrations/agent-entries.ts';
 import { loadCatalog } from '../catalog/load-catalog.ts';
 import { attempt, entriesOf, realPathOf, statOf } from '../files/disk.ts';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import { isLacking } from '../health/report.ts';
 import { loadHost } from '../host/load-host.ts';
 import { pythonIn } from '../host/python-environment.ts';

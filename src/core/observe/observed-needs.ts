@@ -4,7 +4,7 @@ import type { ScanContext } from '../host/session.ts';
 import { normalName } from '../host/site-packages.ts';
 import { withDecisions } from '../infer/decisions.ts';
 import type { Evidence, Need } from '../skills/need.ts';
-import type { Subject, Use } from '../skills/skill.ts';
+import type { Subject, AbilityUse } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import { readObservedNeeds, type Failure, type ObservedNeed } from './failure-log.ts';
 
@@ -51,8 +51,8 @@ export function needOf(
   return { ...base, kind } as Need;
 }
 
-export function usesOf({ kind, name, ability }: Failure, evidence: Evidence): Use[] {
-  return ability ? [{ kind: kind as Use['kind'], name, ability, evidence }] : [];
+export function usesOf({ kind, name, ability }: Failure, evidence: Evidence): AbilityUse[] {
+  return ability ? [{ kind: kind as AbilityUse['kind'], name, ability, evidence }] : [];
 }
 
 export function isSameNeed(a: Pick<Need, 'kind' | 'name'>, b: Pick<Need, 'kind' | 'name'>): boolean {

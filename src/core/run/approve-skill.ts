@@ -2,7 +2,7 @@ import { msg } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import type { Scan } from '../health/scanned.ts';
 import type { Skill } from '../skills/skill.ts';
-import { oneLine } from '../text/plain-text.ts';
+import { oneLine, visibleText } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
 import { permissionsOf, standingAccess } from './grants.ts';
@@ -10,7 +10,6 @@ import { originOf } from './origin.ts';
 import { defaultPathAccess } from './path-access.ts';
 import type { RunPreview } from './run.ts';
 import { runTools } from './run-tools.ts';
-import { visibleText } from './visible-text.ts';
 
 export interface Approved extends Pick<RunPreview, 'permissions' | 'grants' | 'verifications'> {
   /** The template, or the entrypoint's name. */

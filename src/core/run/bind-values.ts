@@ -2,7 +2,7 @@ import { isAbsolute, resolve, sep } from 'node:path';
 import { realPathOf } from '../files/disk.ts';
 import { nearestNames } from '../text/nearest-names.ts';
 import { msg, sentences, type Text } from '../messages/message.ts';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import type { Parameter, ParameterValue, SkillDefinition } from '../skills/skill.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { skillPath, type Origin } from './origin.ts';

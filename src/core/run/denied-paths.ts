@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { isInside, statOf } from '../files/disk.ts';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import type { Confinement } from './confinement.ts';
 import type { RunPlan } from './run-plan.ts';
 import { realPath } from './sandbox/paths.ts';

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { msg } from '../messages/message.ts';
 import { isInside } from '../files/disk.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
+import { abbreviateHome } from '../files/home-path.ts';
 import { oneLine } from '../text/plain-text.ts';
 import type { Confinement } from './confinement.ts';
 import type { RunPlan } from './run-plan.ts';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { expandHome } from '../files/expand-home.ts';
+import { expandHome } from '../files/home-path.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill } from '../skills/skill.ts';
 import { realPath } from './sandbox/paths.ts';

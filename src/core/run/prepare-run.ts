@@ -1,8 +1,7 @@
 import { idOf, msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isInside } from '../files/disk.ts';
-import type { PickedSkill } from '../health/scanned.ts';
-import type { Scan } from '../health/scanned.ts';
+import type { PickedSkill, Scan } from '../health/scanned.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
 import { bindValues } from './bind-values.ts';
@@ -19,7 +18,7 @@ import { runTools, type RunTools } from './run-tools.ts';
 import { findSandbox } from './find-sandbox.ts';
 import { templateInvocation } from './template-invocation.ts';
 import { userCommand } from './user-command.ts';
-import { visibleText } from './visible-text.ts';
+import { visibleText } from '../text/plain-text.ts';
 
 type Parts = Pick<RunPlan, 'invocation' | 'access' | 'sandbox'>;
 

@@ -10,7 +10,7 @@ import { mentionsIn } from './template/mentions.ts';
 import { parseTemplate } from './template/parse-template.ts';
 import { outlineScripts } from './template/shell-script.ts';
 
-type Finding = [code: string, message: Text, line: number];
+type Fault = [code: string, message: Text, line: number];
 
 /** What is wrong with a skill's template and its parameters, for an author. */
 export function templateProblems(skill: SkillDefinition): Problem[] {
@@ -37,7 +37,7 @@ export function templateProblems(skill: SkillDefinition): Problem[] {
   return problems;
 }
 
-function findings(skill: SkillDefinition, source: string): Finding[] {
+function findings(skill: SkillDefinition, source: string): Fault[] {
   try {
     const nodes = parseTemplate(source);
     const scripts = outlineScripts(nodes);
@@ -46,19 +46,19 @@ function findings(skill: SkillDefinition, source: string): Finding[] {
     );
     const slots = scripts.flatMap((script) => script.slots);
     return [
-      ...undeclared.map(({ name, line }): Finding => [
+      ...undeclared.map(({ name, line }): Fault => [
         'WARN_PARAMETER_UNDECLARED',
         msg('run.lint.undeclared', { slot: `{{${oneLine(name)}}}` }),
         line,
       ]),
-      ...executedValues(slots, parametersOf(skill)).map(({ message, slot }): Finding => [
+      ...executedValues(slots, parametersOf(skill)).map(({ message, slot }): Fault => [
         'WARN_VALUE_EXECUTED',
         message,
         slot.line,
       ]),
       ...scripts
         .flatMap(({ errors }) => errors)
-        .map(({ message, line }): Finding => [
+        .map(({ message, line }): Fault => [
           'WARN_SHELL_SYNTAX',
           msg('run.lint.syntax', { fault: oneLine(message) }),
           line,

@@ -17,7 +17,7 @@ import { symptomsIn } from '../process/failure-forms.ts';
 import type { Launch } from '../process/job.ts';
 import { StartError } from '../process/start.ts';
 import type { Subject } from '../skills/skill.ts';
-import { abbreviateHome } from '../text/abbreviate-home.ts';
+import { abbreviateHome } from '../files/home-path.ts';
 import { fullName } from '../text/full-name.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
@@ -234,7 +234,7 @@ async function causeOf(
     needs: [...subject.needs, ...observed],
     agents: { [agent]: { kind: 'active' } as const },
   };
-  const { dependencies } = await checkOne(scan, { ...checked, standing: { kind: 'active' } }, agent);
+  const { dependencies } = await checkOne(scan, { ...checked, loadState: { kind: 'active' } }, agent);
   const { reason, install, installSource, advice, origin } = dependencies.find(isLacking) ?? {};
   // Where only the output chose the name, no fix but the catalog's may rest on it.
   const isSound = origin !== 'observed' || installSource === 'catalog';

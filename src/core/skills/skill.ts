@@ -81,10 +81,10 @@ export interface SkillDefinition {
   readable: 'yes' | 'partly' | 'no';
 }
 
-export type Standing =
+export type LoadState =
   /** `unlisted`: the agent loads it, and keeps it from its model until the user names it. */
   | { kind: 'active'; unlisted?: true }
-  /** The agent does not load it. Never a skill's overall `standing`. */
+  /** The agent does not load it. Never a skill's overall `loadState`. */
   | { kind: 'refused'; reason: Text; line?: number }
   | { kind: 'disabled'; reason: Text }
   /** `winner` is the path of the skill that takes the name. */
@@ -97,7 +97,7 @@ export interface Plugin {
 }
 
 /** An ability of a tool or library, by the catalog's id, that the skill uses. */
-export interface Use {
+export interface AbilityUse {
   kind: 'command' | 'python' | 'node';
   name: string;
   ability: string;
@@ -120,16 +120,16 @@ export type Skill = Subject;
 export interface Subject extends SkillDefinition {
   integration?: Integration;
   /** By id, every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
-  agents: Partial<Record<string, Standing>>;
-  /** The best of those standings. */
-  standing: Standing;
+  agents: Partial<Record<string, LoadState>>;
+  /** The best of those. */
+  loadState: LoadState;
   /** Its folder holds a SKILL.md and nothing else: no venv, `node_modules` or `.env`. */
   bare?: boolean;
   /** Changes whenever one of the files that define it does. */
   stamp: string;
   /** A hash of what those files say, and of the folder's name. Copies of a skill have the same. */
   digest?: string;
-  uses?: Use[];
+  uses?: AbilityUse[];
   /** It ships with Skillbar. */
   bundled: boolean;
   /** The id of the agent that it ships with. */

@@ -52,5 +52,5 @@ export function blankSkill({ format, path, dir, manifest }: SkillFiles, bodyLine
 /** A subject that has no skill's files behind it. It is a single file, so that it owns no folder. */
 export function newSubject(said: Partial<Subject>): Subject {
   const blank = blankSkill({ format: 'single-file', path: '', dir: '', fileName: '' });
-  return { ...blank, agents: {}, standing: { kind: 'active' }, bundled: false, stamp: '', ...said };
+  return { ...blank, agents: {}, loadState: { kind: 'active' }, bundled: false, stamp: '', ...said };
 }

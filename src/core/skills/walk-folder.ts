@@ -8,7 +8,7 @@ import { readdirSync, statSync } from '../files/witness.ts';
 import { inFolder, isSkillFile, realPath, skillsAmong, type SkillFiles } from './skill-files.ts';
 
 /** A skill as one root reaches it. */
-export interface Sighting {
+export interface SkillLocation {
   files: SkillFiles;
   /** The folders from the root to the skill, by the names under which they were found. */
   steps: string[];
@@ -17,7 +17,7 @@ export interface Sighting {
 }
 
 export interface Walk {
-  sightings: Sighting[];
+  locations: SkillLocation[];
   problems: Problem[];
 }
 
@@ -63,12 +63,12 @@ export function walkNamedPath(path: string): Walk {
     isSingle(name) ? entry.name === name : !isSingle(entry.name),
   );
   const skills = skillsAmong(dir, entries).map((files) => ({ ...files, bare: false }));
-  return { sightings: skills.map((files) => ({ files, steps: [], nested: false })), problems };
+  return { locations: skills.map((files) => ({ files, steps: [], nested: false })), problems };
 }
 
 /** Every skill under a folder, the shallowest first. Links are followed, and no folder is visited twice. */
 export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
-  const walk: Walk = { sightings: [], problems: [] };
+  const walk: Walk = { locations: [], problems: [] };
   const start = realPathOf(root);
   const seen = new Set([start]);
   const queue: Visit[] = [{ dir: start, steps: [] }];
@@ -79,11 +79,11 @@ export function walkFolder(root: string, limits: Limits = LIMITS): Walk {
     const entries = entriesOf(dir, walk.problems);
     const skills = skillsAmong(dir, entries);
     const nested = belowSkill !== undefined;
-    for (const files of skills) walk.sightings.push({ files, steps, nested });
-    if (walk.sightings.length > limits.skills || index >= limits.folders) {
+    for (const files of skills) walk.locations.push({ files, steps, nested });
+    if (walk.locations.length > limits.skills || index >= limits.folders) {
       if (index >= limits.folders) stop(root, msg('skills.tooManyFolders', { root, limit: limits.folders }));
       else stop(root, msg('skills.tooManySkills', { root, limit: limits.skills }));
-      walk.sightings.splice(limits.skills);
+      walk.locations.splice(limits.skills);
       break;
     }
 

@@ -6,7 +6,7 @@ import { readBytes } from '../files/read-text.ts';
 import { swapFile } from '../files/swap-file.ts';
 import { noteExpiry, unnoted } from '../files/witness.ts';
 import { codeOf, messageOf, type Problem } from '../messages/errors.ts';
-import { jsonItems } from '../text/json-items.ts';
+import { asAscii, jsonItems } from '../text/json.ts';
 
 /** Results that can be worked out again. A stored one counts only while its `stamp` is the same. */
 export interface Cache<Value> {
@@ -136,9 +136,4 @@ function* piecesOf({ code, entries }: Table): Generator<string, void, void> {
   yield `{"version":1,"build":"${code}","entries":[`;
   for (const piece of jsonItems([...entries])) yield asAscii(piece);
   yield ']}';
-}
-
-/** JSON that is read back without decoding, and into strings of half the size. */
-export function asAscii(json: string): string {
-  return json.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -4,7 +4,7 @@ import { readBytes } from '../files/read-text.ts';
 import type { CatalogEntry } from '../catalog/catalog.ts';
 import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
-import { fileIdentity } from '../files/file-identity.ts';
+import { fileIdentity } from '../files/witness.ts';
 import { fullName, type Named } from '../text/full-name.ts';
 import type { Places } from './places.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Text } from '../../core/messages/message.ts';
-import { visibleText } from '../../core/run/visible-text.ts';
+import { visibleText } from '../../core/text/plain-text.ts';
 import { withTilde } from '../../shared/words.ts';
 import { useStore, useWords } from '../state/store.ts';
 

@@ -84,8 +84,8 @@ test("each agent keeps a skill from its model's list by its own mark", async () 
   home.write('.agents/skills/explicit/agents/openai.yaml', 'policy:\n  allow_implicit_invocation: false\n');
   const unlisted = Object.values((await discover(home)).at).map(({ name, agents }) => [
     name,
-    Object.entries(agents).flatMap(([agent, standing]) =>
-      standing?.kind === 'active' && standing.unlisted ? agent : [],
+    Object.entries(agents).flatMap(([agent, loadState]) =>
+      loadState?.kind === 'active' && loadState.unlisted ? agent : [],
     ),
   ]);
   expect(Object.fromEntries(unlisted)).toEqual({ manual: ['openclaw', 'copilot'], explicit: ['codex'] });

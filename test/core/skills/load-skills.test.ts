@@ -8,7 +8,7 @@ import { briefNeeds, skillText } from '../../support/skills.ts';
 async function load(home: ReturnType<typeof makeHome>, { caches } = home.session()) {
   const [skill] = (
     await loadSkills(
-      walkFolder(home.skills).sightings.map(({ files }) => files),
+      walkFolder(home.skills).locations.map(({ files }) => files),
       { caches },
     )
   ).values();

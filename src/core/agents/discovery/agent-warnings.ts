@@ -2,8 +2,8 @@ import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { AGENTS } from '../agent.ts';
-import { namesOf, refusalWarnings, type Refusal } from './reception.ts';
-import type { Placement } from './standings.ts';
+import { namesOf, refusalWarnings, type Refusal } from './loader-result.ts';
+import type { Placement } from './placements.ts';
 
 /** Where a skill's agents will not load it. A skill in no agent's folder is judged for them all. */
 export function agentWarnings(skill: SkillDefinition, refusals: Refusal[], placed: Placement[]): Problem[] {

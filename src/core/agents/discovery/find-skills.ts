@@ -7,17 +7,17 @@ import { agentEntries } from '../integrations/agent-entries.ts';
 import { findIntegrations } from '../integrations/find-integrations.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext, Session } from '../../host/session.ts';
 import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
 import { placeSkills } from './place-skills.ts';
-import type { Reception } from './reception.ts';
+import type { LoaderResult } from './loader-result.ts';
 import { isInside, realPathOf, statOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import { isSkillFile, realPath } from '../../skills/skill-files.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { walkFolder, walkNamedPath, type Sighting, type Walk } from '../../skills/walk-folder.ts';
+import { walkFolder, walkNamedPath, type SkillLocation, type Walk } from '../../skills/walk-folder.ts';
 
 interface FoundSkills {
   agents: AgentsHere;
@@ -27,7 +27,7 @@ interface FoundSkills {
 
 interface Contents {
   walks: Map<string, Walk>;
-  loaded: Map<string, LoadedSkill<Reception>>;
+  loaded: Map<string, LoadedSkill<LoaderResult>>;
 }
 
 /** Every skill on disk and every integration, once, with what each agent makes of it. `named` is from `readNamed`, if that has been called. */
@@ -73,12 +73,12 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
         (dir) => (commandDirs.includes(dir) ? walkCommands(dir) : walkFolder(dir)),
         session,
       ));
-  const sightingsIn = (dir: string): Sighting[] =>
-    walks.get(dir)?.sightings ?? (only ? seenFrom(dir, walks) : []);
+  const locationsIn = (dir: string): SkillLocation[] =>
+    walks.get(dir)?.locations ?? (only ? seenFrom(dir, walks) : []);
   const placed = placeSkills({
     loaded,
     folders,
-    sightingsIn,
+    locationsIn,
     views,
     own,
     bundled,
@@ -118,33 +118,33 @@ export function readNamed(session: Session): Promise<Contents> {
 
 async function readFolders(dirs: string[], walk: (dir: string) => Walk, session: Session): Promise<Contents> {
   const walks = new Map([...new Set(dirs)].map((dir) => [dir, walk(dir)]));
-  const all = [...walks.values()].flatMap(({ sightings }) => sightings.map(({ files }) => files));
+  const all = [...walks.values()].flatMap(({ locations }) => locations.map(({ files }) => files));
   return {
     walks,
-    loaded: await loadSkills(all, session, async () => (await import('./refusals.ts')).receptionOf),
+    loaded: await loadSkills(all, session, async () => (await import('./refusals.ts')).loaderResultOf),
   };
 }
 
 function walkCommands(path: string): Walk {
-  const { sightings, problems } = walkFolder(path);
+  const { locations, problems } = walkFolder(path);
   const commands = (path.endsWith('.md') ? [path] : pathsIn(path))
     .filter((file) => file.endsWith('.md') && !isSkillFile(basename(file)) && statOf(file)?.isFile())
-    .map((file): Sighting => {
+    .map((file): SkillLocation => {
       const real = realPathOf(file);
       const where = { path: real, markdown: real, dir: realPathOf(dirname(file)), fileName: basename(file) };
       return { files: { format: 'single-file', command: true, ...where }, steps: [], nested: false };
     });
-  return { sightings: [...commands, ...sightings], problems };
+  return { locations: [...commands, ...locations], problems };
 }
 
 /** Those of the skills already found that lie under a folder, which is not itself searched. */
-function seenFrom(root: string, walks: Contents['walks']): Sighting[] {
+function seenFrom(root: string, walks: Contents['walks']): SkillLocation[] {
   const dir = realPath(root);
   if (dir === undefined) return [];
   return [...walks.values()]
-    .flatMap((walk) => walk.sightings.filter(({ files }) => isInside(files.dir, dir)))
-    .map((sighting) => ({
-      ...sighting,
-      steps: sighting.files.dir.slice(dir.length).split(sep).filter(Boolean),
+    .flatMap((walk) => walk.locations.filter(({ files }) => isInside(files.dir, dir)))
+    .map((location) => ({
+      ...location,
+      steps: location.files.dir.slice(dir.length).split(sep).filter(Boolean),
     }));
 }

@@ -2,21 +2,21 @@ import { basename } from 'node:path';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import type { Host } from '../../host/host.ts';
 import type { Problem } from '../../messages/errors.ts';
-import type { Skill, Standing } from '../../skills/skill.ts';
-import type { Sighting } from '../../skills/walk-folder.ts';
+import type { Skill, LoadState } from '../../skills/skill.ts';
+import type { SkillLocation } from '../../skills/walk-folder.ts';
 import { AGENT_IDS, type AgentId } from '../agent.ts';
 import type { AgentsHere } from '../agents-here.ts';
 import type { AgentView } from './agent-views.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
 import { linkNeeds, skillDirNeeds } from './placement-needs.ts';
-import { refusalsOn } from './reception.ts';
-import { ACTIVE, bestOf, standingByContent, standingsIn, type Entry, type Placement } from './standings.ts';
+import { refusalsOn } from './loader-result.ts';
+import { ACTIVE, bestOf, stateByContent, placementsIn, type Entry, type Placement } from './placements.ts';
 
-interface Survey {
+interface Search {
   loaded: Map<string, Entry['skill']>;
   /** Every folder that was searched. */
   folders: string[];
-  sightingsIn: (dir: string) => Sighting[];
+  locationsIn: (dir: string) => SkillLocation[];
   views: AgentView[];
   /** `--dir` or `skillDirs`, the first winning a name. */
   own: string[];
@@ -37,21 +37,21 @@ interface Placed extends Pick<AgentsHere, 'environmentOf'> {
 export function placeSkills({
   loaded,
   folders,
-  sightingsIn,
+  locationsIn,
   views,
   own,
   bundled,
   only,
   asked,
   host,
-}: Survey): Placed {
+}: Search): Placed {
   const { os } = host;
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
     const entries =
       known.get(dir) ??
-      sightingsIn(dir)
-        .map((sighting) => ({ sighting, skill: loaded.get(sighting.files.path) }))
+      locationsIn(dir)
+        .map((location) => ({ location, skill: loaded.get(location.files.path) }))
         .filter((entry): entry is Entry => entry.skill !== undefined);
     known.set(dir, entries);
     return entries;
@@ -59,7 +59,7 @@ export function placeSkills({
 
   const placements = new Map<string, Placement[]>();
   for (const view of views) {
-    for (const placement of standingsIn(view, entriesIn, os)) {
+    for (const placement of placementsIn(view, entriesIn, os)) {
       const others = placements.get(placement.path);
       if (others) others.push(placement);
       else placements.set(placement.path, [placement]);
@@ -80,19 +80,19 @@ export function placeSkills({
     const placed = placements.get(definition.path) ?? [];
     const rival =
       isOwn.has(entry.skill) && definition.readable !== 'no' ? ownWinners.get(definition.name) : undefined;
-    const ownStanding: Standing =
+    const ownState: LoadState =
       rival && rival !== definition.path ? { kind: 'shadowed', winner: rival } : ACTIVE;
-    const agreed = placed.length > 0 ? overallStanding(placed) : ownStanding;
-    const agents = standingsByAgent(placed);
+    const agreed = placed.length > 0 ? overallState(placed) : ownState;
+    const agents = statesByAgent(placed);
     // With `--dir`, the question is what that agent would make of these skills.
     if (guest && !agents[guest]) {
-      const standing = standingByContent(guest, entry, os);
-      agents[guest] = standing.kind === 'active' && ownStanding !== ACTIVE ? ownStanding : standing;
+      const loadState = stateByContent(guest, entry, os);
+      agents[guest] = loadState.kind === 'active' && ownState !== ACTIVE ? ownState : loadState;
     }
     const heeded = placed.filter(({ view }) => view.present);
     const warnings = agentWarnings(
       definition,
-      refusalsOn(os, entry.sighting.files, extra),
+      refusalsOn(os, entry.location.files, extra),
       heeded.length > 0 ? heeded : placed,
     );
     const added = [
@@ -104,7 +104,7 @@ export function placeSkills({
       needs: added.length > 0 ? [...added, ...definition.needs] : definition.needs,
       problems: definition.problems.concat(warnings),
       agents,
-      standing: only && (agreed.kind !== 'disabled' || ownStanding !== ACTIVE) ? ownStanding : agreed,
+      loadState: only && (agreed.kind !== 'disabled' || ownState !== ACTIVE) ? ownState : agreed,
       bare,
       stamp,
       digest,
@@ -142,21 +142,21 @@ function winnersAmong(folders: Entry[][]): Map<string, string> {
   return winners;
 }
 
-function isEponymous({ sighting, skill: { definition } }: Entry): boolean {
-  return !sighting.nested && definition.name === basename(definition.dir);
+function isEponymous({ location, skill: { definition } }: Entry): boolean {
+  return !location.nested && definition.name === basename(definition.dir);
 }
 
-function standingsByAgent(placed: Placement[]): Skill['agents'] {
+function statesByAgent(placed: Placement[]): Skill['agents'] {
   const agents: Skill['agents'] = {};
   for (const { view } of placed)
-    agents[view.agent] ??= bestOf(placed.filter((other) => other.view.agent === view.agent))?.standing;
+    agents[view.agent] ??= bestOf(placed.filter((other) => other.view.agent === view.agent))?.loadState;
   return agents;
 }
 
 // An agent that is not on this machine does not outvote one in which the user switched the skill off.
-function overallStanding(placed: Placement[]): Standing {
-  const here = bestOf(placed.filter(({ view }) => view.present))?.standing;
-  const best = here?.kind === 'disabled' ? here : bestOf(placed)?.standing;
+function overallState(placed: Placement[]): LoadState {
+  const here = bestOf(placed.filter(({ view }) => view.present))?.loadState;
+  const best = here?.kind === 'disabled' ? here : bestOf(placed)?.loadState;
   return best?.kind === 'disabled' || best?.kind === 'shadowed' ? best : ACTIVE;
 }
 
@@ -168,8 +168,8 @@ function shadowBundled(skills: Skill[]): void {
         other.name === skill.name &&
         !other.bundled &&
         other.readable !== 'no' &&
-        other.standing.kind === 'active',
+        other.loadState.kind === 'active',
     );
-    if (winner) skill.standing = { kind: 'shadowed', winner: winner.path };
+    if (winner) skill.loadState = { kind: 'shadowed', winner: winner.path };
   }
 }

@@ -4,11 +4,11 @@ import { lstatSync } from '../../files/witness.ts';
 import type { Host } from '../../host/host.ts';
 import type { Need } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { agentHome, AGENTS } from '../agent.ts';
 import { sharedRoot } from '../model/view.ts';
-import { SKILL_DIR_VARIABLE, type Reception } from './reception.ts';
-import type { Placement } from './standings.ts';
+import { SKILL_DIR_VARIABLE, type LoaderResult } from './loader-result.ts';
+import type { Placement } from './placements.ts';
 
 /** A skill that lies only in the folder which most agents share needs a link, if Claude Code is the only one here. */
 export function linkNeeds({ dir, format }: SkillDefinition, placed: Placement[], host: Host): Need[] {
@@ -23,8 +23,8 @@ export function linkNeeds({ dir, format }: SkillDefinition, placed: Placement[],
 }
 
 /** Only Claude Code fills that variable in. An agent that merely borrows Claude Code's folder raises no alarm. */
-export function skillDirNeeds({ path }: SkillDefinition, placed: Placement[], reception?: Reception): Need[] {
-  const line = reception?.skillDirLine;
+export function skillDirNeeds({ path }: SkillDefinition, placed: Placement[], result?: LoaderResult): Need[] {
+  const line = result?.skillDirLine;
   const agents = (line ? placed : []).flatMap(({ view: { agent, present }, root }) =>
     present && agent !== 'claude' && AGENTS[agent].loader && !root.dir.includes(`${sep}.claude${sep}`)
       ? agent

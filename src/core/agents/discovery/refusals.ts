@@ -10,7 +10,7 @@ import type { ParsedSkill } from '../../skills/load/parse-skill.ts';
 import type { SkillFiles } from '../../skills/skill-files.ts';
 import { AGENT_IDS, AGENTS } from '../agent.ts';
 import type { Fault, Field, Loader, Parser, Read, ValueKind } from '../model/loader.ts';
-import { SKILL_DIR_VARIABLE, type Reception, type Refusal } from './reception.ts';
+import { SKILL_DIR_VARIABLE, type LoaderResult, type Refusal } from './loader-result.ts';
 
 type Parsed = { data: unknown } | { line: number; isRepeat?: boolean };
 
@@ -19,7 +19,10 @@ const DISPUTED = /[^\n -~\xa0-\ufffd]/;
 const SKILL_DIR_PATH = /\$(?:CLAUDE_SKILL_DIR|\{CLAUDE_SKILL_DIR(?::?-(?:\.|\$PWD)?)?\})"?\/[\w./-]*/g;
 
 /** What each agent's own loader makes of a skill's file. Undefined when all take it, as most do. */
-export function receptionOf({ definition, main }: ParsedSkill, files: SkillFiles): Reception | undefined {
+export function loaderResultOf(
+  { definition, main }: ParsedSkill,
+  files: SkillFiles,
+): LoaderResult | undefined {
   if (!main || files.format !== 'folder' || definition.readable === 'no') return undefined;
   const { decoded, plain } = main;
   const text = decoded.text.replaceAll('\r\n', '\n');

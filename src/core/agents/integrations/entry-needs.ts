@@ -7,7 +7,7 @@ import { msg, type Text } from '../../messages/message.ts';
 import { lineAt } from '../../skills/code-blocks.ts';
 import { loadSkills } from '../../skills/load/load-skills.ts';
 import type { Evidence, Need } from '../../skills/need.ts';
-import type { Use } from '../../skills/skill.ts';
+import type { AbilityUse } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import type { Entry } from '../model/entry.ts';
@@ -164,6 +164,6 @@ export function seenFrom<Found extends Pick<EntryNeeds, 'needs' | 'uses'>>(dir: 
   return {
     ...found,
     needs: found.needs.map((need) => ({ ...need, evidence: need.evidence?.map(moved) })),
-    uses: found.uses.map((use): Use => ({ ...use, evidence: moved(use.evidence) })),
+    uses: found.uses.map((use): AbilityUse => ({ ...use, evidence: moved(use.evidence) })),
   };
 }

@@ -5,7 +5,7 @@ import { withDecisions } from '../../infer/decisions.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
-import type { Integration, Standing, Subject } from '../../skills/skill.ts';
+import type { Integration, LoadState, Subject } from '../../skills/skill.ts';
 import { newSubject } from '../../skills/stored-skill.ts';
 import { skillSettings } from '../../store/config.ts';
 import { oneLine } from '../../text/plain-text.ts';
@@ -25,7 +25,7 @@ export interface Integrations {
 interface Part extends Started, EntryNeeds {
   kind: Integration['kind'];
   name: string;
-  standing: Standing;
+  loadState: LoadState;
 }
 
 const RANKS = { active: 0, refused: 1, disabled: 2, shadowed: 3 };
@@ -52,21 +52,21 @@ export async function findIntegrations(
       ...found,
       kind: kindOf(entry),
       name: nameOf(entry, found),
-      standing: standingOf(started, found),
+      loadState: loadStateOf(started, found),
     });
   }
 
   const groups = new Map<string, Part[]>();
   for (const part of parts.filter((each) => hasRow(each, parts))) {
-    const { kind, name, entry, standing, starter } = part;
+    const { kind, name, entry, loadState, starter } = part;
     // What one agent passes over must not hide behind another agent's healthy entry.
-    const apart = standing.kind === 'refused' && kind !== 'plugin' ? starter.agent : '';
+    const apart = loadState.kind === 'refused' && kind !== 'plugin' ? starter.agent : '';
     const key = [kind, name, entry.plugin?.name, entry.project, apart].join('\0');
     groups.set(key, [...(groups.get(key) ?? []), part]);
   }
   const starts: Integrations['starts'] = new Map();
   const subjects = [...groups.values()].flatMap((group) => {
-    const sorted = group.toSorted((a, b) => RANKS[a.standing.kind] - RANKS[b.standing.kind]);
+    const sorted = group.toSorted((a, b) => RANKS[a.loadState.kind] - RANKS[b.loadState.kind]);
     const [first] = sorted;
     if (!first) return [];
     const subject = subjectOf(first, sorted);
@@ -98,20 +98,20 @@ function nameOf(entry: Entry, { script, program = '' }: EntryNeeds): string {
   return `${isPlain(program) ? program : oneLine('event' in entry ? entry.event : '', MAX_NAME)}-hook`;
 }
 
-function standingOf({ entry: { off, pending }, winner }: Started, { fault }: EntryNeeds): Standing {
+function loadStateOf({ entry: { off, pending }, winner }: Started, { fault }: EntryNeeds): LoadState {
   // An entry that its agent skips is never offered for approval.
   if (off && !(pending && fault)) return { kind: 'disabled', reason: off };
   if (winner) return { kind: 'shadowed', winner };
   return fault ? { kind: 'refused', reason: fault } : { kind: 'active' };
 }
 
-function hasRow({ entry, kind, name, starter, standing }: Part, parts: Part[]): boolean {
+function hasRow({ entry, kind, name, starter, loadState }: Part, parts: Part[]): boolean {
   const others = (): Part[] =>
     parts.filter((other) => other.entry !== entry && other.starter.agent === starter.agent);
   // A copy in the wrong place does no harm once the server is in the right one.
   if (entry.type === 'server' && entry.ignored)
     return !others().some((other) => other.kind === kind && other.name === name && !other.entry.ignored);
-  if (entry.type !== 'plugin' || !entry.plugin || entry.needs.length > 0 || standing.kind !== 'active')
+  if (entry.type !== 'plugin' || !entry.plugin || entry.needs.length > 0 || loadState.kind !== 'active')
     return true;
   // A plugin that is nothing but servers has their rows.
   return !others().some(
@@ -124,11 +124,11 @@ function subjectOf(first: Part, parts: Part[]): Subject {
   const { entry, kind, name } = first;
   const dir = realPathOf(parts.find((part) => part.dir)?.dir ?? entry.plugin?.root ?? dirname(entry.file));
   const agents: Subject['agents'] = {};
-  for (const { starter, standing } of parts)
-    if (!agents[starter.agent] || (kind === 'plugin' && standing.kind === 'refused'))
-      agents[starter.agent] = standing;
+  for (const { starter, loadState } of parts)
+    if (!agents[starter.agent] || (kind === 'plugin' && loadState.kind === 'refused'))
+      agents[starter.agent] = loadState;
   const active = parts
-    .filter(({ standing }) => standing.kind === 'active')
+    .filter(({ loadState }) => loadState.kind === 'active')
     .map((part) => seenFrom(dir, part));
   const loading = new Set(active.map(({ starter }) => starter.agent));
 
@@ -154,7 +154,7 @@ function subjectOf(first: Part, parts: Part[]): Subject {
       isLocalServer: kind === 'mcp-server' && parts.some(({ program }) => program),
     },
     agents,
-    standing: first.standing.kind === 'refused' ? { kind: 'active' } : first.standing,
+    loadState: first.loadState.kind === 'refused' ? { kind: 'active' } : first.loadState,
     project: entry.project,
     plugin: kind === 'plugin' ? undefined : entry.plugin,
     needs: [...needs.values()].map((need) => {

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { entriesAt, isMapping, listAt, textAt, valueAt } from '../../files/data.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import type { Env, Host } from '../../host/host.ts';
 import { variableName } from '../../host/variables.ts';
 import { msg, type Text } from '../../messages/message.ts';

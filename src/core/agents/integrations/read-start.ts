@@ -2,14 +2,14 @@ import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path
 import type { Catalog } from '../../catalog/catalog.ts';
 import { textAt } from '../../files/data.ts';
 import { attempt, isInside, textOf } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { fileIdentity } from '../../files/witness.ts';
 import type { Env } from '../../host/host.ts';
 import { inferSkill } from '../../infer/infer-skill.ts';
 import { distributionOf, STANDARD_MODULES } from '../../infer/vocabulary/python.ts';
 import { readHead, shebangOf } from '../../process/shebang.ts';
 import type { Need } from '../../skills/need.ts';
-import type { Use } from '../../skills/skill.ts';
+import type { AbilityUse } from '../../skills/skill.ts';
 import { blankSkill } from '../../skills/stored-skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
@@ -33,7 +33,7 @@ export interface Start {
 export interface StartNeeds {
   /** Those without evidence are named by the settings themselves. */
   needs: Need[];
-  uses: Use[];
+  uses: AbilityUse[];
   /** The first script that it starts, and the first program. */
   script?: string;
   program?: string;

@@ -7,7 +7,7 @@ import type { Os } from '../../host/host.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { msg } from '../../messages/message.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Sighting } from '../../skills/walk-folder.ts';
+import type { SkillLocation } from '../../skills/walk-folder.ts';
 import { pathsIn, strictJson } from '../formats/settings-file.ts';
 import type { Agent } from '../model/definition.ts';
 import { BRACED } from '../model/entry.ts';
@@ -108,9 +108,9 @@ function claudeView(place: Place): View {
     depth: 1,
     entries: () => claudeEntries(place, sources, managed, plugins),
     nameOf: commandName,
-    whyOff(skill, root, sighting) {
+    whyOff(skill, root, location) {
       const override =
-        setting('skillOverrides', commandName(skill, sighting)) ?? setting('skillOverrides', skill.name);
+        setting('skillOverrides', commandName(skill, location)) ?? setting('skillOverrides', skill.name);
       return !root.namespaced && override?.value === 'off'
         ? msg('agents.offBySetting', { setting: 'skillOverrides', file: override.file })
         : undefined;
@@ -138,7 +138,7 @@ function claudeView(place: Place): View {
 type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
 
 // To Claude Code, `name` is only a label.
-function commandName(skill: SkillDefinition, { steps }: Sighting): string {
+function commandName(skill: SkillDefinition, { steps }: SkillLocation): string {
   return (skill.format === 'single-file' ? undefined : steps.at(-1)) ?? skill.name;
 }
 

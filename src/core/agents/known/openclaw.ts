@@ -8,7 +8,7 @@ import { openClawEntries } from './openclaw-entries.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
-import type { Sighting } from '../../skills/walk-folder.ts';
+import type { SkillLocation } from '../../skills/walk-folder.ts';
 import {
   entryOf,
   openClawHome,
@@ -98,7 +98,7 @@ function openClawViews(place: Place): View[] {
   ];
   const linkTargets = textsAt(config.data, 'skills', 'load', 'allowSymlinkTargets').map(pathOf);
 
-  const whyUnreached = ({ files }: Sighting, root: Root, bytes: number): Text | undefined => {
+  const whyUnreached = ({ files }: SkillLocation, root: Root, bytes: number): Text | undefined => {
     const isUnder = (dir: string): boolean =>
       isInside(files.dir, dir) || isInside(files.dir, realPathOf(dir));
     if (!shared.includes(root) && !isUnder(root.dir) && !linkTargets.some(isUnder)) {

@@ -4,10 +4,10 @@ import type { Entry } from './entry.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import type { Environment } from './environment.ts';
 import type { Text } from '../../messages/message.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import type { Env, Host } from '../../host/host.ts';
 import type { Plugin, SkillDefinition } from '../../skills/skill.ts';
-import type { Sighting } from '../../skills/walk-folder.ts';
+import type { SkillLocation } from '../../skills/walk-folder.ts';
 
 /** A folder in which an agent looks for skills. */
 export interface Root {
@@ -42,12 +42,12 @@ export interface View {
   /** It passes over a hidden folder, a skill inside another, or a SKILL.md that is a link. */
   skips?: ('hidden' | 'nested' | 'linked-file')[];
   /** The name for which skills compete. Without it, all the skills of one name are loaded. */
-  nameOf?(skill: SkillDefinition, sighting: Sighting): string;
+  nameOf?(skill: SkillDefinition, location: SkillLocation): string;
   /** The order in which a root's skills are loaded, and whether a later one replaces an earlier. */
-  orderKey?: (sighting: Sighting) => string;
+  orderKey?: (location: SkillLocation) => string;
   lastWins?: boolean;
-  whyOff?(skill: SkillDefinition, root: Root, sighting: Sighting): Text | undefined;
-  whyUnreached?(sighting: Sighting, root: Root, bytes: number): Text | undefined;
+  whyOff?(skill: SkillDefinition, root: Root, location: SkillLocation): Text | undefined;
+  whyUnreached?(location: SkillLocation, root: Root, bytes: number): Text | undefined;
   /** For a skill that comes after so many `seen` and so many `loaded` in its root. */
   whyCrowdedOut?(seen: number, loaded: number): Text | undefined;
   /** What its commands get, which may differ by skill. Without it, just what its parent had. */

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { isUsersOwn, realPathOf, statOf, textOf } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { msg } from '../../messages/message.ts';
 import { NODE } from './families.ts';
 import type { Landing, ManagerRules, Parcel, Site } from './rules.ts';

@@ -1,6 +1,6 @@
 import { DEFAULT_BUDGET } from './inventory-text.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../../agents/agent.ts';
-import { asciiJson } from '../../text/ascii-json.ts';
+import { asciiJson } from '../../text/json.ts';
 
 /** The agents that can be connected. */
 export const HOOKED_AGENTS = AGENT_IDS.filter((agent) => AGENTS[agent].hook);

@@ -48,9 +48,9 @@ export interface Inventory {
 export function inventoryOf(scan: Snapshot, agent = scan.report.agent): Inventory {
   const { report, host, session } = scan;
   const isForModel = ({ skill }: PickedSkill): boolean => {
-    const standing = agent && skill.agents[agent];
+    const loadState = agent && skill.agents[agent];
     // Its author or the user keeps it from the model on purpose.
-    return !(standing?.kind === 'active' && standing.unlisted);
+    return !(loadState?.kind === 'active' && loadState.unlisted);
   };
   const view = agent ? viewFor(scan, agent) : scan;
   const skills = withSkills(view).filter(isForModel).map(entryOf);

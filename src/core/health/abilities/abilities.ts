@@ -6,8 +6,7 @@ import { skillSettings, type Config } from '../../store/config.ts';
 import type { Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { lostBrowser } from './browsers.ts';
-import { askAbility } from './questions.ts';
-import type { Tool } from './tool.ts';
+import { askAbility, type Tool } from './questions.ts';
 
 /** The skill with a need for each tool that is taken for granted, as sed is, but of which it uses an ability. */
 export function withUsedTools(skill: Skill, config: Config): Skill {

@@ -4,14 +4,14 @@ import { entriesAt, listAt, textAt } from '../../files/data.ts';
 import { attempt, entriesOf, realPathOf, statOf, textOf } from '../../files/disk.ts';
 import type { Host } from '../../host/host.ts';
 import { msg } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { oneLine } from '../../text/plain-text.ts';
 
 import { belongsToSkill, type Inspection } from '../inspection.ts';
 import { firstExecutable } from '../programs/copies.ts';
 import { pythonOf, sitesOf } from '../programs/python-sites.ts';
 import type { Finding } from '../report.ts';
-import type { Tool } from './tool.ts';
+import type { Tool } from './questions.ts';
 
 type Browser = Extract<Ability, { lacks: 'browser' }>;
 

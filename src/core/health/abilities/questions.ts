@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { addOnOf, type Ability, type Ask } from '../../catalog/abilities.ts';
 import { realPathOf } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { homebrewPrefixes } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
 import type { Inspection } from '../inspection.ts';
@@ -9,7 +9,7 @@ import { ask } from '../programs/ask.ts';
 import { reach } from '../programs/check-executable.ts';
 import { copiesOf } from '../programs/copies.ts';
 import type { Finding } from '../report.ts';
-import type { Tool } from './tool.ts';
+import type { NeedKind } from '../../skills/need.ts';
 
 type Asked = Extract<Ability, { ask: Ask }>;
 type Answer = 'yes' | 'no' | 'unsure';
@@ -115,4 +115,12 @@ async function answerOf(
     },
   });
   return answer ?? 'unsure';
+}
+
+/** A command or library that was found to work. */
+export interface Tool {
+  kind: NeedKind;
+  name: string;
+  /** As its finding gives it. */
+  path: string;
 }

@@ -4,7 +4,7 @@ import type { ScanContext } from '../../host/session.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { msg, oneOf, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
-import type { Standing, Subject } from '../../skills/skill.ts';
+import type { LoadState, Subject } from '../../skills/skill.ts';
 import { skillSettings } from '../../store/config.ts';
 import { usesAbilityOf } from '../abilities/abilities.ts';
 import type { AgentContext } from '../agent-context.ts';
@@ -90,9 +90,9 @@ function checksOf(
   const others: Check[] = [];
   const byScope = new Map<string | undefined, Questions>();
   for (const agent of agents) {
-    const standing = subject.agents[agent];
-    if (!standing) continue;
-    const fixed = fixedStatus(subject, shared.host, standing);
+    const loadState = subject.agents[agent];
+    if (!loadState) continue;
+    const fixed = fixedStatus(subject, shared.host, loadState);
     const check: Check = {
       agent,
       fixed,
@@ -116,7 +116,7 @@ function checksOf(
       ? (others.find(({ fixed }) => fixed?.status !== 'invalid') ?? others[0])
       : undefined;
   const own: Check = {
-    fixed: nearest?.fixed ?? fixedStatus(subject, shared.host, subject.standing),
+    fixed: nearest?.fixed ?? fixedStatus(subject, shared.host, subject.loadState),
     findings: [],
   };
   asked.set(own, questionsOf(shared, subject, own));
@@ -142,16 +142,16 @@ function questionsOf(
 }
 
 /** The status that no finding can change, if the subject has one. */
-function fixedStatus(subject: Subject, host: Host, standing: Standing): Verdict | undefined {
+function fixedStatus(subject: Subject, host: Host, loadState: LoadState): Verdict | undefined {
   const { os, arch } = subject;
   if (subject.readable === 'no') {
     const fault = subject.problems.find(({ severity }) => severity === 'error') ?? subject.problems[0];
     return { status: 'invalid', reason: fault?.message ?? msg('health.unreadable') };
   }
-  if (standing.kind === 'refused') return { status: 'invalid', reason: standing.reason };
-  if (standing.kind === 'disabled') return { status: 'disabled', reason: standing.reason };
-  if (standing.kind === 'shadowed') {
-    const { winner } = standing;
+  if (loadState.kind === 'refused') return { status: 'invalid', reason: loadState.reason };
+  if (loadState.kind === 'disabled') return { status: 'disabled', reason: loadState.reason };
+  if (loadState.kind === 'shadowed') {
+    const { winner } = loadState;
     return { status: 'shadowed', reason: msg('health.nameTaken', { winner }), shadowedBy: winner };
   }
   if (os.length > 0 && !os.includes(host.os) && !(host.wsl && os.includes('wsl'))) {

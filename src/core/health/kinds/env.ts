@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 
 import type { AgentId } from '../../agents/agent.ts';
-import { SKILL_DIR_VARIABLE } from '../../agents/discovery/reception.ts';
+import { SKILL_DIR_VARIABLE } from '../../agents/discovery/loader-result.ts';
 import { dotenv } from '../../agents/formats/env-files.ts';
 import { openSettings } from '../../agents/formats/settings-file.ts';
 import type { Env, Host } from '../../host/host.ts';
@@ -9,9 +9,8 @@ import { kindOfValue, variableName } from '../../host/variables.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { agentList, agentsOf, keyHolders, onlySome } from '../agents-of-skill.ts';
-import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
+import { absent, ownInspection, skillPath, withWarning, type Inspection, type Kind } from '../inspection.ts';
 import type { Finding } from '../report.ts';
-import { skillPath } from '../skill-path.ts';
 import { statOf } from '../../files/disk.ts';
 import { oneLine } from '../../text/plain-text.ts';
 

@@ -5,9 +5,8 @@ import type { Subject } from '../../skills/skill.ts';
 import { attempt, statOf } from '../../files/disk.ts';
 import { lstatSync } from '../../files/witness.ts';
 import { OWN_VENVS } from '../../host/python-environment.ts';
-import { cannotVerify, type Kind, type Inspection } from '../inspection.ts';
+import { cannotVerify, skillPath, type Inspection, type Kind } from '../inspection.ts';
 import type { Finding } from '../report.ts';
-import { skillPath } from '../skill-path.ts';
 import { checkModule } from './node-module.ts';
 import { checkScript } from './script.ts';
 

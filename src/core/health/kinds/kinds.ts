@@ -1,7 +1,6 @@
 import type { NeedKind } from '../../skills/need.ts';
 import type { Kind } from '../inspection.ts';
-import { anyCommand } from './any-command.ts';
-import { command } from './command.ts';
+import { anyCommand, command } from './command.ts';
 import { setting } from './config.ts';
 import { variable } from './env.ts';
 import { file } from './file.ts';

@@ -2,7 +2,7 @@ import { isPackagesOnly, pythonIn, type PythonEnvironment } from '../../host/pyt
 import { findDistribution, hasModule } from '../../host/site-packages.ts';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
 import { pythonOf, sitesOf, typesOwnVenv } from '../programs/python-sites.ts';
 import type { Finding } from '../report.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { msg } from '../../messages/message.ts';
 import { attempt, entriesOf, statOf, textOf } from '../../files/disk.ts';
-import { fileIdentity } from '../../files/file-identity.ts';
+import { fileIdentity } from '../../files/witness.ts';
 
 import { type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';

@@ -4,8 +4,7 @@ import { codeOf } from '../../messages/errors.ts';
 import { readText } from '../../files/read-text.ts';
 import { inFolder } from '../../skills/skill-files.ts';
 import type { Skill, SkillDefinition } from '../../skills/skill.ts';
-import { fileIdentity } from '../../files/file-identity.ts';
-import { readdirSync } from '../../files/witness.ts';
+import { fileIdentity, readdirSync } from '../../files/witness.ts';
 
 /** A skill's folder, within limits. Paths are relative to it, with `/`. */
 export interface SkillFiles {

@@ -1,10 +1,10 @@
 import { abilityNamed, type Ability } from '../../catalog/abilities.ts';
-import type { Use } from '../../skills/skill.ts';
+import type { AbilityUse } from '../../skills/skill.ts';
 import { keptEvidence } from './evidence.ts';
 import { isMainShare, type Candidate, type CandidateInSkill } from './importance.ts';
 
 /** What the skill's main job uses of a tool that it needs, unless something shows that it can do without. */
-export function usesOf(candidate: CandidateInSkill): Use[] {
+export function usesOf(candidate: CandidateInSkill): AbilityUse[] {
   const { name, occurrences, purpose, notes } = candidate;
   const kind = candidate.kind === 'python' || candidate.kind === 'node' ? candidate.kind : 'command';
   return [...new Set(occurrences.flatMap(({ abilities = [] }) => abilities))].flatMap((ability) => {
@@ -27,7 +27,7 @@ export function usesOf(candidate: CandidateInSkill): Use[] {
 
 /** What a tool needs in turn for this use, unless the skill knows a way round it or names a build that has it. */
 export function companionOf(
-  use: Use,
+  use: AbilityUse,
   candidates: Candidate[],
 ): Extract<Ability, { lacks: 'companion' }> | undefined {
   const ability = abilityNamed(use.ability);

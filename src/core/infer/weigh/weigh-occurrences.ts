@@ -1,7 +1,7 @@
 import { UNEVEN_COMMANDS } from '../vocabulary/commands.ts';
 import { commandName } from '../code/read-command.ts';
 import { companionOf, usesOf } from './abilities.ts';
-import type { Use } from '../../skills/skill.ts';
+import type { AbilityUse } from '../../skills/skill.ts';
 import type { Need } from '../../skills/need.ts';
 import { byNumbers } from '../../text/number-order.ts';
 import { withOneKeyOfSeveral, withOneToolOfSeveral } from './choices.ts';
@@ -22,7 +22,7 @@ export function weighOccurrences(
   scripts: Scripts,
   recipes: PackageRecipe[],
   declared: Need[],
-): { needs: Need[]; granted: Need[]; uses: Use[] } {
+): { needs: Need[]; granted: Need[]; uses: AbilityUse[] } {
   const candidates = candidatesOf(notes);
   const busiest = Math.max(
     scripts.examples,
@@ -31,7 +31,7 @@ export function weighOccurrences(
   );
   const needs: Need[] = [];
   const granted: Need[] = [];
-  const uses: Use[] = [];
+  const uses: AbilityUse[] = [];
   for (const item of candidates) {
     const { kind, name, occurrences, roles, examples } = item;
     const candidate = {

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { agentHome } from '../../agents/agent.ts';
 import type { CatalogDownload, CatalogEntry } from '../../catalog/catalog.ts';
 import { isInside } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { existsSync } from '../../files/witness.ts';
 import { satisfies } from '../../health/versions.ts';
 import { msg } from '../../messages/message.ts';

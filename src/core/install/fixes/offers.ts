@@ -4,7 +4,7 @@ import debianPackages from '../../../../resources/catalog/python-debian.json';
 import { isPackageName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Offer, OfferQuestion } from '../../catalog/managers/rules.ts';
 import { statOf } from '../../files/disk.ts';
-import { fileIdentity } from '../../files/file-identity.ts';
+import { fileIdentity } from '../../files/witness.ts';
 import { belongsToSkill } from '../../health/inspection.ts';
 import type { Machine } from './machine.ts';
 

@@ -3,7 +3,7 @@ import { existsSync } from '../../files/witness.ts';
 import type { Host } from '../../host/host.ts';
 import { isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { quoted } from '../describe-task.ts';

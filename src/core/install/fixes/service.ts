@@ -3,7 +3,7 @@ import type { AgentId } from '../../agents/agent.ts';
 import type { Environment } from '../../agents/model/environment.ts';
 import { isUsersOwn } from '../../files/disk.ts';
 import { msg } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import type { Gap } from '../gap.ts';
 import type { Fix } from '../plan.ts';
 import { chainOf, makeFix, type Candidate } from './fix.ts';

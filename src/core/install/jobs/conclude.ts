@@ -4,7 +4,7 @@ import type { InstallJob } from '../install-job.ts';
 import { causeText, stopsEveryPackage } from './causes.ts';
 import type { CallResult } from './run-call.ts';
 import type { Queued } from './schedule.ts';
-import { judge, stillFound } from './verdict.ts';
+import { verifyStep, stillFound } from './verify.ts';
 
 export type Ending = Pick<InstallJob, 'state' | 'message' | 'newest' | 'cause'>;
 
@@ -29,11 +29,11 @@ export async function conclude(
     const rest = outcome.isKept ? undefined : stillFound(step.task, scan);
     return { state: 'succeeded', message: sentences(outcome.remark, rest, caveat) };
   }
-  const verdict = scan && judge(step, outcome.code, scan);
-  if (verdict && verdict.state !== 'failed') {
-    entry.hasLanded = verdict.state === 'landed';
+  const verified = scan && verifyStep(step, outcome.code, scan);
+  if (verified && verified.state !== 'failed') {
+    entry.hasLanded = verified.state === 'landed';
     if (entry.hasLanded && step.needs.length > 0) return undefined;
-    return { state: 'succeeded', message: sentences(verdict.message, outcome.remark, caveat) };
+    return { state: 'succeeded', message: sentences(verified.message, outcome.remark, caveat) };
   }
   entry.stopper.signal.throwIfAborted();
   // One wrong name fails a whole call, and one job's cancelling ends it.
@@ -41,6 +41,6 @@ export async function conclude(
     entry.runsAlone = !signal.aborted;
     return 'again';
   }
-  const message = cause ? sentences(error, causeText(cause)) : sentences(error ?? verdict?.message, caveat);
-  return { state: 'failed', message, cause, newest: verdict?.newest };
+  const message = cause ? sentences(error, causeText(cause)) : sentences(error ?? verified?.message, caveat);
+  return { state: 'failed', message, cause, newest: verified?.newest };
 }

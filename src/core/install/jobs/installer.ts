@@ -15,7 +15,7 @@ import { conclude, type Ending } from './conclude.ts';
 import { openJobOutput, secretsOf, type JobOutput } from './job-output.ts';
 import { runCall } from './run-call.ts';
 import { linkUp, nextMove, sharersOf, type Queued } from './schedule.ts';
-import { judgeAgain, readyOf } from './verdict.ts';
+import { verifyAgain, readyOf } from './verify.ts';
 
 export interface InstallerOptions {
   /** A new scan that uses no cached version and no cached login shell. It decides whether a job succeeded. */
@@ -133,7 +133,7 @@ export function createInstaller(options: InstallerOptions): Installer {
   };
 
   const recheck = async ({ job }: Entry): Promise<Ending> => {
-    const { state, ...rest } = judgeAgain(job.step, await rescan());
+    const { state, ...rest } = verifyAgain(job.step, await rescan());
     return { state: state === 'landed' ? 'succeeded' : state, ...rest };
   };
 

@@ -10,7 +10,7 @@ import type { Exit, Job, Launch } from '../../process/job.ts';
 import { startJob } from '../../process/piped-job.ts';
 import { probe, type ProbeResult } from '../../process/probe.ts';
 import type { Env } from '../../process/system.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { rulesOf } from '../calls.ts';
 import { failure } from '../failure.ts';
 import { addToPath, linkCommand, repairFile } from '../journal/file-changes.ts';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { entriesOf } from '../../files/disk.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { failure } from '../failure.ts';
 import { forgetChange, listChanges, pathFixOf, type Change, type Recording } from '../journal/journal.ts';
 import { packageGraph, type PackageGraph } from '../journal/packages.ts';

@@ -1,5 +1,5 @@
 import { msg, type Text } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import type { Effect } from './effect.ts';
 
 /** What taking these effects back does, a line each. A manager's commands are shown apart. */

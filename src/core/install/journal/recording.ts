@@ -7,7 +7,7 @@ import type { ScanContext } from '../../host/session.ts';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { runningFolder, type Places } from '../../store/places.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import type { Effect } from './effect.ts';
 import {
   readJournal,

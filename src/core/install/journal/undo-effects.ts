@@ -8,7 +8,7 @@ import { editUserPath } from '../../host/registry.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { commaList, msg, sentences, type Text } from '../../messages/message.ts';
 import { distinct } from '../../messages/speaker.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { editServicePath } from '../service-path.ts';
 import { identityOf, type Effect, type FileEffect, type KeyEffect } from './effect.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { causeOf, SkillbarError } from '../../messages/errors.ts';
 import { commaList, msg } from '../../messages/message.ts';

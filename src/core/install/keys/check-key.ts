@@ -8,7 +8,7 @@ import type { ScanContext } from '../../host/session.ts';
 import { startUpFiles } from '../../host/shells.ts';
 import { variableName } from '../../host/variables.ts';
 import { msg, type Text } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import type { KeyPlan, KeyTarget } from './key-targets.ts';
 
 /** Reads each agent's environment anew. Returns why, for each target whose agents would not get this very value. */

@@ -8,7 +8,7 @@ import { kindOfValue } from '../../host/variables.ts';
 import { SkillbarError, type ErrorCode } from '../../messages/errors.ts';
 import { allOf, msg, sentences, type Text } from '../../messages/message.ts';
 import { distinct } from '../../messages/speaker.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { shellWords } from '../../text/shell-words.ts';
 import { profileOf, waitsForLogin } from '../fixes/path.ts';
 import type { KeyEffect } from '../journal/effect.ts';

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { statOf } from '../../files/disk.ts';
-import { expandHome } from '../../files/expand-home.ts';
+import { expandHome } from '../../files/home-path.ts';
 import { SkillbarError } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 

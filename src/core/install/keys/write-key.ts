@@ -4,7 +4,7 @@ import { editFile, readForEditing } from '../../files/edit-file.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { SkillbarError } from '../../messages/errors.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import type { KeyEffect } from '../journal/effect.ts';
 import { addLine } from '../journal/file-changes.ts';

@@ -7,7 +7,7 @@ import { allOf, msg, sentences, type Text } from '../../messages/message.ts';
 import { english } from '../../messages/speaker.ts';
 import { needKey } from '../../skills/need.ts';
 import type { Recipe } from '../../skills/recipe.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import { fullName } from '../../text/full-name.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';

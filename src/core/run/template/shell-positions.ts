@@ -2,14 +2,14 @@ import { forEachChild, parse, type HereDoc, type SyntaxNode } from 'unbash';
 import { TemplateFault } from './template-fault.ts';
 import { TEMPLATE_LIMITS } from './limits.ts';
 import { msg } from '../../messages/message.ts';
-import { isCodeInput, runsItsInput, wordUse, type Use } from './word-use.ts';
+import { isCodeInput, runsItsInput, wordUse, type WordUse } from './word-use.ts';
 
 export type Quoting = 'plain' | 'double' | 'single' | 'ansi-c' | 'bare' | 'quoted-heredoc' | 'delimiter';
 
 /** Where a marker stands in a script. `bare` is a heredoc or arithmetic, where quotes would be taken as text. */
 export interface Position {
   quoting: Quoting;
-  uses: Set<Use>;
+  uses: Set<WordUse>;
 }
 
 export interface ShellReading {
@@ -35,7 +35,7 @@ export function replaceMarkers(text: string, replace: (index: number) => string)
 
 interface Surroundings {
   quoting: Quoting;
-  use?: Use;
+  use?: WordUse;
 }
 
 // A level that its author sees, such as `"$( )"`, is up to this many in the syntax tree.
@@ -60,7 +60,7 @@ function readTree(script: string): ShellReading {
     errors: [...(root.errors ?? [])],
   };
   const assigned = new Map<string, number[]>();
-  const variableUses: [name: string, use: Use][] = [];
+  const variableUses: [name: string, use: WordUse][] = [];
 
   // Nodes are visited from the outside in, so the innermost quoting is the one that stays.
   const visit = (

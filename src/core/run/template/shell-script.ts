@@ -12,7 +12,7 @@ import {
   type Position,
   type Quoting,
 } from './shell-positions.ts';
-import type { Use } from './word-use.ts';
+import type { WordUse } from './word-use.ts';
 
 export interface PlacedSlot extends Slot, Position {
   /** The characters on either side of it, but for quotes. */
@@ -58,7 +58,7 @@ export function shellScript(pieces: readonly Piece[]): ShellScript {
   }
   const { positions, heredocs, takesArguments, errors } = readShell(marked);
   const slots = spans.map(({ slot, start, end }, index): PlacedSlot => {
-    const { quoting = 'plain', uses = new Set<Use>() } = positions.get(index) ?? {};
+    const { quoting = 'plain', uses = new Set<WordUse>() } = positions.get(index) ?? {};
     const before = /([^"']?)["']*$/.exec(marked.slice(Math.max(0, start - 4), start))?.[1] ?? '';
     return { ...slot, quoting, uses, before, after: /[^"']/.exec(marked.slice(end))?.[0] ?? '' };
   });

@@ -5,7 +5,7 @@ import type { Command, Pipeline, SyntaxNode, Word } from 'unbash';
  * What a script does with a word. `code`, `arithmetic` and `command` would execute a value however it is quoted.
  * The others say what a path is needed for.
  */
-export type Use = 'code' | 'arithmetic' | 'command' | 'read' | 'write' | 'write-file';
+export type WordUse = 'code' | 'arithmetic' | 'command' | 'read' | 'write' | 'write-file';
 
 const SHELL = /^(?:ba|da|z|k|fi)?sh$/;
 /** Interpreters, each with the flag whose argument is a program. */
@@ -21,7 +21,7 @@ const WRITES_EVERY_OPERAND = /^(?:mkdir|rm|rmdir|chmod|mv|truncate)$/;
 const WRITES_LAST_OPERAND = /^(?:cp|ln|rsync|scp|install|ffmpeg|convert|magick)$/;
 const OUTPUT_FLAG = /^(?:-o|-O|--out|--output(?:-\w+)?|--out-?(?:dir|file)|--dest(?:ination)?|of)(?:=|$)/;
 
-export function wordUse(word: Word, parent: SyntaxNode): Use | undefined {
+export function wordUse(word: Word, parent: SyntaxNode): WordUse | undefined {
   switch (parent.type) {
     case 'Redirect':
       return parent.operator === '<' ? 'read' : 'write-file';
@@ -51,12 +51,12 @@ interface Before {
   isInPlace: boolean;
 }
 
-const usesByCommand = new WeakMap<Command, Map<Word, Use | undefined>>();
+const usesByCommand = new WeakMap<Command, Map<Word, WordUse | undefined>>();
 
-function argumentUses(command: Command): Map<Word, Use | undefined> {
+function argumentUses(command: Command): Map<Word, WordUse | undefined> {
   const known = usesByCommand.get(command);
   if (known) return known;
-  const uses = new Map<Word, Use | undefined>();
+  const uses = new Map<Word, WordUse | undefined>();
   const [name, words] = [nameOf(command), wordsOf(command)];
   const before: Before = { previous: '', operands: 0, codeFlags: new Set(), isInPlace: false };
   for (const [index, word] of words.entries()) {
@@ -71,7 +71,7 @@ function argumentUses(command: Command): Map<Word, Use | undefined> {
   return uses;
 }
 
-function argumentUse(name: string, value: string, before: Before, isLast: boolean): Use | undefined {
+function argumentUse(name: string, value: string, before: Before, isLast: boolean): WordUse | undefined {
   const { previous, operands, codeFlags, isInPlace } = before;
   if ([...codeFlags].some((flag) => flag.test(previous))) return 'code';
   if (/^(?:eval|trap|watch|declare|typeset|local|unset)$/.test(name) || (name === 'ssh' && operands > 0))

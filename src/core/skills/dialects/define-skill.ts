@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { detached } from '../../text/detached.ts';
-import { oneLine } from '../../text/plain-text.ts';
+import { detached, oneLine } from '../../text/plain-text.ts';
 
 import { hookCommands } from '../hooks.ts';
 import type { Hint, Program, SkillDefinition } from '../skill.ts';
@@ -23,7 +22,7 @@ interface Sources {
 
 const MAX_NAME = 200;
 
-/** What a skill's parsed files say. Faults go to each root's findings, or with the template's. */
+/** What a skill's parsed files say. Faults go to each root's noted, or with the template's. */
 export function defineSkill({
   roots,
   markdown,

@@ -10,15 +10,15 @@ import { isMapping } from '../../files/data.ts';
 export interface Field {
   value: unknown;
   path: KeyPath;
-  source: { file: string; yaml: YamlFile; findings: Finding[] };
+  source: { file: string; yaml: YamlFile; noted: ParseProblem[] };
 }
 
-export interface Finding extends Problem {
+export interface ParseProblem extends Problem {
   /** What it does to the skill. */
   effect: 'invalid' | 'partly' | 'none' | 'lint-only';
 }
 
-export const FINDINGS = {
+export const PARSE_PROBLEMS = {
   ambiguous: { code: 'ERR_SKILL_AMBIGUOUS', severity: 'error', effect: 'invalid' },
   unreadable: { code: 'ERR_SKILL_DECLARATION', severity: 'error', effect: 'partly' },
   uncheckable: { code: 'WARN_SKILL_UNCHECKED', severity: 'warning', effect: 'partly' },
@@ -26,7 +26,7 @@ export const FINDINGS = {
   advice: { code: 'WARN_SKILL_STYLE', severity: 'warning', effect: 'lint-only' },
 } as const;
 
-export type FindingKind = keyof typeof FINDINGS;
+export type FindingKind = keyof typeof PARSE_PROBLEMS;
 
 // Past this many, more faults in one file say nothing new.
 const MAX_FINDINGS = 100;
@@ -41,11 +41,11 @@ export function report<Id extends MessageId>(
 }
 
 export function reportText({ source, path }: Field, kind: FindingKind, fault: Text): void {
-  const { file, yaml, findings } = source;
-  if (findings.length >= MAX_FINDINGS && findings.some(({ code }) => code === FINDINGS[kind].code)) return;
+  const { file, yaml, noted } = source;
+  if (noted.length >= MAX_FINDINGS && noted.some(({ code }) => code === PARSE_PROBLEMS[kind].code)) return;
   const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
   const message = msg('skills.field', { path: oneLine(where.slice(1), 100), fault });
-  findings.push({ ...FINDINGS[kind], message, file, line: yaml.lineOf(path) });
+  noted.push({ ...PARSE_PROBLEMS[kind], message, file, line: yaml.lineOf(path) });
 }
 
 export function lineOf({ source, path }: Field): number {

@@ -3,11 +3,11 @@ import { codeBlocks, lineAt, type CodeBlock } from '../code-blocks.ts';
 import { LIMITS } from '../limits.ts';
 import type { Program } from '../skill.ts';
 
-import { FINDINGS, type Finding } from './field.ts';
+import { PARSE_PROBLEMS, type ParseProblem } from './field.ts';
 
 export interface Template {
   program?: Program;
-  fault?: Finding;
+  fault?: ParseProblem;
 }
 
 const SHELL = /^(bash|sh|shell|zsh|dash|shell-script|shellscript)$/;
@@ -29,13 +29,13 @@ const PROSE_RESUMES =
 /** The script in a skill's body. */
 export function findTemplate(body: string, bodyLine: number, singleFile: boolean): Template {
   // A folder's SKILL.md still serves its agent as instructions.
-  const unusable = singleFile ? FINDINGS.ambiguous : FINDINGS.ignored;
+  const unusable = singleFile ? PARSE_PROBLEMS.ambiguous : PARSE_PROBLEMS.ignored;
   const limit = LIMITS.templateCharacters;
   if (body.length > limit) {
     const message = msg('skills.longProgram', { limit });
     return {
       fault: {
-        ...(singleFile ? unusable : FINDINGS.unreadable),
+        ...(singleFile ? unusable : PARSE_PROBLEMS.unreadable),
         code: 'ERR_SKILL_LIMIT',
         message,
         line: bodyLine,
@@ -66,7 +66,7 @@ export function findTemplate(body: string, bodyLine: number, singleFile: boolean
   const source = block.text.slice(0, PROSE_RESUMES.exec(block.text)?.index).trimEnd();
   if (!block.open && source === block.text.trimEnd()) return { program };
   const message = msg('skills.openBlock', { line: line + lineAt(source, source.length) - 1 });
-  return { program: { ...program, source }, fault: { ...FINDINGS.advice, message, line: line - 1 } };
+  return { program: { ...program, source }, fault: { ...PARSE_PROBLEMS.advice, message, line: line - 1 } };
 }
 
 function bareScript(body: string, bodyLine: number): Program | undefined {

@@ -7,7 +7,7 @@ import { msg, type Text } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { lineAt } from '../code-blocks.ts';
 import { defineSkill } from '../dialects/define-skill.ts';
-import { FINDINGS, type Field, type Finding } from '../dialects/field.ts';
+import { PARSE_PROBLEMS, type Field, type ParseProblem } from '../dialects/field.ts';
 import { LIMITS } from '../limits.ts';
 
 import type { SkillFiles } from '../skill-files.ts';
@@ -44,14 +44,14 @@ export function parseSkill(
   read: (path: string) => DecodedText = (path) =>
     readText(path, isProgramFile(files) ? LIMITS.singleFileBytes : LIMITS.fileBytes),
 ): ParsedSkill {
-  const findings: Finding[] = [];
+  const noted: ParseProblem[] = [];
   const hash = createHash('sha256').update(`${files.format} ${basename(files.dir)}/${files.fileName}`);
   let decoded: DecodedText | undefined;
   const guarded = <Result>(file: string | undefined, step: (file: string) => Result): Result | undefined => {
     try {
       return file === undefined ? undefined : step(file);
     } catch (error) {
-      findings.push(faultOf(error, file));
+      noted.push(faultOf(error, file));
       return undefined;
     }
   };
@@ -61,7 +61,7 @@ export function parseSkill(
   ): (Parts & { root?: Field }) | undefined =>
     guarded(path, (file) => {
       const note = (code: string, message: Text, line: number): number =>
-        findings.push({ ...FINDINGS.unreadable, code, message, file, line });
+        noted.push({ ...PARSE_PROBLEMS.unreadable, code, message, file, line });
       const content = read(file);
       const name = file.startsWith(files.dir) ? file.slice(files.dir.length) : relative(files.dir, file);
       hash.update(`\0${name} ${content.text.length}\0`).update(content.text);
@@ -70,28 +70,28 @@ export function parseSkill(
       const { yaml } = parts;
       const [odd] = yaml?.odd ?? [];
       if (odd) note('ERR_SKILL_CHARACTER', describeOdd(odd), odd.line);
-      return { ...parts, root: yaml && { value: yaml.data, path: [], source: { file, yaml, findings } } };
+      return { ...parts, root: yaml && { value: yaml.data, path: [], source: { file, yaml, noted } } };
     });
   const markdown = open(files.markdown, (content) => readMarkdown(content, files));
   const manifest = open(files.manifest, readManifest);
-  const before = findings.length;
+  const before = noted.length;
   const codex = open(files.codexFile, readManifest)?.root;
   // Codex loads the skill without that file.
-  for (const finding of findings.slice(before)) finding.effect = 'partly';
+  for (const each of noted.slice(before)) each.effect = 'partly';
 
   const singleFile = isProgramFile(files);
   const roots = [markdown?.root, manifest?.root].filter((root) => root !== undefined);
   const { fault, ...said } =
     guarded(files.path, () => defineSkill({ roots, markdown, codex, singleFile })) ?? {};
-  if (fault) findings.push({ ...fault, file: files.path });
+  if (fault) noted.push({ ...fault, file: files.path });
   if (files.secondManifest) {
     const message = msg('skills.secondManifest', { file: files.secondManifest });
-    findings.push({ ...FINDINGS.ambiguous, effect: 'partly', message, file: files.manifest, line: 1 });
+    noted.push({ ...PARSE_PROBLEMS.ambiguous, effect: 'partly', message, file: files.manifest, line: 1 });
   }
 
-  const has = (effect: Finding['effect']): boolean => findings.some((finding) => finding.effect === effect);
+  const has = (effect: ParseProblem['effect']): boolean => noted.some((each) => each.effect === effect);
   const problems = (forAuthors: boolean): Problem[] =>
-    findings.flatMap(({ effect, ...problem }) => ((effect === 'lint-only') === forAuthors ? [problem] : []));
+    noted.flatMap(({ effect, ...problem }) => ((effect === 'lint-only') === forAuthors ? [problem] : []));
   const definition = Object.assign(blankSkill(files, markdown?.bodyLine), said, {
     name:
       said.name ??
@@ -141,7 +141,7 @@ function readMarkdown({ text }: DecodedText, files: SkillFiles): MarkdownFile {
   return markdown;
 }
 
-function faultOf(error: unknown, file?: string): Finding {
+function faultOf(error: unknown, file?: string): ParseProblem {
   const fault = { severity: 'error', effect: 'invalid', file } as const;
   if (error instanceof SyntaxFault)
     return { code: error.code, message: error.text, line: error.line, ...fault };

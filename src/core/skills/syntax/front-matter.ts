@@ -1,6 +1,6 @@
 import matter from 'gray-matter';
 import { msg } from '../../messages/message.ts';
-import { detached } from '../../text/detached.ts';
+import { detached } from '../../text/plain-text.ts';
 import { lineAt } from '../code-blocks.ts';
 
 import { asItLooks, INVISIBLE, ODD_SPACE, oddOn } from './odd-characters.ts';

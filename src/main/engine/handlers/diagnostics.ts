@@ -1,5 +1,5 @@
 import { allRows } from '../../../core/health/report.ts';
-import { abbreviateHome } from '../../../core/text/abbreviate-home.ts';
+import { abbreviateHome } from '../../../core/files/home-path.ts';
 import type { Scan } from '../../../core/scan.ts';
 import { failureOf } from '../../../shared/outcome.ts';
 

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { statOf } from '../../../core/files/disk.ts';
 import { msg } from '../../../core/messages/message.ts';
 import { SkillbarError } from '../../../core/messages/errors.ts';
-import { expandHome } from '../../../core/files/expand-home.ts';
+import { expandHome } from '../../../core/files/home-path.ts';
 import type { ConfigEdit } from '../../../core/store/config-file.ts';
 import { readConfig } from '../../../core/store/config.ts';
 import type { Places } from '../../../core/store/places.ts';

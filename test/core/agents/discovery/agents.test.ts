@@ -63,19 +63,19 @@ test.each([
   ['.copilot', '.github', 'shadowed', 'active'],
   ['.config/opencode', '.opencode', 'shadowed', 'active'],
   ['.codex', '.codex', 'active', 'active'],
-])("of two skills with one name, in %s and the project's %s", async (personal, project, ...standings) => {
+])("of two skills with one name, in %s and the project's %s", async (personal, project, ...loadStates) => {
   const home = makeHome();
   const folders = [`${personal}/skills`, `repo/${project}/skills`];
   for (const folder of folders) home.skill('x', {}, '', folder);
   const found = await discover(home, { cwd: join(home.dir, 'repo'), env: TRUSTED });
-  expect(folders.map((folder) => found.standings[`${folder}/x`])).toEqual(standings);
+  expect(folders.map((folder) => found.loadStates[`${folder}/x`])).toEqual(loadStates);
 });
 
 test("`projects` hide neither one another's skills nor the user's", async () => {
   const home = makeHome();
   for (const folder of ['.', 'a', 'b']) home.skill('x', {}, '', `${folder}/.gemini/skills`);
-  const { standings, at } = await discover(home, { config: { projects: ['~/a', '~/b'] }, env: TRUSTED });
-  expect(Object.values(standings)).toEqual(['active', 'active', 'active']);
+  const { loadStates, at } = await discover(home, { config: { projects: ['~/a', '~/b'] }, env: TRUSTED });
+  expect(Object.values(loadStates)).toEqual(['active', 'active', 'active']);
   expect(at['b/.gemini/skills/x']?.project).toBe(join(home.dir, 'b'));
 });
 
@@ -94,7 +94,7 @@ test.each([
   const home = makeHome();
   for (const name of ['on', 'off-one']) home.skill(name, {}, '', `${folder}/skills`);
   home.write(`${folder}/${file}`, text);
-  expect((await discover(home)).standings).toEqual({
+  expect((await discover(home)).loadStates).toEqual({
     [`${folder}/skills/on`]: 'active',
     [`${folder}/skills/off-one`]: 'disabled',
   });
@@ -119,7 +119,7 @@ test("only a Claude plugin's installed version counts", async () => {
   };
   home.write('.claude/plugins/installed_plugins.json', JSON.stringify({ version: 2, plugins }));
   home.write('.claude/settings.json', '{"enabledPlugins": {"docs@market": true, "mono@market": true}}');
-  expect((await discover(home)).standings).toEqual({
+  expect((await discover(home)).loadStates).toEqual({
     '.claude/skills/pdf': 'active',
     [`${cache}/docs/2.0.0/skills/pdf`]: 'active',
     [`${cache}/mono/1/skills/pdf`]: 'active',
@@ -140,12 +140,12 @@ test('damaged settings are reported without their text, and cost no skill', asyn
   home.skill('x', {}, '', '.codex/skills');
   home.write('.codex/config.toml', '[skills]\ntoken = "hunter2');
   home.write('.openclaw/openclaw.json', '{\n apiKey: hunter2 }');
-  const { problems, standings } = await discover(home);
+  const { problems, loadStates } = await discover(home);
   expect(problems).toMatchObject([
     { code: 'WARN_AGENT_SETTINGS', line: 2 },
     { code: 'WARN_AGENT_SETTINGS', line: 2 },
   ]);
-  expect([JSON.stringify(problems).includes('hunter2'), standings]).toEqual([
+  expect([JSON.stringify(problems).includes('hunter2'), loadStates]).toEqual([
     false,
     { '.codex/skills/x': 'active' },
   ]);
@@ -186,8 +186,8 @@ test('of a Codex plugin, the highest version counts, and only when the config na
     '.codex/config.toml',
     '[plugins."docs@market"]\nenabled = true\n[plugins."dev@market"]\n[plugins."off@market"]\nenabled = false',
   );
-  const { standings, at } = await discover(home);
-  expect(standings).toEqual({
+  const { loadStates, at } = await discover(home);
+  expect(loadStates).toEqual({
     [`${cache}/docs/1.10.0/skills/pdf`]: 'active',
     [`${cache}/dev/local/skills/pdf`]: 'active',
     [`${cache}/off/1/skills/pdf`]: 'disabled',
@@ -222,14 +222,14 @@ test.each([
   [{ repo: 'TRUST_FOLDER' }, 'repo/app', 'disabled'],
 ])(
   "with the trusted folders %j, Gemini CLI started in %s has a project's skill %s",
-  async (rules, cwd, standing) => {
+  async (rules, cwd, loadState) => {
     const home = makeHome();
     home.skill('x', {}, '', 'repo/.gemini/skills');
     mkdirSync(join(home.dir, 'repo/.git'));
     const trusted = Object.entries(rules).map(([folder, level]) => [join(home.dir, folder), level]);
     home.write('.gemini/trustedFolders.json', JSON.stringify(Object.fromEntries(trusted)));
-    expect((await discover(home, { cwd: join(home.dir, cwd) })).standings).toEqual({
-      'repo/.gemini/skills/x': standing,
+    expect((await discover(home, { cwd: join(home.dir, cwd) })).loadStates).toEqual({
+      'repo/.gemini/skills/x': loadState,
     });
   },
 );
@@ -239,7 +239,7 @@ test('a Gemini CLI extension is switched off by folder', async () => {
   for (const name of ['on', 'off']) home.skill(name, {}, '', `.gemini/extensions/${name}/skills`);
   const rules = { on: { overrides: [`!${home.dir}/work/*`] }, off: { overrides: [`!${home.dir}/*`] } };
   home.write('.gemini/extensions/extension-enablement.json', JSON.stringify(rules));
-  expect((await discover(home)).standings).toEqual({
+  expect((await discover(home)).loadStates).toEqual({
     '.gemini/extensions/on/skills/on': 'active',
     '.gemini/extensions/off/skills/off': 'disabled',
   });

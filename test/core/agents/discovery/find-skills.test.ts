@@ -36,9 +36,9 @@ test('the first --dir wins a name, and the loser names the winner', async () => 
   const [winner] = ['z', 'a'].map((folder) => home.skill('pdf', {}, '', folder));
   home.write('z/broken/SKILL.md', '---\nname: [');
   home.skill('broken', {}, '', 'a');
-  const { at, standings } = await discover(home, { dirs: [join(home.dir, 'z'), join(home.dir, 'a')] });
-  expect(at['a/pdf']?.standing).toEqual({ kind: 'shadowed', winner });
-  expect(standings).toMatchObject({ 'z/pdf': 'active', 'a/broken': 'active' });
+  const { at, loadStates } = await discover(home, { dirs: [join(home.dir, 'z'), join(home.dir, 'a')] });
+  expect(at['a/pdf']?.loadState).toEqual({ kind: 'shadowed', winner });
+  expect(loadStates).toMatchObject({ 'z/pdf': 'active', 'a/broken': 'active' });
 });
 
 test("--dir takes one skill's folder or file, names its agent, and must exist", async () => {
@@ -60,7 +60,7 @@ test("skillDirs are scanned, and take a name from Skillbar's own skills", async 
   const { skills, problems } = await discover(home, { config: { skillDirs: ['~/team', '~/absent'] } });
   expect(skills.find(({ path }) => path === shipped!.path)).toMatchObject({
     bundled: true,
-    standing: { kind: 'shadowed', winner },
+    loadState: { kind: 'shadowed', winner },
   });
   expect(problems).toMatchObject([{ code: 'WARN_FOLDER_MISSING' }]);
 });
@@ -74,8 +74,8 @@ test('linked copies are one skill with several agents, and loops end', async () 
     const links = { pdf: folder, again: folder, self: '.', up: '../..', knot: 'knot', gone: 'nowhere' };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(home.dir, root, name));
   }
-  const { agents, standings, problems } = await discover(home);
-  expect([agents, standings]).toEqual([{ 'store/pdf': 'claude codex' }, { 'store/pdf': 'active' }]);
+  const { agents, loadStates, problems } = await discover(home);
+  expect([agents, loadStates]).toEqual([{ 'store/pdf': 'claude codex' }, { 'store/pdf': 'active' }]);
   expect(problems.map(({ message }) => english(message))).toEqual(
     Array(4).fill(expect.stringContaining('leads nowhere')),
   );
@@ -128,7 +128,7 @@ test('a folder that cannot be read is reported', () => {
   if (isRoot) process.seteuid?.(65534);
   try {
     expect(walkFolder(home.skills)).toMatchObject({
-      sightings: [{ steps: ['good'] }],
+      locations: [{ steps: ['good'] }],
       problems: [{ code: 'WARN_FOLDER_UNREADABLE', file: locked }],
     });
   } finally {
@@ -139,10 +139,10 @@ test('a folder that cannot be read is reported', () => {
 test('a skill that vanishes during a scan is left out', async () => {
   const home = makeHome();
   const [kept, gone] = [home.skill('a'), home.skill('b')];
-  const { sightings } = walkFolder(home.skills);
+  const { locations } = walkFolder(home.skills);
   rmSync(join(gone, '..'), { recursive: true });
   const loaded = await loadSkills(
-    sightings.map(({ files }) => files),
+    locations.map(({ files }) => files),
     home.session(),
   );
   expect([...loaded.keys()]).toEqual([kept]);
@@ -155,8 +155,8 @@ test.each([
 ])('the limit %o is never silent', (limit, count, message) => {
   const home = makeHome();
   for (const name of ['a', 'b', 'c', 'group/d']) home.skill(name);
-  const { sightings, problems } = walkFolder(home.skills, { ...LIMITS, ...limit });
-  expect(sightings).toHaveLength(count);
+  const { locations, problems } = walkFolder(home.skills, { ...LIMITS, ...limit });
+  expect(locations).toHaveLength(count);
   expect(english(problems)).toMatchObject([
     { code: 'WARN_SCAN_LIMIT', message: expect.stringContaining(message) },
   ]);

@@ -58,7 +58,7 @@ test('a skill that another agent still uses is not shadowed', async () => {
   const home = homeWithOpenClaw();
   for (const folder of ['.openclaw/workspace/skills', '.agents/skills', '.openclaw/skills'])
     home.skill('x', {}, '', folder);
-  expect((await discover(home)).standings).toMatchObject({
+  expect((await discover(home)).loadStates).toMatchObject({
     '.agents/skills/x': 'active',
     '.openclaw/skills/x': 'shadowed',
   });
@@ -82,7 +82,7 @@ test('entries, keys, the bundled allowlist and plugins switch skills off', async
   const { at } = await discover(home);
   const named = (kind: string) =>
     Object.values(at)
-      .filter(({ standing }) => standing.kind === kind)
+      .filter(({ loadState }) => loadState.kind === kind)
       .map(({ name }) => name)
       .toSorted();
   expect([named('active'), named('disabled')]).toEqual([
@@ -97,7 +97,7 @@ test('a skill is in use while any of the agents may use it', async () => {
   });
   for (const name of ['a', 'b', 'c']) home.skill(name, {}, '', '.openclaw/skills');
   home.skill('own', {}, '', '.openclaw/workspace-docs/skills');
-  expect((await discover(home)).standings).toEqual({
+  expect((await discover(home)).loadStates).toEqual({
     '.openclaw/skills/a': 'active',
     '.openclaw/skills/b': 'active',
     '.openclaw/skills/c': 'disabled',

@@ -5,7 +5,7 @@ import type { SkillFiles } from '../../skills/skill-files.ts';
 import { AGENT_IDS, AGENT_NAMES, AGENTS, type AgentId } from '../agent.ts';
 
 /** What the agents make of a skill's own file, wherever it lies. It is cached with the skill. */
-export interface Reception {
+export interface LoaderResult {
   refusals: Refusal[];
   /** It has `disable-model-invocation`. */
   isManual?: boolean;
@@ -25,8 +25,8 @@ export const SKILL_DIR_VARIABLE = 'CLAUDE_SKILL_DIR';
 const RUN = AGENT_IDS.filter((agent) => AGENTS[agent].loader);
 
 /** With that of its file's name, which the usual disks of macOS and Windows forgive. */
-export function refusalsOn(os: Os, files: SkillFiles, reception: Reception | undefined): Refusal[] {
-  const refusals = reception?.refusals ?? [];
+export function refusalsOn(os: Os, files: SkillFiles, result: LoaderResult | undefined): Refusal[] {
+  const refusals = result?.refusals ?? [];
   if (os !== 'linux' || files.format !== 'folder' || files.fileName === 'SKILL.md') return refusals;
   return [{ agents: RUN, reason: msg('agents.refuses.fileName'), line: 1 }, ...refusals];
 }

@@ -5,17 +5,17 @@ import type { Scan } from '../../health/scanned.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import { commaList, msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
-import { abbreviateHome } from '../../text/abbreviate-home.ts';
+import { abbreviateHome } from '../../files/home-path.ts';
 import type { PastJob } from '../install-job.ts';
 import { commandFolders } from '../link-command.ts';
 import type { Step, UndoTask } from '../plan.ts';
 import { isFirstOnPath } from '../fixes/path.ts';
 
 /** `landed`: the files are there, and it is now up to the follow-ups. */
-export type Verdict = Pick<PastJob, 'message' | 'newest'> & { state: 'succeeded' | 'failed' | 'landed' };
+export type Verification = Pick<PastJob, 'message' | 'newest'> & { state: 'succeeded' | 'failed' | 'landed' };
 
 /** Success is what a new scan finds. The exit code counts only where a scan has nothing to look at. */
-export function judge(step: Step, code: number, scan: Scan): Verdict {
+export function verifyStep(step: Step, code: number, scan: Scan): Verification {
   const { task, tool, leaves } = step;
   const dependencies = dependenciesOf(step, scan);
   const lacking = dependencies.find((each) => !works(each));
@@ -50,14 +50,14 @@ export function judge(step: Step, code: number, scan: Scan): Verdict {
   return { ...failed(msg('install.newestTooOld', { tool, version, wanted })), newest };
 }
 
-/** The verdict once the follow-ups of a step that landed have ended. */
-export function judgeAgain(step: Step, scan: Scan): Verdict {
+/** The verified once the follow-ups of a step that landed have ended. */
+export function verifyAgain(step: Step, scan: Scan): Verification {
   const lacking = dependenciesOf(step, scan).find((each) => !works(each));
   const folder = step.leaves?.folder;
   // A shell that is open keeps its PATH, with the old copy ahead, whatever the profile now says.
   if (lacking?.path && folder && !lacking.path.startsWith(folder) && lacking.state !== 'off-path')
     return failed(msg('install.newCopyBehindHere', { tool: step.tool, folder, old: lacking.path }));
-  return judge({ ...step, followUps: [], leaves: undefined }, 0, scan);
+  return verifyStep({ ...step, followUps: [], leaves: undefined }, 0, scan);
 }
 
 /** What a new scan still finds of the tool or library that an undo was to take away. */
@@ -77,7 +77,7 @@ export function readyOf({ skills }: Step, { report }: Scan): string[] {
     .map(({ name }) => name);
 }
 
-function failed(message: Text): Verdict {
+function failed(message: Text): Verification {
   return { state: 'failed', message };
 }
 

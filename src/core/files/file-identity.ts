@@ -1,1 +1,0 @@
-export { fileIdentity } from './witness.ts';
