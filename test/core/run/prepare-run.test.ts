@@ -226,6 +226,15 @@ describe('other systems', () => {
     expect(env.xcrun_db).toBe(join(env.TMPDIR, 'xcrun_db'));
   });
 
+  test("of the user's temporary folder, only what mktemp names is open", async () => {
+    const { profile } = await seatbeltProfile({});
+    const open = new RegExp(/file-write\* \(regex #"(\^\/private\/var\/folders.*)"/.exec(profile)![1]!);
+    const names = ['', 'tmp.3weETi2UK3', 'tmp.3weETi2UK3/a', 'tmp.lock', 'com.apple.mail/tmp.3weETi2UK3'];
+    expect(names.filter((name) => open.test(`/private/var/folders/ab/cd/T/${name}`))).toEqual(
+      names.slice(1, 3),
+    );
+  });
+
   test('the Keychain is open only to a skill that declares a tool which needs it', async () => {
     expect((await seatbeltProfile({ network: true })).profile).not.toContain('SecurityServer');
     const { filled } = await seatbeltProfile({}, { dependencies: [{ command: 'gh' }] });
