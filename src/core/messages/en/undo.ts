@@ -21,7 +21,7 @@ export const undo = {
   'undo.keptFiles': 'Kept what you added or changed: {files}.',
   'undo.keptOverDownload': "Kept your own in place of the download's: {files}.",
   'undo.keptProgram': 'Kept {path}, which is no longer the one that Skillbar installed.',
-  'undo.keptPath': 'Kept {folder} on the PATH, since it still holds {names}.',
+  'undo.keptPath': 'Kept {folder} on the PATH, since it still holds {names}. `skillbar uninstall {folder}` takes it off.',
   'undo.keptFor': '{name} stays, since it is needed by {users}.',
   'undo.anotherSkill': 'a skill in use',
   'undo.keptPackages': 'These came with it and stay, since something else needs them: {names}.',

@@ -21,7 +21,7 @@ export const undo = {
   'undo.keptFiles': '追加または変更されたものは残しました：{files}。',
   'undo.keptOverDownload': 'ダウンロードしたものではなく、既存のファイルを残しました：{files}。',
   'undo.keptProgram': '{path} は Skillbar が入れたものではなくなっているため、残しました。',
-  'undo.keptPath': '{folder} にはまだ {names} があるため、PATH に残しました。',
+  'undo.keptPath': '{folder} にはまだ {names} があるため、PATH に残しました。`skillbar uninstall {folder}` で外せます。',
   'undo.keptFor': '{name} は {users} が必要としているため残ります。',
   'undo.anotherSkill': '使用中のスキル',
   'undo.keptPackages': '一緒に入った次のパッケージは、ほかで必要なため残ります：{names}。',

@@ -21,7 +21,7 @@ export const undo = {
   'undo.keptFiles': '保留了你添加或修改的内容：{files}。',
   'undo.keptOverDownload': '保留了你自己的文件，未使用下载中的同名文件：{files}。',
   'undo.keptProgram': '保留了 {path}，它已不是 Skillbar 安装的那一个。',
-  'undo.keptPath': '{folder} 中仍有 {names}，因此保留在 PATH 中。',
+  'undo.keptPath': '{folder} 中仍有 {names}，因此保留在 PATH 中。可用 `skillbar uninstall {folder}` 移除。',
   'undo.keptFor': '{name} 仍被 {users} 需要，因此保留。',
   'undo.anotherSkill': '正在使用的技能',
   'undo.keptPackages': '这些随它一起安装的软件包仍被其他内容需要，因此保留：{names}。',
