@@ -61,8 +61,7 @@ test('the skills that it adds are ready with no skillbar on PATH, and name a com
     extendEnv: false,
     cwd: home.dir,
   });
-  expect(stdout).toContain('[ready] skill-health: ');
-  expect(stdout).toContain('[ready] skillbar: ');
+  expect(stdout).toContain('[ready] skill-health, skillbar');
 
   const bare = makeHome();
   const originals = await bare.cli(['context', '--dir', join(ROOT, 'skills')], {
