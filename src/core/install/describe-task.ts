@@ -46,6 +46,8 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text 
       return `mkdir -p ${shellWord(task.to)} && ln -s ${shellWords([...task.names.map((name) => `${task.prefix}/bin/${name}`), task.to])}`;
     case 'write':
       return `printf %s ${shellWord(task.text)} > ${shellWord(task.file)}`;
+    case 'clear':
+      return `rm ${shellWord(task.file)}`;
     case 'mode':
       return `chmod ${task.mode.toString(8)} ${shellWord(task.file)}`;
     case 'path': {

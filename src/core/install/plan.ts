@@ -71,6 +71,7 @@ export interface ServicePathTask {
 export type FileTask =
   | { kind: 'write'; file: string; text: string }
   | { kind: 'mode'; file: string; mode: number }
+  | { kind: 'clear'; file: string }
   | { kind: 'line-ends'; file: string; mode?: number };
 
 /** What a step does. The text that the user sees is made from this and nothing else. */

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toolboxFor } from '../../../src/core/host/toolbox.ts';
@@ -32,6 +32,9 @@ async function run(machine: Machine, steps: Step[]) {
 
 const install = async (machine: Machine) => run(machine, (await planInstall(await machine.scan())).steps);
 const changes = (machine: Machine) => listChanges(machine.session().places);
+
+const undoSkill = async (machine: Machine, skill: string) =>
+  run(machine, await planUndo(await machine.scan(), [], { skills: [skill] }));
 
 async function undo(machine: Machine, ...names: string[]) {
   const ids = (await changes(machine)).filter(({ name }) => names.includes(name)).map(({ id }) => id);
@@ -108,6 +111,106 @@ test('a package that was there before stays, and one that cannot be removed stay
   machine.write('free', '');
   expect(await undo(machine, 'made-up')).toMatchObject([{ state: 'succeeded' }]);
   expect([machine.read('calls'), await changes(machine)]).toEqual(['--remove made-up\n'.repeat(2), []]);
+});
+
+/** apt and dpkg over a file of lines, each a package and what it depends on. A `lib` or `base` is never asked for by name. */
+function withApt() {
+  const machine = makeMachine();
+  machine.apt({ 'made-a': '1', 'made-b': '1' });
+  machine.write('offered', 'made-a lib-a,lib-both\nmade-b lib-both,base\nlib-a \nlib-both \n');
+  machine.write('status', 'base \n');
+  const add = 'grep -q "^$1 " status || grep "^$1 " offered >> status';
+  const each = `add "$name"; for lib in $(grep "^$name " offered | cut -d" " -f2 | tr , " "); do add $lib; done`;
+  const tools = {
+    sudo: 'exec "$@"',
+    'apt-get': `add() { ${add}; }; for name; do case $name in made-*) ${each}; ${creates('bin/$name')};; esac; done`,
+    'apt-mark': 'grep -Eo "^(lib|base)\\S*" status',
+    'dpkg-query': `[ "$1" = -W ] && sed -E 's/(.*) (.*)/ii \\t\\1\\t\\t\\2/' status`,
+    dpkg: 'shift; for name; do grep -v "^$name " status > new; mv new status; rm -f "bin/$name"; done',
+  };
+  for (const [name, script] of Object.entries(tools))
+    machine.tool(name, name === 'sudo' ? script : `${SYSTEM}; cd "$HOME"; ${script}`);
+  machine.config({ catalog: ['made-a', 'made-b'].map((name) => entry(name, [{ manager: 'apt', name }])) });
+  return { ...machine, packages: () => machine.read('status').match(/^\S+/gm)?.sort() };
+}
+
+test("a skill's undo takes what came with its packages, but nothing that another skill or package needs", async () => {
+  const machine = withApt();
+  machine.needing('a', ['made-a', 'made-b']);
+  machine.needing('b', ['made-b']);
+  await install(machine);
+  expect((await undoSkill(machine, 'a')).map(({ message }) => message).sort()).toEqual([
+    'Taken back.',
+    'made-b stays, since it is needed by b.',
+  ]);
+  expect(machine.packages()).toEqual(['base', 'lib-both', 'made-b']);
+
+  // The user's own package holds on to a library, which stays listed until that is gone too.
+  machine.write('status', `${machine.read('status')}mine lib-both\n`);
+  await undo(machine, 'made-b');
+  expect([machine.packages(), (await changes(machine)).map(({ name }) => name)]).toEqual([
+    ['base', 'lib-both', 'mine'],
+    ['lib-both'],
+  ]);
+  machine.write('status', 'base \nlib-both \n');
+  await undo(machine, 'lib-both');
+  expect([machine.packages(), await changes(machine)]).toEqual([['base'], []]);
+});
+
+test('an undo fails when a package depends on the one that is named, or when that is still there afterwards', async () => {
+  const machine = withApt();
+  machine.needing('a', ['made-a']);
+  await install(machine);
+  const status = machine.read('status');
+  machine.write('status', `${status}mine made-a\n`);
+  expect(await undo(machine, 'made-a')).toMatchObject([
+    { state: 'failed', message: 'made-a stays, since it is needed by mine.' },
+  ]);
+  machine.write('status', status);
+  machine.tool('dpkg');
+  expect(await undo(machine, 'made-a')).toMatchObject([
+    { state: 'failed', message: expect.stringContaining('still installed: made-a') },
+  ]);
+  expect(await changes(machine)).toHaveLength(1);
+});
+
+test('Homebrew is asked to remove a formula and those that came with it alone', async () => {
+  const machine = makeMachine({ os: 'darwin', distro: undefined });
+  const formula = (name: string, installed_on_request: boolean, ...needs: string[]) => ({
+    name,
+    installed: [{ installed_on_request, runtime_dependencies: needs.map((full_name) => ({ full_name })) }],
+  });
+  const before = [formula('orphan', false)];
+  machine.write('info', JSON.stringify({ formulae: before, casks: [] }));
+  machine.write(
+    'next',
+    JSON.stringify({
+      formulae: [...before, formula('made-up', true, 'lib', 'orphan'), formula('lib', false)],
+      casks: [],
+    }),
+  );
+  machine.tool(
+    'brew',
+    `${SYSTEM}; cd "$HOME"; case $1 in info) cat info;; install) mv next info; ${creates('bin/made-up')};; esac`,
+  );
+  machine.needing('a', ['made-up'], { kind: 'brew', formula: 'made-up' });
+  await install(machine);
+  const steps = await planUndo(await machine.scan(), [], { all: true });
+  expect(english(steps).map(({ command }) => command)).toEqual(['brew uninstall made-up lib']);
+});
+
+test('a dangling link that was cleared out of the way comes back', async () => {
+  const machine = makeMachine();
+  const file = join(machine.bin, 'made-up');
+  symlinkSync('/unmounted/made-up', file);
+  await recordChange(
+    await machine.scan(),
+    { id: 'a', name: 'made-up', kind: 'tool', skills: [], needs: [] },
+    (recording) => repairFile(recording, { kind: 'clear', file }),
+  );
+  expect(treeOf(machine.bin, RECORDS)).toEqual({});
+  await undo(machine, 'made-up');
+  expect(readlinkSync(file)).toBe('/unmounted/made-up');
 });
 
 test.for([

@@ -69,7 +69,7 @@ export function clearingOf(machine: Machine, { dependency: { state, path } }: Ga
     tool: basename(path),
     action: 'prepare',
     via: 'file',
-    task: { kind: 'command', argv: ['rm', path] },
+    task: { kind: 'clear', file: path },
     notes,
   });
 }

@@ -119,8 +119,7 @@ async function treesOf({ session }: Scan, step: Step): Promise<string[]> {
     : fills;
   const trees: string[] = [];
   for (const path of paths) {
-    const isUsersFile =
-      entryAt(path)?.isDirectory() === false && (await sortTree(session.places, path)).ours.length === 0;
+    const isUsersFile = entryAt(path)?.isFile() && (await sortTree(session.places, path)).ours.length === 0;
     if (!isUsersFile) trees.push(path);
   }
   return trees;

@@ -9,6 +9,7 @@ import { identityOf, type LineEffect } from './effect.ts';
 import { listChanges, pathFixOf, type Recording } from './journal.ts';
 import { appendLine, lineEffect } from './lines.ts';
 import { contentStamp, entryAt, hashOf } from './stamps.ts';
+import { moveFile } from './trees.ts';
 
 // Skillbar's own changes to files. Each tells the journal first.
 
@@ -84,12 +85,19 @@ export async function addToPath(recording: Recording, { folder, profile, line }:
 }
 
 export async function repairFile(recording: Recording, task: FileTask): Promise<void> {
+  const backups = join(recording.context.session.places.data, 'backups');
+  if (task.kind === 'clear') {
+    // A link to nothing may lead to a disk that is not there now. No file has an empty stamp.
+    const backup = join(backups, recording.open.run);
+    await recording.add([{ kind: 'file', path: task.file, stamp: '', backup }], [backups]);
+    mkdirSync(backups, { recursive: true });
+    return moveFile(task.file, backup);
+  }
   const path = realPathOf(task.file);
   if (task.kind === 'mode') {
     await recording.add([{ kind: 'mode', path, was: (statOf(path)?.mode ?? 0) & 0o7777, left: task.mode }]);
     return chmodSync(path, task.mode);
   }
-  const backups = join(recording.context.session.places.data, 'backups');
   await editBytes(
     path,
     async (before) => {
