@@ -171,7 +171,7 @@ async function clickToPopover({ page }) {
 }
 
 async function scrolling({ page }) {
-  await page.getByRole('button', { name: /^All \d/ }).click();
+  await page.getByRole('searchbox').fill('e');
   await sleep(1000);
   const gaps = await page.evaluate(async () => {
     const list = document.querySelector('.list');

@@ -47,6 +47,7 @@ test.for([
     skill('ledger', { dependencies: [{ type: 'file', name: '~/ledger.db' }] });
     home.write('skills/counter.SKILL.md', COUNTER);
     home.write('.claude/settings.json', '{}');
+    home.write('.claude.json', JSON.stringify({ mcpServers: { 'shop-db': { command: 'false' } } }));
     home.write('.codex/config.toml', '');
     home.write('.openclaw/openclaw.json', '{}');
     const bundled = join(home.dir, 'bundled');
@@ -124,7 +125,7 @@ test.for([
     await check('selected', t('window.selected', { count: 1 }));
     await press(t('window.tab.muted'), '1');
     await check('muted', t('window.unmuteAll'));
-    await press(t('window.tab.working'), '3');
+    await ui.button(new RegExp(`^${t('window.tab.working')} `)).click();
     await press(t('window.ownExamples'));
     await check('working', t('window.example'));
     await press(t('window.changes'));
@@ -134,6 +135,9 @@ test.for([
     for (let page = 0; page < 2; page++) await back();
     await press(t('window.activity'));
     await check('activity', t('window.job.failed'));
+    await ui.row(t('failures.title')).click();
+    await check('failures', t('failures.hint'));
+    await back();
     await back();
     await press(t('window.settings'));
     await check('settings', t('window.linkCli'));
@@ -149,6 +153,12 @@ test.for([
     await check('empty', t('window.noMatch'));
     await ui.page.getByRole('searchbox').fill('reel');
     await check('search', t('window.kind.command'));
+    await ui.page.getByRole('searchbox').fill('shop-db');
+    await ui.row('shop-db').click();
+    await press(`${t('integrations.test')}…`);
+    await press(t('integrations.start'));
+    await check('server-test', t('window.close'));
+    for (let page = 0; page < 2; page++) await back();
     await ui.page.getByRole('searchbox').fill('counter');
     await ui.row('counter').click();
     await press(`${t('window.action.run')}…`);

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { AgentId } from '../agents/agent.ts';
 import { needKey } from '../skills/need.ts';
+import { fullName } from '../text/full-name.ts';
 import { allRows, isInUse, isLacking, type Dependency, type DependencyState, type Report } from './report.ts';
 
 /** For each skill's path, the required dependencies that worked when last checked, and the tool that met each. */
@@ -75,14 +76,14 @@ export function findLosses(before: Working, report: Report): { working: Working;
         isForAll || losing.length === 0
           ? undefined
           : loss.agents && [...new Set([...loss.agents, ...losing])];
-      if (!loss.skills.includes(skill.name)) loss.skills.push(skill.name);
+      if (!loss.skills.includes(fullName(skill))) loss.skills.push(fullName(skill));
     }
   }
 
   const muted = new Set(
     allRows(report)
       .filter((skill) => skill.muted)
-      .map((skill) => skill.name),
+      .map(fullName),
   );
   const told = [...losses.values()]
     .map((loss) => ({
@@ -95,7 +96,7 @@ export function findLosses(before: Working, report: Report): { working: Working;
 
 export function worksAgain(loss: Loss, report: Report): boolean {
   const states = allRows(report)
-    .filter((skill) => loss.skills.includes(skill.name))
+    .filter((skill) => loss.skills.includes(fullName(skill)) || loss.skills.includes(skill.name))
     .flatMap((skill) => skill.dependencies.filter((dependency) => needKey(dependency) === loss.need))
     .flatMap(
       (dependency) => loss.agents?.map((agent) => dependency.byAgent?.[agent] ?? dependency) ?? dependency,
@@ -109,13 +110,22 @@ function toolOf({ kind, name, anyOf, path }: Dependency): string {
   return anyOf?.find((command) => basename(path).replace(/\.(exe|cmd|bat)$/i, '') === command) ?? name;
 }
 
+/** A skill names another without its plugin. */
+function isNamed(full: string, name: string): boolean {
+  return full === name || full.endsWith(`:${name}`);
+}
+
 function withDependents(broken: string[], report: Report): string[] {
   const chained = report.skills.filter((skill) => skill.dependencies.some(({ kind }) => kind === 'skill'));
   const names = new Set(broken);
   for (const name of names) {
     for (const skill of chained) {
-      if (skill.dependencies.some((need) => need.kind === 'skill' && need.name === name && isLacking(need))) {
-        names.add(skill.name);
+      if (
+        skill.dependencies.some(
+          (need) => need.kind === 'skill' && isNamed(name, need.name) && isLacking(need),
+        )
+      ) {
+        names.add(fullName(skill));
       }
     }
   }

@@ -107,7 +107,8 @@ export function BatchPage({ id, first }: { id: string; first?: string }): ReactN
       <ul className="group jobs" aria-label={t('window.jobs')}>
         {[
           ...failed,
-          ...jobs.filter((job) => job.state !== 'failed' && (counted.includes(job) || !hasEnded(job))),
+          ...open.toSorted((a, b) => Number(a.state === 'queued') - Number(b.state === 'queued')),
+          ...counted.filter((job) => hasEnded(job) && job.state !== 'failed'),
         ].map((job) => (
           <JobLine
             key={job.id}
@@ -117,6 +118,7 @@ export function BatchPage({ id, first }: { id: string; first?: string }): ReactN
           />
         ))}
       </ul>
+      {!shown && <Notes notes={failed.slice(0, 1).map(causeOfJob)} />}
       {question && !shown && <QuestionCard {...questions} next={question} batch={id} />}
       {shown && (
         <>

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Text } from '../../core/messages/message.ts';
+import { idOf, sentences, type Text } from '../../core/messages/message.ts';
 import type { Page, StepView } from '../../shared/views.ts';
 import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
@@ -49,12 +49,17 @@ export function ReviewPage({
     return install(ticked, { confirmed: true, batch, target: target && { ...target, skipped } });
   };
 
-  // Both arrive late, so they stand where they move no tick box.
-  const [size, ...alsoChanges] = useFootprint(ticked);
+  // It arrives late, so it stands where it moves no tick box. Only the long lists of names may be out of view.
+  const footprint = useFootprint(ticked);
+  const isAside = (text: Text): boolean =>
+    idOf(text) === 'install.uncounted' || idOf(text) === 'install.alsoInstalls';
 
   const footer = (
     <>
-      <output className="note grow">{t.say(size ?? '')}</output>
+      <output className="note whole-line">
+        {t.say(sentences(...footprint.filter((text) => !isAside(text))))}
+      </output>
+      <span className="grow" />
       <button type="button" onClick={goBack}>
         {t('window.cancel')}
       </button>
@@ -100,7 +105,7 @@ export function ReviewPage({
           </li>
         ))}
       </ul>
-      <Notes notes={alsoChanges} />
+      <Notes notes={footprint.filter(isAside)} />
     </PageFrame>
   );
 }

@@ -30,7 +30,10 @@ export function VariableForm({
   // Not React's state, which would copy the key into the field's `value` attribute.
   const field = useRef<HTMLInputElement>(null);
   const [agentLogin, setAgentLogin] = useState(false);
-  useEffect(() => field.current?.focus(), [offer, agentLogin]);
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (offer) (field.current ?? form.current?.querySelector<HTMLElement>('input, button'))?.focus();
+  }, [offer, agentLogin]);
   const targets = (offer?.targets ?? []).filter(({ isLogin }) => agentLogin || !isLogin);
 
   const save = async (): Promise<void> => {
@@ -56,7 +59,7 @@ export function VariableForm({
     if (path && field.current) field.current.value = path;
   };
   return (
-    <form className="stack" noValidate onSubmit={submit}>
+    <form ref={form} className="stack" noValidate onSubmit={submit}>
       <FailureNotice failure={noOffer} />
       <Warnings warnings={offer?.warnings ?? []} />
       {offer?.agentLogin && (

@@ -30,7 +30,9 @@ export function ToolPage({ need, inventory }: { need: string; inventory: Invento
           <span className="note grow">{t(`window.kind.${tool.kind}`)}</span>
           <LinkButton url={tool.homepage} />
         </p>
-        <Notes notes={[tool.about, newsIn(tool) ?? tool.path, tool.advice]} />
+        <Notes
+          notes={[tool.about, newsIn(tool) ?? tool.path, tool.kind === 'env' ? undefined : tool.advice]}
+        />
         <FixDetail target={targetOf(all, need)} name={tool.name} />
       </div>
       {skills.length > 0 && (

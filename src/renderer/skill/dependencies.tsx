@@ -83,7 +83,14 @@ function Entry({ skill, dependency }: { skill: SkillDetail; dependency: Dependen
         <strong className="grow">{name}</strong>
         <span className="note aside">{t.say(stateText(dependency))}</span>
       </div>
-      <Notes notes={[about, ...(required ? [newsIn(dependency), advice] : []), ...warnings]} />
+      {/* A variable's advice is a command line, for which the window has a button. */}
+      <Notes
+        notes={[
+          about,
+          ...(required ? [newsIn(dependency), kind === 'env' ? undefined : advice] : []),
+          ...warnings,
+        ]}
+      />
       {evidence.map(({ file, line, text }) => (
         <p key={`${file}:${line}`} className="note evidence">
           {file}:{line} {/\w/.test(text) && <code>{text.replaceAll('`', '')}</code>}

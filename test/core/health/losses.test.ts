@@ -78,3 +78,23 @@ test('an inferred need is told of, and a muted skill is not', async () => {
   for (const tool of tools) rmSync(tool);
   expect(await losses()).toMatchObject([{ tool: 'quill', skills: ['notes'] }]);
 });
+
+test("a plugin's skill is told of by its full name, though its namesake is muted", async () => {
+  const home = makeHome();
+  const tool = home.tool('quill');
+  home.skill('help', requires({ bins: ['quill'] }));
+  const twoCopies = async () => {
+    const { report } = await scan(home.session({ fresh: true }));
+    const [row] = report.skills.filter(({ name }) => name === 'help');
+    return {
+      ...report,
+      skills: [
+        { ...row, muted: true },
+        { ...row, path: '/plugin/help', plugin: 'shop' },
+      ],
+    };
+  };
+  const { working } = findLosses({}, await twoCopies());
+  rmSync(tool);
+  expect(findLosses(working, await twoCopies()).losses).toMatchObject([{ skills: ['shop:help'] }]);
+});

@@ -48,8 +48,8 @@ After this operation, 1,721 MB of additional disk space will be used.`,
   );
   expect(steps.flatMap(({ size }) => size ?? [])).toEqual([6_471_000]);
   expect(english(footprintText(footprint, sizeText))).toEqual([
-    'This downloads 6.5 MB and takes 1.7 GB of disk space.',
-    'That leaves out made-up, whose size is not known beforehand.',
+    'This downloads at least 6.5 MB and takes at least 1.7 GB of disk space.',
+    'The total leaves out made-up, whose size is not known beforehand.',
     'It also installs 2 other packages: libone1, libtwo2.',
     'It upgrades 1 other package: libssl3.',
     'It removes 1 package: old-one.',

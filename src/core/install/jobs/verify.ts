@@ -6,6 +6,7 @@ import { toolboxFor } from '../../host/toolbox.ts';
 import { commaList, msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
+import { fullName } from '../../text/full-name.ts';
 import type { PastJob } from '../install-job.ts';
 import { commandFolders } from '../link-command.ts';
 import type { Step, UndoTask } from '../plan.ts';
@@ -74,7 +75,7 @@ export function stillFound({ needs }: UndoTask, { report, host }: Scan): Text | 
 export function readyOf({ skills }: Step, { report }: Scan): string[] {
   return allRows(report)
     .filter((row) => row.status === 'ready' && skills.some(({ path }) => path === row.path))
-    .map(({ name }) => name);
+    .map(fullName);
 }
 
 function failed(message: Text): Verification {

@@ -74,7 +74,11 @@ export function footprintText(footprint: Footprint, size: (bytes: number) => str
     };
   };
   return [
-    download !== undefined && msg('install.takes', { download: size(download), disk: size(disk) }),
+    download !== undefined &&
+      msg(uncounted.length > 0 ? 'install.takesAtLeast' : 'install.takes', {
+        download: size(download),
+        disk: size(disk),
+      }),
     download !== undefined && uncounted.length > 0 && msg('install.uncounted', some(uncounted)),
     alsoInstalls.length > 0 && msg('install.alsoInstalls', some(alsoInstalls)),
     alsoUpgrades.length > 0 && msg('install.alsoUpgrades', some(alsoUpgrades)),
