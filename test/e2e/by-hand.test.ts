@@ -77,6 +77,28 @@ test('a typed key reaches its agent, is in no other file, report or message, and
   expect(filesWithKey()).toEqual([]);
 });
 
+test("a key that the agent would sign in with takes the user's consent", async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome();
+  home.write('.claude/settings.json', '{}\n');
+  home.skill('builder', requires({ env: ['ANTHROPIC_API_KEY'] }), '', '.claude/skills');
+  const ui = await startApp(context, home);
+  await ui.button('Add key builder').click();
+  await expect.poll(ui.text).toMatch(/Claude Code would also sign in with ANTHROPIC_API_KEY.*paying/);
+  const field = ui.page.getByLabel('ANTHROPIC_API_KEY', { exact: true });
+  expect(await field.count()).toBe(0);
+  const refused = await ui.request('key:set', { need: 'env:ANTHROPIC_API_KEY', value: KEY });
+  expect([JSON.stringify(refused), home.read('.claude/settings.json')]).toEqual([
+    expect.stringContaining('ERR_KEY_AGENT_LOGIN'),
+    '{}\n',
+  ]);
+  await ui.page.getByLabel('I understand, and allow it').check();
+  await field.fill(KEY);
+  await ui.screenshot('agent-login');
+  await field.press('Enter');
+  await expect.poll(() => home.read('.claude/settings.json')).toContain(KEY);
+});
+
 test('a tool with no recipe is located, a file that is no program is refused, its PATH is fixed, and Changes takes it back', async (context) => {
   await needsDesktop(context);
   const home = makeAppHome();
