@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import { pickSubject, type PickedSkill } from '../../core/health/pick-skill.ts';
 import type { Selection } from '../../core/install/planning/plan-install.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
-import { listFailures } from '../../core/observe/list-failures.ts';
+import { listFailures, type ListedFailure } from '../../core/observe/list-failures.ts';
 import { scan, type Scan } from '../../core/scan.ts';
 import { installInTerminal, offerFor, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
@@ -89,9 +90,9 @@ async function selectionOf(scanned: Scan, names: string[]): Promise<Selection> {
   const { subjects, report, catalog } = scanned;
   const others = names.filter((name) => !subjects.some((each) => each.name === name));
   const failures = (others.length > 0 ? await listFailures(scanned) : []).filter(
-    ({ name, found, standIn }) => others.includes(name) && found.install && standIn,
+    (failure) => failure.found.install && others.some((name) => isNamed(failure, name)),
   );
-  const hasFailed = (name: string): boolean => failures.some((failure) => failure.name === name);
+  const hasFailed = (name: string): boolean => failures.some((failure) => isNamed(failure, name));
   const tools = others.filter(
     (name) => !hasFailed(name) && (catalog.byCommand(name) ?? catalog.byPackage(name)),
   );
@@ -99,8 +100,15 @@ async function selectionOf(scanned: Scan, names: string[]): Promise<Selection> {
   return {
     tools,
     standIns: failures.flatMap(({ standIn }) => standIn ?? []),
-    skills: named.map((name) => pathOf(pickSubject({ subjects, report }, name))),
+    skills: [
+      ...named.map((name) => pathOf(pickSubject({ subjects, report }, name))),
+      ...failures.flatMap(({ skills }) => skills.map(({ path }) => path)),
+    ],
   };
+}
+
+function isNamed({ kind, name }: ListedFailure, typed: string): boolean {
+  return typed === name || (kind === 'file' && typed === basename(name));
 }
 
 function pathOf({ row }: PickedSkill): string {

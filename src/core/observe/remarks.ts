@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { gapSentences, gapsOf, installCommand } from '../context/inventory/gaps.ts';
+import { gapSentences, gapsOf } from '../context/inventory/gaps.ts';
 import { nameLabel, needLabel, pathLabel } from '../context/inventory/quote.ts';
 import { valueAt } from '../files/data.ts';
 import { attempt, textOf } from '../files/disk.ts';
@@ -58,13 +58,12 @@ export async function failureLine(
   found: Dependency,
   skill?: string,
 ): Promise<string> {
-  const [gap] = gapsOf(found.name, [found]);
+  const [gap] = gapsOf(failure.kind === 'file' ? basename(found.name) : found.name, [found]);
   const shebang = found.kind === 'file' ? shebangOf(readHead(failure.name, 400).toString()) : undefined;
   const cause = found.kind === 'file' ? scriptFault(failure.name, found, shebang?.argv[0]) : gap?.summary;
   const where = failure.folder && !found.ability ? ` in ${pathLabel(failure.folder)}` : '';
   const now = await worksNow(context, failure, found, skill);
-  const fix =
-    skill && gap?.fix?.startsWith('skillbar ') ? installCommand(basename(dirname(skill))) : gap?.fix;
+  const fix = gap?.fix;
   const isUnknown = !now && found.state === 'missing' && !found.ability;
   const remedy = fix
     ? `Fix, for the user to approve: \`${fix}\`.`

@@ -6,7 +6,8 @@ import type { ToolEvent } from './tool-event.ts';
 
 const NAME = /^@?[A-Za-z][\w.+/-]{0,59}$/;
 // Letters, then perhaps a short number and an ending, as in `python3`, `pdf2image` and `libGL`.
-const WORD = /^(?:(?:[A-Za-z][a-z]{0,19}(?:[A-Z][a-z]{2,12}){0,2}|(?:lib)?[A-Z]{2,6})?\d{0,3}[a-z]{0,10})$/;
+const WORD =
+  /^(?:(?:[A-Za-z][a-z]{0,19}(?:[A-Z][a-z]{2,12}){0,2}|(?:lib)?[A-Z]{2,6})?\d{0,3}[a-z]{0,10}\d?)$/;
 const KEY_PREFIX = /^(?:[spr]k|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi)[-_]/;
 const SETTINGS_FILE = /(?:env(?:\.\w+)?|rc|profile|secrets?|credentials)$/i;
 const SHELL = /(?:^|\/)-?(?:ba|da|z|fi)?sh$|^\(eval\)$/;
@@ -29,9 +30,13 @@ export function mayBeSecret({ kind, name, from }: Symptom, { command, cwd }: Too
   // It is written nowhere, so it came out of a variable or of another command's output.
   if (!source.includes(name))
     return (script !== undefined || SHELL.test(from ?? '')) && /[$`]|\beval\b/.test(source);
-  const escaped = name.replace(/[.+]/g, '\\$&');
-  return new RegExp(
-    `(?:=|key|token|secret|passw(?:or)?d)\\S{0,80}?(?<![;&|(])[ "']{0,3}(?<![\\w-])${escaped}`,
-    'i',
-  ).test(source.replace(/\b(?!\w*(?:key|token|secret|pass))\w+=[^\s"']+ /gi, ''));
+  const word = `(?<![\\w-])${name.replace(/[.+]/g, '\\$&')}(?![\\w-])`;
+  const asValue = [
+    // KEY=name, KEY= name and KEY="a name".
+    `=(?: ?|["'][^"'\\n$]{0,80})`,
+    // --token name, and a password with a space in it.
+    `(?:key|token|secret|passw(?:or)?d)["':]* +["']?`,
+    `pass\\w*=[^\\s;&|]+ `,
+  ];
+  return new RegExp(`(?:${asValue.join('|')})${word}`, 'i').test(source);
 }

@@ -61,7 +61,9 @@ test('it says what works now, and guesses no package', async () => {
   expect(told).toContain(`weave is installed at "${home.dir}/go/bin/weave"`);
   expect(told).toContain('zorkmid is missing. Skillbar knows no package for it.');
   expect(told).toMatch(/run.sh" lacks its execute bit. It works now as an argument of `sh`. .*`chmod /);
-  expect(told).toContain('dos.sh" has Windows line ends');
+  expect(told).toMatch(/dos.sh" has Windows line ends.*`skillbar install-missing dos.sh`/);
+  await home.cli(['install-missing', 'dos.sh', '--yes']);
+  expect((await agent.exec('./dos.sh')).exitCode).toBe(0);
 });
 
 test('a module is looked for where the command looked', async (context) => {

@@ -10,7 +10,12 @@ test.for(['claude', 'codex', 'gemini', 'copilot', 'openclaw'] as const)(
   async (id, context) => {
     const home = makeHome();
     const agent = realAgent(id, home, context);
-    const file = home.skill('notes', requires({ bins: ['jot'] }), 'Export with `loom`.', agent.skills);
+    const file = home.skill(
+      'notes',
+      requires({ bins: ['jot'] }),
+      'Some people also like loom.',
+      agent.skills,
+    );
     home.tool('npm');
     home.config({ catalog: ['jot', 'loom', 'weave'].map(entry) });
     await home.cli(['connect', id, '--yes']);
