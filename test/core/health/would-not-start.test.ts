@@ -164,6 +164,15 @@ test("what a plugin's server lacks counts against the skills that use the server
   expect(await machine.row()).toMatchObject(lacks({ name: 'shop-server' }));
 });
 
+test('a script that another skill of the plugin has is there', async () => {
+  const machine = machineWith(RUN, {}, 'plugin/skills');
+  machine.skill('hub', {}, '', 'plugin/skills');
+  machine.write('plugin/skills/hub/scripts/a.py', '');
+  expect(await machine.row()).toMatchObject(lacks({ name: 'scripts/a.py' }));
+  machine.write('plugin/.claude-plugin/plugin.json', '{"name": "crafts"}');
+  expect(await machine.row()).toMatchObject(READY);
+});
+
 describe('limits', () => {
   const chain = (length: number) =>
     Object.fromEntries(

@@ -457,6 +457,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'required',
     ...about('Runs the Shop with MCP tools', 'Use the Shop MCP tools.'),
   ],
+  'a key that only raises a rate limit': [
+    'env:GITHUB_TOKEN',
+    'mention',
+    ...py('Api(os.getenv("GITHUB_TOKEN"))'),
+  ],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
   'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],

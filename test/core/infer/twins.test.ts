@@ -225,6 +225,24 @@ const TWINS: Record<string, Twins> = {
     'Patterns to build',
     'Build',
   ],
+  'a command that is suggested to the user': [
+    'command:glow',
+    { text: 'Suggest: `glow -p a.md`' },
+    'Suggest',
+    'Show it',
+  ],
+  'a table of tools with fallbacks': [
+    'command:sox',
+    { text: '## Requirements\n| Tool | Fallback |\n|---|---|\n| `sox` | ears |' },
+    'Fallback',
+    'Use',
+  ],
+  "an option's values": [
+    'command:az',
+    { text: sh('ls --provider=aws|az') + sh('ls --provider=aws|az') },
+    '=aws|az',
+    ' | az list',
+  ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [
     'env:SHOP_DEPLOY_WEBHOOK',

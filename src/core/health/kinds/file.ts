@@ -1,4 +1,5 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { loosePlugin } from '../../agents/plugins/plugin-needs.ts';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import type { Subject } from '../../skills/skill.ts';
@@ -25,6 +26,12 @@ function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise
   const path = inProject && (from || (!statOf(own) && statOf(inProject))) ? inProject : own;
   if (OWN_VENVS.includes(name) && !attempt(() => lstatSync(path)))
     return { ...missing, remedy: { kind: 'venv', dir: path } };
+  const shared =
+    need.origin === 'inferred' &&
+    name.startsWith('scripts/') &&
+    (subject.bare || !statOf(path)) &&
+    inSamePlugin(at, name);
+  if (shared) return { state: 'ok', path: shared };
   // Nothing is below a folder that holds only a SKILL.md.
   if (subject.bare && path === own && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
   if (statOf(path)) {
@@ -48,4 +55,15 @@ function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise
 function movedCopy({ dir }: Subject, written: string): string | undefined {
   const [, skill, rest] = /^[~/].*\/skills\/([^/]+)\/(.+)/.exec(written) ?? [];
   return skill && rest ? [join(dir, rest), join(dir, '..', skill, rest)].find(statOf) : undefined;
+}
+
+/** A plugin's skills often share the scripts of one of them. */
+function inSamePlugin({ subject, subjects, once }: Inspection, name: string): string | undefined {
+  const parent = dirname(subject.dir);
+  const siblings = once(`skills of the plugin at ${parent}`, () =>
+    subject.plugin || loosePlugin(subject)
+      ? subjects.filter(({ dir, bare }) => !bare && dirname(dir) === parent)
+      : [],
+  );
+  return siblings.map(({ dir }) => join(dir, name)).find(statOf);
 }

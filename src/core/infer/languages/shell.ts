@@ -151,7 +151,9 @@ function read(code: Code, notes: Notes): void {
     const isChoice = !isProgram(code) && /\w[|;]/.test(tree.text.slice(node.from - 2, node.from));
     // `> /command args` is an agent's prompt.
     const isPrompt = !isProgram(code) && node.text.startsWith('>');
-    if (isPrompt || (isChoice && !isKnownCommand(name, notes.catalog))) return;
+    const isValue =
+      isChoice && /--[\w-]+=[\w|-]+$/.test(tree.text.slice(Math.max(0, node.from - 60), node.from));
+    if (isPrompt || isValue || (isChoice && !isKnownCommand(name, notes.catalog))) return;
     const own = guarded.has(name) ? weakened(role) : role;
     const at = locate(syntax.name.pos);
     const mayFail =

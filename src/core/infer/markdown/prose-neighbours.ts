@@ -22,7 +22,7 @@ const DEMAND =
 const SERVER =
   /(?<=^\W*|\b(?:via|[Uu]s(?:e|ing)|through|[Ww]ith|[Rr]equires?|to|[Tt]he|Tool\W*) \W*)((?!(?:Use|The|Call|Using|Via|With)\b)[A-Z][\w.]+ [A-Z]\w+|[A-Za-z][\w.-]+)[*`]* MCP\b(?!s| (?:servers|clients?|protocol|SDK|apps?)\b)/g;
 const NO_NAME = words(
-  'a an the any this that each one remote local custom new existing official hosted external other available connected configured your their its and or for with via use using build create requires required add of to no',
+  'public managed dedicated standard primary a an the any this that each one remote local custom new existing official hosted external other available connected configured your their its and or for with via use using build create requires required add of to no',
 );
 const STARTED_SKILL =
   /\b(?:[Rr]un|[Ss]tart|[Ii]nvoke|[Uu]se|[Cc]all)(?: an?| the)? [`*]*\/((?:[\w-]+:)?[a-z][a-z0-9-]+)(?![\w/:-]|\.\w)[`*]*( \w+)?/g;
@@ -69,7 +69,12 @@ export function readRequiredPlugins({ at, stance }: Prose, notes: Notes): void {
   const isDemand =
     stance === 'requirements' ||
     (!isWeak(ROLE_OF_STANCE[stance]) && /\b(?:requires|needs|depends on)\b/i.test(at.text));
-  if (name && isDemand && !OPTIONAL.test(at.text) && !/\bthis (?:plugin|skill) *[:`(]/i.test(at.text))
+  if (
+    name &&
+    isDemand &&
+    !OPTIONAL.test(at.text) &&
+    !/\bthis (?:plugin|skill)\b(?! (?:requires|needs|depends))/i.test(at.text)
+  )
     notes.occurrences.push({ kind: 'plugin', name, role: 'stated', at });
 }
 
@@ -92,7 +97,7 @@ export function readMcpTools(prose: Prose, notes: Notes): void {
   const { at, stance } = prose;
   for (const { 1: name = '', index } of at.text.matchAll(MCP_TOOL)) {
     if (NO_SERVER.test(name)) continue;
-    const isHedged = CONDITION.test(sentenceBefore(prose, index));
+    const isHedged = CONDITION.test(sentenceBefore(prose, index)) || /\b(?:look|check) for\b/i.test(at.text);
     const isOptional =
       OPTIONAL.test(at.text) || /\bif\b.*\b(?:available|connected|configured|installed)\b/i.test(at.text);
     const role = isOptional ? 'optional' : isHedged ? 'mention' : ROLE_OF_STANCE[stance];

@@ -1,5 +1,6 @@
 import { isWeak, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import {
+  AGENT_COMMANDS,
   isIgnoredCommand,
   isKnownCommand,
   NOT_COMMANDS,
@@ -25,7 +26,7 @@ const NAME =
   /^([\w.@/+-]*[\w+])(?![A-Za-z]|:\/\/)(?:\[\w+\])?[`*\]]*(?:\([^)]*\))?( +(?:CLI|SDK|Cloud SDK|Cloud CLI|Developer CLI|Desktop|Engine|OCR)\b)?[`*\]]* *\(?(?:(>=|≥|version) *)?(?:v?(\d+(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|higher|newer|above))?)?(?=[`*\s]*(?:$|[(),.:;—–|=<>-]|(?:is|are|must|should|installed|available|on|in|for|to|with|binary|command|tool|runtime|package|librar|module|configured|authenticated|required|recommended|optional|via|and)(?:s|y|ies)?\b))/i;
 /** Prose means a server by these, which may run anywhere. */
 const SERVICES = words(
-  'http https firefox safari mysql redis postgres nginx mongo mongodb sqlite elasticsearch caddy vault consul claude codex gemini openclaw clawdbot moltbot copilot cursor opencode',
+  'http https c++ security firefox safari mysql redis postgres nginx mongo mongodb sqlite elasticsearch caddy vault consul claude codex gemini openclaw clawdbot moltbot copilot cursor opencode',
 );
 const LONE_WORD = /^\s*[-*+] +([a-z][a-z0-9-]+)\s*$/;
 // Python's `sqlite3` has a command for a namesake.
@@ -80,7 +81,7 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     .replace(/\((?!`[\w-]+`\)|[>≥v\d])[^()]*\)/g, '');
   const items = bare.split(/,|、| and | or | with | \+ | & |: |：|和|以及|\|| [—–-] /);
   const named = items
-    .flatMap((item) => nameIn(item, isPython, notes) ?? [])
+    .flatMap((item) => nameIn(item, bare, isPython, notes) ?? [])
     .filter(({ name }) => !STANDARD_MODULES.has(name) || !BUILT_IN.test(at.text));
   if (named.length === 0) {
     const name = LONE_WORD.exec(at.text)?.[1];
@@ -119,7 +120,12 @@ function readClause(clause: string, plain: Role, { at }: Prose, notes: Notes): v
     notes.occurrences.push({ kind: 'any-command', name: anyOf.join('|'), role: plain, at });
 }
 
-function nameIn(item: string, isPython: boolean, { catalog, occurrences }: Notes): Named | undefined {
+function nameIn(
+  item: string,
+  line: string,
+  isPython: boolean,
+  { catalog, occurrences }: Notes,
+): Named | undefined {
   const lead = LEAD.exec(item)?.[0] ?? '';
   const rest = item.slice(
     lead.endsWith('.') && item.startsWith('NET', lead.length) ? lead.length - 1 : lead.length,
@@ -135,7 +141,8 @@ function nameIn(item: string, isPython: boolean, { catalog, occurrences }: Notes
   if (
     isIgnoredCommand(name) ||
     NOT_COMMANDS.has(name) ||
-    (SERVICES.has(name) && !isCode && !/CLI/i.test(suffix))
+    (SERVICES.has(name) && !isCode && (!/CLI/i.test(suffix) || AGENT_COMMANDS.has(name))) ||
+    (VERBS.has(word) && !isCode && !version && / [—–] .*, /.test(line))
   )
     return undefined;
 

@@ -42,7 +42,10 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
     /(?:`--[\w-]+|\b(?:mode|feature|option|back-?end|provider|engine)\b)[^.:]{0,30}\b(?:needs|requires)\b|\(requires\b/i.test(
       words,
     ) && 'mention',
-  'words that deny': ({ words }) => /\b(?:never|don't|do not|no|without)\b/i.test(words) && 'mention',
+  'words that deny': ({ words }) =>
+    /\b(?:never|don't|do not|no|without|placeholders?)\b|` with (?:the|your)\b|\b(?:create|write) .{0,9}\.env\.(?:example|sample|template)/i.test(
+      words,
+    ) && 'mention',
   'one of several cases that is described': ({ words }) =>
     /` is set\b/.test(words) && !/\b(?:ensure|sure|check|verify)\b/i.test(words) && 'guarded',
   'a key that is demanded': ({ name, words }) =>

@@ -100,7 +100,10 @@ function readLine(at: Evidence, outline: Outline, notes: Notes): void {
     if (heading) Object.assign(outline.sections.at(-1) ?? {}, { stance: 'setup' });
   }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
-  const stance = isDialogue(text) ? 'aside' : stanceIn(outline);
+  const stance =
+    isDialogue(text) || /\b(?:fallback|without it|if (?:missing|absent))\b/i.test(outline.tableHead)
+      ? 'aside'
+      : stanceIn(outline);
   readProse({ at, stance, above, tableHead: outline.tableHead }, notes);
 }
 

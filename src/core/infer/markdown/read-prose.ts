@@ -18,7 +18,9 @@ const REQUIREMENT_CUE =
 const FORBIDS =
   /\b(?:never|don't|do not|avoid|instead of|rather than|not use|no need|without|unlike)\b[^.;]*$/i;
 const HEDGES =
-  /\b(?:e\.g\.|such as|for example|like|if|or|optional(?:ly)?|alternatively|can also|may|otherwise|on (?:macos|linux|windows))[\s,:]/i;
+  /\b(?:e\.g\.|such as|for example|like|if|or|optional(?:ly)?|alternatively|can also|may|otherwise|suggest|recommend|offer|on (?:macos|linux|windows))[\s,:]/i;
+const AND_SO_ON = /(?:…|\.\.\.|etc\.?)\)/;
+const IN_BRACKETS = /\([^)]*$/;
 const ORDERS =
   /\b(?:run|runs|use|using|call|execute|invoke|via|with)\b[^.`]{0,30}$|^[\s*>\d.+-]*(?:[^.`]{0,60}:\W*)?$/i;
 // "Use `pandoc` to …", "Convert it with `pandoc`."
@@ -106,8 +108,14 @@ function readInlineCode(prose: Prose, notes: Notes): void {
       VERBS.has(text.split(' ')[0] ?? '') && /^[a-z ]+$/.test(text) && !/\brun\b/i.test(before);
     if (FORBIDS.test(before) || isEnglish) continue;
 
-    const role = / install /.test(text) ? ROLE_OF_STANCE[stance] : roleBetween(before, after, prose);
-    const unmarked = ORDERS.test(before) && !SPOKEN_OF.test(after) ? 'plain' : 'passing';
+    const role =
+      / install /.test(text) && !AND_SO_ON.test(line)
+        ? ROLE_OF_STANCE[stance]
+        : roleBetween(before, after, prose);
+    const unmarked =
+      !prose.tableHead && !IN_BRACKETS.test(before) && ORDERS.test(before) && !SPOKEN_OF.test(after)
+        ? 'plain'
+        : 'passing';
     readCode(
       shell,
       { file: at.file, line: at.line, text: text.replace(/^\$ /, ''), role, example: at.line, unmarked },
@@ -116,8 +124,11 @@ function readInlineCode(prose: Prose, notes: Notes): void {
   }
 }
 
-function roleBetween(before: string, after: string, { stance }: Prose): Role {
-  return stance === 'about' || HEDGES.test(before) || RESTRICTS.test(after)
+function roleBetween(before: string, after: string, { at, stance }: Prose): Role {
+  return stance === 'about' ||
+    HEDGES.test(before) ||
+    RESTRICTS.test(after) ||
+    (AND_SO_ON.test(at.text) && IN_BRACKETS.test(before))
     ? 'mention'
     : ROLE_OF_STANCE[stance];
 }

@@ -57,7 +57,7 @@ const COMMON_COMMANDS = words(`
 
 /** What stands where a command would in examples: an agent's own tools, stand-ins, and plain words. */
 export const NOT_COMMANDS = words(`
-  a add all an and app args are as await bar browser build by call canvas check click cli config const copy create
+  a add all an and app args are as await bar browser build by call canvas check claude-code click cli config const copy create
   cron dashboard def default delete deploy each edit end error etc example false fetch foo from gateway get go-to import info
   input is it list log login main memory message mycommand my-app my-cli my-tool myapp name new no nodes none not note
   null of on option options or output path placeholder post print process program project query remove response

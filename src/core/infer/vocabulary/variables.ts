@@ -47,3 +47,8 @@ export function complainsOf(name: string, messages: string): boolean {
     messages.slice(messages.lastIndexOf('\n', index) + 1, index) + rest,
   );
 }
+
+/** The service answers without it too, only less often. */
+export function raisesRateLimit(name: string): boolean {
+  return /^(?:(?:GITHUB|GH|HF)_TOKEN|(?:NCBI|S2|SEMANTIC_SCHOLAR)_API_KEY)$/.test(name);
+}

@@ -14,7 +14,12 @@ import {
   SYSTEM_COMMANDS,
 } from '../vocabulary/commands.ts';
 import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts';
-import { isAccountSetting, isServiceSecret } from '../vocabulary/variables.ts';
+import {
+  isAccountSetting,
+  isGenericName,
+  isServiceSecret,
+  raisesRateLimit,
+} from '../vocabulary/variables.ts';
 import type { PackageRecipe } from './recipes.ts';
 import { whenAbsent } from './when-absent.ts';
 
@@ -130,7 +135,8 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
 export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
-  'what the text can do without': ({ name, notes }) => whenAbsent(name, notes) === 'goes on' && 'mention',
+  'what the text can do without': ({ name, notes }) =>
+    name.split('|').some((each) => whenAbsent(each, notes) === 'goes on') && 'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
 const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
@@ -165,7 +171,7 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
   "the skill's topic": (it) =>
     it.purpose.isTopic(it.name) &&
-    ((it.examples >= 1 && (inShell(it).length > 0 || it.examples >= 1.5 || it.purpose.lines < 30)) ||
+    (it.examples >= (it.purpose.lines < 60 ? 0.5 : inShell(it).length > 0 ? 1 : 1.5) ||
       (has(it, 'setup') && it.examples > 0) ||
       inShell(it).some(({ role }) => role === 'illustrated')) &&
     'required',
@@ -205,7 +211,7 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
 export const CHOICE_RULES: Rules<CandidateInSkill, Importance> = {
   'a choice in a skill that teaches code': ({ purpose }) => purpose.teaches && 'nothing',
   'a choice that is stated, run or shown': (it) =>
-    common(it) === 'required' || has(it, 'shown') ? 'required' : 'nothing',
+    common(it) === 'required' || (has(it, 'shown') && !common(it)) ? 'required' : 'nothing',
 };
 
 export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
@@ -292,12 +298,14 @@ export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
     has(it, 'runs') &&
     !isServiceSecret(it.name) &&
     !isAccountSetting(it.name) &&
-    !it.name.includes('_') &&
+    (!it.name.includes('_') || isGenericName(it.name)) &&
     !isAsked(it) &&
     'mention',
   'a plain case of a variable': common,
+  'a key that only raises a rate limit': (it) => raisesRateLimit(it.name) && it.examples < 2 && 'mention',
   'a setting that is asked for and read': (it) =>
     !isServiceSecret(it.name) &&
+    !(isGenericName(it.name) && it.name.endsWith('_ID')) &&
     !has(it, 'guarded') &&
     it.occurrences.some(
       ({ role, loose }) =>
@@ -363,7 +371,10 @@ export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
     has(it, 'setup') &&
     (it.purpose.isTopic(it.name.replace(/[-_]?mcp[-_]?(?:server)?/, '')) ||
       it.examples > 0 ||
-      it.notes.instructions.toLowerCase().includes(`${it.name} mcp`)) &&
+      (it.candidates.every(
+        (other) => other.kind !== 'mcp' || other.name === it.name || !has(other, 'setup'),
+      ) &&
+        it.notes.instructions.toLowerCase().includes(`${it.name} mcp`))) &&
     // Beside commands that do the same, it is the other way.
     it.busiest < 3 &&
     'required',
