@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -109,14 +110,23 @@ test('after any changes, however quick, the stored answer is that of a scan from
   expect(answers.size).toBeGreaterThan(20);
 });
 
-test("it holds in another terminal, but not in another project, for another agent, or after the programs' answers expire", async () => {
+test("it holds in another session, but not in another project, for another agent, or after the programs' answers expire", async () => {
   const machine = withSkills();
   machine.tool('jq', 'echo jq-1.7');
   const holds = async (options: Partial<SessionOptions> = {}) =>
     (await storedSnapshot(machine.session(options))) !== undefined;
-  machine.env.TERM_SESSION_ID = 'one';
+  // Those that Claude Code 2.1 and Gemini CLI 0.72 give their hooks, and a terminal's.
+  const startSession = (id = randomUUID()) =>
+    Object.assign(machine.env, {
+      TERM_SESSION_ID: id,
+      CLAUDE_CODE_MESSAGING_TOKEN: id.replaceAll('-', ''),
+      CLAUDE_CODE_MESSAGING_SOCKET: `/tmp/cc-socks/13-${id.slice(0, 8)}.sock`,
+      CLAUDE_ENV_FILE: `${machine.dir}/.claude/session-env/${id}/sessionstart-hook-0.sh`,
+      GEMINI_PLANS_DIR: `${machine.dir}/.gemini/tmp/project/${id}/plans`,
+    });
+  startSession();
   await scan(machine.session());
-  machine.env.TERM_SESSION_ID = 'two';
+  startSession();
   expect([await holds(), await holds({ cwd: machine.bin }), await holds({ agent: 'claude' })]).toEqual([
     true,
     false,

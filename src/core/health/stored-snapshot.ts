@@ -32,9 +32,11 @@ interface Body extends Omit<Results, 'subjects'> {
 
 // Each project, agent and terminal may have its own.
 const MOST_FILES = 24;
-// These differ in every terminal or session, and say nothing of where things are. Only whether they are set counts.
-const PER_SESSION =
-  /^(?:_|(?:OLD)?PWD|SHLVL|COLUMNS|LINES|TMUX\w*|GPG_TTY|SSH_(?:TTY|CLIENT|CONNECTION)|CLAUDE_ENV_FILE|WT_SESSION)$|(?:SESSION|WINDOW|PANE|THREAD|INVOCATION)_?ID$|_(?:PID|SOCK|SOCKET|SSE_PORT)$/;
+// Of a secret, and of what differs in every terminal or session, a check asks only whether it is set.
+const BY_NAME =
+  /^(?:_|(?:OLD)?PWD|SHLVL|COLUMNS|LINES|TMUX\w*|GPG_TTY|SSH_(?:TTY|CLIENT|CONNECTION)|WT_SESSION)$|(?:SESSION|WINDOW|PANE|THREAD|INVOCATION)_?ID$|_(?:PID|SOCK|SOCKET|SSE_PORT|TOKEN|KEY|SECRET|PASSWORD)$/;
+// Agents name a session's own folders by its id, as in CLAUDE_ENV_FILE and GEMINI_PLANS_DIR.
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
 /** The stored results, if all that their scan read is unchanged. A file that is damaged is as good as none. */
 export async function readSnapshot(now: Asker): Promise<{ results: Results; reads: Reads } | undefined> {
@@ -99,7 +101,7 @@ function withoutHints(subject: Subject): Subject {
 function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {
   const variables = Object.keys(env)
     .sort()
-    .map((name) => `${name}=${PER_SESSION.test(name) ? kindOfValue(env[name]) : env[name]}`);
+    .map((name) => `${name}=${BY_NAME.test(name) ? kindOfValue(env[name]) : env[name]?.replace(UUID, '')}`);
   const asker = JSON.stringify([caller, cwd, dirs, agent, ownEnvironment]);
   // Only this hash depends on the variables' values, and it is too short to give one away.
   const name = [asker, variables.join('\0')].map((part) => shortHash(part).toString(36)).join('-');

@@ -121,7 +121,7 @@ export interface Subject extends SkillDefinition {
   integration?: Integration;
   /** By id, every agent that looks where it lies, and what each makes of it. Empty for a folder of Skillbar's own. */
   agents: Partial<Record<string, LoadState>>;
-  /** The best of those. */
+  /** The best of those states. */
   loadState: LoadState;
   /** Its folder holds a SKILL.md and nothing else: no venv, `node_modules` or `.env`. */
   bare?: boolean;

@@ -22,7 +22,7 @@ interface Sources {
 
 const MAX_NAME = 200;
 
-/** What a skill's parsed files say. Faults go to each root's noted, or with the template's. */
+/** What a skill's parsed files say. Faults go to each root's source, or with the template's. */
 export function defineSkill({
   roots,
   markdown,
