@@ -69,7 +69,7 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
     const checked = await check(subjects, final);
     const planned = fixes ? await withFixes(checked, final) : checked;
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
-    if (fixes) storeSnapshot(context, results, reads, startedAt);
+    if (fixes && reads.expiresAt > Date.now()) storeSnapshot(context, results, reads, startedAt);
     return snapshotOf(
       context,
       withUses({ ...results, problems: [...results.problems, ...caches.save()] }, context),

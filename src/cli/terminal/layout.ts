@@ -47,13 +47,17 @@ export function wrapList(names: readonly string[], indent = ''): string[] {
   );
 }
 
+// Looking one up takes far longer than drawing it.
+const characterWidths = new Map<string, number>();
+
 /** Plain text, cut to at most `cells`. */
 export function clip(text: string, cells: number): string {
   if (widthOf(text) <= cells) return text;
   let kept = '';
   let used = 1;
   for (const character of text) {
-    used += widthOf(character);
+    if (!characterWidths.has(character)) characterWidths.set(character, widthOf(character));
+    used += characterWidths.get(character) ?? 0;
     if (used > cells) break;
     kept += character;
   }

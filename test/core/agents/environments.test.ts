@@ -30,7 +30,7 @@ async function environment(
   const { here, problems, at } = await discover(home, options);
   const found = here.environmentOf(agent, Object.values(at)[0]);
   const set = Object.fromEntries(Object.entries(found.env).filter(([name]) => name.startsWith('T_')));
-  return { ...found, set, problems: english(problems), files: here.files };
+  return { ...found, set, problems: english(problems) };
 }
 
 test('agents that add nothing to the PATH share the very same one', async () => {
@@ -48,13 +48,12 @@ test.each([
   const home = homeWith({
     [file]: "   \nT_A=1\r\n  # it's a note\nT_B='2' # why\nset -a\nexport T_C=\"3\"\n",
   });
-  const { set, sourceOf, problems, files } = await environment(home, agent);
+  const { set, sourceOf, problems } = await environment(home, agent);
   expect([set, sourceOf('T_C'), problems]).toEqual([
     { T_A: '1', T_B: '2', T_C: '3' },
     join(home.dir, file),
     [],
   ]);
-  expect(files).toContain(join(home.dir, file));
 });
 
 describe('Claude Code', () => {

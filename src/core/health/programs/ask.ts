@@ -6,7 +6,7 @@ import { joinPath } from '../../host/search-path.ts';
 import { isLocationVariable } from '../../host/variables.ts';
 import type { ProbeResult } from '../../process/probe.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { answerTo, fileIdentity } from '../../files/witness.ts';
+import { answerTo, fileIdentity, noteExpiry } from '../../files/witness.ts';
 import { isInside } from '../../files/disk.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { locationsIn, variablesFor } from '../agent-context.ts';
@@ -97,6 +97,8 @@ export function ask<Answer>(at: Inspection, question: Question<Answer>): Promise
     const result = await probe({ argv, env, timeoutSeconds });
     const answer = question.read(result, complaintOf(result, variables));
     cache.set(key, stamp, answer);
+    // A snapshot must rest on the same files as a cached answer does.
+    if (question.holds?.(answer) === false) noteExpiry(Date.now());
     return answer;
   };
   return at.once(`ask ${key}`, () => answerTo(answerOf));

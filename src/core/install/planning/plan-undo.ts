@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { existsSync } from '../../files/witness.ts';
 import { allRows, isInUse, type Dependency } from '../../health/report.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { msg, type Text } from '../../messages/message.ts';
