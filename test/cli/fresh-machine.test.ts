@@ -2,7 +2,7 @@ import { chmodSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, type TestContext } from 'vitest';
-import { wheel } from '../support/archives.ts';
+import { serve, tarGz, wheel } from '../support/archives.ts';
 import { makeHome, requires, ROOT } from '../support/home.ts';
 import { sh } from '../support/inferred.ts';
 import { needs, sharedFile } from '../support/needs.ts';
@@ -172,6 +172,38 @@ test(
     expect(mean).toBe(4);
     expect(installed).toBeLessThan(250);
     expect(left).toBeLessThan(10);
+  },
+  TEN_MINUTES,
+);
+
+test(
+  "a download and npm leave the user's files alone, and so does their undo",
+  async (context) => {
+    const home = makeHome();
+    const registry = await serveNpmPackage(home, 'made-up');
+    const archive = tarGz(
+      ['voice', 'config.ini', 'models/stock'].map((path) => ({ path, text: '#!/bin/sh\n' })),
+    );
+    const install = [
+      { kind: 'download', url: `${await serve({ '/voice.tgz': archive })}/voice.tgz`, bins: ['voice'] },
+    ];
+    home.skill('voice', requires({ bins: ['voice'] }, { install }));
+    home.skill('timer', { dependencies: [{ type: 'node', packages: ['made-up'] }] });
+    const script = `export npm_config_registry=${registry}
+    cp -r /given/skills own
+    echo umask 022 > .profile
+    skillbar() { node /project/out/cli/skillbar.cjs --dir ~/own "$@" >&2; }
+    mine() { for file; do mkdir -p "$(dirname "$file")"; echo MINE >> "$file"; done; }
+    tool=.local/share/skillbar/skill-tools/voice
+    mine $tool/config.ini $tool/models/mine own/timer/node_modules/team-lib/index.js
+    skillbar install-missing voice timer --yes
+    plainly 'voice && cd own/timer && node -p "require(\\"made-up\\")"'
+    mine $tool/notes .local/bin/own-tool
+    skillbar uninstall --all --yes
+    grep -c 'added by Skillbar' .profile
+    grep -rl '^MINE' own .local | wc -l
+    find own .local -name made-up -o -name stock`;
+    expect(await onFreshMachine(context, home, script)).toBe('from made-up\n1\n5');
   },
   TEN_MINUTES,
 );

@@ -58,7 +58,7 @@ test('an agent with no file of its own gets it from a private file that the prof
   home.write('.profile', 'umask 022');
   await home.cli(['set-key', 'SHOP_TOKEN', '--yes', '--agent', 'opencode'], { input: SECRET });
   const shell = await execa('/bin/sh', ['-lc', 'printenv SHOP_TOKEN'], { env: home.env, extendEnv: false });
-  expect([shell.stdout, home.holding('hunter2')]).toEqual([SECRET, ['.local/state/skillbar/keys.sh']]);
+  expect([shell.stdout, home.holding('hunter2')]).toEqual([SECRET, ['.local/state/skillbar-keys.sh']]);
   expect((await home.cli(['uninstall', 'SHOP_TOKEN', '--yes'])).exitCode).toBe(0);
   expect(home.read('.profile')).toBe('umask 022');
 });

@@ -19,7 +19,8 @@ export function windowsPowerShell(env: Env): string | undefined {
 
 /** The private file, read by the profile, with the keys of agents that have no file for them. */
 export function shellKeyFile(home: string, syntax: 'sh' | 'fish'): string {
-  return join(home, '.local/state/skillbar', `keys.${syntax}`);
+  // Not among the logs, which people attach to reports, nor in ~/.config, which they keep in git.
+  return join(home, '.local/state', `skillbar-keys.${syntax}`);
 }
 
 /** The files that decide what a login shell sets, whether or not they exist. */

@@ -19,7 +19,7 @@ import { filesHolding, treeOf } from '../../support/tree.ts';
 const KEY_FILES = {
   claude: '.claude/settings.json',
   codex: '.codex/.env',
-  opencode: '.local/state/skillbar/keys.sh',
+  opencode: '.local/state/skillbar-keys.sh',
 };
 const AGENTS = Object.keys(KEY_FILES) as (keyof typeof KEY_FILES)[];
 const USERS_FILES = [

@@ -103,5 +103,5 @@ test('a key that an earlier release wrote into the profile leaves it when it is 
   const home = await homeOf('7d50de3');
   await home.cli(['set-key', 'SHOP_TOKEN', '--yes', '--agent', 'opencode'], { input: 'rotated-value' });
   expect(filesHolding(home.dir, 'hunter2')).toEqual(['.claude/settings.json']);
-  expect(filesHolding(home.dir, 'rotated-value')).toEqual(['.local/state/skillbar/keys.sh']);
+  expect(filesHolding(home.dir, 'rotated-value')).toEqual(['.local/state/skillbar-keys.sh']);
 });
