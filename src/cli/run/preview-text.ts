@@ -1,6 +1,7 @@
 import { abbreviateHome } from '../../core/files/home-path.ts';
 import type { Grant, RunPreview } from '../../core/run/run.ts';
-import { oneLine, visibleText } from '../../core/text/plain-text.ts';
+import { oneLine } from '../../core/text/plain-text.ts';
+import { visibleText } from '../../core/text/visible-text.ts';
 import { table } from '../terminal/layout.ts';
 import { said } from '../terminal/output.ts';
 

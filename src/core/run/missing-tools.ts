@@ -5,7 +5,8 @@ import { checkOne } from '../install/planning/add-fixes.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
 import { newSubject } from '../skills/stored-skill.ts';
-import { oneLine, visibleText } from '../text/plain-text.ts';
+import { oneLine } from '../text/plain-text.ts';
+import { visibleText } from '../text/visible-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 
 /** ERR_DEP_MISSING or ERR_DEP_VERSION_MISMATCH, with the dependencies as data. */

@@ -18,7 +18,7 @@ import { runTools, type RunTools } from './run-tools.ts';
 import { findSandbox } from './find-sandbox.ts';
 import { templateInvocation } from './template-invocation.ts';
 import { userCommand } from './user-command.ts';
-import { visibleText } from '../text/plain-text.ts';
+import { visibleText } from '../text/visible-text.ts';
 
 type Parts = Pick<RunPlan, 'invocation' | 'access' | 'sandbox'>;
 

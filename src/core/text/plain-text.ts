@@ -19,14 +19,6 @@ export function oneLine(text: string, max = Infinity): string {
     : `${line.slice(0, Math.max(0, max - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** Spells out what a terminal would obey or hide. To strip it would show a command other than the one that runs. */
-export function visibleText(text: string): string {
-  return text.replace(/(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}]/gu, (character) => {
-    const code = (character.codePointAt(0) ?? 0).toString(16);
-    return code.length <= 2 ? `\\x${code.padStart(2, '0')}` : `\\u{${code}}`;
-  });
-}
-
 /** A copy in memory of its own: a slice of a string keeps all of it alive. */
 export function detached(text: string): string {
   // V8 copies shorter slices by itself, and slicing a joined string flattens it into a new one.

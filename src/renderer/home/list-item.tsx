@@ -36,7 +36,7 @@ export function Item({ item, inventory }: { item: ListItem; inventory: Inventory
         onChange={() => toggleSelected(item.key)}
       />
       {item.kind === 'tool' ? (
-        <ToolLine tool={item.tool} skills={item.skills} inventory={inventory} />
+        <ToolLine tool={item.tool} skills={item.skills} />
       ) : (
         <SkillLine skill={item.skill} inventory={inventory} />
       )}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Text } from '../../core/messages/message.ts';
-import { visibleText } from '../../core/text/plain-text.ts';
+import { visibleText } from '../../core/text/visible-text.ts';
 import { withTilde } from '../../shared/words.ts';
 import { useStore, useWords } from '../state/store.ts';
 

@@ -5,7 +5,7 @@ import { commaList, idOf, msg, type Text } from '../../core/messages/message.ts'
 import type { JobView, Page, SkillRow, ToolRow } from '../../shared/views.ts';
 import { lossTitle, someOf } from '../../shared/words.ts';
 import { targetOf } from '../state/fixes.ts';
-import { agentName, lossOf, namesOf, rowsOf, type Inventory } from '../state/inventory.ts';
+import { agentName, lossOf, namesOf, type Inventory } from '../state/inventory.ts';
 import { go, useWords } from '../state/store.ts';
 import { useAgo } from './ago.ts';
 import { useFixes } from './fix-button.tsx';
@@ -95,21 +95,10 @@ function ownerOf(inventory: Inventory, skill: SkillRow): Text {
   return skill.id.replace(/[\\/][^\\/]+$/, '');
 }
 
-export function ToolLine({
-  tool,
-  skills,
-  inventory,
-}: {
-  tool: ToolRow;
-  skills: SkillRow[];
-  inventory: Inventory;
-}): ReactNode {
+export function ToolLine({ tool, skills }: { tool: ToolRow; skills: SkillRow[] }): ReactNode {
   const { job, steps } = useFixes(targetOf(skills, tool.need));
-  const unblocked = rowsOf(
-    inventory,
-    steps.flatMap(({ unblocks }) => unblocks),
-  ).filter(({ id }) => skills.some((skill) => skill.id === id));
-  const id = unblocked.length === skills.length ? 'window.makesWork' : 'window.neededBy';
+  const unblocked = new Set(steps.flatMap(({ unblocks }) => unblocks));
+  const id = skills.every((skill) => unblocked.has(skill.id)) ? 'window.makesWork' : 'window.neededBy';
   return (
     <Row
       mark={<Mark of={job && !hasEnded(job) ? job.state : tool.state} />}

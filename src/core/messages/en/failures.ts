@@ -22,7 +22,7 @@ export const failures = {
   'window.kind.library': 'Shared library',
   'failures.failedOn': 'An agent’s command failed for lack of {tool}',
   'failures.title': 'Failed commands',
-  'failures.noneShort': 'No agent is lacking anything',
+  'failures.noneShort': 'No command was seen to fail',
   'failures.hint': 'When a connected agent’s command fails for lack of a tool or library, it is listed here with the fix.',
   'failures.dismiss': 'Dismiss',
   'failures.addHooks': 'Add the new hook to {agent}…',

@@ -22,7 +22,7 @@ export const failures = {
   'window.kind.library': '共有ライブラリ',
   'failures.failedOn': '{tool} が使えず、エージェントのコマンドが失敗しました',
   'failures.title': '失敗したコマンド',
-  'failures.noneShort': 'エージェントに足りないものはありません',
+  'failures.noneShort': '失敗したコマンドはありません',
   'failures.hint': '接続済みのエージェントのコマンドがツールやライブラリの不足で失敗すると、修正方法とともにここに表示されます。',
   'failures.dismiss': '消去',
   'failures.addHooks': '{agent} に新しいフックを追加…',

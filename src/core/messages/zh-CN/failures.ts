@@ -22,7 +22,7 @@ export const failures = {
   'window.kind.library': '共享库',
   'failures.failedOn': '智能体的命令因缺少可用的 {tool} 而失败',
   'failures.title': '失败的命令',
-  'failures.noneShort': '智能体没有缺少任何东西',
+  'failures.noneShort': '未发现失败的命令',
   'failures.hint': '已连接的智能体的命令因缺少工具或库而失败时，会连同修复方法列在这里。',
   'failures.dismiss': '忽略',
   'failures.addHooks': '为 {agent} 添加新钩子…',
