@@ -17,8 +17,8 @@ test('a server is tested from its page, and the loss of its program is noticed',
   await expect.poll(trayShows).toBe('well');
 
   rmSync(program);
-  await expect.poll(trayShows).toBe('red 1');
-  await expect.poll(ui.text).toMatch(/shop-db[^]*zloom was removed/);
+  await expect.poll(trayShows).toBe('1');
+  await expect.poll(ui.text).toMatch(/shop-db[^]*zloom is gone/);
   await ui.screenshot('server-lost');
 
   const runTest = async () => {

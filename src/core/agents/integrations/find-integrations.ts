@@ -89,10 +89,12 @@ function kindOf(entry: Entry): Integration['kind'] {
 }
 
 /** A hook has no name, and its line may hold a token. Hooks that start the same script or program are one. */
-function nameOf(entry: Entry, { script, program = '' }: EntryNeeds): string {
+function nameOf(entry: Entry, { script, program: first, needs }: EntryNeeds): string {
   if (entry.plugin && entry.type !== 'server') return oneLine(entry.plugin.name, MAX_NAME);
   if (entry.name !== undefined) return oneLine(entry.name, MAX_NAME);
   if (OWN_SCRIPT.test(script ?? '')) return 'skillbar-hook';
+  // A line often starts with `echo` or `cd`.
+  const program = needs.find(({ kind }) => kind === 'command')?.name ?? first ?? '';
   const isPlain = (word = ''): boolean => /^[\p{L}\p{N}_][\p{L}\p{N}_. +-]{0,60}$/u.test(word);
   if (script && isPlain(script)) return script.includes('.') ? script : `${script}-hook`;
   return `${isPlain(program) ? program : oneLine('event' in entry ? entry.event : '', MAX_NAME)}-hook`;

@@ -119,7 +119,10 @@ export function readStart(start: Start, catalog: Catalog): StartNeeds {
       ...needs.filter((need) =>
         need.kind === 'python' || need.kind === 'node'
           ? isLibraryKnown(need)
-          : need.evidence !== undefined || need.kind === 'file',
+          : need.kind === 'env' && !isServer
+            ? // A hook's helpers mostly serve options, and do without their keys.
+              need.evidence?.some(({ file }) => file === script)
+            : need.evidence !== undefined || need.kind === 'file',
       ),
     );
     found.uses.push(...uses);

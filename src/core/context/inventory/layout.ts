@@ -92,19 +92,29 @@ export function layOut(inventory: Inventory, rows: readonly Row[], detail: Detai
 
 /** The broken servers, hooks and plugins, in at most `room` characters. An agent says little or nothing of them. */
 export function integrationLines({ integrations = [] }: Inventory, room: number): string[] {
-  const lines = integrations.map((each) => {
+  const groups = new Map<string, { head: string; note: string; names: string[] }>();
+  for (const each of integrations) {
     const name = fullName(each);
     const note =
       gapSentences(name, each.gaps).join(' ') ||
       `Its settings are not usable. See \`${statusCommand(name)}\`.`;
-    return `- [${each.status}] ${KIND_NOUNS[each.kind ?? 'plugin']} ${nameLabel(name)}: ${note}`;
-  });
+    const head = `- [${each.status}] ${KIND_NOUNS[each.kind ?? 'plugin']}`;
+    const group = groups.get(head + note) ?? { head, note, names: [] };
+    groups.set(head + note, group);
+    group.names.push(nameLabel(name));
+  }
   const more = (count: number): string =>
     `- ${count} more servers, hooks or plugins are broken: \`skillbar health\`.`;
-  let left = room - more(lines.length).length;
+  let [left, unnamed] = [room - more(integrations.length).length, 0];
   if (left < 0) return [];
-  const kept = lines.filter((line) => (left -= line.length + 1) >= 0);
-  return kept.length < lines.length ? [...kept, more(lines.length - kept.length)] : kept;
+  const lines = [...groups.values()].flatMap(({ head, note, names }) => {
+    const line = `${head} ${names.join(', ')}: ${note}`;
+    const fits = line.length < left;
+    if (fits) left -= line.length + 1;
+    else unnamed += names.length;
+    return fits ? line : [];
+  });
+  return unnamed > 0 ? [...lines, more(unnamed)] : lines;
 }
 
 function statusCommand(name: string): string {
