@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { AgentId } from './agents/agent.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
-import { addPluginNeeds } from './agents/plugins/plugin-needs.ts';
+import { addPluginNeeds } from './agents/discovery/plugin-needs.ts';
 import { loadCatalog } from './catalog/load-catalog.ts';
 import { fileIdentity, witness } from './files/witness.ts';
 import { withUsedTools } from './health/abilities/abilities.ts';

@@ -10,7 +10,7 @@ import type { Need, NeedKind } from '../skills/need.ts';
 import type { Subject } from '../skills/skill.ts';
 import { skillSettings } from '../store/config.ts';
 import type { AgentId } from '../agents/agent.ts';
-import type { AgentsHere } from '../agents/agents-here.ts';
+import type { AgentsHere } from '../agents/discovery/agents-here.ts';
 import type { Environment } from '../agents/model/environment.ts';
 import { agentContextOf, type AgentContext } from './agent-context.ts';
 import type { Finding } from './report.ts';

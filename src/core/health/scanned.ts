@@ -1,4 +1,4 @@
-import type { AgentsHere } from '../agents/agents-here.ts';
+import type { AgentsHere } from '../agents/discovery/agents-here.ts';
 import type { Reads } from '../files/witness.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Skill, Subject } from '../skills/skill.ts';

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { readdirSync } from 'node:fs';
 import { agentViews, projectAt } from '../agents/discovery/agent-views.ts';
 import { openSettings } from '../agents/formats/settings-file.ts';
-import { agentEntries } from '../agents/integrations/agent-entries.ts';
+import { agentEntries } from '../agents/discovery/agent-entries.ts';
 import { loadCatalog } from '../catalog/load-catalog.ts';
 import { attempt, entriesOf, realPathOf, statOf } from '../files/disk.ts';
 import { expandHome } from '../files/home-path.ts';

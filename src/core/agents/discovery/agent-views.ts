@@ -6,7 +6,7 @@ import type { ScanContext } from '../../host/session.ts';
 import { realPath } from '../../skills/skill-files.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../agent.ts';
-import { entryReader, type Reader } from '../formats/entry-tables.ts';
+import { entryReader, type Reader } from '../model/entry-tables.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import { startOf } from '../last-start.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';

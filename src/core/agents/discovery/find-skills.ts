@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { msg } from '../../messages/message.ts';
-import type { AgentsHere } from '../agents-here.ts';
+import type { AgentsHere } from './agents-here.ts';
 import { openSettings, pathsIn } from '../formats/settings-file.ts';
 import { agentViews, projectAt } from './agent-views.ts';
-import { agentEntries } from '../integrations/agent-entries.ts';
+import { agentEntries } from './agent-entries.ts';
 import { findIntegrations } from '../integrations/find-integrations.ts';
 import type { Root } from '../model/view.ts';
 import type { Problem } from '../../messages/errors.ts';

@@ -5,7 +5,7 @@ import type { Problem } from '../../messages/errors.ts';
 import type { Skill, LoadState } from '../../skills/skill.ts';
 import type { SkillLocation } from '../../skills/walk-folder.ts';
 import { AGENT_IDS, type AgentId } from '../agent.ts';
-import type { AgentsHere } from '../agents-here.ts';
+import type { AgentsHere } from './agents-here.ts';
 import type { AgentView } from './agent-views.ts';
 import { agentWarnings, limitSummaries } from './agent-warnings.ts';
 import { linkNeeds, skillDirNeeds } from './placement-needs.ts';

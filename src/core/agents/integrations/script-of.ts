@@ -25,6 +25,8 @@ const SUBCOMMAND = /^(?:run|tsx|ts-node|python[\d.]*)$/;
 
 /** What an interpreter is told to run. Undefined for any other program. */
 export function scriptOf([program = '', ...args]: readonly string[]): ScriptCall | undefined {
+  // The app starts its own scripts with Electron.
+  if (OWN_SCRIPT.test(basename(args[0] ?? ''))) return { runner: 'skillbar', script: args[0] };
   const [, python, other] = RUNNER.exec(basename(program)) ?? [];
   let runner = python ? 'python3' : other?.toLowerCase();
   if (!runner) return undefined;

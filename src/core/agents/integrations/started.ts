@@ -1,8 +1,9 @@
 import type { Host } from '../../host/host.ts';
 import { valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
-import { AGENTS } from '../agent.ts';
-import type { AgentView } from '../discovery/agent-views.ts';
+import { AGENTS, type AgentId } from '../agent.ts';
+import type { Environment } from '../model/environment.ts';
+import type { Project, View } from '../model/view.ts';
 import type { Entry, ServerEntry } from '../model/entry.ts';
 import type { Starter } from './launch.ts';
 
@@ -13,6 +14,8 @@ export interface Started {
   /** The file of the server that takes its name. */
   winner?: string;
 }
+
+type AgentView = View & { agent: AgentId; project?: Project; environmentOf(): Environment };
 
 /** The entries of one view, with its agent's switches and precedence applied. */
 export async function startedIn(view: AgentView, host: Host, entries?: Entry[]): Promise<Started[]> {

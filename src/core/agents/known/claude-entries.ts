@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import { textsAt, valueAt } from '../../files/data.ts';
 import { existsSync, readPart } from '../../files/witness.ts';
 import { msg } from '../../messages/message.ts';
-import { SERVER_KEYS, type Source } from '../formats/entry-tables.ts';
+import { SERVER_KEYS, type Source } from '../model/entry-tables.ts';
 import { strictJson } from '../formats/settings-file.ts';
 import type { Entry, Origin } from '../model/entry.ts';
 import type { Place, Root } from '../model/view.ts';
-import { CLAUDE_LAYOUT, pluginEntries } from '../plugins/plugin-entries.ts';
+import { CLAUDE_LAYOUT, pluginEntries } from '../model/plugin-entries.ts';
 
 const NAME = 'Claude Code';
 const PROJECT_KEYS = [

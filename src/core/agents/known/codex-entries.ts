@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { entriesAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
-import type { HookPlace, Source } from '../formats/entry-tables.ts';
+import type { HookPlace, Source } from '../model/entry-tables.ts';
 import { readToml, strictJson } from '../formats/settings-file.ts';
 import type { Entry, Origin } from '../model/entry.ts';
 import { projectFiles, type Place, type Root } from '../model/view.ts';
-import { pluginEntries, type Layout } from '../plugins/plugin-entries.ts';
+import { pluginEntries, type Layout } from '../model/plugin-entries.ts';
 
 const NAME = 'Codex';
 

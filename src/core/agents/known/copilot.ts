@@ -4,9 +4,9 @@ import { textsAt, valueAt } from '../../files/data.ts';
 import { msg } from '../../messages/message.ts';
 import type { Agent } from '../model/definition.ts';
 import type { Field, Loader } from '../model/loader.ts';
-import type { Source } from '../formats/entry-tables.ts';
+import type { Source } from '../model/entry-tables.ts';
 import { BRACED_OR_BARE, type Entry } from '../model/entry.ts';
-import { pluginEntries, type Layout } from '../plugins/plugin-entries.ts';
+import { pluginEntries, type Layout } from '../model/plugin-entries.ts';
 import { isInside } from '../../files/disk.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import {

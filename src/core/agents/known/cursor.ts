@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { Agent } from '../model/definition.ts';
 import type { Os } from '../../host/host.ts';
-import type { Source } from '../formats/entry-tables.ts';
+import type { Source } from '../model/entry-tables.ts';
 import type { Entry } from '../model/entry.ts';
 import { borrowed, projectRoots, sharedRoot, type Place, type View } from '../model/view.ts';
 

@@ -9,7 +9,7 @@ import { pathsIn } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
 import { BRACED_OR_BARE, type Entry, type Origin } from '../model/entry.ts';
-import { pluginEntries, type Layout } from '../plugins/plugin-entries.ts';
+import { pluginEntries, type Layout } from '../model/plugin-entries.ts';
 import type { Field, Loader } from '../model/loader.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';

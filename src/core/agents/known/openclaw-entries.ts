@@ -6,7 +6,7 @@ import { oneLine } from '../../text/plain-text.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import type { Entry } from '../model/entry.ts';
 import { pathNamedBy, type Place, type Root } from '../model/view.ts';
-import { CLAUDE_LAYOUT, pluginEntries } from '../plugins/plugin-entries.ts';
+import { CLAUDE_LAYOUT, pluginEntries } from '../model/plugin-entries.ts';
 import type { OpenClawConfig } from './openclaw-config.ts';
 import { addedPlugins, whyPluginOff } from './openclaw-package.ts';
 

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Reader } from '../formats/entry-tables.ts';
+import type { Reader } from './entry-tables.ts';
 import type { Entry } from './entry.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import type { Environment } from './environment.ts';

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { loosePlugin } from '../../agents/plugins/plugin-needs.ts';
+import { loosePlugin } from '../../agents/discovery/plugin-needs.ts';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import type { Subject } from '../../skills/skill.ts';

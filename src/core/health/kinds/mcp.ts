@@ -1,7 +1,7 @@
 import { msg, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import { AGENT_IDS, type AgentId } from '../../agents/agent.ts';
-import { loosePlugin } from '../../agents/plugins/plugin-needs.ts';
+import { loosePlugin } from '../../agents/discovery/plugin-needs.ts';
 import { textsAt } from '../../files/data.ts';
 import { agentList, agentsOf, onlySome } from '../agents-of-skill.ts';
 import { checkCommand } from '../programs/find-command.ts';

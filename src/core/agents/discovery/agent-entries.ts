@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import type { ScanContext } from '../../host/session.ts';
-import type { AgentsHere } from '../agents-here.ts';
-import type { AgentView } from '../discovery/agent-views.ts';
+import type { AgentsHere } from './agents-here.ts';
+import type { AgentView } from './agent-views.ts';
 import type { Settings } from '../formats/settings-file.ts';
-import { CLAUDE_LAYOUT, pluginEntries } from '../plugins/plugin-entries.ts';
-import { needsReader } from './entry-needs.ts';
-import { startedIn, type Started } from './started.ts';
+import { CLAUDE_LAYOUT, pluginEntries } from '../model/plugin-entries.ts';
+import { needsReader } from '../integrations/entry-needs.ts';
+import { startedIn, type Started } from '../integrations/started.ts';
 
 type AgentEntries = Pick<AgentsHere, 'startedBy' | 'startedByPlugin' | 'needsOf'>;
 

@@ -3,10 +3,10 @@ import { entriesAt, isMapping, listAt, textAt, valueAt } from '../../files/data.
 import { statOf } from '../../files/disk.ts';
 import type { Need } from '../../skills/need.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import type { Reader, Source } from '../formats/entry-tables.ts';
+import type { Reader, Source } from './entry-tables.ts';
 import type { Settings } from '../formats/settings-file.ts';
-import type { Entry, Origin } from '../model/entry.ts';
-import type { Root } from '../model/view.ts';
+import type { Entry, Origin } from './entry.ts';
+import type { Root } from './view.ts';
 
 type Part = 'hooks' | 'mcpServers' | 'lspServers';
 

@@ -1,8 +1,8 @@
-import type { SkillDefinition } from '../skills/skill.ts';
-import type { AgentId } from './agent.ts';
-import type { NeedsReader } from './integrations/entry-needs.ts';
-import type { Started } from './integrations/started.ts';
-import type { Environment } from './model/environment.ts';
+import type { SkillDefinition } from '../../skills/skill.ts';
+import type { AgentId } from '../agent.ts';
+import type { NeedsReader } from '../integrations/entry-needs.ts';
+import type { Started } from '../integrations/started.ts';
+import type { Environment } from '../model/environment.ts';
 
 /** The agents as one scan found them. */
 export interface AgentsHere {

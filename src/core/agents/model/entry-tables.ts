@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { entriesAt, isMapping, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { textOf } from '../../files/disk.ts';
 import { msg, type Text } from '../../messages/message.ts';
-import type { Entry, Origin, ServerEntry } from '../model/entry.ts';
-import type { Settings } from './settings-file.ts';
+import type { Entry, Origin, ServerEntry } from './entry.ts';
+import type { Settings } from '../formats/settings-file.ts';
 
 /** One of an agent's files. `data` is undefined when it is absent or damaged. */
 export interface Source extends Origin {

@@ -7,7 +7,7 @@ import { msg } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { skillSettings } from '../../store/config.ts';
-import type { AgentsHere } from '../agents-here.ts';
+import type { AgentsHere } from './agents-here.ts';
 import { seenFrom } from '../integrations/entry-needs.ts';
 
 interface PluginNeeds {
