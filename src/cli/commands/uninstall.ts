@@ -11,7 +11,6 @@ import { msg } from '../../core/messages/message.ts';
 import { scan } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { isCalled } from '../install/choose-steps.ts';
-import { questionFor } from '../install/install-flow.ts';
 import { namesOf, stepLines } from '../install/plan-text.ts';
 import { exitCodeOf, outcomeLine, runSteps } from '../install/run-steps.ts';
 import { confirm } from '../terminal/ask.ts';
@@ -44,9 +43,9 @@ async function uninstall(
     throw new SkillbarError('ERR_USAGE', msg('undo.namesOrAll'), msg('install.seeInstalled'), 2);
   const before = await scan(sessionOf(command, { willRun: !dryRun }), { fixes: false });
   const all = await listChanges(before.session.places);
-  const named = names.map((name) => ({ name, changes: changesNamed(all, name, before.host.home) }));
+  const named = names.map((name) => meaningOf(all, name, before.host.home));
   const changes = new Set(named.flatMap((each) => each.changes));
-  const skills = named.flatMap((each) => (each.changes.length > 0 ? [] : skillNamed(all, each.name)));
+  const skills = named.flatMap(({ skill }) => skill ?? []);
   const ids = [...changes].map(({ id }) => id);
   const steps = await planUndo(before, ids, { skills, all: isAll });
   const disconnected = HOOKED_AGENTS.filter((agent) =>
@@ -55,7 +54,9 @@ async function uninstall(
   const json = wantsJson(command);
   const [show, colours] = json || (!yes && !dryRun) ? [printAside, errorColour] : [print, colour];
   const warnings = [...changes].flatMap((change) => {
-    const users = neededBy(before.report, change).map((name) => ({ name }));
+    const users = neededBy(before.report, change)
+      .filter((name) => !skills.includes(name))
+      .map((name) => ({ name }));
     return users.length > 0
       ? [
           colours.yellow(
@@ -74,7 +75,8 @@ async function uninstall(
   );
   if (dryRun) return;
 
-  const isApproved = yes || (await confirm(questionFor(steps), '--yes'));
+  const isApproved =
+    yes || (await confirm(msg('install.runSteps', { count: steps.length + disconnected.length }), '--yes'));
   if (!isApproved) printAside(msg('install.nothingChanged'));
   const run = isApproved ? await runSteps(before, steps) : { jobs: [], scan: before, wasInterrupted: false };
   const ok = isApproved && run.jobs.every(({ state }) => state === 'succeeded');
@@ -100,20 +102,18 @@ async function uninstall(
   process.exitCode = exitCodeOf({ ok, ...run });
 }
 
-function changesNamed(all: Change[], name: string, home: string): Change[] {
-  return all.filter((change) =>
+/** A name may be both, as the skill docx needs the library docx. */
+function meaningOf(all: Change[], name: string, home: string): { changes: Change[]; skill?: string } {
+  const changes = all.filter((change) =>
     [expandHome(name, home), abbreviateHome(name, home)].some((each) =>
       isCalled(each, [change.name, change.package], change.kind === 'path' ? [] : change.needs),
     ),
   );
-}
-
-/** A plugin's skill is recorded under its own name. */
-function skillNamed(all: Change[], name: string): string {
+  // A plugin's skill is recorded under its own name.
   const skill = [name, name.replace(/^[^:]*:/, '')].find((each) =>
     all.some(({ skills }) => skills.includes(each)),
   );
-  if (skill) return skill;
+  if (skill || changes.length > 0) return { changes, skill };
   throw new SkillbarError(
     'ERR_NOT_INSTALLED',
     msg('install.notInstalled', { name: oneLine(name) }),

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { serve, sha256, tarGz, type Member } from '../../support/archives.ts';
 import { CLI, makeHome, requires } from '../../support/home.ts';
+import { creates } from '../../support/machine.ts';
 import { serveNpmPackage } from '../../support/npm-registry.ts';
 import { treeOf } from '../../support/tree.ts';
 
@@ -163,4 +164,21 @@ test.for([
     hasCommand,
     [],
   ]);
+});
+
+test('an undo that leaves the tool in place has failed, whatever its exit code', async () => {
+  const home = makeUser();
+  home.tool('cargo', `[ "$1" = install ] || exit 0; ${creates('$HOME/.cargo/bin/made-up')}`);
+  home.env.PATH += `:${join(home.dir, '.cargo/bin')}`;
+  home.tool('cc');
+  home.skill(
+    'a',
+    { dependencies: [{ command: 'made-up', install: 'cargo install made-up' }] },
+    '',
+    '.claude/skills',
+  );
+  await home.run('install-missing', 'a', '--yes');
+  const { exitCode, stdout } = await home.cli(['uninstall', 'made-up', '--yes']);
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining('still installed: ~/.cargo/bin/made-up')]);
+  expect(await home.installed()).toEqual(['made-up']);
 });

@@ -11,9 +11,9 @@ import type { Effect } from '../journal/effect.ts';
 import type { Change, Recording } from '../journal/journal.ts';
 import { packageGraph, packagesEffect, storeOf, type PackageGraph } from '../journal/packages.ts';
 import { startRecording } from '../journal/recording.ts';
-import { entryAt, programStamp } from '../journal/stamps.ts';
+import { entryAt } from '../journal/stamps.ts';
 import { sortTree } from '../journal/trees.ts';
-import { endWatch, watchTrees } from '../journal/watch-manager.ts';
+import { endWatch, watchTrees, withProgram } from '../journal/watch-manager.ts';
 import type { Step } from '../plan.ts';
 
 /** Runs steps that share a call through the journal. `run` gets the first one's recording, and says whether it succeeded. */
@@ -71,8 +71,9 @@ async function announce(
         packages = [...graph.keys()];
         effects.push(packagesEffect(store, task, [step.package.name, ...(step.package.with ?? [])]));
       } else if (!(await hadPackage(scan, step))) {
-        const program = programOf(step);
-        effects.push({ kind: 'command', task, program, stamp: program && programStamp(program) });
+        // A system's manager upgrades its programs as a matter of course, which does not make them the user's.
+        const leaves = rulesOf(step)?.registry && step.leaves;
+        effects.push(withProgram(scan, { kind: 'command', task, leaves }));
       }
     }
     for (const path of await treesOf(scan, step)) {
@@ -123,12 +124,6 @@ async function treesOf({ session }: Scan, step: Step): Promise<string[]> {
     if (!isUsersFile) trees.push(path);
   }
   return trees;
-}
-
-// A system's manager upgrades its programs as a matter of course, which does not make them the user's.
-function programOf(step: Step): string | undefined {
-  const { command, folder } = step.leaves ?? {};
-  return rulesOf(step)?.registry && command && folder ? join(folder, command) : undefined;
 }
 
 function hasCommand(scan: Scan, { leaves }: Step): boolean {

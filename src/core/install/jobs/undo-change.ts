@@ -61,6 +61,10 @@ export async function undoChange(
   await recording.update({ edits: filesOf(change.effects) });
   const others = (await listChanges(places)).filter(({ id }) => id !== change.id);
   const keptParts = await undoEffects(context, change.effects, others);
+  const programs = change.effects.flatMap((effect) => (effect.kind === 'command' && effect.program) || []);
+  const survivors = keptParts.length + remarks.length > 0 ? [] : programs.filter((path) => entryAt(path));
+  if (task.tasks.length > 0 && survivors.length > 0)
+    throw failure(msg('undo.stillInstalled', { names: someOf(survivors.map(short)) }));
   await handOverPackages(places, change, graphs);
   await forgetChange(places, change.id);
   const done = msg(keptParts.length > 0 || change.effects.length === 0 ? 'undo.forgotten' : 'undo.done');

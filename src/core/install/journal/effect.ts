@@ -1,5 +1,5 @@
 import type { KeySyntax } from '../../agents/formats/key-files.ts';
-import type { CommandTask } from '../plan.ts';
+import type { CommandTask, Step } from '../plan.ts';
 
 /**
  * One part of a change: what was there, and what Skillbar left. It is recorded before it is made, so its undo must
@@ -80,6 +80,8 @@ export interface TreeEffect {
 export interface CommandEffect {
   kind: 'command';
   task: CommandTask;
+  /** Where to look for `program`. */
+  leaves?: Step['leaves'];
   program?: string;
   stamp?: string;
 }

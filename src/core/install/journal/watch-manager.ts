@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { isInside } from '../../files/disk.ts';
+import { findExecutable } from '../../host/find-executable.ts';
+import type { ScanContext } from '../../host/session.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
 import type { Text } from '../../messages/message.ts';
-import type { Effect, PackagesEffect } from './effect.ts';
+import type { CommandEffect, Effect, PackagesEffect } from './effect.ts';
 import { readJournal, type Recording } from './journal.ts';
 import { packagesIn } from './leftovers.ts';
 import { neededAmong, packageGraph, type PackageGraph } from './packages.ts';
@@ -49,14 +52,25 @@ export async function endWatch(
       if (graph) effects.push(...(await packagesLeft(recording, effect, graph, diedAt !== undefined)));
       else if (succeeded) effects.push(effect);
     } else if (effect.kind === 'command') {
-      const stamp = effect.program && programStamp(effect.program);
+      const now = withProgram(context, effect);
+      const isNew = now.stamp !== undefined && now.stamp !== effect.stamp;
       // With nothing to look at, an install that was cut short is listed: it may have gone through.
-      const isThere = effect.program ? stamp !== undefined && stamp !== effect.stamp : diedAt !== undefined;
-      if (succeeded || isThere) effects.push({ ...effect, stamp });
+      if (isNew) effects.push(now);
+      else if (succeeded || (!effect.leaves && diedAt !== undefined))
+        effects.push({ kind: 'command', task: effect.task });
     } else effects.push(effect);
   }
   await recording.update({ watch: undefined, change: { ...open.change, effects } });
   return remarks;
+}
+
+/** With the program that its command leads to now. A version manager's shim says nothing of the program behind it. */
+export function withProgram(context: ScanContext, effect: CommandEffect): CommandEffect {
+  const { command, folder } = effect.leaves ?? {};
+  const found =
+    command && (folder ? findExecutable(command, [folder], context.host) : toolboxFor(context).find(command));
+  const program = found && !/shims|volta/i.test(found) ? found : undefined;
+  return { ...effect, program, stamp: program && programStamp(program) };
 }
 
 async function packagesLeft(
