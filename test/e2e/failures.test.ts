@@ -72,6 +72,6 @@ test('a failure that no skill owns does not count, and its page fixes or dismiss
   await ui.button('Fix tiny-spool').click();
   await expect.poll(async () => (await agent.exec('tiny-spool')).exitCode).toBe(0);
   await ui.button('Back').click();
-  await expect.poll(ui.text).toContain('No agent is lacking anything');
+  await expect.poll(ui.text).toContain('No command was seen to fail');
   expect(ui.errors).toEqual([]);
 });
