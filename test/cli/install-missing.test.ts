@@ -89,6 +89,23 @@ test('a tool that the catalog knows is installed by its name, and a muted skill 
   expect(home.read('calls')).toBe('install -g made-too\ninstall -g made-up\n');
 });
 
+test('Playwright and its browser are installed in one run', async () => {
+  const { home, run } = setUp('cp -R "$HOME/given" "$3/node_modules"');
+  home.skill('notes', {}, '```bash\nnode scripts/main.js\n```');
+  home.write(
+    'skills/notes/scripts/main.js',
+    "const { chromium } = require('playwright');\nchromium.launch();\n",
+  );
+  home.write('given/playwright/package.json', '{"version":"1.50.0"}');
+  home.write('given/playwright-core/browsers.json', '{"browsers":[{"name":"chromium","revision":"7"}]}');
+  const folder = JSON.stringify(join(home.dir, '.cache/ms-playwright/chromium-7'));
+  home.write('given/playwright/cli.js', `require('fs').mkdirSync(${folder}, { recursive: true });`);
+  expect(await run('--yes')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/cli\.js install chromium[^]*Now ready: notes/),
+  });
+});
+
 test('the empty file that a failed download left is cleared out of the way', async () => {
   const { home, run } = setUp(`[ -e "$HOME/bin/made-up" ] && exit 17; ${creates('$HOME/bin/made-up')}`);
   home.write('bin/made-up', '', 0o755);

@@ -31,20 +31,18 @@ test('eight apt tools take two calls, which tell the sizes and the other package
     'apt-get',
     `Suggested packages:
   one-doc
-The following packages will be REMOVED:
-  old-one
 The following NEW packages will be installed:
   eight five four libone1 one
   libtwo2 seven six three two
 The following packages will be upgraded:
   libssl3
-1 upgraded, 10 newly installed, 1 to remove and 132 not upgraded.
+1 upgraded, 10 newly installed, 0 to remove and 132 not upgraded.
 Need to get 6471 kB/103 MB of archives.
 After this operation, 1,721 MB of additional disk space will be used.`,
   );
 
   expect(machine.read('apt-questions') + machine.read('previews')).toBe(
-    `asked\ninstall --print-uris -y --no-install-recommends ${NAMES.toSorted().join(' ')}\n`,
+    `asked\ninstall --print-uris -y --no-install-recommends --no-remove ${NAMES.toSorted().join(' ')}\n`,
   );
   expect(steps.flatMap(({ size }) => size ?? [])).toEqual([6_471_000]);
   expect(english(footprintText(footprint, sizeText))).toEqual([
@@ -52,7 +50,6 @@ After this operation, 1,721 MB of additional disk space will be used.`,
     'The total leaves out made-up, whose size is not known beforehand.',
     'It also installs 2 other packages: libone1, libtwo2.',
     'It upgrades 1 other package: libssl3.',
-    'It removes 1 package: old-one.',
   ]);
 });
 

@@ -85,7 +85,9 @@ test('the lists and all the packages take one password', async () => {
   await expect.poll(() => installer.jobs().map(({ asking }) => asking)).toEqual([true, true, true]);
   installer.write(ids[2]!, 'hunter2\r');
   expect(await outcomes()).toEqual(["apt's lists succeeded", 'made-aaa succeeded', 'made-bbb succeeded']);
-  expect(home.read('calls')).toBe('update now\ninstall -y --no-install-recommends made-aaa made-bbb\n');
+  expect(home.read('calls')).toBe(
+    'update now\ninstall -y --no-install-recommends --no-remove made-aaa made-bbb\n',
+  );
   expect(installer.jobs()[2]).toMatchObject({ asking: undefined, nowReady: ['made-bbb'], runWith: ids[0] });
 });
 

@@ -15,7 +15,11 @@ const WINGET = '--exact --source winget --accept-source-agreements --accept-pack
 describe('the exact arguments', () => {
   test.for<[Manager, Partial<Host>, string]>([
     ['brew', MAC, 'brew install pkg'],
-    ['apt', distro('linuxmint', 'ubuntu', 'debian'), 'sudo apt-get install -y --no-install-recommends pkg'],
+    [
+      'apt',
+      distro('linuxmint', 'ubuntu', 'debian'),
+      'sudo apt-get install -y --no-install-recommends --no-remove pkg',
+    ],
     [
       'dnf',
       distro('rocky', 'rhel', 'centos', 'fedora'),
@@ -75,7 +79,7 @@ describe('the exact arguments', () => {
   });
 
   test.for<[Partial<Host>, string, string]>([
-    [distro('debian'), 'apt-get', 'sudo apt-get install -y --no-install-recommends sqlite3'],
+    [distro('debian'), 'apt-get', 'sudo apt-get install -y --no-install-recommends --no-remove sqlite3'],
     [distro('fedora'), 'dnf', 'sudo dnf install -y --setopt=install_weak_deps=False sqlite'],
     [distro('arch'), 'pacman', 'sudo pacman -S --needed --noconfirm sqlite'],
     [{ ...distro('fedora'), isRoot: true }, 'dnf', 'dnf install -y --setopt=install_weak_deps=False sqlite'],
@@ -122,7 +126,7 @@ describe('the exact arguments', () => {
     machine.tools('sudo', 'apt-get');
     machine.needing('a', ['jq']);
     machine.write('root/var/cache/apt/archives/lock', '');
-    const line = 'sudo apt-get install -y --no-install-recommends jq';
+    const line = 'sudo apt-get install -y --no-install-recommends --no-remove jq';
     expect((await machine.plan()).steps).toMatchObject([
       {
         command: `${line} -o APT::Keep-Downloaded-Packages=false`,
@@ -151,11 +155,11 @@ describe('the exact arguments', () => {
     const machine = makeMachine();
     machine.tools('sudo', 'apt-get');
     const install =
-      'sudo apt-get update && sudo apt-get install -y --no-install-recommends made-up made-up-data';
+      'sudo apt-get update && sudo apt-get install -y --no-install-recommends --no-remove made-up made-up-data';
     machine.skill('a', { dependencies: [{ command: 'made-up', install }] });
     expect(await machine.commands()).toEqual([
-      'sudo apt-get install -y --no-install-recommends made-up-data',
-      'sudo apt-get install -y --no-install-recommends made-up',
+      'sudo apt-get install -y --no-install-recommends --no-remove made-up-data',
+      'sudo apt-get install -y --no-install-recommends --no-remove made-up',
     ]);
   });
 });

@@ -8,7 +8,7 @@ import { scan } from '../../../src/core/scan.ts';
 import { requires } from '../../support/home.ts';
 import { entry, makeMachine } from '../../support/machine.ts';
 
-const APT = 'sudo apt-get install -y --no-install-recommends';
+const APT = 'sudo apt-get install -y --no-install-recommends --no-remove';
 
 /** Debian's own Python, whose site holds these distributions. */
 function withPython(...present: string[]) {
@@ -159,6 +159,28 @@ describe('a Python library', () => {
     machine.importing('b', 'pillow>=11');
     machine.config({ skills: { a: { muted: true } } });
     expect((await machine.commands()).at(-1)).toContain("pip install 'pillow>=11' ");
+  });
+});
+
+test('a Node library goes into a project only if that lists it, and uses npm', async () => {
+  const machine = makeMachine();
+  machine.tools('npm');
+  machine.linkNode();
+  const project = join(machine.dir, 'shop');
+  machine.write('shop/package.json', '{}');
+  machine.skill('cfg', {}, '```bash\nnode -e "require(\'docx\').Packer"\n```', 'shop/.claude/skills');
+  machine.write('shop/.git/HEAD', '');
+  const plan = async () =>
+    english(await planInstall(await scan(machine.session({ cwd: project, dirs: [] }))));
+  expect((await plan()).steps[0]?.command).toMatch(/^npm install -g --prefix .*data.node docx$/);
+  machine.write('shop/package.json', '{"dependencies":{"docx":"^9"}}');
+  expect((await plan()).steps).toMatchObject([
+    { command: `npm install --prefix ${project}`, needsConfirmation: true },
+  ]);
+  machine.write('shop/pnpm-lock.yaml', '');
+  expect(await plan()).toMatchObject({
+    steps: [],
+    unfixable: [{ why: expect.stringContaining('does not use npm') }],
   });
 });
 

@@ -27,9 +27,9 @@ describe('the plan', () => {
         unblocks.map(({ name }) => name),
       ]),
     ).toEqual([
-      ['sudo apt-get install -y --no-install-recommends ffmpeg', 2, ['d', 'e']],
-      ['sudo apt-get install -y --no-install-recommends jq', 3, ['c']],
-      ['sudo apt-get install -y --no-install-recommends tmux', 2, []],
+      ['sudo apt-get install -y --no-install-recommends --no-remove ffmpeg', 2, ['d', 'e']],
+      ['sudo apt-get install -y --no-install-recommends --no-remove jq', 3, ['c']],
+      ['sudo apt-get install -y --no-install-recommends --no-remove tmux', 2, []],
     ]);
     expect(steps.map(({ inInstallAll }) => inInstallAll)).toEqual([true, true, true]);
     expect((await machine.plan()).steps.map(({ id }) => id)).toEqual(steps.map(({ id }) => id));
@@ -41,7 +41,7 @@ describe('the plan', () => {
     machine.needing('a', ['node']);
     machine.needing('b', ['node']);
     expect(await machine.commands()).toEqual([
-      'sudo apt-get install -y --no-install-recommends nodejs ca-certificates',
+      'sudo apt-get install -y --no-install-recommends --no-remove nodejs ca-certificates',
     ]);
     machine.needing('c', ['made-up'], { kind: 'node', package: 'made-up' });
     const steps = (await machine.plan()).steps.filter(({ tool }) => tool === 'node');
@@ -56,7 +56,7 @@ describe('the plan', () => {
     machine.config({ skills: { base: { muted: true }, top: { muted: true } } });
     expect(await machine.commands()).toEqual([]);
     expect(await machine.commands({ skills: [top] })).toEqual([
-      'sudo apt-get install -y --no-install-recommends jq',
+      'sudo apt-get install -y --no-install-recommends --no-remove jq',
     ]);
   });
 
@@ -79,7 +79,7 @@ describe('the plan', () => {
     ]);
     expect(stepsToRun(plan, plan.steps[0]!.alternatives)).toMatchObject([
       {
-        command: 'sudo apt-get install -y --no-install-recommends tool',
+        command: 'sudo apt-get install -y --no-install-recommends --no-remove tool',
         needs: ['command:tool'],
         needsRoot: true,
         inInstallAll: false,
@@ -100,7 +100,7 @@ describe('the plan', () => {
     expect(
       report.skills.flatMap((row) => row.dependencies.map((each) => [each.install, each.installSource])),
     ).toEqual([
-      ['sudo apt-get install -y --no-install-recommends jq', 'catalog'],
+      ['sudo apt-get install -y --no-install-recommends --no-remove jq', 'catalog'],
       ['make install', 'skill'],
       [undefined, undefined],
     ]);
@@ -218,7 +218,7 @@ describe('what a step says of itself', () => {
     const plan = await machine.plan();
     expect([plan.steps[0]?.tool, stepsToRun(plan, plan.steps[0]!.choices)]).toMatchObject([
       'jq',
-      [{ command: 'sudo apt-get install -y --no-install-recommends tmux' }],
+      [{ command: 'sudo apt-get install -y --no-install-recommends --no-remove tmux' }],
     ]);
   });
 
@@ -314,7 +314,7 @@ describe('prerequisites', () => {
     machine.needing('a', ['jq']);
     expect(await machine.commands()).toEqual([
       'sudo dpkg --configure -a',
-      'sudo apt-get install -y --no-install-recommends jq',
+      'sudo apt-get install -y --no-install-recommends --no-remove jq',
     ]);
   });
 
@@ -412,7 +412,7 @@ describe('prerequisites', () => {
     machine.needing('a', ['jq']);
     const { report } = await machine.scan();
     expect(report.skills[0]?.dependencies[0]?.install).toBe(
-      'sudo apt-get update && sudo apt-get install -y --no-install-recommends jq',
+      'sudo apt-get update && sudo apt-get install -y --no-install-recommends --no-remove jq',
     );
   });
 
@@ -424,7 +424,7 @@ describe('prerequisites', () => {
     const [gap] = (await machine.plan()).unfixable;
     expect(gap?.why).toContain('apt needs root, and there is no sudo');
     expect(gap?.advice).toBe(
-      'Ask an administrator to run `apt-get install -y --no-install-recommends tool` as root.',
+      'Ask an administrator to run `apt-get install -y --no-install-recommends --no-remove tool` as root.',
     );
     expect(gap?.lacks).toBe('rights');
     expect(english((await machine.scan()).report.skills[0]?.dependencies[0]?.advice)).toContain(gap?.advice);
@@ -491,7 +491,7 @@ describe('failures that people have met', () => {
     machine.needing('a', ['gh'], { kind: 'brew', formula: 'gh' });
     machine.needing('b', ['tool'], { kind: 'brew', formula: 'tool' });
     expect(await machine.plan()).toMatchObject({
-      steps: [{ command: 'sudo apt-get install -y --no-install-recommends gh' }],
+      steps: [{ command: 'sudo apt-get install -y --no-install-recommends --no-remove gh' }],
       unfixable: [
         {
           why: 'No way to install tool on this machine is known: brew is not installed.',
@@ -528,7 +528,7 @@ describe('failures that people have met', () => {
     machine.skill('a', { dependencies: [{ type: 'python', packages: ['pandas>=2.0'] }] });
     machine.skill('b', { dependencies: [{ type: 'python', packages: ['pandas<3'] }] });
     expect((await machine.commands()).map((line) => line.replaceAll(/python\/3\.11-\w+/g, 'VENV'))).toEqual([
-      'sudo apt-get install -y --no-install-recommends python3-venv',
+      'sudo apt-get install -y --no-install-recommends --no-remove python3-venv',
       '~/bin/python3 -m venv --system-site-packages ~/.skillbar/data/VENV',
       "add a skillbar-*.pth for ~/.skillbar/data/VENV to Python's user site",
       "~/.skillbar/data/VENV/bin/python -m pip install 'pandas>=2.0,<3' -c ~/.skillbar/data/VENV/pins.txt",
@@ -670,7 +670,7 @@ describe('failures that people have met', () => {
     );
     const { dependencies } = (await machine.scan()).report.skills[0]!;
     expect(dependencies.map(({ name, required, install }) => [name, required, install])).toEqual([
-      ['tmux', false, 'sudo apt-get install -y --no-install-recommends tmux'],
+      ['tmux', false, 'sudo apt-get install -y --no-install-recommends --no-remove tmux'],
       ['jq', false, undefined],
     ]);
   });

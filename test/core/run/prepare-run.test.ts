@@ -186,7 +186,9 @@ describe('other systems', () => {
     };
     await expect(prepare(home, { sandbox: true }, host)).rejects.toMatchObject({
       code: 'ERR_SANDBOX_UNAVAILABLE',
-      next: expect.stringMatching(/apt-get install -y --no-install-recommends bubblewrap\n.*--no-sandbox/),
+      next: expect.stringMatching(
+        /apt-get install -y --no-install-recommends --no-remove bubblewrap\n.*--no-sandbox/,
+      ),
     });
   });
 

@@ -15,8 +15,9 @@ export const apt: ManagerRules = {
   distros: ['debian', 'ubuntu'],
   line: /^apt(-get)? install\b/,
   // With what is recommended, pandas takes 1.7 GB instead of 105 MB.
-  install: 'install -y --no-install-recommends NAME',
-  reinstall: 'install -y --no-install-recommends --reinstall NAME',
+  // To make room for a package apt would remove others, which no undo could bring back.
+  install: 'install -y --no-install-recommends --no-remove NAME',
+  reinstall: 'install -y --no-install-recommends --no-remove --reinstall NAME',
   remove: 'dpkg --remove BARE',
   refresh: ['update'],
   failures: {
@@ -26,9 +27,9 @@ export const apt: ManagerRules = {
     checksum: /Hash Sum mismatch/,
     'not-found': /Unable to locate package|has no installation candidate/,
     'in-the-way': /trying to overwrite '/,
-    conflict: /have unmet dependencies|held broken packages/,
+    conflict: /have unmet dependencies|held broken packages|remove is disabled/,
   },
-  preview: { args: 'install --print-uris -y --no-install-recommends NAME', read: previewIn },
+  preview: { args: 'install --print-uris -y --no-install-recommends --no-remove NAME', read: previewIn },
   listing: {
     argv: ['dpkg-query', '-W', '-f', '${db:Status-Abbrev} ${Package} ${Version}\\n'],
     line: /^.i +(\S+) (?:\d+:)?(\S+)/gm,
@@ -90,7 +91,6 @@ function previewIn(output: string): Preview {
   return {
     installs: listed('NEW packages will be installed'),
     upgrades: listed('packages will be upgraded'),
-    removes: listed('packages will be REMOVED'),
     // Of "6471 kB/103 MB", the first is what its cache lacks.
     download: bytes(/^Need to get ([\d,.]+) ([kMG]?)B/m),
     disk: bytes(/^After this operation, ([\d,.]+) ([kMG]?)B of additional/m),

@@ -110,7 +110,6 @@ export interface PackageListing {
 export interface Preview {
   installs: string[];
   upgrades: string[];
-  removes?: string[];
   /** In bytes. */
   download?: number;
   disk?: number;

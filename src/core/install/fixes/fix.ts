@@ -43,6 +43,8 @@ export const COST = {
   owner: -50,
 };
 
+// A large plan compares each fix with many others.
+const KEYS = new WeakMap<Fix['task'], string>();
 const SOURCE_ORDER: Step['source'][] = ['catalog', 'skill', 'inferred'];
 
 export function makeFix(fix: Pick<Fix, 'tool' | 'action' | 'via' | 'task'> & Partial<Fix>): Fix {
@@ -64,7 +66,8 @@ export function isFix(candidate: Candidate): candidate is Fix {
 
 /** Two fixes that would do the same thing have the same key. */
 export function keyOf(fix: Fix): string {
-  return JSON.stringify(fix.task);
+  if (!KEYS.has(fix.task)) KEYS.set(fix.task, JSON.stringify(fix.task));
+  return KEYS.get(fix.task) ?? '';
 }
 
 /** The fix with all that it brings along, in running order. */

@@ -46,7 +46,9 @@ export async function nodeLibraryFix(
 
   const known = machine.catalog.isNodePackage(name) ? CATALOG : {};
   const project = state === 'missing' ? path : undefined;
-  if (!project && libraryNeed(machine, skill, 'node', name)?.inProjects) {
+  // The agent's own scripts are no reason to add to the dependencies of the user's project.
+  const isProjects = project && listedIn(project).includes(name);
+  if (!isProjects && libraryNeed(machine, skill, 'node', name)?.inProjects) {
     const prefix = join(machine.data, 'node');
     const folder = join(prefix, machine.host.os === 'win32' ? '' : 'lib', 'node_modules');
     // `require` looks there from any folder, with no variable set.

@@ -45,7 +45,9 @@ export async function packageFix(
   if ('refused' in offer) return offer;
   const owner = ownerOf(need, item);
   const isOwner = owner !== undefined;
-  const args = argumentsOf(need, { ...item, name: owner ?? item.name }, isOwner);
+  const words = argumentsOf(need, { ...item, name: owner ?? item.name }, isOwner);
+  // A new machine has nothing to lose, and its script is read by people.
+  const args = machine.isBare ? words.filter((word) => word !== '--no-remove') : words;
   const asRoot = rules.distros ? rootPrefix(machine) : [];
   if (!asRoot) {
     // Advice reaches agents, which are never handed a package that only a skill names.
@@ -66,7 +68,7 @@ export async function packageFix(
   const commands = entry?.commands ?? (need.command ? [need.command] : []);
   const landing = (await rules.landing?.(machine, toolchain.file, { name, commands, cask: item.cask })) ?? {};
   const { program = programOf(manager), pathFirst } = toolchain;
-  const argvOf = (words: string[]): Argv => [...asRoot, ...words] as Argv;
+  const argvOf = (line: string[]): Argv => [...asRoot, ...line] as Argv;
   const { options = [], installOptions = [] } = landing;
   const argv = argvOf([program, ...args, ...options, ...installOptions]);
   const renamed = !landing.prefix && need.command && item.renames?.[need.command];

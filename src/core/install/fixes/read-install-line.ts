@@ -6,7 +6,7 @@ export type ReadRecipe = Recipe & { alongside?: string[] };
 
 // Skillbar chooses these for itself. Any other option may change what is installed.
 const PASSED_OVER =
-  /^(-[yqgeUmn]|-qq|-Sy?|--(yes|global|user|upgrade|locked|cask|id|exact|needed|noconfirm|no-cache|no-install-recommends|break-system-packages))$/;
+  /^(-[yqgeUmn]|-qq|-Sy?|--(yes|global|user|upgrade|locked|cask|id|exact|needed|noconfirm|no-cache|no-remove|no-install-recommends|break-system-packages))$/;
 
 /**
  * Reads shell text that only installs a package, such as `sudo apt install sqlite3`, as that package. It can then be

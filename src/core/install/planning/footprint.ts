@@ -17,7 +17,6 @@ export interface Footprint {
   /** The packages that no step names. */
   alsoInstalls: string[];
   alsoUpgrades: string[];
-  alsoRemoves: string[];
 }
 
 const TIMEOUT_SECONDS = 30;
@@ -41,7 +40,7 @@ export async function withFootprint(
   const sized = answers.filter(({ download }) => download !== undefined);
   const total = (field: 'download' | 'disk'): number | undefined =>
     sized.length > 0 ? sized.reduce((sum, answer) => sum + (answer[field] ?? 0), 0) : undefined;
-  const others = (field: 'installs' | 'upgrades' | 'removes'): string[] => [
+  const others = (field: 'installs' | 'upgrades'): string[] => [
     ...new Set(
       answers.flatMap((answer) => answer[field]?.filter((name) => !answer.names.includes(name)) ?? []),
     ),
@@ -58,19 +57,18 @@ export async function withFootprint(
       uncounted: [...new Set(steps.filter(isUncounted).map(({ tool }) => tool))],
       alsoInstalls: others('installs'),
       alsoUpgrades: others('upgrades'),
-      alsoRemoves: others('removes'),
     },
   };
 }
 
-/** `size` writes a number of bytes in the reader's language. Every package that would be removed is named. */
+/** `size` writes a number of bytes in the reader's language. */
 export function footprintText(footprint: Footprint, size: (bytes: number) => string): Text[] {
-  const { download, disk = 0, uncounted, alsoInstalls, alsoUpgrades, alsoRemoves } = footprint;
-  const some = (all: string[], most = MAX_NAMES): { count: number; names: Text } => {
-    const first = commaList(all.slice(0, most).map((name) => oneLine(name, 60)));
+  const { download, disk = 0, uncounted, alsoInstalls, alsoUpgrades } = footprint;
+  const some = (all: string[]): { count: number; names: Text } => {
+    const first = commaList(all.slice(0, MAX_NAMES).map((name) => oneLine(name, 60)));
     return {
       count: all.length,
-      names: all.length > most ? msg('common.andMore', { first, more: all.length - most }) : first,
+      names: all.length > MAX_NAMES ? msg('common.andMore', { first, more: all.length - MAX_NAMES }) : first,
     };
   };
   return [
@@ -82,7 +80,6 @@ export function footprintText(footprint: Footprint, size: (bytes: number) => str
     download !== undefined && uncounted.length > 0 && msg('install.uncounted', some(uncounted)),
     alsoInstalls.length > 0 && msg('install.alsoInstalls', some(alsoInstalls)),
     alsoUpgrades.length > 0 && msg('install.alsoUpgrades', some(alsoUpgrades)),
-    alsoRemoves.length > 0 && msg('install.alsoRemoves', some(alsoRemoves, Infinity)),
   ].filter((text) => text !== false);
 }
 

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { RULES, type Manager } from '../../catalog/managers/list.ts';
-import { msg, type Text } from '../../messages/message.ts';
+import type { Dependency } from '../../health/report.ts';
+import { msg } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { rulesOf } from '../calls.ts';
 import { describeTask } from '../describe-task.ts';
@@ -10,22 +11,8 @@ import type { Machine } from '../fixes/machine.ts';
 import type { Choice, Gap } from '../gap.ts';
 import { stepsToRun, type Fix, type Plan, type SkillRef, type Step } from '../plan.ts';
 
-interface Draft {
-  fix: Fix;
-  /** Those that it closes itself. */
-  gaps: Set<Gap>;
-  /** Those that it has any part in closing. */
-  serves: Set<Gap>;
-  /** Those that it would close as an alternative. */
-  standsIn: Set<Gap>;
-  alternatives: Set<string>;
-  /** By the command that each gives. */
-  choices: Map<string, string>;
-  /** Of all who chose it: two tools of one package each need their own link. */
-  after: Fix[];
-  notes: Text[];
-  inInstallAll: boolean;
-}
+/** A gap's part in a step: the step closes it, helps another to, or would close it if the first choice failed. */
+type Role = 'closes' | 'serves' | 'standsIn';
 
 const MAX_ALTERNATIVES = 3;
 const RUNTIMES = new Map([
@@ -40,42 +27,56 @@ export function layOut(
   choices: Choice[],
   isDefault: (gap: Gap) => boolean,
 ): Pick<Plan, 'steps' | 'fallbacks'> {
-  const drafts = new Map<string, Draft>();
-  const draftOf = (fix: Fix): Draft => {
-    const draft = drafts.get(idOf(fix)) ?? emptyDraft(fix);
-    if (tierOf(fix) < tierOf(draft.fix)) draft.fix = fix;
-    drafts.set(idOf(fix), draft);
-    return draft;
+  const drafts = new Map<string, { step: Step } & Record<Role, Gap[]>>();
+  const add = (fix: Fix, role: Role, gaps: Gap[]): Step => {
+    const draft = drafts.get(keyOf(fix)) ?? {
+      step: stepOf(machine, fix),
+      closes: [],
+      serves: [],
+      standsIn: [],
+    };
+    drafts.set(keyOf(fix), draft);
+    draft[role].push(...gaps);
+    return draft.step;
   };
+  // Two skills may name one package with different authority, and its step takes the soundest.
+  const all = choices.flatMap(({ fixes }) => fixes.slice(0, 1).flatMap(chainOf));
+  for (const fix of all.sort((a, b) => tierOf(a) - tierOf(b))) add(fix, 'serves', []);
 
-  for (const { gaps, fixes, refusals } of choices) {
-    const [fix, ...others] = fixes;
+  for (const {
+    gaps,
+    fixes: [fix, ...others],
+    refusals,
+  } of choices) {
     if (!fix) continue;
-    const main = draftOf(fix);
-    const { anyOf } = gaps[0].dependency;
+    const step = add(fix, 'closes', gaps);
+    // Two tools of one package each need their own link.
+    step.followUps = [...new Set([...step.followUps, ...fix.after.map(idOf)])];
     // A sign-in needs the user, so it is asked for on its own.
     const inInstallAll = fix.action !== 'sign-in' && gaps.some(isDefault);
-    for (const gap of gaps) main.gaps.add(gap);
-    main.after.push(...fix.after);
-    for (const part of chainOf(fix).map(draftOf)) {
-      for (const gap of gaps) part.serves.add(gap);
-      part.inInstallAll ||= inInstallAll;
-    }
-    if (refusals.includes(RULES.brew.notAsRoot ?? '')) main.notes = [msg('install.brewNotUsed')];
-    for (const other of others) {
-      if (idOf(other) === idOf(fix)) continue;
-      const isChoice = anyOf && other.tool !== fix.tool && !main.choices.has(other.tool);
-      if (isChoice) main.choices.set(other.tool, idOf(other));
-      if (main.alternatives.size < MAX_ALTERNATIVES) main.alternatives.add(idOf(other));
-      else if (!isChoice) continue;
-      chainOf(other).forEach(draftOf);
-      for (const gap of gaps) draftOf(other).standsIn.add(gap);
+    for (const part of chainOf(fix)) add(part, 'serves', gaps).inInstallAll ||= inInstallAll;
+    if (refusals.includes(RULES.brew.notAsRoot ?? ''))
+      step.notes = [...fix.notes, msg('install.brewNotUsed')];
+    const tools = new Set([fix.tool]);
+    for (const other of others.filter((each) => keyOf(each) !== keyOf(fix))) {
+      const isChoice = gaps[0].dependency.anyOf && !tools.has(other.tool);
+      if (!isChoice && step.alternatives.length >= MAX_ALTERNATIVES) continue;
+      tools.add(other.tool);
+      for (const part of chainOf(other)) add(part, 'standsIn', part === other ? gaps : []);
+      if (isChoice) step.choices = [...new Set([...step.choices, idOf(other)])];
+      step.alternatives = [...new Set([...step.alternatives, idOf(other)])].slice(0, MAX_ALTERNATIVES);
     }
   }
 
-  const all = [...drafts.values()].map((draft) => ({ draft, step: stepOf(machine, draft) }));
-  const leading = all
-    .flatMap(({ draft, step }) => (draft.gaps.size > 0 ? [step] : []))
+  const every = [...drafts.values()].map(({ step, closes, serves, standsIn }) => {
+    const gaps = serves.length > 0 ? closes : standsIn;
+    return { ...step, ...purposeOf(gaps), skills: refsOf(gaps.length > 0 ? gaps : serves) };
+  });
+  const closing = new Set(
+    [...drafts.values()].flatMap(({ step, closes }) => (closes.length > 0 ? step.id : [])),
+  );
+  const leading = every
+    .filter(({ id }) => closing.has(id))
     .sort(
       (a, b) =>
         Number(b.inInstallAll) - Number(a.inInstallAll) ||
@@ -83,71 +84,50 @@ export function layOut(
         b.skills.length - a.skills.length ||
         a.tool.localeCompare(b.tool, 'en'),
     );
-  const every = all.map(({ step }) => step);
-  const steps = stepsToRun(
-    { steps: every, fallbacks: [] },
-    leading.map(({ id }) => id),
+  const steps = new Set(
+    stepsToRun(
+      { steps: every, fallbacks: [] },
+      leading.map(({ id }) => id),
+    ),
   );
-  const planned = new Set(steps);
-  return { steps, fallbacks: every.filter((step) => !planned.has(step)) };
+  return { steps: [...steps], fallbacks: every.filter((step) => !steps.has(step)) };
 }
 
-function emptyDraft(fix: Fix): Draft {
-  const [gaps, serves, standsIn] = [new Set<Gap>(), new Set<Gap>(), new Set<Gap>()];
+function stepOf({ host, catalog }: Machine, whole: Fix): Step {
+  const { before, after, cost: _cost, ...fix } = whole;
+  const { action, tool, source, via, package: { name = '' } = {} } = fix;
+  const runtime = action === 'upgrade' && RUNTIMES.get(tool);
+  const isLibrary = via === 'npm' ? catalog.isNodePackage(name) : catalog.isPythonPackage(name);
+  const isPublished = source !== 'catalog' && name && !isAbsolute(name) && !rulesOf(fix)?.distros;
+  const isUnchecked = isPublished && !isLibrary && !catalog.byPackage(name, via as Manager);
   return {
-    fix,
-    gaps,
-    serves,
-    standsIn,
-    alternatives: new Set(),
-    choices: new Map(),
-    after: [],
-    notes: [],
-    inInstallAll: false,
-  };
-}
-
-function stepOf({ host, catalog }: Machine, draft: Draft): Step {
-  const { before, after, cost: _cost, ...fix } = draft.fix;
-  const gaps = [...(draft.gaps.size > 0 || draft.serves.size > 0 ? draft.gaps : draft.standsIn)];
-  const closed = new Set(gaps.map(({ dependency }) => dependency));
-  const unblocked = gaps.filter(
-    ({ row }) =>
-      row.status !== 'ready' &&
-      row.dependencies.every((each) => !each.required || each.state === 'ok' || closed.has(each)),
-  );
-  const runtime = fix.action === 'upgrade' ? RUNTIMES.get(fix.tool) : undefined;
-  const name = fix.package?.name ?? '';
-  const isUnchecked =
-    fix.source !== 'catalog' &&
-    name !== '' &&
-    !isAbsolute(name) &&
-    !rulesOf(fix)?.distros &&
-    !(
-      catalog.byPackage(name, fix.via as Manager) ??
-      (fix.via === 'npm' ? catalog.isNodePackage(name) : catalog.isPythonPackage(name))
-    );
-  const bounds = new Set(gaps.flatMap(({ dependency }) => dependency.wanted ?? []));
-  return {
-    id: idOf(draft.fix),
+    id: idOf(whole),
     ...fix,
-    needs: [...new Set(gaps.map(({ dependency }) => needKey(dependency)))],
-    skills: refsOf(gaps.length > 0 ? gaps : [...draft.serves]),
-    unblocks: refsOf(unblocked),
-    found: gaps.find(({ dependency }) => dependency.state === 'wrong-version')?.dependency.version,
-    wanted: [...bounds].join(', ') || undefined,
+    ...purposeOf([]),
     command: describeTask(fix.task, host),
-    needsConfirmation: fix.source !== 'catalog',
-    inInstallAll: draft.inInstallAll,
+    needsConfirmation: source !== 'catalog',
+    inInstallAll: false,
     prerequisites: [...new Set(before.map(idOf))],
-    followUps: [...new Set([...after, ...draft.after].map(idOf))],
-    alternatives: [...draft.alternatives],
-    choices: [...draft.choices.values()],
+    followUps: after.map(idOf),
+    alternatives: [],
+    choices: [],
     warnings: [
       ...(runtime ? [msg('install.changesRuntime', { runtime })] : []),
       ...(isUnchecked ? [msg('install.nameUnchecked', { name })] : []),
     ],
-    notes: [...fix.notes, ...draft.notes],
+  };
+}
+
+function purposeOf(gaps: Gap[]): Pick<Step, 'needs' | 'skills' | 'unblocks' | 'found' | 'wanted'> {
+  const closed = gaps.map(({ dependency }) => dependency);
+  const isClosed = new Set(closed);
+  const works = (each: Dependency): boolean => !each.required || each.state === 'ok' || isClosed.has(each);
+  return {
+    needs: [...new Set(closed.map(needKey))],
+    skills: refsOf(gaps),
+    unblocks: refsOf(gaps.filter(({ row }) => row.status !== 'ready' && row.dependencies.every(works))),
+    found: closed.find(({ state }) => state === 'wrong-version')?.version,
+    wanted: [...new Set(closed.flatMap(({ wanted }) => wanted ?? []))].join(', ') || undefined,
   };
 }
 
