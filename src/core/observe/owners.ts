@@ -1,12 +1,13 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { isInside, textOf } from '../files/disk.ts';
+import { CONVENIENCES, STANDARD_COMMANDS, VERBS } from '../infer/vocabulary/commands.ts';
 import type { Symptom } from '../process/failure-forms.ts';
 import { onlyReads, skillAround, skillFilesIn } from './command-parts.ts';
 import type { Owner } from './failure-log.ts';
 import type { Command, Suspect } from './suspects.ts';
 
 const SCRIPT = /^[^.]+$|\.(?:py|[cm]?[jt]s|(?:ba|z)?sh|ps1|rb|pl|php|R)$/;
-const INTERPRETER = /^(?:python[\d.]*|uv|node|bun|deno|tsx|ts-node|(?:ba|z|pw)?sh|ruby|perl|php|Rscript)$/;
+const LANGUAGE = /^(?:python|node|ruby|perl|php|java|bash)$/;
 
 /** The skill whose own script lacked it, or else those that are `loaded` and mention it. */
 export function ownersOf(
@@ -22,12 +23,9 @@ export function ownersOf(
   }
   const names =
     kind === 'python' && symptom.kind === 'python' ? [name, symptom.name.replace(/\..*/, '')] : [name];
-  const typedIn = parts.filter(({ program }) => program === name);
   const run = skillFilesIn(parts).filter(({ file, part }) => SCRIPT.test(basename(file)) && !onlyReads(part));
-  // In `script.sh | jq`, jq is the agent's choice. In `python script.py`, python is the script's.
-  const script = run.find(
-    ({ part }) => typedIn.length === 0 || (typedIn.includes(part) && INTERPRETER.test(name)),
-  );
+  // In `python script.py | jq`, python and jq are the agent's choice, unless the skill mentions them.
+  const [script] = parts.some(({ program }) => program === name) ? [] : run;
   const isProjects = (skill: string): boolean =>
     folder !== undefined &&
     !isInside(folder, dirname(skill)) &&
@@ -39,15 +37,19 @@ export function ownersOf(
     const { skill, file } = script;
     return [{ path: skill, file: relative(dirname(skill), file), line: lineOf(names, file) ?? 1 }];
   }
-  return [...new Set(loaded)].flatMap((path) => {
-    const line = isProjects(path) ? undefined : lineOf(names, path);
+  const isProse =
+    kind === 'command' &&
+    (LANGUAGE.test(name) || [VERBS, CONVENIENCES, STANDARD_COMMANDS].some((words) => words.has(name)));
+  return [...new Set([...loaded, ...run.map(({ skill }) => skill)])].flatMap((path) => {
+    const line = isProjects(path) ? undefined : lineOf(names, path, isProse);
     return line ? { path, file: basename(path), line } : [];
   });
 }
 
-/** The first line that has one of these as a whole word. */
-function lineOf(names: string[], file: string): number | undefined {
+/** The first line that has one of these as a whole word. An everyday word counts only where a command would start. */
+function lineOf(names: string[], file: string, isEveryday = false): number | undefined {
   const escaped = names.map((name) => name.replace(/[^\w-]/g, '\\$&')).join('|');
-  const word = new RegExp(`(?<![\\w.-])(?:${escaped})(?![\\w-])`, 'i');
+  const before = isEveryday ? '(?:^\\s*|(?<!`)`|[|&$] )' : '(?<![\\w.-])';
+  const word = new RegExp(`${before}(?:${escaped})(?![\\w-])`, isEveryday ? '' : 'i');
   return (textOf(file) ?? '').split('\n').findIndex((line) => word.test(line)) + 1 || undefined;
 }

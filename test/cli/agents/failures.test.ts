@@ -207,10 +207,10 @@ test("what a skill's own script lacks becomes its need, until the script is edit
 test('so does a tool that the loaded skill mentions, until it is dismissed', async () => {
   const { home, agent, row, failures } = setUp();
   for (const name of ['notes', 'idle']) home.skill(name, {}, 'Some people also like loom.', SKILLS);
-  home.skill('other', {}, 'Gloomy.', SKILLS);
+  home.skill('other', {}, 'Gloomy. We just convert it.', SKILLS);
   for (const name of ['notes', 'other']) await agent.load(name);
-  await agent.run('loom');
-  expect(await failures()).toMatchObject([{ skills: ['notes'] }]);
+  await agent.run('loom; just');
+  expect(await failures()).toMatchObject([{ name: 'just', skills: [] }, { skills: ['notes'] }]);
   expect(await agentSession(home, 'two').load('notes')).toContain('is likely to fail: loom is missing');
 
   await home.cli(['failures', '--clear']);
