@@ -21,21 +21,26 @@ export function pickSubject(
   name: string,
   kind?: Integration['kind'],
 ): PickedSkill {
-  const rank = ({ skill, row }: PickedSkill): number =>
-    kind ? Number(skill.integration?.kind !== kind) : skill.integration ? (isBroken(row) ? 1 : 3) : 2;
   const all = withSubjects({ subjects, report });
-  const picked = pickAmong(
-    all.toSorted((a, b) => rank(a) - rank(b)),
-    subjects,
-    report,
-    name,
+  const among = (rows: PickedSkill[]): PickedSkill => pickAmong(rows, subjects, report, name, kind);
+  if (kind) return attempt(() => among(all.filter(({ row }) => row.kind === kind))) ?? among(all);
+  const rank = ({ row }: PickedSkill): number => Number(!isBroken(row));
+  const picked = among(all);
+  const namesakes = all.filter(
+    ({ row }) => fullName(row) === fullName(picked.row) && row.kind !== picked.row.kind,
   );
-  const skill =
-    !kind && picked.skill.integration && attempt(() => pickSkill({ skills: subjects, report }, name));
-  return skill && isBroken(skill.row) ? skill : picked;
+  return picked.skill.path === name
+    ? picked
+    : ([picked, ...namesakes].sort((a, b) => rank(a) - rank(b))[0] ?? picked);
 }
 
-function pickAmong(all: PickedSkill[], skills: readonly Skill[], report: Report, name: string): PickedSkill {
+function pickAmong(
+  all: PickedSkill[],
+  skills: readonly Skill[],
+  report: Report,
+  name: string,
+  kind?: Integration['kind'],
+): PickedSkill {
   const tests: ((skill: Skill) => boolean)[] = [
     (skill) => !skill.bundled && (fullName(skill) === name || skill.path === name),
     (skill) => skill.name === name || skill.path === name,
@@ -72,7 +77,7 @@ function pickAmong(all: PickedSkill[], skills: readonly Skill[], report: Report,
   );
   throw new SkillbarError(
     'ERR_SKILL_NOT_FOUND',
-    msg('health.noSuchSkill', { name }),
+    msg(kind === 'mcp-server' ? 'integrations.noSuchServer' : 'health.noSuchSkill', { name }),
     sentences(
       nearest.length > 0 && msg('health.didYouMean', { names: commaList(nearest) }),
       msg('health.seeList'),

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { KINDS } from '../health/kinds/kinds.ts';
 import type { Dependency } from '../health/report.ts';
 import type { Result } from '../health/results.ts';
@@ -55,12 +56,14 @@ export function isPythonLibrary({ kind, checkedAs }: Dependency): boolean {
 /** Whether its `advice`, if any, is the check's. In every other case it is the planner's own, from the scan. */
 export function hasOwnRemedy(
   { config }: ScanContext,
-  { name, state, hides, selectedBy }: Dependency,
+  { name, state, hides, selectedBy, advice }: Dependency,
 ): boolean {
   return (
     state === 'broken' ||
     selectedBy !== undefined ||
     hides !== undefined ||
+    // No package puts a program at a path that the settings chose.
+    (advice !== undefined && isAbsolute(name)) ||
     Object.hasOwn(config.toolPaths, name)
   );
 }

@@ -10,8 +10,7 @@ const GAP = '…';
 const MIN_OWN = 4;
 const MIN_INHERITED = 8;
 
-const NAMES_SECRET =
-  /(?:key|token|secret|pass(?:word|phrase|wd)?|pwd|credentials?|cookie|auth\w*|bearer|basic|^-[paku]):?$/i;
+const SECRET_WORD = /(?:key|token|secret|pass(?:word|phrase|wd)?|pwd|credentials?|cookie|auth\w*):?$/i;
 const FLAG = /^(?:--[a-z][a-z\d-]*|-[a-zA-Z]|-[a-z]{2})$/;
 const PLAIN = /^(?:[a-z][a-z_-]{0,19}|[A-Z]+(?:_[A-Z]+)+|\d{1,5}|[|&;<>.]{1,2}|[A-Za-z-]+:)$/;
 const FILE =
@@ -48,7 +47,7 @@ export function shownCommand([program = '', ...args]: readonly string[]): ShownC
   };
   const shownWord = (word: string, before = ''): string => {
     if (FLAG.test(word)) return word;
-    if (NAMES_SECRET.test(before) && !/^Bearer$|^Basic$/.test(word) && !word.includes(' ')) return hide(word);
+    if (announcesSecret(before) && !/^Bearer$|^Basic$/.test(word) && !word.includes(' ')) return hide(word);
     if (word.includes(' ') && !statOf(word))
       return word
         .split(' ')
@@ -57,7 +56,7 @@ export function shownCommand([program = '', ...args]: readonly string[]): ShownC
     const [, key, value = ''] = /^(-{0,2}[A-Za-z_][\w-]*)=([^=][^]*)$/.exec(word) ?? [];
     if (key) {
       const shown = shownValue(value);
-      return `${key}=${key.startsWith('-') && !NAMES_SECRET.test(key) ? shown : hide(value)}`;
+      return `${key}=${key.startsWith('-') && !SECRET_WORD.test(key) ? shown : hide(value)}`;
     }
     if (
       wantsPackage &&
@@ -71,6 +70,11 @@ export function shownCommand([program = '', ...args]: readonly string[]): ShownC
     return shownValue(word);
   };
   return { argv: [program, ...args.map((word, at) => shownWord(word, args[at - 1]))], hidden };
+}
+
+/** `--token`, `-p`, `Authorization:` or `Bearer`, and not the `GITHUB_TOKEN` of `docker -e GITHUB_TOKEN`. */
+function announcesSecret(word: string): boolean {
+  return /^(?:-[paku]|bearer|basic)$/i.test(word) || (SECRET_WORD.test(word) && !/^[A-Z_]+$/.test(word));
 }
 
 /** Takes the secrets out of what a server printed: those of its command, of its own `env`, and of all its variables. */

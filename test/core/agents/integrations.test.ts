@@ -213,6 +213,25 @@ describe('an MCP server', () => {
     expect(await rowsOf(home)).toMatchObject(READY);
   });
 
+  test('whose program is named by a path that is gone is told of the copy on the PATH', async () => {
+    const home = makeAgentHome();
+    const file = home.servers('claude', { loom: { command: `${home.dir}/.nvm/v18/bin/node` } });
+    const advice = `Correct that path in ${file}. There is a node at ${home.bin}/node.`;
+    expect(await rowsOf(home)).toMatchObject([{ lacks: [{ state: 'missing', advice }] }]);
+  });
+
+  test("of a plugin's does not start in the plugin's folder", async () => {
+    const home = makeAgentHome();
+    const files = (path: string) => ({
+      '.mcp.json': { loom: { command: 'node', args: [path] } },
+      'serve.js': '',
+    });
+    home.plugin('loom', files('serve.js'));
+    expect(await rowsOf(home)).toMatchObject([{ status: 'invalid', reason: has('cannot find serve.js') }]);
+    home.plugin('loom', files('${CLAUDE_PLUGIN_ROOT}/serve.js'));
+    expect(await rowsOf(home)).toMatchObject(READY);
+  });
+
   test('in a damaged file has a row for that file', async () => {
     const home = makeAgentHome();
     home.write('.cursor/mcp.json', '{\n "mcpServers": { oops\n}');

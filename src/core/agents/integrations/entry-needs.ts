@@ -10,6 +10,7 @@ import type { Evidence, Need } from '../../skills/need.ts';
 import type { AbilityUse } from '../../skills/skill.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shortHash } from '../../text/short-hash.ts';
+import { AGENTS } from '../agent.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Environment } from '../model/environment.ts';
 import { faultOf, launchOf, placesOf, type ServerLaunch, type Starter } from './launch.ts';
@@ -99,7 +100,12 @@ async function needsOf(entry: Entry, starter: Starter, context: ScanContext): Pr
         ...(launch.cwd && launch.cwd !== starter.cwd ? [{ kind: 'file', name: launch.cwd } as const] : []),
       ].map((need): Need => ({ ...need, required: true, origin: 'declared' }));
       const needs = found.needs.filter(({ kind, name }) => kind !== 'env' || !entry.kept?.includes(name));
-      return within({ ...found, needs: [...needs, ...declared] }, launch);
+      const { name: agent, servers: rules } = AGENTS[starter.agent];
+      const name = rules?.startsPluginsOutside && found.fromPlugin;
+      return {
+        ...within({ ...found, needs: [...needs, ...declared] }, launch),
+        fault: name ? msg('integrations.notFromPlugin', { agent, name, file: entry.file }) : undefined,
+      };
     }
     case 'hook': {
       const { command } = entry;

@@ -130,7 +130,7 @@ function subjectOf(first: Part, parts: Part[]): Subject {
     if (!agents[starter.agent] || (kind === 'plugin' && loadState.kind === 'refused'))
       agents[starter.agent] = loadState;
   const active = parts
-    .filter(({ loadState }) => loadState.kind === 'active')
+    .filter(({ loadState }) => /^(?:active|refused)$/.test(loadState.kind))
     .map((part) => seenFrom(dir, part));
   const loading = new Set(active.map(({ starter }) => starter.agent));
 

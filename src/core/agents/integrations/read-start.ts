@@ -43,6 +43,8 @@ export interface StartNeeds {
   dir?: string;
   /** A script that is named from a working folder which is not known. */
   relative?: string;
+  /** A plugin's file that is named as if the plugin's folder were the working folder. */
+  fromPlugin?: string;
   watched: [path: string, identity: string][];
 }
 
@@ -145,7 +147,10 @@ export function readStart(start: Start, catalog: Catalog): StartNeeds {
     // A plugin's first hook fills that folder.
     if (places.CLAUDE_PLUGIN_DATA && isInside(word, places.CLAUDE_PLUGIN_DATA)) return undefined;
     if (isAbsolute(word)) return resolve(word);
-    if (pluginRoot && isServer && exists(resolve(pluginRoot, word))) return resolve(pluginRoot, word);
+    if (pluginRoot && isServer && cwd === undefined && /\w/.test(word) && exists(resolve(pluginRoot, word))) {
+      found.fromPlugin ??= oneLine(word, 80);
+      return resolve(pluginRoot, word);
+    }
     if (cwd === undefined && isServer && !pluginRoot) found.relative ??= oneLine(basename(word), 80);
     return cwd === undefined ? undefined : resolve(cwd, word);
   };

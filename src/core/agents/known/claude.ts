@@ -49,6 +49,7 @@ export const claude: Agent = {
   servers: {
     reference: BRACED,
     ignoresCwd: true,
+    startsPluginsOutside: true,
     ignoresSwitch: true,
     needsTextValues: true,
     needsType: true,

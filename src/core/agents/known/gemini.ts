@@ -54,6 +54,8 @@ export const gemini: Agent = {
     reference: BRACED_OR_BARE,
     handsOn: (name) => name.startsWith('GEMINI_CLI_') || !REDACTED.test(name),
     ignoresSwitch: true,
+    startsPluginsOutside: true,
+    needsTextValues: true,
   },
   hook: {
     kind: 'command',

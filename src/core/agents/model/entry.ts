@@ -49,6 +49,8 @@ export interface ServerRules {
   listKey?: string;
   /** It starts every server in its own working folder, whatever `cwd` says. */
   ignoresCwd?: true;
+  /** A plugin's server starts there too, and not in the plugin's folder. */
+  startsPluginsOutside?: true;
   /** It starts a server in spite of `disabled: true` or `enabled: false`. */
   ignoresSwitch?: true;
   /** An entry adds to one of the same name in a file of lower precedence. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { msg } from '../../messages/message.ts';
+import { msg, sentences, type Text } from '../../messages/message.ts';
 import { realPathOf, statOf } from '../../files/disk.ts';
 import { existsSync } from '../../files/witness.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
@@ -23,7 +23,11 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
     return at.once(`${name} ${at.scope} ${at.thorough} ${wanted}`, () => systemBash(at, wish));
   if (/[\\/]/.test(name)) {
     const file = skillPath(at, name);
-    const advice = inferred ? msg('health.startByName', { name: basename(name) }) : undefined;
+    const advice = at.subject.integration
+      ? pathAdvice(at, basename(name), at.subject.integration.file)
+      : inferred
+        ? msg('health.startByName', { name: basename(name) })
+        : undefined;
     return statOf(file)
       ? checkExecutable(at, file, wish)
       : Promise.resolve({ state: 'missing', reason: msg('health.notThere', { file }), advice });
@@ -40,6 +44,15 @@ export function checkCommand(at: Inspection, wish: CommandWish): Promise<Version
     );
   return at.once(`command ${at.scope} ${at.thorough} ${asksVersion} ${inferred} ${wanted} ${name}`, () =>
     lookUp(at, wish),
+  );
+}
+
+/** A version manager's folder goes when its version does, and the settings still name it. */
+function pathAdvice(at: Inspection, name: string, file: string): Text {
+  const [path] = copiesOf(at, name, at.lookup.folders);
+  return sentences(
+    msg('integrations.correctPath', { file }),
+    path && msg('integrations.otherCopy', { name, path }),
   );
 }
 

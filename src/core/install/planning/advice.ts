@@ -123,7 +123,10 @@ function settingAdvice(machine: Machine, gap: Gap): Text {
       return msg('install.addServer', { name });
     case 'skill':
       return msg('install.addSkill', { name, word: shellWord(name) });
+    case 'plugin':
+      return gap.dependency.advice ?? '';
     default:
+      if (gap.skill.integration) return msg('integrations.correctPath', { file: gap.skill.integration.file });
       return msg('install.createFile', { name, skill: oneLine(gap.skill.name, 80) });
   }
 }

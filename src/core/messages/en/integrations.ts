@@ -45,4 +45,8 @@ export const integrations = {
   'integrations.whatTestDoes': 'Skillbar starts the server, asks for its tools, and ends it. It waits up to {seconds, plural, one {# second} other {# seconds}}.',
   'integrations.offOwnPath': '{name} is in {folder}, which is not on the PATH that {file} gives this server',
   'integrations.offOwnPathNext': "Add {folder} to `PATH` in the server's `env`.",
+  'integrations.notFromPlugin': "{agent} does not start a plugin's server in the plugin's folder, so it cannot find {name}. Its author must name that file from the plugin's root in {file}",
+  'integrations.correctPath': 'Correct that path in {file}.',
+  'integrations.otherCopy': 'There is a {name} at {path}.',
+  'integrations.noSuchServer': 'No MCP server is named "{name}".',
 } as const;

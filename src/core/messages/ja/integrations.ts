@@ -45,4 +45,8 @@ export const integrations = {
   'integrations.whatTestDoes': 'Skillbar はサーバーを起動してツールを問い合わせ、終了させます。最大 {seconds} 秒待ちます。',
   'integrations.offOwnPath': '{name} は {folder} にありますが、{file} がこのサーバーに与える PATH に含まれていません',
   'integrations.offOwnPathNext': 'サーバーの `env` の `PATH` に {folder} を追加してください。',
+  'integrations.notFromPlugin': '{agent} はプラグインのサーバーをプラグインのフォルダーでは起動しないため、{name} が見つかりません。作者が {file} でプラグインのルートからのパスを書く必要があります',
+  'integrations.correctPath': '{file} でそのパスを直してください。',
+  'integrations.otherCopy': '{name} は {path} にあります。',
+  'integrations.noSuchServer': '「{name}」という名前の MCP サーバーはありません。',
 };

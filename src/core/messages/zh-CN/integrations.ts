@@ -45,4 +45,8 @@ export const integrations = {
   'integrations.whatTestDoes': 'Skillbar 会启动该服务器、询问其工具，然后结束它。最多等待 {seconds} 秒。',
   'integrations.offOwnPath': '{name} 位于 {folder}，而该文件夹不在 {file} 给这个服务器的 PATH 中',
   'integrations.offOwnPathNext': '请把 {folder} 加到该服务器 `env` 中的 `PATH`。',
+  'integrations.notFromPlugin': '{agent} 不会在插件的文件夹中启动插件的服务器，因此找不到 {name}。作者需要在 {file} 中从插件根目录写出该文件的路径',
+  'integrations.correctPath': '请在 {file} 中更正该路径。',
+  'integrations.otherCopy': '{path} 处有一个 {name}。',
+  'integrations.noSuchServer': '没有名为“{name}”的 MCP 服务器。',
 };
