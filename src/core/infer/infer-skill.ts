@@ -80,7 +80,7 @@ function readSkill(skill: SkillDefinition, files: SkillFiles, catalog: Catalog):
     absentImports: [],
     fileChecks: [],
     paths: new Map(),
-    steps: new Set(),
+    steps: new Map(),
     typedInPages: [],
     unread: [],
     ownCommands: new Set(),

@@ -462,6 +462,16 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...py('Api(os.getenv("GITHUB_TOKEN"))'),
   ],
+  'a tool in an example that the agent must run': [
+    'command:soffice',
+    'required',
+    ...teaching(`You MUST look at it:\n${sh('soffice a')}`),
+  ],
+  'a library with which a sample makes the document': [
+    'node:docx',
+    'required',
+    '```js\nconst docx = require("docx");\n```',
+  ],
   'the skill itself': ['skill:zorbix', 'nothing', ...named('zorbix', 'You must load the `zorbix` skill.')],
   'a plain case of a skill or a server': ['skill:zorbix', 'required', 'You must load the `zorbix` skill.'],
   'a server whose tools are called': ['mcp:shop', 'required', 'Call `mcp__shop__find`.'],

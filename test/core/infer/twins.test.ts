@@ -21,10 +21,10 @@ const TWINS: Record<string, Twins> = {
     'Analyze datasets with Spark',
   ],
   'a sample that goes into the project': [
-    'node:pptxgenjs',
+    'node:qrcode',
     {
-      description: 'Name badges with PptxGenJS',
-      text: `Write one file, and keep it:\n${block('js', 'require("pptxgenjs");')}`,
+      description: 'Name badges with QRCode',
+      text: `Write one file, and keep it:\n${block('js', 'require("qrcode");')}`,
     },
     'keep it',
     'run it',
@@ -242,6 +242,24 @@ const TWINS: Record<string, Twins> = {
     { text: sh('ls --provider=aws|az') + sh('ls --provider=aws|az') },
     '=aws|az',
     ' | az list',
+  ],
+  'a tool that the skill can proceed without': [
+    'command:sox',
+    { text: `${sh('sox a')}If \`sox\` is not found, you may proceed.` },
+    'you may',
+    'you cannot',
+  ],
+  'a password beside a key of the same service': [
+    'env:SHOP_PASSWORD',
+    { text: sh('curl -u "$SHOP_PASSWORD" a', 'curl -H "$SHOP_API_KEY" a') },
+    'SHOP_API',
+    'BANK_API',
+  ],
+  'a library that a list of dependencies calls optional': [
+    'node:docx',
+    { text: '## Dependencies\n`docx` (npm, optional) · `pandoc`' },
+    'optional',
+    'preinstalled',
   ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [

@@ -81,7 +81,7 @@ export function readCommand(words: string[], call: Invocation, notes: Notes): st
   // A line of prose or of settings in a shell block.
   const prose = isKnown
     ? /^(?:=|→|->|this|the|sure|me|my)$/
-    : /^(?:[=:{→]|->|(?:is|are|the|to|this|me|my|a)$)/;
+    : /^(?:[=:{→]|->|v\d+\.\d|(?:is|are|the|to|this|me|my|a)$)/;
   if (!isProgram(call) && prose.test(args[0] ?? '')) return undefined;
   if (!isKnown && args[0] !== name) notes.subcommands.add(args[0] ?? '');
   const isBare = args.length === 0 && !isProgram(call);

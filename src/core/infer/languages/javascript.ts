@@ -131,7 +131,13 @@ function read(code: Code, notes: Notes): void {
         paths.find((path) => listed.has(path)) ??
         (isLoaded ? paths.find((path) => posix.extname(path) !== '' && notes.files.exists(path)) : undefined);
       // A module that is loaded in a branch is one of several, such as a provider.
-      if (file && (code.isSample || roleOf(node) === code.role)) notes.imported.push(file);
+      if (
+        file &&
+        (code.isSample ||
+          roleOf(node) === code.role ||
+          (roleOf(node) === 'shown' && reachOf(node) === 'chosen'))
+      )
+        notes.imported.push(file);
       else if (!file && isLoaded && !notes.files.exists(base))
         notes.absentImports.push({ path: base, at: locate(node.from) });
     }

@@ -20,9 +20,9 @@ const DEMAND =
 
 // "via the Exa MCP", "**Stitch MCP Server**".
 const SERVER =
-  /(?<=^\W*|\b(?:via|[Uu]s(?:e|ing)|through|[Ww]ith|[Rr]equires?|to|[Tt]he|Tool\W*) \W*)((?!(?:Use|The|Call|Using|Via|With)\b)[A-Z][\w.]+ [A-Z]\w+|[A-Za-z][\w.-]+)[*`]* MCP\b(?!s| (?:servers|clients?|protocol|SDK|apps?)\b)/g;
+  /(?<=^\W*|\b(?:via|[Uu]s(?:e|ing)|through|[Ww]ith|[Rr]equires?|to|[Tt]he|Tool\W*) \W*)((?!(?:Use|The|Call|Using|Via|With|Requires?|Needs|If|Check|Prefer)\b)[A-Z][\w.]+ [A-Z]\w+|[A-Za-z][\w.-]+)[*`]* MCP\b(?!s| (?:servers|clients?|protocol|SDK|apps?)\b)/g;
 const NO_NAME = words(
-  'public managed dedicated standard primary a an the any this that each one remote local custom new existing official hosted external other available connected configured your their its and or for with via use using build create requires required add of to no',
+  'if when check prefer public managed dedicated standard primary a an the any this that each one remote local custom new existing official hosted external other available connected configured your their its and or for with via use using build create requires required add of to no',
 );
 const STARTED_SKILL =
   /\b(?:[Rr]un|[Ss]tart|[Ii]nvoke|[Uu]se|[Cc]all)(?: an?| the)? [`*]*\/((?:[\w-]+:)?[a-z][a-z0-9-]+)(?![\w/:-]|\.\w)[`*]*( \w+)?/g;
@@ -112,6 +112,8 @@ export function readRequiredSkills({ at, stance }: Prose, notes: Notes): void {
     const plain = sentence.replace(/`[^`]*`|\([^)]*\.md\)/g, '');
     if ((stance !== 'requirements' && !DEMAND.test(plain)) || OPTIONAL.test(plain) || CONDITION.test(plain))
       continue;
+    // "Needs the `x` skill for Serverless" holds for that case alone.
+    if (/\bskill\W* (?:for|on) [A-Z]/.test(sentence) && !/MUST/.test(sentence)) continue;
     for (const [, ...names] of sentence.matchAll(SKILL))
       notes.occurrences.push({ kind: 'skill', name: names.join(''), role: 'stated', at });
   }

@@ -49,7 +49,13 @@ export function readRequirements({ at, stance, above, tableHead }: Prose, notes:
     (stance !== 'requirements' || /^\W*(?:language|feature|platform|os|mode)\b/i.test(tableHead))
   )
     return;
-  for (const sentence of at.text.split(/(?<!e\.g|i\.e)[.;]\s+(?=[A-Z`*])|。/)) {
+  for (const sentence of at.text.split(/(?<!e\.g|i\.e)[.;]\s+(?=[A-Z`*])|。| · /)) {
+    const library =
+      stance === 'requirements' && /^\W*`([@\w/.-]+)` \(npm\b(?!.*optional| install -g)/.exec(sentence)?.[1];
+    if (library && !isKnownCommand(library, notes.catalog)) {
+      notes.occurrences.push({ kind: 'node', name: library, role: 'stated', at, isGlobal: true });
+      continue;
+    }
     const demand = DEMAND.exec(sentence);
     const isListed = stance === 'requirements';
     // In a long sentence, "optional" is seldom said of the tools that it names.

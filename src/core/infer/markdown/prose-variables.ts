@@ -10,7 +10,7 @@ const DEMANDS =
   /\b(?:requires?|required|needs?|must|mandatory|set|export|ensure|expects?|uses|reads?)\b|需要|必须|必需|设置/i;
 const HAS_DEFAULT = /\bdefaults?\b|\boverrid\w+|默认/i;
 const OTHER_ROUTE =
-  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only|preferred|precedence|(?:this|following) order)\b|\b(?:required|needed) for [`-]/i;
+  /\bor\b|\b(?:alternativ\w+|either|instead|fall(?:s|ing)? ?back|also|if|when|unless|only|preferred|CI\/CD|precedence|(?:this|following) order)\b|\b(?:required|needed) for [`-]/i;
 
 const REQUIRED = /\brequired\b|必须|必需/i;
 
@@ -20,7 +20,11 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
     const cell = cellOf(it, /required|必/i);
     return (
       cell !== undefined &&
-      (/^(?:yes|required|true|✅|✓|✔|是)\W*$/i.test(cell) && it.stance !== 'aside' ? 'stated' : 'optional')
+      (!/^(?:yes|required|true|✅|✓|✔|是)\W*$/i.test(cell)
+        ? 'optional'
+        : it.stance === 'aside'
+          ? 'mention'
+          : 'stated')
     );
   },
   'a column that gives a default': (it) =>
@@ -30,7 +34,7 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
   'a variable in an aside': ({ stance }) => isWeak(ROLE_OF_STANCE[stance]) && 'mention',
   'words that give another route': ({ words }) => {
     const main = words.replace(
-      /\((?!or\b|only|if|when|preferred|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi,
+      /\((?!or\b|only|if|when|preferred|alternativ|optional|[ `]*\w+_)[^()]*\)|\bif (?:not|it)\b.*/gi,
       '',
     );
     return (
@@ -43,7 +47,7 @@ export const NAMING_RULES: Rules<Prose & { name: string; words: string; isListed
       words,
     ) && 'mention',
   'words that deny': ({ words }) =>
-    /\b(?:never|don't|do not|no|without|placeholders?)\b|` with (?:the|your)\b|\b(?:create|write) .{0,9}\.env\.(?:example|sample|template)/i.test(
+    /\b(?:never|don't|do not|no|without|placeholders?|(?:this|it|which) (?:sets|exports|writes))\b|` with (?:the|your)\b|\b(?:create|write) .{0,9}\.env\.(?:example|sample|template)/i.test(
       words,
     ) && 'mention',
   'one of several cases that is described': ({ words }) =>

@@ -53,7 +53,8 @@ export function readBody(
       if (template?.line !== line + 1) {
         const place = { file, line: line + 1, leadIn: outline.leadIn, stance: stanceIn(outline) };
         const kind = readBlock(block, place, notes);
-        if (outline.sections.at(-1)?.isStep) notes.steps.add(line + 1);
+        if (/\b(?:MUST|MANDATORY)\b(?! NOT)/.test(outline.leadIn)) notes.steps.set(line + 1, 'must');
+        else if (outline.sections.at(-1)?.isStep) notes.steps.set(line + 1, 'step');
         if (kind === 'sample') shape.sampleLines += block.lines;
         if (/^(?:ya?ml|hcl|toml|dockerfile)$/.test(block.language)) shape.settingLines += block.lines;
         if (kind === 'shell') shape.shellLines += block.lines;

@@ -38,7 +38,7 @@ export function readHints(
       readProse({ at, stance: 'requirements' }, notes);
       continue;
     }
-    readMcpTools({ at, stance: 'aside' }, notes);
+    readMcpTools({ at, stance: 'setup' }, notes);
     for (const [, patterns = ''] of at.text.matchAll(/\b(?:Bash|shell)\(([^)]*)\)/gi)) {
       for (const [, name = ''] of patterns.matchAll(/(?:^|, *)([a-z][\w-]*)(?=[ :,*]|$)/g)) {
         if (!isIgnoredCommand(name))

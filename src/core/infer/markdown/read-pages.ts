@@ -26,7 +26,7 @@ export function readPages(main: string, purpose: Purpose, notes: Notes): Notes['
       installs: [],
       samples: [],
       created: new Set(),
-      steps: new Set(),
+      steps: new Map(),
     };
     readBody({}, { file, text: notes.files.read(file, MAX_PAGE_BYTES) ?? '' }, page);
     // A page ranges wider than the job, so only a known tool that the skill is about counts.

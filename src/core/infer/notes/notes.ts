@@ -112,8 +112,8 @@ export interface Notes {
   ownVariables: Set<string>;
   /** The variables to which an example gives a fixed path, for the examples after it. */
   paths: Map<string, string>;
-  /** The examples that stand under a heading such as "Step 2". */
-  steps: Set<number>;
+  /** The examples that stand under a heading such as "Step 2", or that the agent is told it must run. */
+  steps: Map<number, 'step' | 'must'>;
   /** How the skill's other pages start Python on its scripts. */
   typedInPages: Occurrence[];
   /** The names of files that the instructions create. */

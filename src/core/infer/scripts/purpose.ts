@@ -1,4 +1,4 @@
-import { DATA_PACKAGES } from '../vocabulary/python.ts';
+import { DATA_PACKAGES, DOCUMENT_PACKAGES } from '../vocabulary/python.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
 import { isWeak, type Notes } from '../notes/notes.ts';
 import { commandStem, isKnownCommand, TOPICS_OF_COMMAND } from '../vocabulary/commands.ts';
@@ -18,6 +18,8 @@ export interface Purpose {
   name: string;
   /** It teaches the agent to write code, so that its packages and variables are the user's project's. */
   teaches: boolean;
+  /** It gives advice, which holds whether or not the tools that it speaks of are there. */
+  advises: boolean;
   /** Its samples are input for a tool, such as Terraform's, and it is not mere advice. */
   writesSettings: boolean;
   /** Its samples are code that the agent runs to do the job. */
@@ -78,8 +80,12 @@ export function purposeOf(
   const installed = new Set(notes.installs.map((line) => commandStem(line.name)));
   const count = (pattern: RegExp): number => new Set(description.match(pattern)).size;
   const forProject = count(PROJECT);
+  const makesDocument = notes.samples.some(({ code }) =>
+    DOCUMENT_PACKAGES.has(/require\(.([\w-]+)/.exec(code.text)?.[1] ?? ''),
+  );
   const isJob =
     count(JOB) +
+      Number(makesDocument) +
       Number(notes.occurrences.some(({ name, role }) => role === 'sample' && DATA_PACKAGES.has(name))) >
     2 * forProject;
   const languages = new Set(notes.files.listed.flatMap((path) => LANGUAGE_PAGE.exec(path)?.[1] ?? []));
@@ -101,6 +107,7 @@ export function purposeOf(
   return {
     name: skill.name,
     teaches,
+    advises,
     writesSettings: !advises && 2 * settingLines > sampleLines,
     runsSamples,
     showsProjectCode: !runsSamples && sampleLines >= 40 && sampleLines > shellLines,

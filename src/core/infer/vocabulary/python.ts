@@ -88,6 +88,9 @@ export const DATA_PACKAGES = words(`
   astropy biopython geopandas matplotlib networkx numpy opencv-python openpyxl pandas pdfplumber pillow polars pypdf
   python-docx python-pptx reportlab scikit-learn scipy seaborn statsmodels sympy xarray`);
 
+/** Node's libraries of that kind. */
+export const DOCUMENT_PACKAGES = words('docx pptxgenjs exceljs pdf-lib');
+
 export const DEVELOPMENT_PACKAGES =
   /^(?:pytest|black$|flake8|mypy|ruff$|isort$|pylint|coverage$|pre-commit$|tox$|twine$|wheel$|build$|pip$|setuptools$|types-)/;
 

@@ -5,7 +5,7 @@ const STAND_IN = /^(?:YOUR|MY|SOME|EXAMPLE|XXX|FOO|INSERT|REPLACE|PLACEHOLDER|EN
 const SECRET =
   /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:WORD|PHRASE|WD)?|PAT|CREDENTIALS|CLIENT_ID|APP_ID|KEY_ID|WEBHOOK(?:_URL)?|COOKIE|MNEMONIC|SID|JWT)$/;
 const GENERIC =
-  /^(?:(?:API|ACCESS|AUTH|BEARER|REFRESH|SESSION|PAGE|NEXT|CLIENT|SECRET|PUBLIC|ID|NEW|USER|APP|JWT|CSRF|CACHE|PRIMARY|FOREIGN|PROJECT|ISSUE|ADMIN|TEST|SRC|DST|SELL(?:ER)?|BUY(?:ER)?|FROM|TO|INPUT|OUTPUT)_)*(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:WORD|PHRASE)?|ID|PAT|JWT|COOKIE|SID|CREDENTIALS)$/;
+  /^(?:(?:API|ACCESS|AUTH|BEARER|REFRESH|SESSION|PAGE|NEXT|CLIENT|SECRET|PUBLIC|ID|NEW|USER|APP|JWT|CSRF|CACHE|PRIMARY|FOREIGN|PROJECT|ISSUE|ADMIN|TEST|SRC|DST|SELL(?:ER)?|BUY(?:ER)?|FROM|TO|INPUT|OUTPUT)_)*(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:WORD|PHRASE)?|ID|PAT|JWT|COOKIE|SID|CREDENTIALS|WEBHOOK_URL)$/;
 
 // `SHOP_CREATE_WEBHOOK` names a tool or an operation.
 const ACTION =
@@ -41,7 +41,8 @@ export function isGenericName(name: string): boolean {
 export function complainsOf(name: string, messages: string): boolean {
   const complaint = String.raw`(?:[Mm]issing|[Ss]et|requires?) (?:the |env\w* )?(?:var\w* )?${name}\b|\b${name}\b[^"'$\n]{0,40}(?:not set|required|must be set|missing|not found)`;
   const index = messages.search(complaint);
-  if (index === -1) return false;
+  if (index === -1 || /\b(?:one of|either)\b/i.test(messages.slice(Math.max(0, index - 150), index + 60)))
+    return false;
   const [rest = ''] = messages.slice(index).split('\n', 1);
   return !/\bor\b|warn|skip|optional|^\s*#/i.test(
     messages.slice(messages.lastIndexOf('\n', index) + 1, index) + rest,

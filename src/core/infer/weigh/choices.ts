@@ -7,7 +7,8 @@ import type { Candidate } from './importance.ts';
 const OFFERS_CHOICE = /\b(?:providers?|back-?ends?|at least one|one of|either|whichever|any of)\b/i;
 
 /** Where a skill can work with one service or another, the keys of those services are one need. */
-export function withOneKeyOfSeveral(needs: Need[], candidates: Candidate[], { instructions }: Notes): Need[] {
+export function withOneKeyOfSeveral(found: Need[], candidates: Candidate[], { instructions }: Notes): Need[] {
+  const needs = withKeyOrPassword(found);
   const keys = needs.filter(
     ({ kind, name }) => kind === 'env' && isServiceSecret(name) && /_(?:API_?KEY|KEY|TOKEN)$/.test(name),
   );
@@ -58,4 +59,17 @@ export function withOneToolOfSeveral(needs: Need[], candidates: Candidate[]): Ne
     evidence,
   };
   return [...needs.filter((need) => !rivals.includes(need) && need.name !== choice.name), choice];
+}
+
+/** A service that takes a key or a password needs one of them. */
+function withKeyOrPassword(needs: Need[]): Need[] {
+  const names = new Set(needs.filter(({ kind }) => kind === 'env').map(({ name }) => name));
+  return needs.map((need) => {
+    const [, service, kind] = /^(\w+?)_(API_KEY|PASSWORD)$/.exec(need.name) ?? [];
+    if (need.kind !== 'env' || !names.has(`${service}_API_KEY`) || !names.has(`${service}_PASSWORD`))
+      return need;
+    return kind === 'PASSWORD'
+      ? { ...need, required: false }
+      : { ...need, alternatives: [...new Set([`${service}_PASSWORD`, ...(need.alternatives ?? [])])] };
+  });
 }

@@ -13,7 +13,7 @@ import {
   SUBJECT_OF_COMMAND,
   SYSTEM_COMMANDS,
 } from '../vocabulary/commands.ts';
-import { DEVELOPMENT_PACKAGES, distributionName } from '../vocabulary/python.ts';
+import { DEVELOPMENT_PACKAGES, distributionName, DOCUMENT_PACKAGES } from '../vocabulary/python.ts';
 import {
   isAccountSetting,
   isGenericName,
@@ -54,6 +54,8 @@ const has = ({ roles }: Candidate, ...wanted: Role[]): boolean => wanted.some((r
 const inExamples = ({ occurrences }: Candidate): Occurrence[] =>
   occurrences.filter(({ example }) => example !== undefined);
 const inShell = (it: Candidate): Occurrence[] => inExamples(it).filter(({ loose }) => !loose);
+const inSteps = (it: CandidateInSkill, kind: 'step' | 'must'): boolean =>
+  inShell(it).some(({ role, example = 0 }) => role === 'shown' && it.notes.steps.get(example) === kind);
 const hasFlags = (occurrences: Occurrence[]): boolean =>
   occurrences.some(({ at }) => / --?[a-z]/.test(at.text));
 const isAsked = (it: Candidate): boolean => has(it, 'stated', 'setup', 'listed');
@@ -135,8 +137,8 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
 export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
-  'what the text can do without': ({ name, notes }) =>
-    name.split('|').some((each) => whenAbsent(each, notes) === 'goes on') && 'mention',
+  'what the text can do without': ({ kind, name, notes }) =>
+    name.split('|').some((each) => whenAbsent({ kind, name: each }, notes) === 'goes on') && 'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
 const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
@@ -150,14 +152,22 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'a plain case of a command': common,
   "a tool of the user's project": (it) => PROJECT_TOOLS.has(it.name) && !has(it, 'setup') && 'mention',
   'a tool that is to be installed if it is absent': ({ name, occurrences, examples, notes }) =>
-    ((examples > 0 && whenAbsent(name, notes) === 'stops') ||
+    ((examples > 0 && whenAbsent({ kind: 'command', name }, notes) === 'stops') ||
       occurrences.some(
         ({ at }) => at.file.endsWith('.md') && INSTALLS_IF_ABSENT.exec(at.text)?.[1] === name,
       )) &&
     'required',
   "the skill's namesake": (it) =>
     it.purpose.isNamed(it.name) &&
-    (it.purpose.teaches ? it.examples >= 2 : !AGENT_COMMANDS.has(it.name) || it.examples >= 1) &&
+    (it.purpose.teaches || it.purpose.setsUp || AGENT_COMMANDS.has(it.name)
+      ? inShell(it).filter(({ role, at }) => !isWeak(role) && !(it.purpose.teaches && at.text.includes('`')))
+          .length >= (it.purpose.advises ? 2 : 1)
+      : true) &&
+    'required',
+  'a tool in an example that the agent must run': (it) =>
+    isKnownCommand(it.name, it.notes.catalog) &&
+    !CONVENIENCES.has(it.name) &&
+    inSteps(it, 'must') &&
     'required',
   'a tool in a skill that teaches code': (it) =>
     it.purpose.teaches &&
@@ -192,10 +202,7 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
         RIVALS.some((group) => group.has(name) && group.has(other.name)),
     ) && 'mention',
   'a tool in a fifth of the examples, or in four': (it) => isMainShare(it.examples, it) && 'required',
-  'a tool in a numbered step': (it) =>
-    it.busiest < 5 &&
-    inShell(it).some(({ role, example = 0 }) => role === 'shown' && it.notes.steps.has(example)) &&
-    'required',
+  'a tool in a numbered step': (it) => it.busiest < 5 && inSteps(it, 'step') && 'required',
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
   'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
@@ -215,6 +222,12 @@ export const CHOICE_RULES: Rules<CandidateInSkill, Importance> = {
 };
 
 export const PACKAGE_RULES: Rules<CandidateInSkill, Importance> = {
+  'a library with which a sample makes the document': (it) =>
+    it.kind === 'node' &&
+    DOCUMENT_PACKAGES.has(it.name) &&
+    has(it, 'sample') &&
+    it.purpose.runsSamples &&
+    'required',
   'an unknown module in a sample': ({ name, occurrences, purpose, notes }) =>
     occurrences.every(({ loose }) => loose) &&
     !(
@@ -371,9 +384,10 @@ export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
     has(it, 'setup') &&
     (it.purpose.isTopic(it.name.replace(/[-_]?mcp[-_]?(?:server)?/, '')) ||
       it.examples > 0 ||
-      (it.candidates.every(
-        (other) => other.kind !== 'mcp' || other.name === it.name || !has(other, 'setup'),
-      ) &&
+      (it.purpose.lines < 2 * LINES_PER_EXAMPLE &&
+        it.candidates.every(
+          (other) => other.kind !== 'mcp' || other.name === it.name || !has(other, 'setup'),
+        ) &&
         it.notes.instructions.toLowerCase().includes(`${it.name} mcp`))) &&
     // Beside commands that do the same, it is the other way.
     it.busiest < 3 &&

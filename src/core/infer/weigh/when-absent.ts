@@ -1,4 +1,4 @@
-import type { Notes } from '../notes/notes.ts';
+import type { Notes, Occurrence } from '../notes/notes.ts';
 
 const THERE = String.raw`(?:available|installed|present|found|connected|configured)`;
 const IF_THERE = new RegExp(
@@ -10,7 +10,8 @@ const IF_ABSENT = new RegExp(
   'i',
 );
 const GOES_ON = /\b(?:fall(?:s|ing)? ?back|skip\w*|instead|manual\w*|continue|proceed|degrad\w+)\b|, use\b/i;
-const GIVES_UP = /\b(?:install|stop|abort|exit|fail|ask|tell|never|do not|don't)\b/i;
+const GIVES_UP =
+  /\b(?:install|stop|abort|exit|fail|ask|tell|inform|instruct|direct|requires?|cannot|never|do not|don't)\b/i;
 const TELLS =
   /available|installed|present|found|connected|configured|missing|absent|unset|t set|ithout|back to/;
 const MAX_SENTENCES = 30;
@@ -19,15 +20,18 @@ const MAX_SENTENCES = 30;
  * What the instructions say of being without something: that the skill `goes on`, since it has a fallback or uses the
  * thing only if it is there, or that it `stops` until the thing is installed.
  */
-export function whenAbsent(name: string, notes: Notes): 'goes on' | 'stops' | undefined {
+export function whenAbsent(
+  { kind, name }: Pick<Occurrence, 'kind' | 'name'>,
+  notes: Notes,
+): 'goes on' | 'stops' | undefined {
   const text = conditionsIn(notes);
   if (!text.includes(name.toLowerCase())) return undefined;
   const word = new RegExp(
-    String.raw`(?<![\w./-])${name.replace(/\W/g, '\\$&')}(?![\w/-]| [a-z]+\x60| --)`,
+    String.raw`(?<![\w./-])${name.replace(/\W/g, '\\$&')}(?![\w/-]| [a-z]+\x60| --${kind === 'mcp' ? '' : '| mcp'})`,
     'gi',
   );
   let count = 0;
-  let stops = false;
+  let goesOn = false;
   for (const { index } of text.matchAll(word)) {
     if (++count > MAX_SENTENCES) break;
     const before = text.slice(Math.max(0, index - 80), index).replace(/^[^]*(?:\n|[.;] )/, '');
@@ -35,12 +39,17 @@ export function whenAbsent(name: string, notes: Notes): 'goes on' | 'stops' | un
     // The condition must be about this name, so it is the clause that holds the name.
     const clause = before.replace(/^.*[,:] /, '') + after.replace(/[,:;.] .*/, '');
     if (IF_ABSENT.test(clause)) {
-      if (GOES_ON.test(before + after) && !GIVES_UP.test(after)) return 'goes on';
-      stops ||= /\b(?:install|stop)\b/i.test(after) && !GOES_ON.test(after);
-    } else if (IF_THERE.test(clause) && !/\b(?:check|verify|see|test)\b/i.test(before)) return 'goes on';
-    if (/^[^.;]*\| *falls? back to\b/i.test(after) && /^\W*$/.test(before)) return 'goes on';
+      const [result = ''] = after.split(/\. /, 1);
+      if (
+        /\b(?:install|stop|cannot|not proceed|instruct|direct)\b/.test(result) &&
+        !/fall\w* ?back|\bor\b/.test(result.replace(/^[^,]*/, ''))
+      )
+        return 'stops';
+      goesOn ||= GOES_ON.test(before + after) && !GIVES_UP.test(after);
+    } else goesOn ||= IF_THERE.test(clause) && !/\b(?:check|verify|see|test)\b/.test(before);
+    goesOn ||= /^[^.;]*\| *falls? back to\b/.test(after) && /^\W*$/.test(before);
   }
-  return stops ? 'stops' : undefined;
+  return goesOn ? 'goes on' : undefined;
 }
 
 const conditions = new WeakMap<Notes, string>();
