@@ -33,7 +33,9 @@ export function stepLines(steps: Step[], colours: Colours, context?: ScanContext
     const shorten = (line: string): string => (home ? line.replaceAll(` ${home}/`, ' ~/') : line);
     const notes = new Set(say(call.flatMap((step) => step.notes)));
     return [
-      ...commands.flatMap((each) => commandLines(each, '  ')).map((line) => colours.cyan(shorten(line))),
+      ...commands
+        .flatMap((each) => (each.command ? commandLines(each, '  ') : []))
+        .map((line) => colours.cyan(shorten(line))),
       ...call.flatMap((step) => {
         const about =
           step.needs.some((need) => need.includes('command:')) &&

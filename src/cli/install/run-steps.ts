@@ -44,7 +44,7 @@ export async function runSteps(scan: Scan, steps: Step[]): Promise<Run> {
         printAside(
           '',
           errorColour.bold(`==> ${titleOf(job.step)}`) + errorColour.dim(` (${done + 1}/${steps.length})`),
-          errorColour.cyan(`$ ${plainText(say(job.command))}`),
+          ...(job.command ? [errorColour.cyan(`$ ${plainText(say(job.command))}`)] : []),
         );
         // A sign-in is a conversation.
         if (job.step.action === 'sign-in') output.unfold();
