@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, type TestContext } from 'vitest';
@@ -204,6 +204,36 @@ test(
     grep -rl '^MINE' own .local | wc -l
     find own .local -name made-up -o -name stock`;
     expect(await onFreshMachine(context, home, script)).toBe('from made-up\n1\n5');
+  },
+  TEN_MINUTES,
+);
+
+test(
+  "the guide's commands print what the guide shows",
+  async (context) => {
+    const guide = readFileSync(join(ROOT, 'docs/guide.md'), 'utf8');
+    const steps = [...guide.matchAll(/^```(sh|console)\n([^]*?)^```$/gm)].flatMap(([, kind, text]) =>
+      kind === 'sh'
+        ? [{ command: text, shown: '' }]
+        : [...text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)].map(([, command, shown]) => ({
+            command,
+            shown,
+          })),
+    );
+    const script = [
+      `skillbar() { node /project/out/cli/skillbar.cjs "$@" 2>&1; }`,
+      ...steps.map(({ command }) => `${command}\nprintf '\\0'`),
+    ];
+    const printed = (await onFreshMachine(context, makeHome(), script.join('\n'))).split('\0');
+
+    // Sizes follow Debian's updates, and dates the calendar.
+    const steady = (text: string) => text.replace(/[\d.]+ [kM]B|\d{4}-\d\d-\d\d/g, 'N');
+    const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    expect(steps.length).toBeGreaterThan(8);
+    steps.forEach(({ shown }, at) => {
+      const pattern = steady(shown).split(/^…\n/m).map(literal).join('(?:.*\n)+');
+      expect(steady(printed[at])).toMatch(new RegExp(`^${pattern}$`));
+    });
   },
   TEN_MINUTES,
 );

@@ -41,7 +41,7 @@ test.each([
 test.each([
   ['redis-cli -a hunter2 --raw ping', 'redis-cli', 'redis-cli -a … --raw …'],
   ['curl -H "Authorization: Bearer $ACME_TOKEN" x', 'ACME_TOKEN', '… -H "… $ACME_TOKEN" …'],
-  ['key = os.getenv("ACME_KEY", "hunter2")', 'ACME_KEY', '… = os.getenv("ACME_KEY", "…")'],
+  ['key = os.getenv("ACME_KEY", "hunter2")', 'ACME_KEY', '… = os.getenv("ACME_KEY", …)'],
   ['from yaml import safe_load', 'pyyaml', 'from yaml import safe_load'],
   ["import { Deck } from 'pptxgenjs';", 'pptxgenjs', "import { … } from 'pptxgenjs';"],
   ['python scripts/fill.py hunter2', 'scripts/fill.py', 'python scripts/fill.py …'],

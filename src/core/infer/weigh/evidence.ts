@@ -15,6 +15,7 @@ const SYNTAX = new Set(
 );
 const MARKS = String.raw`\s"'\x60()[\]{},=|;`;
 const WORD = new RegExp(`[^${MARKS}]+`, 'g');
+const EMPTIED = /(?<![\w$])(?:\(…\)|\[…\]|(["'`])…\1)/g;
 const GAPS = /…(?:[\s,=|;]*…)+/g;
 const PYTHON_IMPORT = /^\s*(?:from [\w.]+ )?import [\w.]+(?: as \w+)?(?:, *[\w.]+(?: as \w+)?)*\s*$/;
 
@@ -27,7 +28,11 @@ export function keptEvidence({ file, line, text }: Evidence, name: string): Evid
   const read = text.slice(start, start + MAX_READ);
   const kept = PYTHON_IMPORT.test(read)
     ? read
-    : read.replace(WORD, (word) => keptOf(word, name)).replace(GAPS, GAP);
+    : read
+        .replace(WORD, (word) => keptOf(word, name))
+        .replace(GAPS, GAP)
+        .replace(EMPTIED, GAP)
+        .replace(GAPS, GAP);
   const cut = kept.indexOf(name) + name.length > MAX_TEXT ? kept.indexOf(name) - MAX_TEXT / 2 : 0;
   return { file, line, text: oneLine(cut > 0 ? `${GAP}${kept.slice(cut)}` : kept, MAX_TEXT) };
 }
