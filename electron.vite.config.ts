@@ -12,8 +12,8 @@ export default defineConfig({
     build: {
       license,
       rolldownOptions: {
-        // gray-matter's JavaScript engine is bundled, and switched off.
-        checks: { eval: false },
+        // gray-matter's JavaScript engine is bundled, and switched off. What the CLI loads late, the app needs at once.
+        checks: { eval: false, ineffectiveDynamicImport: false },
         input: { index: 'src/main/index.ts', engine: 'src/main/engine-thread.ts' },
         output,
       },

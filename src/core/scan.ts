@@ -3,7 +3,7 @@ import type { AgentId } from './agents/agent.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
 import { addPluginNeeds } from './agents/discovery/plugin-needs.ts';
 import { loadCatalog } from './catalog/load-catalog.ts';
-import { fileIdentity, witness } from './files/witness.ts';
+import { compact, fileIdentity, witness } from './files/witness.ts';
 import { withUsedTools } from './health/abilities/abilities.ts';
 import { checkSubjects } from './health/check/check-subjects.ts';
 import { withoutForeignNeeds } from './health/check/local-needs.ts';
@@ -69,6 +69,7 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
     const checked = await check(subjects, final);
     const planned = fixes ? await withFixes(checked, final) : checked;
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
+    compact(reads);
     if (fixes && reads.expiresAt > Date.now()) storeSnapshot(context, results, reads, startedAt);
     return snapshotOf(
       context,

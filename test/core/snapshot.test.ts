@@ -57,6 +57,10 @@ const CHANGES: Record<string, (machine: Machine, on: boolean) => unknown> = {
   toolMode: (machine, on) => setMode(machine, 'bin/quill', on),
   scriptMode: (machine, on) => setMode(machine, SCRIPT, on),
   script: (machine, on) => rewrite(machine, SCRIPT, `#!/bin/sh\n${on ? 'jq' : 'gh'} .\n`),
+  noScript: (machine, on) =>
+    on
+      ? rmSync(join(machine.dir, SCRIPT, '..'), { recursive: true, force: true })
+      : machine.tool('run.sh', 'jq .', `${SKILLS}/notes/scripts`),
   variable: ({ env }, on) => (env.INK_KEY = on ? 'k3y-4711' : ''),
   placeholder: ({ env }, on) => (env.INK_KEY = on ? 'changeme' : 'k3y-4712'),
   path: ({ env, bin, dir }, on) => (env.PATH = on ? `${dir}/more:${bin}` : bin),

@@ -8,6 +8,7 @@ import {
   statSync as stat,
   type Stats,
 } from 'node:fs';
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { shortHash } from '../text/short-hash.ts';
 import { valueAt } from './data.ts';
@@ -69,6 +70,23 @@ export async function isUnchanged(reads: Reads): Promise<boolean> {
   }
   for (const isSame of reads.answers ?? []) if (!(await isSame().catch(() => false))) return false;
   return true;
+}
+
+/** Drops each absent path that could only appear by a change to a folder in the record. They are a third of it. */
+export function compact({ contents }: Reads): void {
+  const isThere = (path: string): boolean => lstat(path, { throwIfNoEntry: false }) !== undefined;
+  for (const path in contents) {
+    if (contents[path] !== 'absent') continue;
+    try {
+      let above = path;
+      while (above !== dirname(above) && !isThere(above)) above = dirname(above);
+      // A link that leads nowhere is there, and its target may appear.
+      if (above !== path && isFolder(contents[above] ?? contents[realpath.native(above)] ?? ''))
+        delete contents[path];
+    } catch {
+      // It stays.
+    }
+  }
 }
 
 /** For what no file shows. `ask` must be cheap while its last answer is cached. */
@@ -148,7 +166,7 @@ function identityOf(stats: ReturnType<typeof statsOf>, depth: Depth): string {
   const kind = stats.isDirectory() ? 'd' : 'f';
   if (depth === 'presences') return kind;
   return depth === 'attributes' && kind === 'd'
-    ? `d${stats.ino}:${stats.mode}`
+    ? `d${stats.ino}:${stats.mode}:${stats.uid}`
     : `${kind}${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
