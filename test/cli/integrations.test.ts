@@ -84,6 +84,8 @@ test('no token in the settings reaches any output or any file of Skillbar', asyn
       env: { A: 'zqxseven', DB: 'postgres://u:zqxeight@db/x' },
     },
     line: { command: 'gone --token zqxnine' },
+    path: { command: '/bin/sh zqxpath' },
+    address: { command: 'https://a.example/zqxaddress' },
     shell: { command: 'sh', args: ['-c', 'gone --password zqxten'] },
     remote: {
       type: 'http',

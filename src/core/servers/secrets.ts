@@ -1,6 +1,7 @@
+// Not the witness's, which would record a word that is a token for a scan that runs meanwhile.
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import { isSdkDefault } from '../agents/model/entry.ts';
-import { statOf } from '../files/disk.ts';
 import type { Env } from '../host/host.ts';
 import { isLocationVariable } from '../host/variables.ts';
 import { plainText } from '../text/plain-text.ts';
@@ -41,14 +42,14 @@ export function shownCommand([program = '', ...args]: readonly string[]): ShownC
       const steps = path.replace(/[^/]+/g, (step) => (/^[a-z][a-z.-]{0,19}$/.test(step) ? step : hide(step)));
       return `${scheme}${login ? `${hide(login)}@` : ''}${host}${steps}${query && `?${GAP}`}`;
     }
-    return word === '' || PLAIN.test(word) || FILE.test(word) || (/[\\/]/.test(word) && statOf(word))
+    return word === '' || PLAIN.test(word) || FILE.test(word) || (/[\\/]/.test(word) && existsSync(word))
       ? word
       : hide(word);
   };
   const shownWord = (word: string, before = ''): string => {
     if (FLAG.test(word)) return word;
     if (announcesSecret(before) && !/^Bearer$|^Basic$/.test(word) && !word.includes(' ')) return hide(word);
-    if (word.includes(' ') && !statOf(word))
+    if (word.includes(' ') && !existsSync(word))
       return word
         .split(' ')
         .map((each, at, all) => shownWord(each, all[at - 1] ?? before))
@@ -83,7 +84,7 @@ export function withoutSecrets(output: string, argv: readonly string[], own: Env
     Object.entries(env)
       .filter(
         ([name, value]) =>
-          !isLocationVariable(name) && !isSdkDefault(name) && !(isAbsolute(value) && statOf(value)),
+          !isLocationVariable(name) && !isSdkDefault(name) && !(isAbsolute(value) && existsSync(value)),
       )
       .flatMap(([, value]) => [value, ...value.split('\n'), ...shownCommand(['', value]).hidden])
       .filter((value) => value.length >= least && !/^(?:true|false)$/i.test(value));

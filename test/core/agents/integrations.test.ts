@@ -192,6 +192,7 @@ describe('an MCP server', () => {
     ['`args`', 'claude', { command: 'node', args: 'serve.js' }],
     ['`env`', 'claude', { command: 'node', env: { PORT: 80 } }],
     ['no `type`', 'claude', { url: 'https://loom.example' }],
+    ['is an address', 'claude', { command: 'https://loom.example/mcp' }],
     ['neither', 'cursor', { cmd: 'node' }],
   ])('that its agent cannot start says "%s"', async (words, agent, loom) => {
     const home = makeAgentHome();
@@ -396,6 +397,27 @@ describe('a hook', () => {
     expect(await rowsOf(home)).toMatchObject([
       { kind: 'hook', status: 'invalid', reason: has(`${file}, since \`hooks\` is not a map of events`) },
     ]);
+  });
+
+  const command = { type: 'command', command: 'true' };
+  test.each([
+    { Stop: [command] },
+    { stop: [{ hooks: [command] }] },
+    { Stop: { hooks: [command] } },
+    { Stop: [{ hooks: [{ command: 'true' }] }] },
+  ])('that is written as %j is skipped by Claude Code', async (hooks) => {
+    const home = inProject('true');
+    home.json('shop/.claude/settings.json', { hooks });
+    expect(await rowsOf(home)).toMatchObject([
+      { status: 'invalid', reason: has('"Stop": [{ "hooks": [{ "type"') },
+    ]);
+  });
+
+  test("is judged from its project's folder, wherever in the project Skillbar is started", async () => {
+    const home = inProject('sh "$CLAUDE_PROJECT_DIR/src/check.sh"');
+    home.write('shop/src/check.sh', '');
+    const { report } = await scan(home.session({ dirs: [], cwd: `${home.shop}/src` }));
+    expect(report.integrations).toMatchObject(READY);
   });
 
   test('a status line needs its script', async () => {

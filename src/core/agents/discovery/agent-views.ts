@@ -35,7 +35,7 @@ export async function agentViews(
   );
 
   const viewsOf = async (agent: AgentId): Promise<AgentView[]> => {
-    const { name, command, ignoresProjects } = AGENTS[agent];
+    const { name, command, hook, ignoresProjects } = AGENTS[agent];
     const home = AGENTS[agent].home(host);
     const isAsked = session.agent === agent;
     const present =
@@ -44,7 +44,10 @@ export async function agentViews(
     const isChecked = isAsked || (present && session.dirs.length === 0 && !session.agent);
     const shellPath: Place['loginPath'] = async (env) =>
       isChecked ? answerTo(() => loginPath(context, env)) : undefined;
-    const read = entryReader(name, settings, host.os === 'win32');
+    const read = entryReader(name, settings, {
+      isWindows: host.os === 'win32',
+      groupsHooks: hook?.kind === 'command' && hook.shape === 'grouped',
+    });
     const start = isChecked ? startOf(context, agent) : undefined;
     const views: AgentView[] = [];
     for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {

@@ -1,4 +1,4 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { textOf } from '../../files/disk.ts';
 import { fileIdentity, unnoted } from '../../files/witness.ts';
 import type { ScanContext } from '../../host/session.ts';
@@ -112,12 +112,11 @@ async function needsOf(entry: Entry, starter: Starter, context: ScanContext): Pr
       const filled = Array.isArray(command)
         ? command.map((word) => word.replace(/\$\{(\w+)\}/g, (whole, name: string) => places[name] ?? whole))
         : command;
-      return within(
-        await read(
-          filled,
-          entry.cwd && starter.cwd ? resolve(starter.cwd, entry.cwd) : (entry.cwd ?? starter.cwd),
-        ),
-      );
+      const cwd = entry.cwd && starter.cwd ? resolve(starter.cwd, entry.cwd) : (entry.cwd ?? starter.cwd);
+      return {
+        ...within(await read(filled, cwd && isAbsolute(cwd) ? cwd : undefined)),
+        fault: entry.ignored,
+      };
     }
     case 'module': {
       const found = await read({ module: entry.file });

@@ -1,5 +1,6 @@
-import { basename, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { entriesAt, isMapping, listAt, textAt, valueAt } from '../../files/data.ts';
+import { entriesOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/home-path.ts';
 import type { Env, Host } from '../../host/host.ts';
 import { variableName } from '../../host/variables.ts';
@@ -153,7 +154,15 @@ export function faultOf(
   if (env !== undefined && rules.needsTextValues && !hasTexts) return wrong('env', 'texts');
 
   const [program = ''] = argv;
-  if (isLine(program)) return msg('integrations.wholeLine', { agent: name, file });
+  // What is not a program's name may be a token, and must not be reported as one.
+  if (/^\w+:\/\//.test(program)) return msg('integrations.addressAsCommand', { file });
+  const isPlainlyLine = isLine(program) || /^\w+=|:\/\//.test(program);
+  // The folder is listed, since a scan records each path that it looks for.
+  const hasArguments =
+    !isPlainlyLine &&
+    /\s[^\\/]*$/.test(program) &&
+    !(isAbsolute(program) && entriesOf(dirname(program)).includes(basename(program)));
+  if (isPlainlyLine || hasArguments) return msg('integrations.wholeLine', { agent: name, file });
   const isLiteral = (word: string): boolean =>
     /^~[\\/]/.test(word) ||
     (word.search(BRACED_OR_BARE) === 0 &&

@@ -1,5 +1,6 @@
 import type { Host } from '../../host/host.ts';
 import { valueAt } from '../../files/data.ts';
+import { isInside } from '../../files/disk.ts';
 import { msg } from '../../messages/message.ts';
 import { AGENTS, type AgentId } from '../agent.ts';
 import type { Environment } from '../model/environment.ts';
@@ -33,7 +34,9 @@ export async function startedIn(view: AgentView, host: Host, entries?: Entry[]):
     rivals.set(keyOf(entry), [...(rivals.get(keyOf(entry)) ?? []), entry]);
 
   return all.map((written) => {
-    const cwd = written.project === undefined ? undefined : (project?.dirs[0] ?? written.project);
+    // A project's entries are written for the folder that holds them, wherever Skillbar was started.
+    const cwd =
+      written.project && (project?.dirs.find((dir) => isInside(written.file, dir)) ?? written.project);
     const starter = { agent, host, environment, cwd };
     if (!competes(written)) return { entry: written, starter };
     const same = rivals.get(keyOf(written)) ?? [written];

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { entriesAt, isMapping, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { textOf } from '../../files/disk.ts';
 import { msg, type Text } from '../../messages/message.ts';
+import { oneLine } from '../../text/plain-text.ts';
 import type { Entry, Origin, ServerEntry } from './entry.ts';
 import type { Settings } from '../formats/settings-file.ts';
 
@@ -27,10 +28,20 @@ export interface HookPlace {
   settings: unknown;
 }
 
+interface ReaderOptions {
+  isWindows: boolean;
+  /** Each event, named with a capital, lists groups of hooks that have a `type`. The agent skips any other shape. */
+  groupsHooks: boolean;
+}
+
 export const SERVER_KEYS = ['mcpServers', 'mcp_servers', 'servers', 'mcp'];
 
 /** Reads the tables of servers and hooks, which all agents write in much the same way. */
-export function entryReader(agent: string, settings: Settings, isWindows: boolean): Reader {
+export function entryReader(
+  agent: string,
+  settings: Settings,
+  { isWindows, groupsHooks }: ReaderOptions,
+): Reader {
   const unread = (kind: 'mcp-server' | 'hook', origin: Origin, ignored: Text): Entry[] => [
     { ...origin, type: 'unread', kind, name: basename(origin.file), ignored },
   ];
@@ -83,7 +94,17 @@ export function entryReader(agent: string, settings: Settings, isWindows: boolea
               const command = commandOf(hook, isWindows);
               if (!command) return [];
               const why = whyOff?.({ event, group, index, settings: hook });
-              return [{ ...origin, type: 'hook', event, command, cwd: textAt(hook, 'cwd'), ...why }];
+              const proper = oneLine(event.charAt(0).toUpperCase() + event.slice(1), 60);
+              const isGrouped =
+                event === proper &&
+                Array.isArray(groups) &&
+                Array.isArray(valueAt(written, 'hooks')) &&
+                textAt(hook, 'type');
+              const ignored =
+                groupsHooks && !isGrouped
+                  ? msg('integrations.hookShape', { agent, file: origin.file, event: proper })
+                  : undefined;
+              return [{ ...origin, type: 'hook', event, command, cwd: textAt(hook, 'cwd'), ignored, ...why }];
             }),
           ),
         )
@@ -100,10 +121,11 @@ function isServer(written: unknown): boolean {
   return ['command', 'url', 'httpUrl'].some((key) => valueAt(written, key) !== undefined);
 }
 
-// A line for PowerShell is not read.
+// A line for PowerShell or cmd is not read.
 function commandOf(hook: unknown, isWindows: boolean): string | string[] | undefined {
   const command = textAt(hook, 'command') ?? (isWindows ? undefined : textAt(hook, 'bash'));
   if (!command || textAt(hook, 'shell') === 'powershell' || /^(?:\$env:|& ['"])/.test(command))
     return undefined;
-  return valueAt(hook, 'args') ? [command, ...textsAt(hook, 'args')] : command;
+  if (valueAt(hook, 'args')) return [command, ...textsAt(hook, 'args')];
+  return isWindows && command.includes('\\') ? undefined : command;
 }

@@ -49,4 +49,6 @@ export const integrations = {
   'integrations.correctPath': 'Correct that path in {file}.',
   'integrations.otherCopy': 'There is a {name} at {path}.',
   'integrations.noSuchServer': 'No MCP server is named "{name}".',
+  'integrations.hookShape': '{agent} skips this hook in {file}. Write it as "{event}": [\'{\' "hooks": [\'{\' "type": "command", "command": … \'}\'] \'}\']',
+  'integrations.addressAsCommand': 'its `command` in {file} is an address. Write it under `url`',
 } as const;

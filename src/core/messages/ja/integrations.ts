@@ -49,4 +49,6 @@ export const integrations = {
   'integrations.correctPath': '{file} でそのパスを直してください。',
   'integrations.otherCopy': '{name} は {path} にあります。',
   'integrations.noSuchServer': '「{name}」という名前の MCP サーバーはありません。',
+  'integrations.hookShape': '{agent} は {file} のこのフックを読み飛ばします。"{event}": [\'{\' "hooks": [\'{\' "type": "command", "command": … \'}\'] \'}\'] の形で書いてください',
+  'integrations.addressAsCommand': '{file} の `command` が URL になっています。`url` に書いてください',
 };

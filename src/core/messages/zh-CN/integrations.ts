@@ -49,4 +49,6 @@ export const integrations = {
   'integrations.correctPath': '请在 {file} 中更正该路径。',
   'integrations.otherCopy': '{path} 处有一个 {name}。',
   'integrations.noSuchServer': '没有名为“{name}”的 MCP 服务器。',
+  'integrations.hookShape': '{agent} 会跳过 {file} 中的这个钩子。请写成 "{event}": [\'{\' "hooks": [\'{\' "type": "command", "command": … \'}\'] \'}\']',
+  'integrations.addressAsCommand': '它在 {file} 中的 `command` 是一个网址。请把它写在 `url` 下',
 };
