@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addToPath } from '../../../src/core/install/journal/file-changes.ts';
-import { listChanges } from '../../../src/core/install/journal/journal.ts';
+import { listChanges, readJournal } from '../../../src/core/install/journal/journal.ts';
 import { recordChange } from '../../../src/core/install/journal/recording.ts';
 import { undoPathFix } from '../../../src/core/install/journal/undo-path.ts';
 import type { Fix, PathTask } from '../../../src/core/install/plan.ts';
@@ -94,4 +94,12 @@ test('whatever bytes a profile has, a fix only adds to its end, and its undo giv
     expect(readFileSync(profile)).toEqual(bytes);
   });
   await fc.assert(property, { seed: 20, numRuns: 40 });
+});
+
+test('a profile that cannot be written leaves nothing open in the journal', async () => {
+  const { machine, context, taskOf } = await setUp({ shell: '/bin/sh' });
+  machine.write('.profile', '# mine\n');
+  machine.write('.profile.skillbar-new/in-the-way', '');
+  await expect(applyPathFix(context, taskOf())).rejects.toMatchObject({ code: 'ERR_WRITE_FAILED' });
+  expect(await readJournal(context.session.places)).toMatchObject({ changes: [], open: [] });
 });

@@ -8,10 +8,14 @@ import { entryAt } from './stamps.ts';
 
 /** The effect of adding this line to the end of a file. Undefined when the file has it. */
 export function lineEffect(path: string, line: string): LineEffect | undefined {
-  const text = attempt(() => readBytes(path))?.toString('latin1');
-  if (text?.split(/\r?\n/).includes(asBytes(line))) return undefined;
+  if (hasLine(path, line)) return undefined;
+  const text = latin1Of(path);
   const before = text === undefined ? 'absent' : /[^\n]$/.test(text) ? 'unterminated' : 'whole';
   return { kind: 'line', path, line, before };
+}
+
+export function hasLine(path: string, line: string): boolean {
+  return (latin1Of(path) ?? '').split('\n').some((each) => each.trimEnd() === asBytes(line));
 }
 
 export function appendLine({ path, line, before }: LineEffect): Promise<void> {
@@ -39,6 +43,10 @@ export function removeLine({ path, line, before }: LineEffect): Promise<void> {
       ? undefined
       : Buffer.from(rest, 'latin1');
   });
+}
+
+function latin1Of(path: string): string | undefined {
+  return attempt(() => readBytes(path))?.toString('latin1');
 }
 
 function asBytes(line: string): string {

@@ -137,7 +137,8 @@ export function resumeRecording(context: ScanContext, start: OpenChange, onEnd?:
       close(async () => {
         await endWatch(recording, { succeeded: false });
         const { effects } = open.change;
-        for (const path of [...filesOf(effects), ...(open.edits ?? [])]) await clearLeftovers(path);
+        for (const path of [...filesOf(effects), ...(open.edits ?? [])])
+          await clearLeftovers(path).catch(() => undefined);
         const journal = await readJournal(places);
         const others = [...journal.changes, ...without(journal.open).map(({ change }) => change)];
         // The value that a key replaced is gone, so the new one is all that the user has.
@@ -145,10 +146,16 @@ export function resumeRecording(context: ScanContext, start: OpenChange, onEnd?:
           (each) =>
             each.kind === 'command' || each.kind === 'packages' || (each.kind === 'key' && holdsKey(each)),
         );
-        const rest = effects.filter(({ kind }) => kind !== 'key');
-        if (!isListed) await undoEffects(context, rest, others);
+        // No key came about, so no line has one to guard.
+        const rest = effects.flatMap((each): Effect | [] =>
+          each.kind === 'key' ? [] : each.kind === 'line' ? { ...each, guards: undefined } : each,
+        );
+        // What cannot be taken back now is listed, so that it holds up nothing else and can be undone later.
+        const stuck: Effect[] = [];
+        for (const effect of isListed ? [] : rest.toReversed())
+          await undoEffects(context, [effect], others).catch(() => stuck.unshift(effect));
         await release();
-        return isListed ? effects : undefined;
+        return isListed ? effects : stuck.length > 0 ? stuck : undefined;
       }),
   };
   return recording;

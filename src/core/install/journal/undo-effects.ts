@@ -13,7 +13,7 @@ import { oneLine } from '../../text/plain-text.ts';
 import { editServicePath } from '../service-path.ts';
 import { identityOf, type Effect, type FileEffect, type KeyEffect } from './effect.ts';
 import type { Change } from './journal.ts';
-import { removeLine } from './lines.ts';
+import { hasLine, removeLine } from './lines.ts';
 import { contentStamp, entryAt, hasKeyStamp } from './stamps.ts';
 import { textBefore } from './text-edits.ts';
 import { moveFile, removeTree } from './trees.ts';
@@ -99,9 +99,12 @@ async function undoEffect(
       break;
     }
     case 'text':
-      await editFile(path, (text) => textBefore(effect, text));
+      // A file that could not be written then cannot be locked now.
+      if (textBefore(effect, textOf(path)) !== textOf(path))
+        await editFile(path, (text) => textBefore(effect, text));
       break;
     case 'line':
+      if (!hasLine(path, effect.line)) break;
       if (effect.guards && hasAnyKey(effect.guards.syntax, textOf(effect.guards.path) ?? ''))
         kept = msg('undo.keptLine', { file: short(path), guarded: short(effect.guards.path) });
       else await removeLine(effect);
