@@ -261,6 +261,36 @@ const TWINS: Record<string, Twins> = {
     'optional',
     'preinstalled',
   ],
+  'one toolchain of several in brackets': [
+    'command:dotnet',
+    { description: 'Upgrades .NET', text: 'Build it (`dotnet test --all`; `mvn`/`gradle`).' },
+    '; `mvn`/`gradle`',
+    '',
+  ],
+  'a script of a clone': [
+    'file:scripts/a.py',
+    { text: `Work inside that clone.\n${sh('python3 scripts/a.py')}` },
+    'inside that clone',
+    'fast',
+  ],
+  'a step for those who choose it': [
+    'command:sox',
+    { text: `## Sound (only if chosen)\n${sh('sox a')}` },
+    ' (only if chosen)',
+    '',
+  ],
+  'a dialogue in plain text, not in a command': [
+    'command:jq',
+    { text: block('text', 'jq -r a', 'USER: hello') },
+    '```text',
+    '```bash',
+  ],
+  'a word that is not said to be on the PATH': [
+    'command:loom-cli',
+    { text: 'Requires loom-cli knowledge.' },
+    'knowledge',
+    'on PATH',
+  ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [
     'env:SHOP_DEPLOY_WEBHOOK',

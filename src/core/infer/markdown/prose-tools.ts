@@ -165,7 +165,11 @@ function nameIn(
     );
   if (!isCommand) {
     if (!/^[a-z][a-z0-9-]+$/.test(name)) return undefined;
-    if (saysTool && (isCode || (word === lower && /^ +CLI/.test(suffix)))) return { kind: 'command', name };
+    if (
+      saysTool &&
+      (isCode || (word === lower && (/^ +CLI/.test(suffix) || /^\S+ +[oi]n (?:\w+ )?PATH/.test(rest))))
+    )
+      return { kind: 'command', name };
     // Any other word counts only if the examples bear it out.
     return isCode ? { kind: 'command', name, loose: true } : undefined;
   }

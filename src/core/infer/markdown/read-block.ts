@@ -40,7 +40,10 @@ export function readBlock(
   const caption = FILE_CAPTION.exec(text.slice(0, 200));
   const isFile =
     place.stance === 'usage' && SHELLS.has(language) && (caption !== null || text.startsWith('#!'));
-  const stance = isDialogue(text) ? 'aside' : stanceAfter(leadIn, isFile ? 'example' : place.stance);
+  const stance =
+    !SHELLS.has(language) && isDialogue(text)
+      ? 'aside'
+      : stanceAfter(leadIn, isFile ? 'example' : place.stance);
   if (caption) notes.created.add(posix.basename(caption[1] ?? ''));
 
   if (/mcp__|plugin install/.test(text) && !/^(?:json|ya?ml|toml|markdown|md)/.test(language))

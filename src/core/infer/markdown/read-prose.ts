@@ -19,7 +19,8 @@ const FORBIDS =
   /\b(?:never|don't|do not|avoid|instead of|rather than|not use|no need|without|unlike)\b[^.;]*$/i;
 const HEDGES =
   /\b(?:e\.g\.|such as|for example|like|if|or|optional(?:ly)?|alternatively|can also|may|otherwise|suggest|recommend|offer|on (?:macos|linux|windows))[\s,:]/i;
-const AND_SO_ON = /(?:…|\.\.\.|etc\.?)\)/;
+// Brackets that hold a list of cases.
+const AND_SO_ON = /(?:…|\.\.\.|etc\.?)\)|`\/`.*;|; `[^`]*`\/`/;
 const IN_BRACKETS = /\([^)]*$/;
 const ORDERS =
   /\b(?:run|runs|use|using|call|execute|invoke|via|with)\b[^.`]{0,30}$|^[\s*>\d.+-]*(?:[^.`]{0,60}:\W*)?$/i;
@@ -52,6 +53,7 @@ export function readProse(prose: Prose, notes: Notes): void {
   if (text.includes('mcp__')) readMcpTools(prose, notes);
   if (text.includes(' MCP')) readRequiredServers(prose, notes);
   if (/[`\s]\/[a-z]/.test(text)) readStartedSkills(prose, notes);
+  notes.leavesFolder ||= text.includes('clone') && /\b(?:inside|in|from) (?:that|the) clone\b/.test(text);
   if (text.includes('plugin install')) readRequiredPlugins(prose, notes);
   if (/skill|BACKGROUND/i.test(text)) readRequiredSkills(prose, notes);
   if (text.includes(' -')) readBareCommand(prose, notes);

@@ -74,7 +74,9 @@ export function resolvePath(
     (path.startsWith('scripts/') && !leavesFolder) ||
     (reference.use === 'run' && /^(?:dist|build)\//.test(path) && files.listed.includes('package.json'));
   // The neighbours of a single file are not listed, so each that it names is looked for.
-  if ((isClaimed || skill.format === 'single-file') && files.exists(path)) return { state: 'present', path };
+  const isShared = reference.use === 'run' && path.startsWith('../');
+  if ((isClaimed || isShared || skill.format === 'single-file') && files.exists(path))
+    return { state: 'present', path };
   if (!isClaimed || created.has(name) || STAND_IN.test(path)) return undefined;
   const isPlain = reference.use !== 'link' && !path.startsWith('../');
   const near = isPlain

@@ -137,8 +137,10 @@ export const WORD_RULES: Rules<CandidateInSkill, 'command' | 'word'> = {
 export const COMMON_RULES: Rules<CandidateInSkill, Importance> = {
   "what the skill's own program needs": (it) => has(it, 'certain') && 'required',
   'what is called optional': (it) => has(it, 'optional') && 'mention',
-  'what the text can do without': ({ kind, name, notes }) =>
-    name.split('|').some((each) => whenAbsent({ kind, name: each }, notes) === 'goes on') && 'mention',
+  'what the text can do without': ({ kind, name, notes, purpose }) =>
+    name !== purpose.name &&
+    name.split('|').some((each) => whenAbsent({ kind, name: each }, notes) === 'goes on') &&
+    'mention',
   'what is stated, or run by a script': (it) => has(it, 'stated', 'runs') && 'required',
 };
 const common = (it: CandidateInSkill): Importance | undefined => decide(COMMON_RULES, it);
@@ -408,7 +410,7 @@ export const NEIGHBOUR_RULES: Rules<CandidateInSkill, Importance> = {
       Math.max(
         1,
         it.busiest / 5,
-        it.purpose.isTopic(it.name) ? 0 : Math.min(4, Math.ceil((2 * it.purpose.lines) / LINES_PER_EXAMPLE)),
+        it.purpose.isTopic(it.name) ? 0 : Math.min(4, Math.floor((2 * it.purpose.lines) / LINES_PER_EXAMPLE)),
         ...it.candidates.map(({ kind, examples }) => (kind === 'mcp' ? examples / 3 : 0)),
       ) &&
     'required',
