@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeAppHome, startApp } from '../support/app.ts';
 import { serverScript } from '../support/servers.ts';
-import { needsDesktop, trayShows } from './desktop.ts';
+import { needsDesktop, notificationsOf, trayShows } from './desktop.ts';
 
 test('a server is tested from its page, and the loss of its program is noticed', async (context) => {
   await needsDesktop(context);
@@ -19,6 +19,9 @@ test('a server is tested from its page, and the loss of its program is noticed',
   rmSync(program);
   await expect.poll(trayShows).toBe('1');
   await expect.poll(ui.text).toMatch(/shop-db[^]*zloom is gone/);
+  await expect
+    .poll(() => notificationsOf('zloom'))
+    .toEqual([{ title: 'zloom is gone', body: 'This breaks shop-db.' }]);
   await ui.screenshot('server-lost');
 
   const runTest = async () => {

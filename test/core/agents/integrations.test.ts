@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isLacking } from '../../../src/core/health/report.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
@@ -537,4 +537,16 @@ describe.each([
       expect(await lacking(home)).toMatchObject([{ kind: 'file', name: has('schema.mjs') }]);
     },
   );
+});
+
+test("a hook's fault counts once, however many skills its plugin has, also under --dir", async () => {
+  const home = makeAgentHome();
+  const root = home.plugin('loom', { 'hooks/hooks.json': hooksOf('loomctl') });
+  for (const name of ['dye', 'spin', 'weave']) home.skill(name, {}, '', `${root}/skills`);
+  const expected = { attention: 1, integrations: [{ kind: 'plugin', name: 'loom', status: 'at-risk' }] };
+  expect(await reportOf(home)).toMatchObject(expected);
+  cpSync(root, `${home.dir}/work/loom`, { recursive: true });
+  expect((await scan(home.session({ dirs: [`${home.dir}/work/loom`] }))).report).toMatchObject(expected);
+  home.tool('loomctl');
+  expect(await reportOf(home)).toMatchObject({ attention: 0 });
 });

@@ -11,6 +11,7 @@ import { expandHome } from '../../files/home-path.ts';
 import { packageFile } from '../../files/package-files.ts';
 import type { ScanContext, Session } from '../../host/session.ts';
 import { loadSkills, type LoadedSkill } from '../../skills/load/load-skills.ts';
+import { skillsByPlugin } from './plugin-needs.ts';
 import { placeSkills } from './place-skills.ts';
 import type { LoaderResult } from './loader-result.ts';
 import { isInside, realPathOf, statOf } from '../../files/disk.ts';
@@ -88,9 +89,21 @@ export async function findSkills(context: ScanContext, named?: Contents): Promis
   });
 
   const { everything, ...entries } = agentEntries(views, settings, context);
-  const withSkills = new Set(placed.skills.map(({ plugin }) => plugin?.root));
-  const started = only ? [] : await everything();
-  const { subjects, starts } = await findIntegrations(started, withSkills, entries.needsOf, context);
+  const byPlugin = skillsByPlugin(placed.skills);
+  const skillCount = (root: string): number => byPlugin.get(root)?.length ?? 0;
+  // Under `--dir` the question is about those folders, and not about the agents' settings.
+  const plugins = [
+    ...new Set([
+      ...byPlugin.keys(),
+      ...session.dirs.filter((dir) => existsSync(join(dir, '.claude-plugin'))).map(realPathOf),
+    ]),
+  ];
+  const started = only
+    ? (
+        await Promise.all(plugins.filter((root) => skillCount(root) !== 1).map(entries.startedByPlugin))
+      ).flat()
+    : await everything();
+  const { subjects, starts } = await findIntegrations(started, skillCount, entries.needsOf, context);
 
   problems.push(
     ...settings.problems,

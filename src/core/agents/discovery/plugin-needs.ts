@@ -12,37 +12,44 @@ import { seenFrom } from '../integrations/entry-needs.ts';
 
 interface PluginNeeds {
   needs: Need[];
-  /** The keys of those that only its servers have. */
+  /** The keys of those that its servers have. */
   ofServers: Set<string>;
   problems: Problem[];
 }
 
-/** The same skills, each also needing what its plugin's hooks and servers do. A plugin is read once. */
+/**
+ * The same skills, with what they need of their plugins. A plugin's only skill stands for the plugin, and needs all that
+ * its hooks and servers do. Otherwise those have rows of their own, so that one fault does not count against fifty skills.
+ */
 export async function addPluginNeeds(
   skills: Skill[],
   context: ScanContext & { agents?: AgentsHere },
 ): Promise<Skill[]> {
   const { agents } = context;
   if (!agents) return skills;
-  const loose = new Map<string, string | undefined>();
-  const plugins = new Map<string, PluginNeeds>();
-  const siblings = new Map<string, number>();
-  for (const { dir } of skills) siblings.set(dirname(dir), (siblings.get(dirname(dir)) ?? 0) + 1);
-  const result: Skill[] = [];
-  for (const skill of skills) {
-    const parent = dirname(skill.dir);
-    if (!loose.has(parent)) loose.set(parent, loosePlugin(skill));
-    // An agent that reads a plugin's skills as a plain folder starts nothing else of it.
-    const root = skill.plugin?.root ?? (Object.keys(skill.agents).length > 0 ? undefined : loose.get(parent));
-    if (root === undefined || skill.integration || skill.readable === 'no') {
-      result.push(skill);
-      continue;
-    }
-    const plugin = plugins.get(root) ?? (await needsOfPlugin(root, agents));
-    plugins.set(root, plugin);
-    result.push(within(plugin, realPathOf(root), skill, siblings.get(parent) === 1, context));
+  const changed = new Map<Skill, Skill>();
+  for (const [root, its] of skillsByPlugin(skills)) {
+    const plugin = await needsOfPlugin(root, agents);
+    for (const skill of its.filter(({ readable }) => readable !== 'no'))
+      changed.set(skill, within(plugin, realPathOf(root), skill, its.length === 1, context));
   }
-  return result;
+  return changed.size > 0 ? skills.map((skill) => changed.get(skill) ?? skill) : skills;
+}
+
+/** By the folder of the plugin, installed or not. */
+export function skillsByPlugin(skills: Skill[]): Map<string, Skill[]> {
+  const loose = new Map<string, string | undefined>();
+  const plugins = new Map<string, Skill[]>();
+  for (const skill of skills.filter(({ integration }) => !integration)) {
+    // An agent that reads a plugin's skills as a plain folder starts nothing else of it.
+    const parent = !skill.plugin && Object.keys(skill.agents).length === 0 ? dirname(skill.dir) : undefined;
+    if (parent && !loose.has(parent)) loose.set(parent, loosePlugin(skill));
+    const root = skill.plugin?.root ?? (parent && loose.get(parent));
+    if (!root) continue;
+    if (!plugins.has(root)) plugins.set(root, []);
+    plugins.get(root)?.push(skill);
+  }
+  return plugins;
 }
 
 /** The Claude plugin that holds a skill at PLUGIN/skills/NAME, as when its author checks it with `--dir`. */
@@ -54,7 +61,7 @@ export function loosePlugin({ dir }: Skill): string | undefined {
 async function needsOfPlugin(root: string, agents: AgentsHere): Promise<PluginNeeds> {
   const needs = new Map<string, Need>();
   const problems: Problem[] = [];
-  const ofOthers = new Set<string>();
+  const ofServers = new Set<string>();
   for (const { entry, starter } of await agents.startedByPlugin(root)) {
     if (entry.type === 'unread') {
       const message = msg('skills.pluginFileUnread');
@@ -62,13 +69,12 @@ async function needsOfPlugin(root: string, agents: AgentsHere): Promise<PluginNe
     } else if (!entry.off) {
       for (const need of (await agents.needsOf(entry, starter)).needs) {
         const key = `${needKey(need)} ${need.wanted} ${'start' in need} ${'module' in need}`;
-        if (entry.type !== 'server') ofOthers.add(needKey(need));
+        if (entry.type === 'server') ofServers.add(needKey(need));
         // The skill itself may do without the hook or the server.
         if (!needs.has(key)) needs.set(key, need.kind === 'plugin' ? need : { ...need, origin: 'inferred' });
       }
     }
   }
-  const ofServers = new Set([...needs.values()].map(needKey).filter((key) => !ofOthers.has(key)));
   return { needs: [...needs.values()], ofServers, problems };
 }
 
@@ -81,9 +87,11 @@ function within(
 ): Skill {
   const own = new Set(skill.needs.filter(({ required }) => required).map(needKey));
   const keys = new Set<string>();
-  // A server has a row of its own. Among a plugin's many skills, it counts only against those that speak of one.
-  const usesServers = isAlone || skill.needs.some(({ kind }) => kind === 'mcp');
-  const needs = plugin.needs.filter((need) => usesServers || !plugin.ofServers.has(needKey(need)));
+  const usesServers = skill.needs.some(({ kind }) => kind === 'mcp');
+  // Without a plugin that it depends on, no part of a plugin is loaded.
+  const needs = plugin.needs.filter(
+    (need) => isAlone || need.kind === 'plugin' || (usesServers && plugin.ofServers.has(needKey(need))),
+  );
   const added = seenFrom(skill.dir, { needs, uses: [] }).needs.flatMap((need): Need[] => {
     const isOwnFile = need.kind === 'file' && isAbsolute(need.name) && isInside(realPathOf(need.name), root);
     const name = isOwnFile ? relative(skill.dir, realPathOf(need.name)).replaceAll(sep, '/') : need.name;

@@ -33,19 +33,20 @@ const MAX_NAME = 100;
 
 /**
  * One subject for each server, hook and plugin, whichever agents start it. A plugin's hooks and language servers are
- * checked with its skills, or as the plugin if its folder is not among `withSkills`.
+ * checked as the plugin, unless it has just one skill, which stands for it.
  */
 export async function findIntegrations(
   all: Started[],
-  withSkills: ReadonlySet<string | undefined>,
+  skillCount: (pluginRoot: string) => number,
   needsOf: NeedsReader,
   { config }: ScanContext,
 ): Promise<Integrations> {
   const parts: Part[] = [];
   for (const started of all) {
     const { entry, starter } = started;
-    if (entry.indirect || (kindOf(entry) === 'plugin' && entry.plugin && withSkills.has(entry.plugin.root)))
-      continue;
+    const skills = kindOf(entry) === 'plugin' && entry.plugin ? skillCount(entry.plugin.root) : 0;
+    // Each of a plugin's skills already says that it is switched off, or lacks another plugin.
+    if (entry.indirect || skills === 1 || (skills > 1 && (entry.type === 'plugin' || entry.off))) continue;
     const found = await needsOf(entry, starter);
     parts.push({
       ...started,
