@@ -29,6 +29,9 @@ test('the count is 1, Fix runs npm, the count is 0, the tool goes, one notificat
       { install: [{ kind: 'node', package: 'tiny-scribe', bins: ['tiny-scribe'] }] },
     ),
   );
+  home.write('log/logins', '');
+  home.write('.profile', `${home.read('.profile')}echo >> ~/log/logins\n`);
+  const logins = () => home.read('log/logins').length;
   const ui = await startApp(context, home);
   await expect.poll(ui.headline).toBe('1 skill needs attention');
   await expect.poll(trayShows).toBe('1');
@@ -39,11 +42,15 @@ test('the count is 1, Fix runs npm, the count is 0, the tool goes, one notificat
   await ui.button('Fix notes').click();
   expect(await ui.text()).toContain("The skill's own choice");
   expect(existsSync(join(home.bin, 'tiny-scribe'))).toBe(false);
+  const loginsBefore = logins();
   await ui.button('Run these commands').click();
   await expect.poll(ui.terminal).toContain('added 1 package');
   await expect.poll(ui.headline).toBe('Nothing needs attention');
   await expect.poll(trayShows).toBe('well');
   await expect.poll(ui.text).toContain('notes now works.');
+  await ui.rescan();
+  // A scan that forgets all it knew asks the login shell again, and a job is followed by just one.
+  expect(logins() - loginsBefore).toBe(1);
   await ui.screenshot('installed');
   expect(await notificationsOf('tiny-scribe')).toEqual([]);
 
@@ -188,25 +195,6 @@ test('a batch counts its failures, retries them, offers another recipe, asks for
     .first()
     .click();
   await expect.poll(later.terminal).toContain('the formula has moved');
-});
-
-test('an install is followed by one scan', async (context) => {
-  const home = makeAppHome({ scanInterval: 3600 });
-  home.skill(
-    'notes',
-    requires({ bins: ['quill'] }, { install: [shell(`${makeTool('quill')}; sleep 1`, 'quill')] }),
-  );
-  const ui = await startApp(context, home);
-  await ui.button('Fix notes').click();
-  await ui.rescan();
-  await ui.page.evaluate(
-    'window.scans = new Set(); void skillbar.on("pulse", ({ attention, checkedAt }) => attention || scans.add(checkedAt))',
-  );
-  await ui.button('Run these commands').click();
-  await expect.poll(ui.text).toContain('notes now works.');
-  await ui.rescan();
-  // The second is the one just asked for.
-  expect(await ui.page.evaluate('scans.size')).toBe(2);
 });
 
 test('quitting during an install asks first, and both Cancel and Quit end the whole process tree', async (context) => {
