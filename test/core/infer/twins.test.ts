@@ -65,6 +65,12 @@ const TWINS: Record<string, Twins> = {
     'Python projects',
     'Usage',
   ],
+  'an item for one kind of project': [
+    'command:dotnet',
+    { text: '- .NET: `dotnet build src`' },
+    '.NET:',
+    'Run',
+  ],
   'a variable without which a script ends well': [
     'env:SHOP_ENV_FILE',
     running('bash', 'a.sh', 'if [ -z "${SHOP_ENV_FILE:-}" ]; then echo "SHOP_ENV_FILE not set"; exit 0; fi'),

@@ -11,7 +11,7 @@ import { shell } from '../languages/shell.ts';
 import { isKnownCommand, VERBS } from '../vocabulary/commands.ts';
 import { isToolName, readRequirements } from './prose-tools.ts';
 import { readProseVariables } from './prose-variables.ts';
-import { ROLE_OF_STANCE, sentenceBefore, type Prose } from './stance.ts';
+import { ECOSYSTEM, ROLE_OF_STANCE, sentenceBefore, type Prose } from './stance.ts';
 
 const REQUIREMENT_CUE =
   /[Rr]equire|[Nn]eeds |[Mm]ust |[Dd]epend|nstalled|PATH|CLI|[Pp]rerequisite|[Oo]ptional|需要|依赖/;
@@ -129,6 +129,7 @@ function readInlineCode(prose: Prose, notes: Notes): void {
 function roleBetween(before: string, after: string, { at, stance }: Prose): Role {
   return stance === 'about' ||
     HEDGES.test(before) ||
+    (/^\s*[-*] /.test(at.text) && ECOSYSTEM.test(before)) ||
     RESTRICTS.test(after) ||
     (AND_SO_ON.test(at.text) && IN_BRACKETS.test(before))
     ? 'mention'

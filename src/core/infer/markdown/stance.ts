@@ -32,7 +32,7 @@ const ASIDE =
 const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 // One of several kinds of project, of which a run meets one.
-const ECOSYSTEM =
+export const ECOSYSTEM =
   /^\W*(?:for +)?(?:python|go|golang|rust|java|kotlin|ruby|php|node(?:\.?js)?|javascript|typescript|solidity|swift|c\+\+|c#|\.net)(?: *\/ *[\w.+#]+)*(?: (?:projects?|repo\w*|codebases?|stacks?)\W*$|\W*:\W*$|(?<=^# .*)$)/i;
 const ONE_CASE =
   /^\W*(?:\d+\W+)?(?:(?:an? |for )?(?:worked |real(?:-world)? |concrete )?example\b(?! (?:usage|commands?|calls?|requests?|invocations?))|case stud|scenario\b|real-world)|\bexample (?:session|conversation|dialog\w*|interaction)/i;
