@@ -3,13 +3,13 @@ import type { AgentId } from './agents/agent.ts';
 import { findSkills, readNamed } from './agents/discovery/find-skills.ts';
 import { addPluginNeeds } from './agents/discovery/plugin-needs.ts';
 import { loadCatalog } from './catalog/load-catalog.ts';
-import { compact, fileIdentity, witness } from './files/witness.ts';
+import { compact, fileIdentity, witness, type Reads } from './files/witness.ts';
 import { withUsedTools } from './health/abilities/abilities.ts';
 import { checkSubjects } from './health/check/check-subjects.ts';
 import { withoutForeignNeeds } from './health/check/local-needs.ts';
 import { namesOf } from './health/check/settle-skills.ts';
 import { checkContext, type CheckContext } from './health/inspection.ts';
-import type { Result, Results } from './health/results.ts';
+import type { Results } from './health/results.ts';
 import { snapshotOf, type Scan } from './health/scanned.ts';
 import { readSnapshot, storeSnapshot } from './health/stored-snapshot.ts';
 import { loadHost } from './host/load-host.ts';
@@ -48,88 +48,59 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
     const found = await findSkills(known, named);
     const context = { ...known, agents: found.agents };
 
+    const finish = (results: Results, read: Reads): Scan => {
+      const problems = [...results.problems, ...caches.save()];
+      return snapshotOf(context, withUses({ ...results, problems }, context), read);
+    };
     const stored = await readSnapshot(context);
-    if (stored) {
-      const problems = [...stored.results.problems, ...caches.save()];
-      return snapshotOf(context, withUses({ ...stored.results, problems }, context), stored.reads);
-    }
+    if (stored) return finish(stored.results, stored.reads);
 
-    const shared = checkContext(context, found.skills);
+    const early = checkContext(context, found.skills);
     // Programs answer while inference runs.
-    const meanwhile = async (): Promise<void> => {
+    const subjects = await analyse(early, async () => {
       const declared = await (onDeclared
         ? check(found.skills, checkContext(context, found.skills))
-        : check(found.skills.flatMap(withDeclaredCommands), shared));
-      if (fixes) await askManagerAhead(declared, shared);
+        : check(found.skills.flatMap(withDeclaredCommands), early));
+      if (fixes) await askManagerAhead(declared, early);
       await onDeclared?.(snapshotOf(context, declared, reads));
-    };
-    const subjects = await analyse(found.skills, shared, meanwhile);
-    const final = { ...shared, subjects };
+    });
     session.onProgress?.({ stage: 'checking', done: 0, total: subjects.length });
-    const checked = await check(subjects, final);
-    const planned = fixes ? await withFixes(checked, final) : checked;
+    const shared = { ...early, subjects };
+    const checked = await check(subjects, shared);
+    const planned = fixes ? await withFixes(checked, shared) : checked;
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
     compact(reads);
     if (fixes && reads.expiresAt > Date.now()) storeSnapshot(context, results, reads, startedAt);
-    return snapshotOf(
-      context,
-      withUses({ ...results, problems: [...results.problems, ...caches.save()] }, context),
-      reads,
-    );
+    return finish(results, reads);
   }).finally(() => session.onProgress?.(undefined));
 }
 
 /** The same subjects, with all that they need on this machine. One that will not be loaded keeps to what it declares. */
-async function analyse(
-  all: Subject[],
-  context: CheckContext,
-  meanwhile: () => Promise<unknown>,
-): Promise<Subject[]> {
+async function analyse(context: CheckContext, meanwhile: () => Promise<void>): Promise<Subject[]> {
   const asked = askedAgent(context);
   const isWanted = ({ loadState, agents }: Subject): boolean =>
     asked
       ? agents[asked] !== undefined && agents[asked].kind !== 'shadowed'
       : loadState.kind !== 'shadowed' || Object.values(agents).some((its) => its?.kind === 'active');
-  const inferred = await addInferredNeeds(all.filter(isWanted), context, meanwhile);
-  const analysed = new Map(
-    (await addPluginNeeds(inferred, context)).map((subject) => [subject.path, subject]),
-  );
-  const subjects = addObservedNeeds(
-    all.map((subject) => analysed.get(subject.path) ?? subject),
-    context,
-  );
-  return withoutForeignNeeds(subjects, context).map((subject) => withUsedTools(subject, context.config));
+  const inferred = await addInferredNeeds(context.subjects.filter(isWanted), context, meanwhile);
+  const byPath = new Map((await addPluginNeeds(inferred, context)).map((each) => [each.path, each]));
+  const analysed = context.subjects.map((subject) => byPath.get(subject.path) ?? subject);
+  const subjects = withoutForeignNeeds(addObservedNeeds(analysed, context), context);
+  return subjects.map((subject) => withUsedTools(subject, context.config));
 }
 
 async function check(subjects: Subject[], context: CheckContext): Promise<Results> {
-  const { session, agents } = context;
+  const { ownEnvironment, dirs } = context.session;
   const agent = askedAgent(context);
-  if (!agent)
-    return checkSubjects(
-      subjects,
-      context,
-      session.ownEnvironment || session.dirs.length > 0 ? [] : agents?.present,
-    );
+  const agents = ownEnvironment || dirs.length > 0 ? [] : context.agents?.present;
+  if (!agent) return checkSubjects(subjects, context, agents);
 
   // Another agent's skill matters only where one of this agent's asks for it by name.
-  const own = subjects.filter((subject) => subject.agents[agent]);
-  const named = new Set(
-    own.flatMap(({ needs }) =>
-      needs.flatMap(({ kind, name }) => (kind === 'skill' || kind === 'package' ? name.toLowerCase() : [])),
-    ),
-  );
-  const wanted = subjects.filter(
-    (subject) => subject.agents[agent] || namesOf(subject).some((name) => named.has(name)),
-  );
-  const results = await checkSubjects(wanted, context, [agent]);
-  const others = subjects
-    .filter((subject) => !subject.agents[agent])
-    .map((subject): Result => ({ subject, muted: false, checks: [{ findings: [] }] }));
-  return {
-    ...results,
-    agent,
-    subjects: [...results.subjects.filter(({ subject }) => subject.agents[agent]), ...others],
-  };
+  const needs = subjects.flatMap((subject) => (subject.agents[agent] ? subject.needs : []));
+  const named = new Set(needs.flatMap(({ kind, name }) => (kind === 'skill' ? name.toLowerCase() : [])));
+  const isWanted = (each: Subject): boolean =>
+    agent in each.agents || namesOf(each).some((name) => named.has(name));
+  return { ...(await checkSubjects(subjects, context, [agent], isWanted)), agent };
 }
 
 function askedAgent({ session, agents }: CheckContext): AgentId | undefined {

@@ -11,10 +11,8 @@ export interface HookInput {
 // An agent has written its JSON before Node has started. This is for one that writes none and leaves stdin open.
 const WAIT_MS = 150;
 
-let input: Promise<Record<string, unknown>> | undefined;
-
 export async function readHookInput(): Promise<HookInput> {
-  const said = process.stdin.isTTY ? {} : await (input ??= readObject());
+  const said = process.stdin.isTTY ? {} : await readObject();
   const isFolder = (path: unknown): path is string =>
     typeof path === 'string' && isAbsolute(path) && existsSync(`${path}/.`);
   return {

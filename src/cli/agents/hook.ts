@@ -1,4 +1,4 @@
-import { saveGiven } from '../../core/context/inventory/agent-files.ts';
+import { readLastGood, saveGiven, staleNotice } from '../../core/context/inventory/records.ts';
 import type { AgentId } from '../../core/agents/agent.ts';
 import { selfCommand } from '../../core/context/self-command.ts';
 import { hookOutput } from '../../core/context/inventory/hook-output.ts';
@@ -8,7 +8,6 @@ import {
   type TextOptions,
 } from '../../core/context/inventory/inventory-text.ts';
 import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
-import { readLastGood, staleNotice } from '../../core/context/inventory/records.ts';
 import type { Session } from '../../core/host/session.ts';
 import { noteSessionStart } from '../../core/observe/session-start.ts';
 import { storedSnapshot } from '../../core/snapshot.ts';

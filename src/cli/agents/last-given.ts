@@ -1,6 +1,5 @@
-import type { Given } from '../../core/context/inventory/agent-files.ts';
+import { readGiven, type Given } from '../../core/context/inventory/records.ts';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
-import { readGiven } from '../../core/context/inventory/records.ts';
 import type { Places } from '../../core/store/places.ts';
 import { plainText } from '../../core/text/plain-text.ts';
 import { colour, print, printJson, said } from '../terminal/output.ts';
@@ -31,7 +30,7 @@ export function printLastGiven(places: Places, agent: AgentId | undefined, json:
   }
 }
 
-function headline({ agent, givenAt, text, stale }: Given<AgentId>): string {
+function headline({ agent, givenAt, text, stale }: Given): string {
   const facts = { length: text.length, stale: String(stale), time: givenAt, age: ageOf(givenAt) };
   return agent ? said('cli.given', { ...facts, name: AGENT_NAMES[agent] }) : said('cli.printed', facts);
 }

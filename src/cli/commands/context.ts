@@ -4,7 +4,7 @@ import type { AgentId } from '../../core/agents/agent.ts';
 import { DEFAULT_BUDGET, inventoryText } from '../../core/context/inventory/inventory-text.ts';
 import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
 import { rank } from '../../core/context/inventory/rank.ts';
-import { saveGiven } from '../../core/context/inventory/agent-files.ts';
+import { saveGiven } from '../../core/context/inventory/records.ts';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
 import type { Session } from '../../core/host/session.ts';
 import { currentSnapshot } from '../../core/snapshot.ts';

@@ -82,27 +82,10 @@ export function inspect(
   agent?: AgentContext,
 ): Inspection {
   const { lookup, scope } = agent ?? ownLookup(shared, subject);
-  // Spelled out: a spread is many times slower, and this is made for every subject and agent.
-  const { session, config, catalog, agents, subjects, once, problems } = shared;
   const host = agent?.host ?? shared.host;
-  const project = subject.project ?? agents?.project;
-  return {
-    session,
-    config,
-    catalog,
-    agents,
-    subjects,
-    once,
-    problems,
-    host,
-    lookup,
-    scope: subject.project ? `${scope} ${subject.project}` : scope,
-    subject,
-    project,
-    thorough,
-    agent,
-    shared,
-  };
+  const project = subject.project ?? shared.agents?.project;
+  const ownScope = subject.project ? `${scope} ${subject.project}` : scope;
+  return { ...shared, host, lookup, scope: ownScope, subject, project, thorough, agent, shared };
 }
 
 function ownLookup(shared: CheckContext, subject: Subject): Pick<Inspection, 'lookup' | 'scope'> {

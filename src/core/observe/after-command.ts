@@ -11,7 +11,7 @@ import { loadHost } from '../host/load-host.ts';
 import { pythonIn } from '../host/python-environment.ts';
 import type { Session } from '../host/session.ts';
 import type { Symptom } from '../process/failure-forms.ts';
-import { newSubject } from '../skills/stored-skill.ts';
+import { newSubject } from '../skills/blank.ts';
 import { readConfig } from '../store/config.ts';
 import { checkFailure, type FailureContext } from './check-failure.ts';
 import { onlyReads } from './command-parts.ts';

@@ -4,7 +4,7 @@ import type { PickedSkill, Scan } from '../health/scanned.ts';
 import type { ScanContext } from '../host/session.ts';
 import { checkOne } from '../install/planning/add-fixes.ts';
 import type { Subject } from '../skills/skill.ts';
-import { newSubject } from '../skills/stored-skill.ts';
+import { newSubject } from '../skills/blank.ts';
 import type { Failure } from './failure-log.ts';
 import { needOf, usesOf } from './observed-needs.ts';
 

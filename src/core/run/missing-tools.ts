@@ -4,7 +4,7 @@ import type { Dependency } from '../health/report.ts';
 import { checkOne } from '../install/planning/add-fixes.ts';
 import type { ScanContext } from '../host/session.ts';
 import type { Need } from '../skills/need.ts';
-import { newSubject } from '../skills/stored-skill.ts';
+import { newSubject } from '../skills/blank.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { visibleText } from '../text/visible-text.ts';
 import { shellWord } from '../text/shell-words.ts';

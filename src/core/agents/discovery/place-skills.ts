@@ -33,18 +33,9 @@ interface Placed extends Pick<AgentsHere, 'environmentOf'> {
   problems: Problem[];
 }
 
-/** Joins what each skill says with where it lies: its agents, its standing, and what they will make of it. */
-export function placeSkills({
-  loaded,
-  folders,
-  locationsIn,
-  views,
-  own,
-  bundled,
-  only,
-  asked,
-  host,
-}: Search): Placed {
+/** Joins what each skill says with where it lies: its agents, its state, and what they will make of it. */
+export function placeSkills(search: Search): Placed {
+  const { loaded, folders, locationsIn, views, own, bundled, only, asked, host } = search;
   const { os } = host;
   const known = new Map<string, Entry[]>();
   const entriesIn = (dir: string): Entry[] => {
@@ -99,8 +90,8 @@ export function placeSkills({
       ...(hasClaude && !only ? linkNeeds(definition, placed, host) : []),
       ...skillDirNeeds(definition, placed, extra),
     ];
-    // The definition was made for this scan, so it need not be copied.
-    return Object.assign(definition, {
+    return {
+      ...definition,
       needs: added.length > 0 ? [...added, ...definition.needs] : definition.needs,
       problems: definition.problems.concat(warnings),
       agents,
@@ -112,7 +103,7 @@ export function placeSkills({
       cameWith: placed.find(({ root }) => root.builtIn)?.view.agent,
       bundled: isInside(definition.path, bundledDir),
       project: placed.every(({ root }) => root.project !== undefined) ? placed[0]?.root.project : undefined,
-    });
+    };
   });
   if (!only) shadowBundled(skills);
   const usual = Object.fromEntries(views.toReversed().map((view) => [view.agent, view])) as Record<

@@ -6,7 +6,7 @@ import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import { needKey, type Need } from '../../skills/need.ts';
 import type { Integration, LoadState, Subject } from '../../skills/skill.ts';
-import { newSubject } from '../../skills/stored-skill.ts';
+import { newSubject } from '../../skills/blank.ts';
 import { skillSettings } from '../../store/config.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { AgentId } from '../agent.ts';

@@ -10,7 +10,7 @@ import { distributionOf, STANDARD_MODULES } from '../../infer/vocabulary/python.
 import { readHead, shebangOf } from '../../process/shebang.ts';
 import type { Need } from '../../skills/need.ts';
 import type { AbilityUse } from '../../skills/skill.ts';
-import { blankSkill } from '../../skills/stored-skill.ts';
+import { blankSkill } from '../../skills/blank.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { OWN_SCRIPT, scriptOf, unwrapped } from './script-of.ts';

@@ -1,11 +1,26 @@
-import { existsSync, rmSync } from 'node:fs';
-import { agentFile, RECORD_VERSION, saveQuietly, saveRecord, type Given } from './agent-files.ts';
+import { rmSync } from 'node:fs';
 import { readText } from '../../files/read-text.ts';
 import type { Places } from '../../store/places.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { budgetFor, hookOutput } from './hook-output.ts';
 import { inventoryText, type TextOptions } from './inventory-text.ts';
 import { inProject, type Inventory } from './inventory.ts';
+import { join } from 'node:path';
+import { swapFile } from '../../files/swap-file.ts';
+
+// These are neither caches, which --fresh and an upgrade empty, nor state files, whose damage is an error:
+// a hook leans on them exactly when something else has gone wrong.
+
+const RECORD_VERSION = 1;
+
+/** What an agent was given. With no `agent`, what `skillbar context` printed. */
+export interface Given {
+  agent?: AgentId;
+  givenAt: string;
+  stale: boolean;
+  leftOut: number;
+  text: string;
+}
 
 interface LastGood {
   dirs: string[];
@@ -36,18 +51,13 @@ export function saveLastGood(places: Places, agent: AgentId, dirs: string[], inv
   saveQuietly(fallbackFile(places, agent), hookOutput(agent, text));
 }
 
-/** From `connect` until `disconnect`. */
-export function hasLastGood(places: Places, agent: AgentId): boolean {
-  return existsSync(agentFile(places, agent, 'last-good.json'));
-}
-
 export function readLastGood(places: Places, agent: AgentId, dirs: string[]): Inventory | undefined {
   const record = readRecord<LastGood>(agentFile(places, agent, 'last-good.json'));
   const isUsable = String(record?.dirs) === String(dirs) && Array.isArray(record?.inventory?.skills);
   return isUsable ? record?.inventory : undefined;
 }
 
-export function readGiven(places: Places, agent: AgentId | undefined): Given<AgentId> | undefined {
+export function readGiven(places: Places, agent: AgentId | undefined): Given | undefined {
   const { givenAt, text, stale, leftOut } = readRecord<Given>(agentFile(places, agent, 'given.json')) ?? {};
   if (typeof givenAt !== 'string' || typeof text !== 'string') return undefined;
   return { agent, givenAt, stale: stale === true, leftOut: Number(leftOut), text };
@@ -63,5 +73,25 @@ function readRecord<Value>(file: string): Partial<Value> | undefined {
     return record.version === RECORD_VERSION ? record : undefined;
   } catch {
     return undefined;
+  }
+}
+
+export function agentFile(places: Places, agent: string | undefined, name: string): string {
+  return join(places.state, 'agents', agent ?? 'command-line', name);
+}
+
+export function saveGiven(places: Places, given: Omit<Given, 'givenAt'>): void {
+  saveRecord(agentFile(places, given.agent, 'given.json'), { ...given, givenAt: new Date().toISOString() });
+}
+
+function saveRecord(file: string, record: object): void {
+  saveQuietly(file, JSON.stringify({ version: RECORD_VERSION, ...record }));
+}
+
+function saveQuietly(file: string, text: string): void {
+  try {
+    swapFile(file, [text]);
+  } catch {
+    // A full or read-only disk must not cost the agent its inventory.
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { saveGiven } from './agent-files.ts';
+import { instructionsFile, saveGiven } from './records.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { readText } from '../../files/read-text.ts';
 import { swapFile } from '../../files/swap-file.ts';
@@ -7,7 +7,6 @@ import { isWhole, type Snapshot } from '../../health/scanned.ts';
 import { HOOKED_AGENTS, readsFile } from './hook-output.ts';
 import { inventoryText } from './inventory-text.ts';
 import { inProject, inventoryOf } from './inventory.ts';
-import { instructionsFile } from './records.ts';
 
 /** Brings the file of each connected agent that reads one up to date. Never throws. */
 export function refreshAgentFiles(scan: Snapshot): void {

@@ -7,26 +7,17 @@ import { KINDS } from '../kinds/kinds.ts';
 import type { VersionAnswer } from '../programs/ask-version.ts';
 import type { Finding } from '../report.ts';
 
-/** What was found, or will be. Skills that need the same tool get the same promise. */
-export type Answer = VersionAnswer | Promise<VersionAnswer>;
-
-export function askAbout(at: Inspection, need: Need): Answer {
-  try {
-    const answer = KINDS[need.kind].check(at, need);
-    return usesAbilityOf(at.subject, need)
-      ? Promise.resolve(answer).then((found) => withAbilities(at, need, found))
-      : answer;
-  } catch (error) {
-    return Promise.reject(error);
-  }
-}
-
-/** What an answer means for this subject and agent. One check that fails does not cost the whole report. */
-export function findingOf(at: Inspection, need: Need, result: PromiseSettledResult<VersionAnswer>): Finding {
+/** What is found of one need for this subject and agent. One check that fails does not cost the whole report. */
+export async function checkNeed(at: Inspection, need: Need): Promise<Finding> {
   const kind = KINDS[need.kind];
   const { gate, unseen } = at.agent?.environment ?? {};
-  let finding: VersionAnswer =
-    result.status === 'fulfilled' ? result.value : cannotVerify(need.name, causeOf(result.reason));
+  let finding: VersionAnswer;
+  try {
+    finding = await kind.check(at, need);
+    if (usesAbilityOf(at.subject, need)) finding = await withAbilities(at, need, finding);
+  } catch (error) {
+    finding = cannotVerify(need.name, causeOf(error));
+  }
   if (finding.refusal) finding = { ...finding, refusal: undefined };
 
   const hidden = gate && need.gate && !at.subject.always && kind.gate?.(at, need, gate, finding);

@@ -7,23 +7,12 @@ import type { Need } from '../../skills/need.ts';
 import type { LoadState, Subject } from '../../skills/skill.ts';
 import { skillSettings } from '../../store/config.ts';
 import { usesAbilityOf } from '../abilities/abilities.ts';
-import type { AgentContext } from '../agent-context.ts';
 import { agentContextFor, checkContext, inspect, type CheckContext, type Inspection } from '../inspection.ts';
 import { KINDS } from '../kinds/kinds.ts';
 import type { Finding, Verdict } from '../report.ts';
 import type { Check, Result, Results } from '../results.ts';
-import { askAbout, findingOf, type Answer } from './check-need.ts';
+import { checkNeed } from './check-need.ts';
 import { settleSkills } from './settle-skills.ts';
-
-/** One need, put in one environment. Agents that find the same programs share it. */
-interface Question {
-  at: Inspection;
-  need: Need;
-  answer: Answer;
-  finding?: Finding;
-}
-
-type Questions = (Question | undefined)[];
 
 const SYSTEM_NAMES: Record<string, string> = {
   darwin: 'macOS',
@@ -40,34 +29,16 @@ export async function checkSubjects(
   subjects: readonly Subject[],
   context: ScanContext | CheckContext,
   agents: readonly AgentId[] = [],
+  isWanted: (subject: Subject) => boolean = () => true,
 ): Promise<Results> {
   const shared = 'once' in context ? context : checkContext(context, subjects);
-  const asked = new Map<Check, Questions>();
+  const pending: Promise<unknown>[] = [];
   const results = subjects.map((subject): Result => ({
     subject,
     muted: skillSettings(shared.config, subject).muted === true,
-    checks: checksOf(shared, subject, agents, asked),
+    checks: isWanted(subject) ? checksOf(shared, subject, agents, pending) : [{ findings: [] }],
   }));
-
-  // It waits once for each answer, not once for each of the thousands of needs that share them.
-  const pending = new Set<Promise<Finding>>();
-  for (const questions of asked.values())
-    for (const question of questions) if (question?.answer instanceof Promise) pending.add(question.answer);
-  const settled = await Promise.allSettled(pending);
-  const answers = new Map<Answer, (typeof settled)[number] | undefined>(
-    [...pending].map((answer, index) => [answer, settled[index]]),
-  );
-  for (const [check, questions] of asked) {
-    check.findings = questions.map((question) => {
-      if (!question) return undefined;
-      const { at, need, answer } = question;
-      return (question.finding ??= findingOf(
-        at,
-        need,
-        answers.get(answer) ?? { status: 'fulfilled', value: answer as Finding },
-      ));
-    });
-  }
+  await Promise.all(pending);
   await settleSkills(results);
 
   const { os, arch, container, pathSource, shell, shellFailure, offline } = shared.host;
@@ -79,66 +50,49 @@ export async function checkSubjects(
   };
 }
 
-/** Those with findings come first, and are added to `asked` with their questions. */
+/** Those with findings come first. They have them once all that is added to `pending` has ended. */
 function checksOf(
   shared: CheckContext,
   subject: Subject,
   agents: readonly AgentId[],
-  asked: Map<Check, Questions>,
+  pending: Promise<unknown>[],
 ): Result['checks'] {
-  const loading: Check[] = [];
-  const others: Check[] = [];
-  const byScope = new Map<string | undefined, Questions>();
-  for (const agent of agents) {
+  // Agents that find the same programs share a finding.
+  const byScope = new Map<string | undefined, (Promise<Finding> | undefined)[]>();
+  const started = (check: Check): Check => {
+    const { agent, fixed } = check;
+    const context = agent && agentContextFor(shared, agent, subject);
+    const alike = byScope.get(context?.scope);
+    const inspections: Inspection[] = [];
+    const findings = subject.needs.map((need, index) => {
+      if (agent && need.agents?.includes(agent) === false) return undefined;
+      if (alike?.[index] && !isPersonal(subject, need)) return alike[index];
+      const thorough = !fixed && (need.required || need.origin === 'declared');
+      return checkNeed((inspections[Number(thorough)] ??= inspect(shared, subject, thorough, context)), need);
+    });
+    byScope.set(context?.scope, findings);
+    pending.push(
+      Promise.all(findings.map((each) => Promise.resolve(each))).then((all) => (check.findings = all)),
+    );
+    return check;
+  };
+
+  const checks = agents.flatMap((agent): Check | [] => {
     const loadState = subject.agents[agent];
-    if (!loadState) continue;
-    const fixed = fixedStatus(subject, shared.host, loadState);
-    const check: Check = {
-      agent,
-      fixed,
-      findings: [],
-      warnings: fixed ? undefined : warningsFor(shared, agent, subject),
-    };
-    (fixed ? others : loading).push(check);
-    if (fixed || subject.needs.length === 0) continue;
-    const context = agentContextFor(shared, agent, subject);
-    const questions = questionsOf(shared, subject, check, context, byScope.get(context?.scope));
-    byScope.set(context?.scope, questions);
-    asked.set(check, questions);
-  }
-  const [first, ...rest] = loading;
+    const fixed = loadState && fixedStatus(subject, shared.host, loadState);
+    if (!loadState || fixed) return fixed ? { agent, fixed, findings: [] } : [];
+    return started({ agent, findings: [], warnings: warningsFor(shared, agent, subject) });
+  });
+  const others = checks.filter(({ fixed }) => fixed);
+  const [first, ...rest] = checks.filter(({ fixed }) => !fixed);
   if (first) return [first, ...rest, ...others];
 
   // A skill that one agent would load but for a setting is `disabled` or `shadowed`, whatever the others refuse.
   // No agent loads a skill that is not a folder, but `invoke` runs it.
-  const nearest =
-    subject.format === 'folder' || subject.integration
-      ? (others.find(({ fixed }) => fixed?.status !== 'invalid') ?? others[0])
-      : undefined;
-  const own: Check = {
-    fixed: nearest?.fixed ?? fixedStatus(subject, shared.host, subject.loadState),
-    findings: [],
-  };
-  asked.set(own, questionsOf(shared, subject, own));
-  return [own, ...others];
-}
-
-/** `alike` are those of an agent that finds the same programs. */
-function questionsOf(
-  shared: CheckContext,
-  subject: Subject,
-  { fixed }: Check,
-  agent?: AgentContext,
-  alike?: Questions,
-): Questions {
-  const inspections: Inspection[] = [];
-  return subject.needs.map((need, index) => {
-    if (agent && need.agents?.includes(agent.id) === false) return undefined;
-    if (alike?.[index] && !isPersonal(subject, need)) return alike[index];
-    const thorough = !fixed && (need.required || need.origin === 'declared');
-    const at = (inspections[Number(thorough)] ??= inspect(shared, subject, thorough, agent));
-    return { at, need, answer: askAbout(at, need) };
-  });
+  const nearest = others.find(({ fixed }) => fixed?.status !== 'invalid') ?? others[0];
+  const ofAgent = subject.format === 'folder' || subject.integration ? nearest?.fixed : undefined;
+  const fixed = ofAgent ?? fixedStatus(subject, shared.host, subject.loadState);
+  return [started({ fixed, findings: [] }), ...others];
 }
 
 /** The status that no finding can change, if the subject has one. */

@@ -7,7 +7,7 @@ import { agentsOf } from '../agents-of-skill.ts';
 import { unknown, withWarning } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { statusOf, type Check, type Result } from '../results.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 import { components, cycleThrough } from './components.ts';
 
 /** A skill in one environment. */

@@ -18,7 +18,7 @@ import {
   type Inspection,
 } from '../inspection.ts';
 import type { Finding } from '../report.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 
 interface Manifest {
   version?: unknown;

@@ -9,7 +9,7 @@ import { pythonPackage } from './python.ts';
 import { absent, cannotVerify, type Kind, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { installedPackages } from '../programs/installed-packages.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 
 type PackageNeed = Extract<Need, { kind: 'package' }>;
 type Check = () => Promise<Finding>;

@@ -6,7 +6,7 @@ import { abbreviateHome } from '../../files/home-path.ts';
 import { absent, ownInspection, withWarning, type Inspection, type Kind } from '../inspection.ts';
 import { pythonOf, sitesOf, typesOwnVenv } from '../programs/python-sites.ts';
 import type { Finding } from '../report.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 
 export const pythonPackage: Kind = { is: 'library', noun: 'Python package ', check: checkOnce };
 

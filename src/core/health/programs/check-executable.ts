@@ -11,7 +11,7 @@ import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { lostLibrary } from './shared-libraries.ts';
 import { resolveShim, shimAt } from './shims.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 
 export interface CommandWish {
   name: string;

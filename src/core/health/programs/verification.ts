@@ -22,7 +22,7 @@ import { belongsToSkill, cannotVerify, agentContextFor, unknown, type Inspection
 import type { Finding } from '../report.ts';
 import { pythonOf } from './python-sites.ts';
 import { parseVersion } from './parse-version.ts';
-import { withinBound } from '../version-bound.ts';
+import { withinBound } from '../versions.ts';
 
 type Verification = NonNullable<Extract<Need, { kind: 'command' }>['verification']>;
 

@@ -7,7 +7,7 @@ import { lookupFor } from '../../host/lookup.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { newSubject } from '../../skills/stored-skill.ts';
+import { newSubject } from '../../skills/blank.ts';
 import { catalogFixes } from './catalog.ts';
 import type { Machine } from './machine.ts';
 

@@ -5,7 +5,7 @@ import { isInUse, isLacking, needsAttention, type Dependency } from '../../healt
 import type { Advice } from '../../health/results.ts';
 import { withSubjects, type PickedSkill, type Scan } from '../../health/scanned.ts';
 import { needKey } from '../../skills/need.ts';
-import { newSubject } from '../../skills/stored-skill.ts';
+import { newSubject } from '../../skills/blank.ts';
 import { tierOf } from '../fixes/fix.ts';
 import type { Machine } from '../fixes/machine.ts';
 import { openMachine } from '../fixes/open-machine.ts';

@@ -5,7 +5,6 @@ import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';
 import type { Skill } from '../skill.ts';
-import { fromStored, toStored, type StoredSkill } from '../stored-skill.ts';
 
 export interface LoadedSkill<Extra>
   extends Pick<ParsedSkill, 'definition'>, Pick<Skill, 'bare' | 'stamp' | 'digest'> {
@@ -23,7 +22,10 @@ export async function loadSkills<Extra>(
   { caches, onProgress }: Pick<Session, 'caches' | 'onProgress'>,
   loadDerive?: () => Promise<Derive<Extra>>,
 ): Promise<Map<string, LoadedSkill<Extra>>> {
-  const cache = caches.open<[skill: StoredSkill, digest: string, extra?: Extra]>('skills', __PARSER_ID__);
+  const cache = caches.open<Pick<LoadedSkill<Extra>, 'definition' | 'digest' | 'extra'>>(
+    'skills',
+    __PARSER_ID__,
+  );
   const loaded = new Map<string, LoadedSkill<Extra>>();
   let parser: typeof import('./parse-skill.ts') | undefined;
   let derive: Derive<Extra> | undefined;
@@ -33,7 +35,7 @@ export async function loadSkills<Extra>(
     const found = inFolder(files.dir, files.fileName);
     const others = [files.manifest, files.codexFile].map((file) => file && fileIdentity(file)).join();
     const main = fileIdentity(files.path);
-    const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
+    const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found} ${files.format}`;
     let stored = cache.get(files.path, stamp);
     if (!stored) {
       onProgress?.({ stage: 'reading', done, total: all.length });
@@ -42,23 +44,14 @@ export async function loadSkills<Extra>(
       derive ??= await loadDerive?.();
       const parsed = parser.parseSkill(files);
       const { definition, digest } = parsed;
-      const extra = derive?.(parsed, files);
-      stored = [toStored(definition, files), digest];
-      if (extra) stored.push(extra);
+      stored = { definition, digest, extra: derive?.(parsed, files) };
       // A failure to read says nothing about the file, and may be over by the next scan.
       if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
         cache.set(files.path, stamp, stored);
       else if (isGone(found)) continue;
     }
-    const definition = addEntrypoint(fromStored(stored[0], files), 'warning');
-    loaded.set(files.path, {
-      definition,
-      digest: stored[1],
-      extra: stored[2],
-      stamp,
-      bare: files.bare,
-      bytes: bytesOf(main),
-    });
+    const definition = addEntrypoint(stored.definition, 'warning');
+    loaded.set(files.path, { ...stored, definition, stamp, bare: files.bare, bytes: bytesOf(main) });
   }
   return loaded;
 }

@@ -12,7 +12,7 @@ import { LIMITS } from '../limits.ts';
 
 import type { SkillFiles } from '../skill-files.ts';
 import type { SkillDefinition } from '../skill.ts';
-import { blankSkill } from '../stored-skill.ts';
+import { blankSkill } from '../blank.ts';
 import { splitFrontMatter, type MarkdownFile } from '../syntax/front-matter.ts';
 import { describeOdd } from '../syntax/odd-characters.ts';
 import { readYaml, type YamlFile } from '../syntax/read-yaml.ts';

@@ -101,20 +101,10 @@ function interestsOf({ folders, files }: WatchTargets): Interests {
     const names = interests.get(parent) ?? new Set();
     interests.set(parent, names === 'all' ? names : names.add(basename(path)));
   };
+  for (const file of new Set(files)) watchFor(file);
   for (const folder of new Set(folders)) {
     if (existsSync(folder)) interests.set(folder, 'all');
     else watchFor(folder);
   }
-  for (const file of new Set(files)) watchFor(file);
-  if (interests.size <= MOST_WATCHES) return interests;
-  // What fills the limit is thousands of folders side by side, one for each skill, so those come last.
-  const siblings = new Map<string, number>();
-  const ranks = new Map<string, number>();
-  for (const folder of [...interests.keys()].sort()) {
-    const parent = dirname(folder);
-    siblings.set(parent, (siblings.get(parent) ?? 0) + 1);
-    ranks.set(folder, (ranks.get(parent) ?? 0) + (siblings.get(parent) ?? 0));
-  }
-  const rankOf = ([folder]: [string, unknown]): number => ranks.get(folder) ?? 0;
-  return new Map([...interests].sort((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_WATCHES));
+  return new Map([...interests].slice(0, MOST_WATCHES));
 }
