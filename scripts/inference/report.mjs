@@ -1,35 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
-
-const CLI = join(import.meta.dirname, '../../out/cli/skillbar.cjs');
 const SAME = { python: 'python3', pip: 'pip3', npm: 'node', npx: 'node' };
 
 export const KINDS = ['command', 'python', 'node', 'env'];
-
-/** The required dependencies that the built CLI reports, by folder, for the skills that `fill` puts into a folder. */
-export function requiredNeeds(fill) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'skillbar-inference-')));
-  try {
-    const skills = join(home, 'skills');
-    mkdirSync(skills);
-    fill(skills);
-    const output = execFileSync(process.execPath, [CLI, 'health', '--json', '--offline', '--dir', skills], {
-      env: { ...process.env, SKILLBAR_HOME: home },
-      maxBuffer: 2 ** 28,
-    });
-    const rows = JSON.parse(output).skills;
-    return new Map(
-      rows.map((row) => [
-        relative(skills, dirname(row.path)),
-        row.dependencies.filter((need) => need.required),
-      ]),
-    );
-  } finally {
-    rmSync(home, { recursive: true, force: true });
-  }
-}
 
 /** The same for every name of one thing. */
 export function keyOf({ kind, name }) {

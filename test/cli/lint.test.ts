@@ -161,3 +161,15 @@ test('after --fix, the real OpenClaw reports the tool missing', { timeout: 600_0
   const missing = rows.filter(({ name }) => name.startsWith('clip')).map((row) => row.missing.bins);
   expect(missing).toEqual(Array.from({ length: STYLES.length + 1 }, () => ['zorbix']));
 });
+
+test('--fix does not declare a key that is one of several', async () => {
+  const home = makeHome();
+  const body = 'Pick a provider.\n```bash\ncurl -H "$ACME_API_KEY" a\ncurl -H "$ZORBIX_API_KEY" b\n```';
+  const file = home.skill('either', {}, body);
+  const { stdout } = await home.cli(['lint', '--fix', '--json', file]);
+  expect(JSON.parse(stdout).inferred[0].needs).toContainEqual(
+    expect.objectContaining({ name: 'ACME_API_KEY', required: true }),
+  );
+  expect(home.read(file).split('---')[1]).toContain('curl');
+  expect(home.read(file).split('---')[1]).not.toContain('API_KEY');
+});

@@ -24,7 +24,7 @@ const LISTS: Partial<Record<NeedKind, string>> = {
 
 /** Writes the required ones into the skill's `metadata.openclaw.requires`, or leaves the file alone and says why. */
 export async function declareNeeds(skill: SkillDefinition, inferred: Need[]): Promise<Need[] | Problem> {
-  const required = inferred.filter((need) => need.required);
+  const required = inferred.filter((need) => need.required && !hasAlternatives(need));
   // `anyBins` is one list, and so holds one choice.
   const choice = [...skill.needs, ...required].find(({ kind }) => kind === 'any-command');
   const needs = required.filter(
@@ -49,6 +49,11 @@ export async function declareNeeds(skill: SkillDefinition, inferred: Need[]): Pr
     const message = msg('skills.fixRefused', { cause, lists });
     return { code: 'ERR_FIX_REFUSED', severity: 'error', message, file: skill.path, line: 1 };
   }
+}
+
+/** No list can say that one key of several is enough, and OpenClaw hides a skill that lacks a listed one. */
+export function hasAlternatives(need: Need): boolean {
+  return need.kind === 'env' && need.alternatives !== undefined;
 }
 
 function edited(skill: SkillDefinition, text: string, needs: Need[]): string {

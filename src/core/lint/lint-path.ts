@@ -12,7 +12,7 @@ import { withDecisions } from '../infer/decisions.ts';
 import { inferSkill } from '../infer/infer-skill.ts';
 import { mendSkill } from './mend-skill.ts';
 import type { MendKind } from './mends.ts';
-import { declareNeeds } from './declare-needs.ts';
+import { declareNeeds, hasAlternatives } from './declare-needs.ts';
 
 export interface LintReport {
   skills: number;
@@ -96,6 +96,7 @@ export async function lintPaths(
     // A script that is there is no need to declare.
     needs
       .filter((need) => need.required && !(need.kind === 'file' && existsSync(join(skill.dir, need.name))))
+      .filter((need) => !hasAlternatives(need))
       .map((need) => warningOf(need, skill)),
   );
   const problems = [

@@ -319,6 +319,15 @@ describe("a project's own environment", () => {
     expect(await machine.row()).toMatchObject(READY);
   });
 
+  test('mise falls back to the PATH where the version in mise.toml is not installed', async () => {
+    const machine = managed('mise', '.local/share/mise', 'jq', sh('jq . a'));
+    machine.tool('jq', 'echo jq-1.6', '.local/share/mise/installs/jq/1.6/bin');
+    machine.write('shop/mise.toml', '[tools]\njq = "1.7"\n');
+    expect(await machine.row()).toMatchObject(lacks({ state: 'broken', advice: has('mise install') }));
+    machine.tool('jq', 'echo jq-1.5');
+    expect(await machine.row()).toMatchObject(READY);
+  });
+
   test('mise.toml is named when it pins too old a Node', async () => {
     const machine = managed('mise', '.local/share/mise', 'node', 'Requires Node.js 22+.');
     for (const version of ['20.1.0', '22.2.0'])

@@ -297,6 +297,24 @@ const TWINS: Record<string, Twins> = {
     'knowledge',
     'on PATH',
   ],
+  'a document, not a program, under the home folder': [
+    'file:~/a/run.sh',
+    { text: '- `~/a/run.md first 03`' },
+    'run.md',
+    'run.sh',
+  ],
+  'the tests of several kinds of project': [
+    'command:go',
+    { text: sh('pytest -v', 'go test ./...') },
+    'pytest -v',
+    'ls',
+  ],
+  'a fallback after a remark in brackets': [
+    'command:sox',
+    { text: `${sh('sox a')}If sox is not present (an old install): fall back to text.` },
+    'fall back to text',
+    'stop',
+  ],
   'English in backticks': ['command:make', { text: 'Before: `make search nicer`.' }, 'Before:', 'Run'],
   "the name of a server's tool": [
     'env:SHOP_DEPLOY_WEBHOOK',

@@ -67,6 +67,15 @@ export async function selectedByProject(
       const path = chosen.map(programIn).find(Boolean);
       if (path) return { state: 'ok', path, selectedBy: file };
       if (chosen.length > 0) return undefined;
+      // Where the version is not installed, mise's shim starts the next copy on the PATH.
+      const next =
+        manager === 'mise' &&
+        findExecutable(
+          command,
+          at.lookup.folders.filter((each) => each !== dirname(shim)),
+          host,
+        );
+      if (next) return { state: 'ok', path: next };
       return {
         state: 'broken',
         reason: msg('infer.selectedAbsent', { file, tool, version: versions.join(' '), manager }),

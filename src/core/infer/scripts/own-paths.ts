@@ -25,7 +25,12 @@ const ANYONE = /^\/(?:Users|home)\/(?:you|me|user(?:name)?)\//i;
 export function fixedPathOf({ path, use, at }: Reference, { created }: Notes): Need[] {
   const from = PROJECT_TOOL.test(path) ? 'project' : undefined;
   if (use !== 'run' || !(from || FIXED.test(path)) || ANYONE.test(path) || STAND_IN.test(path)) return [];
-  if (created.has(posix.basename(path))) return [];
+  // A document at the start of a line is an argument that the text shows, not a program.
+  if (
+    created.has(posix.basename(path)) ||
+    /\.(?:md|txt|json|ya?ml|toml|csv|pdf|wav|mp[34]|png|jpg|zip|log)$/.test(path)
+  )
+    return [];
   return [
     {
       kind: 'file',

@@ -28,7 +28,7 @@ const MAX_MENTIONED = 40;
 const SCRIPT = /\.(?:py|sh|bash|[cm]?[jt]s|rb|pl)$|^(?:bin|scripts)\/[^./]+$/;
 // Scripts that serve the skill's author or its installation.
 const CHORE =
-  /(?:^|\/)(?:tests?|__tests__|examples?|evals?)\/|(?:^|[/_.-])(?:tests?|spec|install|uninstall|setup|conftest|example|demo)[_.-][^/]*$/;
+  /(?:^|\/)(?:tests?|__tests__|examples?|evals?)\/|(?:^|[/_.-])(?:tests?|spec|install|uninstall|setup|conftest|example|demo|evals?(?=\.))[_.-][^/]*$/;
 // Material for the user's project, unless an example runs it.
 const MATERIAL =
   /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release|template)\.\w+$|\.(?:config|d)\.\w+$/;

@@ -60,7 +60,7 @@ export const NOT_COMMANDS = words(`
   a add all an and app args are as await bar browser build by call canvas check claude-code click cli config const copy create
   cron dashboard def default delete deploy each edit end error etc example false fetch foo from gateway get go-to import info
   input is it list log login main memory message mycommand my-app my-cli my-tool myapp name new no nodes none not note
-  null of on option options or output path placeholder post print process program project query remove response
+  null of on option options or output path placeholder post print process program project py query remove response
   result run save script search see send server setup show skill skills status step stop the this to tool try
   update usage use user value var version web when with write you your your-command`);
 
@@ -121,7 +121,7 @@ export function commandStem(name: string): string {
   return (parts.at(-1) ?? '').replace(/^@|@.*|[-_]?cli$/g, '').replaceAll('_', '-');
 }
 
-export const TOOLCHAINS = words('go cargo mvn gradle dotnet composer');
+export const TOOLCHAINS = words('go cargo mvn gradle dotnet composer pytest');
 
 /** Where the examples show two of a kind alike, the user picks one. */
 export const RIVALS = [

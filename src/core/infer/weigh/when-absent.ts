@@ -35,7 +35,10 @@ export function whenAbsent(
   for (const { index } of text.matchAll(word)) {
     if (++count > MAX_SENTENCES) break;
     const before = text.slice(Math.max(0, index - 80), index).replace(/^[^]*(?:\n|[.;] )/, '');
-    const [after = ''] = text.slice(index, index + 200).split('\n', 1);
+    const [after = ''] = text
+      .slice(index, index + 200)
+      .replace(/ \([^)\n]*\)/g, '')
+      .split('\n', 1);
     // The condition must be about this name, so it is the clause that holds the name.
     const clause = before.replace(/^.*[,:] /, '') + after.replace(/[,:;.] .*/, '');
     if (IF_ABSENT.test(clause)) {
