@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import type { AgentId } from '../../../src/core/agents/agent.ts';
 import { english } from '../../../src/core/messages/speaker.ts';
 import { makeHome, requires } from '../../support/home.ts';
+import { makeMachine, statuses } from '../../support/checks.ts';
 import { discover } from '../../support/skills.ts';
 
 const UNIT = '.config/systemd/user/openclaw-gateway.service';
@@ -363,4 +364,15 @@ describe('OpenClaw', () => {
     const home = homeWith({ '.openclaw/openclaw.json': config });
     expect((await environment(home, 'openclaw')).unseen !== undefined).toBe(isUnseen);
   });
+});
+
+test("a skill that declares a tool and a key gets the key from its entry in OpenClaw's config, on a first scan too", async () => {
+  const machine = makeMachine();
+  machine.tool('widget');
+  machine.skill('x', requires({ bins: ['widget'], env: ['T_TOKEN'] }), 'Run `widget`.', '.openclaw/skills');
+  machine.write(
+    '.openclaw/openclaw.json',
+    JSON.stringify({ skills: { entries: { x: { env: { T_TOKEN: '1' } } } } }),
+  );
+  expect(statuses(await machine.report({ dirs: [] })).x).toBe('ready');
 });

@@ -49,7 +49,7 @@ describe('Python packages', () => {
     },
   );
 
-  test('are read from disk each time, under any spelling, while the interpreter is asked once', async (context) => {
+  test('are read from disk each time, under any spelling, and the interpreter is asked only when its folders change', async (context) => {
     const machine = withPython(context);
     machine.needing('s', python('My.Widget[fast]>=2.0'));
     expect(await machine.check()).toMatchObject({ kind: 'python', state: 'missing' });
@@ -57,7 +57,11 @@ describe('Python packages', () => {
     expect(await machine.check()).toMatchObject({ state: 'ok', version: '2.1.0' });
     rmSync(machine.userSite, { recursive: true });
     expect(await machine.check()).toMatchObject({ state: 'missing' });
-    expect(machine.starts().filter((start) => start.includes('getusersitepackages'))).toHaveLength(1);
+    const asked = () => machine.starts().filter((start) => start.includes('getusersitepackages')).length;
+    const before = asked();
+    machine.needing('s', python('other-widget'));
+    expect(await machine.check()).toMatchObject({ name: 'other-widget', state: 'missing' });
+    expect([before > 0, asked()]).toEqual([true, before]);
   });
 
   test('follow PEP 440', async (context) => {

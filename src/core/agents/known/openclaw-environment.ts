@@ -217,12 +217,13 @@ export function openClawEnvironment(
   };
 
   const shared = withEntry();
-  const made = new Map<string, Environment>();
+  // Not by path: what it serves depends on the skill's needs, and an early check sees only some of them.
+  const made = new WeakMap<SkillDefinition, Environment>();
   return (skill) => {
     const entry = skill && entryOf(config, skill);
     if (!skill || entry === undefined) return shared;
-    const environment = made.get(skill.path) ?? withEntry(skill, entry);
-    made.set(skill.path, environment);
+    const environment = made.get(skill) ?? withEntry(skill, entry);
+    made.set(skill, environment);
     return environment;
   };
 }
