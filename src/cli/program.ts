@@ -8,7 +8,7 @@ import { needsRecovery } from '../core/migration/old-files.ts';
 import { readConfig } from '../core/store/config.ts';
 import { printError, said, speak } from './terminal/output.ts';
 
-type CommandModule = { register(program: Command): void };
+type CommandModule = { register(program: Command, name: string): void };
 
 // Each file there is the command of its name. Only the one asked for is loaded.
 const COMMANDS = new Map(
@@ -17,6 +17,10 @@ const COMMANDS = new Map(
     load,
   ]),
 );
+// These share the file of the command that they reverse.
+const REVERSES = { unmute: 'mute', dismiss: 'confirm', disconnect: 'connect' };
+for (const [name, file] of Object.entries(REVERSES))
+  COMMANDS.set(name, COMMANDS.get(file) ?? unknownCommand(file));
 
 /** `--help` lists the commands by task, in this order. */
 const GROUPS = {
@@ -39,7 +43,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     const name = operands[0] ?? 'health';
     if (!isForAgent(name, argv)) await speakAsConfigured();
     const program = wantsHelp ? await wholeProgram() : rootCommand();
-    if (!wantsHelp) (await (COMMANDS.get(name) ?? unknownCommand(name))()).register(program);
+    if (!wantsHelp) (await (COMMANDS.get(name) ?? unknownCommand(name))()).register(program, name);
     if (!isForAgent(name, argv)) program.hook('preAction', () => recoverFor(name));
     await program.parseAsync(wantsHelp || operands.length > 0 ? argv : [name, ...argv], { from: 'user' });
   } catch (error) {
@@ -55,7 +59,7 @@ async function wholeProgram(): Promise<Command> {
   const program = rootCommand();
   for (const [group, names] of Object.entries(GROUPS)) {
     program.commandsGroup(said(group as keyof typeof GROUPS));
-    for (const name of names) (await COMMANDS.get(name)?.())?.register(program);
+    for (const name of names) (await COMMANDS.get(name)?.())?.register(program, name);
   }
   const examples = [
     ['skillbar', said('cli.help.example.health')],

@@ -21,19 +21,12 @@ import { withUses } from './observe/uses.ts';
 import type { Subject } from './skills/skill.ts';
 import { readConfig } from './store/config.ts';
 
-export type { Scan };
-
-export interface ScanOptions {
-  /** With false, a dependency need not have its `install` or the planner's advice. */
-  fixes?: boolean;
-  /** Called early, with the declared needs alone, when skills have yet to be analysed. */
-  onDeclared?: (scan: Scan) => Promise<void>;
-}
-
-/** Discover, analyse, check, plan. The last three are taken from the stored snapshot while that holds. */
-export async function scan(session: Session, { fixes = true, onDeclared }: ScanOptions = {}): Promise<Scan> {
+/**
+ * Discover, analyse, check, plan. The last three are taken from the stored snapshot while that holds.
+ * `onDeclared` is called early, with the declared needs alone, when skills have yet to be analysed.
+ */
+export async function scan(session: Session, onDeclared?: (early: Scan) => Promise<void>): Promise<Scan> {
   const { places, caches } = session;
-  const startedAt = Date.now();
   const configIdentity = fileIdentity(places.configFile);
   const settings = await readConfig(places, caches);
   const { config } = settings;
@@ -61,16 +54,15 @@ export async function scan(session: Session, { fixes = true, onDeclared }: ScanO
       const declared = await (onDeclared
         ? check(found.skills, checkContext(context, found.skills))
         : check(found.skills.flatMap(withDeclaredCommands), early));
-      if (fixes) await askManagerAhead(declared, early);
+      await askManagerAhead(declared, early);
       await onDeclared?.(snapshotOf(context, declared, reads));
     });
     session.onProgress?.({ stage: 'checking', done: 0, total: subjects.length });
     const shared = { ...early, subjects };
-    const checked = await check(subjects, shared);
-    const planned = fixes ? await withFixes(checked, shared) : checked;
+    const planned = await withFixes(await check(subjects, shared), shared);
     const results = { ...planned, problems: [...planned.problems, ...settings.problems, ...found.problems] };
     compact(reads);
-    if (fixes && reads.expiresAt > Date.now()) storeSnapshot(context, results, reads, startedAt);
+    if (reads.expiresAt > Date.now()) storeSnapshot(context, results, reads);
     return finish(results, reads);
   }).finally(() => session.onProgress?.(undefined));
 }

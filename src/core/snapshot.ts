@@ -3,7 +3,7 @@ import { loadCatalog } from './catalog/load-catalog.ts';
 import { isUnchanged } from './files/witness.ts';
 import { snapshotOf, type Snapshot } from './health/scanned.ts';
 import { readSnapshot } from './health/stored-snapshot.ts';
-import { cachedHost, loadHost } from './host/load-host.ts';
+import { hostOrAsker, loadHost } from './host/load-host.ts';
 import type { Session } from './host/session.ts';
 import { withUses } from './observe/uses.ts';
 import { readConfig } from './store/config.ts';
@@ -16,16 +16,11 @@ export async function currentSnapshot(session: Session): Promise<Snapshot> {
 /** It starts no program, so there is none while the login shell is due to be asked. */
 export async function storedSnapshot(session: Session): Promise<Snapshot | undefined> {
   const { config } = await readConfig(session.places, session.caches);
-  const host = cachedHost(session, config);
-  const stored = host && (await readSnapshot({ session, host }));
-  return (
-    stored &&
-    snapshotOf(
-      { session, config, host, catalog: loadCatalog(config) },
-      withUses(stored.results, { session, host }),
-      stored.reads,
-    )
-  );
+  const host = hostOrAsker(session, config);
+  if (typeof host === 'function') return undefined;
+  const context = { session, config, host, catalog: loadCatalog(config) };
+  const stored = await readSnapshot(context);
+  return stored && snapshotOf(context, withUses(stored.results, context), stored.reads);
 }
 
 /** A snapshot that was kept in memory, brought up to the time of this check, if it still holds. */

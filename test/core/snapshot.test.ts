@@ -201,7 +201,7 @@ test('a first scan gives the declared needs before it has analysed anything', as
   machine.tool('run.sh', 'gh pr list', `${SKILLS}/guessed/scripts`);
   const early: Snapshot[] = [];
   const onDeclared = async (declared: Snapshot) => void early.push(declared);
-  const { report } = await scan(machine.session(), { onDeclared });
+  const { report } = await scan(machine.session(), onDeclared);
   expect(early.map((each) => statuses(each.report))).toMatchObject([
     { notes: 'unavailable', guessed: 'ready' },
   ]);

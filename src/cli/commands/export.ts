@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .addOption(new Option('--manager <manager>', said('cli.help.manager')).choices(Object.keys(BARE_SYSTEMS)))
     .action(
       async (names: string[], options: { format: Format; manager?: Target['manager'] }, command: Command) => {
-        const scanned = await scan(sessionOf(command), { fixes: false });
+        const scanned = await scan(sessionOf(command));
         const { report, host } = scanned;
         // One that is for another system than this may well be for the target.
         const rows =

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
 import { refreshAgentFiles } from '../../core/context/inventory/refresh.ts';
-import { pickSubject, type PickedSkill } from '../../core/health/pick-skill.ts';
+import { pickSubject } from '../../core/health/pick-skill.ts';
+import type { PickedSkill, Scan } from '../../core/health/scanned.ts';
 import type { Selection } from '../../core/install/planning/plan-install.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
 import { listFailures, type ListedFailure } from '../../core/observe/list-failures.ts';
-import { scan, type Scan } from '../../core/scan.ts';
+import { scan } from '../../core/scan.ts';
 import { installInTerminal, offerFor, planLines } from '../install/install-flow.ts';
 import { showHistory, showLog, undoPath } from '../install/past-work.ts';
 import { exitCodeOf } from '../install/run-steps.ts';

@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .command('installed')
     .description(said('install.helpInstalled'))
     .action(async (_options: unknown, command: Command) => {
-      const { session, report } = await scan(sessionOf(command), { fixes: false });
+      const { session, report } = await scan(sessionOf(command));
       const changes = (await listChanges(session.places)).map((change) => ({
         ...change,
         effects: undefined,

@@ -30,7 +30,7 @@ async function run(
   command: Command,
 ): Promise<void> {
   checkKeyName(command.args.join(' '));
-  const before = await scan(sessionOf(command), { fixes: false });
+  const before = await scan(sessionOf(command));
   const plan = await planKey(before, name, { agentLogin });
   const { targets, warnings, url } = plan;
   checkKeyPlan(plan);

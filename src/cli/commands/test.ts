@@ -36,7 +36,7 @@ async function test(
   { yes, timeout }: { yes?: boolean; timeout: number },
   command: Command,
 ): Promise<void> {
-  const scanned = await scan(sessionOf(command, { willRun: true }), { fixes: false });
+  const scanned = await scan(sessionOf(command, { willRun: true }));
   const { skill: server } = pickSubject(scanned, wanted, 'mcp-server');
   const name = oneLine(fullName(server));
   const prepared = prepareTests(scanned, server);

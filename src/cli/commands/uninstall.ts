@@ -41,7 +41,7 @@ async function uninstall(
 ): Promise<void> {
   if (isAll === names.length > 0)
     throw new SkillbarError('ERR_USAGE', msg('undo.namesOrAll'), msg('install.seeInstalled'), 2);
-  const before = await scan(sessionOf(command, { willRun: !dryRun }), { fixes: false });
+  const before = await scan(sessionOf(command, { willRun: !dryRun }));
   const all = await listChanges(before.session.places);
   const named = names.map((name) => meaningOf(all, name, before.host.home));
   const changes = new Set(named.flatMap((each) => each.changes));

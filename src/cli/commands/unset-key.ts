@@ -22,7 +22,7 @@ export function register(program: Command): void {
 
 async function run(name: string, { yes }: { yes?: boolean }, command: Command): Promise<void> {
   checkKeyName(name);
-  const before = await scan(sessionOf(command), { fixes: false });
+  const before = await scan(sessionOf(command));
   const holding = await heldBy(before, name);
   const kept = holding.filter(({ isUsers }) => isUsers && !before.session.agent);
   const targets = holding.filter((target) => !kept.includes(target));

@@ -5,7 +5,7 @@ import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import { withFootprint, type Footprint } from '../../core/install/planning/footprint.ts';
 import { planInstall } from '../../core/install/planning/plan-install.ts';
 import { commaList, msg, sentences, type Text } from '../../core/messages/message.ts';
-import type { Scan } from '../../core/scan.ts';
+import type { Scan } from '../../core/health/scanned.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { answerTo, canAsk, isYes } from '../terminal/ask.ts';

@@ -1,7 +1,7 @@
 import type { InstallJob } from '../../core/install/install-job.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import type { Selection } from '../../core/install/planning/plan-install.ts';
-import type { Scan } from '../../core/scan.ts';
+import type { Scan } from '../../core/health/scanned.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { shellWords } from '../../core/text/shell-words.ts';

@@ -1,7 +1,8 @@
 import { hasEnded, type InstallJob } from '../../core/install/install-job.ts';
 import { createInstaller, type Installer } from '../../core/install/jobs/installer.ts';
 import type { Step } from '../../core/install/plan.ts';
-import { scan as scanAgain, type Scan } from '../../core/scan.ts';
+import type { Scan } from '../../core/health/scanned.ts';
+import { scan as scanAgain } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { errorColour, printAside, said, say, sayLine } from '../terminal/output.ts';

@@ -10,17 +10,14 @@ const CLEAR_LINE = '\r\x1b[K';
 export function progressLine(): ((progress: Progress | undefined) => void) | undefined {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return undefined;
   let dueAt: number | undefined;
-  let shown: Progress['stage'] | undefined;
+  let isShown = false;
   return (progress) => {
-    if (!progress) {
-      if (shown) process.stderr.write(CLEAR_LINE);
-      [dueAt, shown] = [undefined, undefined];
-      return;
-    }
     const now = performance.now();
     dueAt ??= now + QUIET_MS;
-    if (now < dueAt && (!shown || shown === progress.stage)) return;
-    [dueAt, shown] = [now + REDRAW_MS, progress.stage];
-    process.stderr.write(CLEAR_LINE + said('health.progress', progress));
+    // The last stage is told only once.
+    if (progress && now < dueAt && !(isShown && progress.stage === 'checking')) return;
+    if (progress || isShown)
+      process.stderr.write(CLEAR_LINE + (progress ? said('health.progress', progress) : ''));
+    [dueAt, isShown] = progress ? [now + REDRAW_MS, true] : [undefined, false];
   };
 }

@@ -23,6 +23,7 @@ type Depth = (typeof DEPTHS)[number];
 export interface Reads extends Record<Depth, Record<string, string>> {
   /** JSON files of which only the values at some keys count. */
   parts: { file: string; identity: string; keys: string[][]; hash: number }[];
+  startedAt: number;
   /** When the first of the programs' answers is too old. */
   expiresAt: number;
   /** Each asks again, and says whether the answer is the same. A stored record has none. */
@@ -30,7 +31,7 @@ export interface Reads extends Record<Depth, Record<string, string>> {
 }
 
 // What leaves no trace in a file, such as the age of a package index, is still noticed in the end.
-const LONGEST_MS = 24 * 3_600_000;
+const LONGEST_MS = 3_600_000;
 // Files are stamped by a clock that ticks this seldom, and on some disks only every other second.
 const TICK_MS = process.platform === 'win32' ? 16 : 10;
 const COARSE_TICK_MS = 2000;
@@ -41,22 +42,18 @@ let exempt: string | undefined;
 
 /** Runs `work`, and fills `reads` meanwhile. */
 export async function witness<Result>(work: (reads: Reads) => Promise<Result>): Promise<Result> {
-  const none = (): Record<string, string> => Object.create(null) as Record<string, string>;
-  const reads: Reads = {
-    contents: none(),
-    attributes: none(),
-    presences: none(),
-    parts: [],
-    expiresAt: Date.now() + LONGEST_MS,
-    answers: [],
-  };
+  const paths = Object.fromEntries(DEPTHS.map((depth) => [depth, {}])) as Pick<Reads, Depth>;
+  const startedAt = Date.now();
+  const reads: Reads = { ...paths, parts: [], startedAt, expiresAt: startedAt + LONGEST_MS, answers: [] };
   records.add(reads);
   return work(reads).finally(() => records.delete(reads));
 }
 
 /** Whether all that was read is as it was. Programs are asked again as far as their answers have expired. */
 export async function isUnchanged(reads: Reads): Promise<boolean> {
-  if (!reads.answers && Date.now() >= reads.expiresAt) return false;
+  const now = Date.now();
+  if (now < reads.startedAt || now >= (reads.answers ? reads.startedAt + LONGEST_MS : reads.expiresAt))
+    return false;
   for (const depth of DEPTHS) {
     const paths = reads[depth];
     for (const path in paths) if (identityOf(statsOf(path), depth) !== paths[path]) return false;

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { msg, type Text } from '../messages/message.ts';
 import type { Problem } from '../messages/errors.ts';
+import { msg, type Text } from '../messages/message.ts';
 import { isInside, realPathOf } from '../files/disk.ts';
 import { lookupFor, type Lookup } from '../host/lookup.ts';
 import { OWN_VENVS } from '../host/python-environment.ts';

@@ -8,8 +8,6 @@ import { loosely, nearestNames } from '../text/nearest-names.ts';
 import { isBroken, type Report } from './report.ts';
 import { withSkills, withSubjects, type PickedSkill, type Scan } from './scanned.ts';
 
-export type { PickedSkill };
-
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
 export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, name: string): PickedSkill {
   return pickAmong(withSkills({ skills, report }), skills, report, name);

@@ -41,20 +41,15 @@ export function isWhole({ session, host }: Snapshot): boolean {
   return session.dirs.length === 0 && !session.agent && !host.blind;
 }
 
-/** Each skill's row with the skill that it describes. */
-export function withSkills({ skills, report }: Pick<Scan, 'skills' | 'report'>): PickedSkill[] {
-  return paired(skills, report.skills);
-}
-
-/** The same for integrations too. */
+/** Each row with the skill or integration that it describes. */
 export function withSubjects({ subjects, report }: Pick<Scan, 'subjects' | 'report'>): PickedSkill[] {
-  return paired(subjects, allRows(report));
-}
-
-function paired(subjects: readonly Subject[], rows: readonly SkillReport[]): PickedSkill[] {
   const byPath = new Map(subjects.map((subject) => [subject.path, subject]));
-  return rows.flatMap((row) => {
+  return allRows(report).flatMap((row) => {
     const skill = byPath.get(row.path);
     return skill ? [{ skill, row }] : [];
   });
+}
+
+export function withSkills({ skills, report }: Pick<Scan, 'skills' | 'report'>): PickedSkill[] {
+  return withSubjects({ subjects: skills, report });
 }

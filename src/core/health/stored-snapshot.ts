@@ -7,7 +7,6 @@ import { swapFile } from '../files/swap-file.ts';
 import { isUnchanged, unnoted, type Reads } from '../files/witness.ts';
 import type { ScanContext, Session } from '../host/session.ts';
 import { isLocationVariable, kindOfValue } from '../host/variables.ts';
-import type { Subject } from '../skills/skill.ts';
 import { snapshotFiles } from '../store/cache.ts';
 import { asAscii, jsonItems } from '../text/json.ts';
 import { shortHash } from '../text/short-hash.ts';
@@ -17,12 +16,6 @@ import type { Check, Result, Results } from './results.ts';
 // A file has two lines of JSON: what the scan read, and then what it found, which is parsed only if all that still holds.
 
 type Asker = Pick<ScanContext, 'session' | 'host'>;
-
-interface Head {
-  key: string;
-  takenAt: number;
-  reads: Reads;
-}
 
 /** A check names its findings by their places in the one table. */
 interface Body extends Omit<Results, 'subjects'> {
@@ -44,8 +37,8 @@ export async function readSnapshot(now: Asker): Promise<{ results: Results; read
   try {
     const bytes = unnoted(file, () => readBytes(file, Infinity));
     const end = bytes.indexOf('\n');
-    const { key, takenAt, reads } = JSON.parse(bytes.toString('latin1', 0, end)) as Head;
-    const isRecent = takenAt > now.session.caches.expiredAt() && takenAt <= Date.now();
+    const { key, reads } = JSON.parse(bytes.toString('latin1', 0, end)) as { key: string; reads: Reads };
+    const isRecent = reads.startedAt > now.session.caches.expiredAt();
     if (key !== keyOf(now) || !isRecent || !(await isUnchanged(reads))) return undefined;
 
     const { findings, ...body } = JSON.parse(bytes.toString('latin1', end)) as Body;
@@ -59,8 +52,8 @@ export async function readSnapshot(now: Asker): Promise<{ results: Results; read
 }
 
 /** A failure is one of the caches too, which report it. */
-export function storeSnapshot(now: Asker, results: Results, reads: Reads, takenAt: number): void {
-  const head: Head = { key: keyOf(now), takenAt, reads: { ...reads, answers: undefined } };
+export function storeSnapshot(now: Asker, results: Results, reads: Reads): void {
+  const head = { key: keyOf(now), reads: { ...reads, answers: undefined } };
   attempt(() => {
     swapFile(fileOf(now.session), piecesOf(head, results));
     const files = snapshotFiles(now.session.places.cache).map((file) => ({
@@ -71,7 +64,7 @@ export function storeSnapshot(now: Asker, results: Results, reads: Reads, takenA
   });
 }
 
-function* piecesOf(head: Head, { subjects, ...rest }: Results): Generator<string, void, void> {
+function* piecesOf(head: object, { subjects, ...rest }: Results): Generator<string, void, void> {
   const table = new Map<string, number>();
   const places = new Map<Finding | undefined, number>([[undefined, -1]]);
   const placeOf = (finding: Finding | undefined): number => {
@@ -85,17 +78,13 @@ function* piecesOf(head: Head, { subjects, ...rest }: Results): Generator<string
   };
   const stored = subjects.map((result) => ({
     ...result,
-    subject: withoutHints(result.subject),
+    // Inference is done with the hints, and a hook's command line may hold a token.
+    subject: { ...result.subject, hints: [] },
     checks: result.checks.map((check) => ({ ...check, findings: check.findings.map(placeOf) })),
   }));
   yield asAscii(`${JSON.stringify(head)}\n${JSON.stringify(rest).slice(0, -1)},"subjects":[`);
   for (const piece of jsonItems(stored)) yield asAscii(piece);
   yield asAscii(`],"findings":[${[...table.keys()].join()}]}`);
-}
-
-// Inference is done with them, and a hook's command line may hold a token.
-function withoutHints(subject: Subject): Subject {
-  return subject.hints.length > 0 ? { ...subject, hints: [] } : subject;
 }
 
 function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {

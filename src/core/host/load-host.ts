@@ -14,13 +14,8 @@ export async function loadHost(session: Session, config: Config): Promise<Host> 
   return typeof host === 'function' ? host() : host;
 }
 
-/** Undefined when the login shell would have to be started. */
-export function cachedHost(session: Session, config: Config): Host | undefined {
-  const host = hostOrAsker(session, config);
-  return typeof host === 'function' ? undefined : host;
-}
-
-function hostOrAsker(session: Session, config: Config): Host | (() => Promise<Host>) {
+/** The host, where the login shell need not be started for it. Else the function that starts it. */
+export function hostOrAsker(session: Session, config: Config): Host | (() => Promise<Host>) {
   const facts = systemFacts(session);
   const own = withVariableNames(session.env, facts.os);
   const referenced = Object.values(config.env).flatMap((value) => referencedVariables(value, facts));

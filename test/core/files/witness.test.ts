@@ -38,6 +38,14 @@ test.for<[string, (home: Home) => unknown]>([
   expect(await holds()).toBe(false);
 });
 
+test('a file that is only needed to be there may be written all day', async () => {
+  const home = makeHome();
+  home.write('data/log.db', 'one');
+  const { holds } = await scanned(home);
+  home.write('data/log.db', 'one, two');
+  expect(await holds()).toBe(true);
+});
+
 test('an expired answer is asked again, and ends the scan only when it differs', async () => {
   const home = makeHome();
   home.write('key', 'one');

@@ -87,7 +87,7 @@ async function makeUser(url: string) {
   home.write('.codex/config.toml', '');
   home.write('run.sh', 'echo\r\n');
   home.skill('shop', requires({ env: ['SHOP_TOKEN'] }));
-  const scanned = await scan(home.session(), { fixes: false });
+  const scanned = await scan(home.session());
   const options = { signal: new AbortController().signal, onOutput() {}, onTerminal() {} };
   const run = async (step: Step) => {
     const { error } = await runCall(scanned, [step], options);

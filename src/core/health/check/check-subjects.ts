@@ -1,18 +1,26 @@
 import { BROUGHT_COMMANDS, type AgentId } from '../../agents/agent.ts';
 import type { Host } from '../../host/host.ts';
 import type { ScanContext } from '../../host/session.ts';
-import type { Problem } from '../../messages/errors.ts';
+import { causeOf, type Problem } from '../../messages/errors.ts';
 import { msg, oneOf, type Text } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import type { LoadState, Subject } from '../../skills/skill.ts';
 import { skillSettings } from '../../store/config.ts';
-import { usesAbilityOf } from '../abilities/abilities.ts';
-import { agentContextFor, checkContext, inspect, type CheckContext, type Inspection } from '../inspection.ts';
+import { usesAbilityOf, withAbilities } from '../abilities/abilities.ts';
+import {
+  agentContextFor,
+  cannotVerify,
+  checkContext,
+  inspect,
+  withWarning,
+  type CheckContext,
+  type Inspection,
+} from '../inspection.ts';
 import { KINDS } from '../kinds/kinds.ts';
 import type { Finding, Verdict } from '../report.ts';
 import type { Check, Result, Results } from '../results.ts';
-import { checkNeed } from './check-need.ts';
 import { settleSkills } from './settle-skills.ts';
+import type { VersionAnswer } from '../programs/ask-version.ts';
 
 const SYSTEM_NAMES: Record<string, string> = {
   darwin: 'macOS',
@@ -155,4 +163,27 @@ function shellProblems({ shellFailure, pathSource }: Host): Problem[] {
   const source = pathSource === 'last-good' ? 'lastGood' : 'process';
   const message = msg('health.shellFailed', { failure: shellFailure, source });
   return [{ code: 'WARN_LOGIN_SHELL', severity: 'warning', message }];
+}
+
+/** What is found of one need for this subject and agent. One check that fails does not cost the whole report. */
+async function checkNeed(at: Inspection, need: Need): Promise<Finding> {
+  const kind = KINDS[need.kind];
+  const { gate, unseen } = at.agent?.environment ?? {};
+  let finding: VersionAnswer;
+  try {
+    finding = await kind.check(at, need);
+    if (usesAbilityOf(at.subject, need)) finding = await withAbilities(at, need, finding);
+  } catch (error) {
+    finding = cannotVerify(need.name, causeOf(error));
+  }
+  if (finding.refusal) finding = { ...finding, refusal: undefined };
+
+  const hidden = gate && need.gate && !at.subject.always && kind.gate?.(at, need, gate, finding);
+  // What this machine has says nothing of the place where the agent's commands run.
+  if (!hidden && unseen && (kind.is === 'tool' || kind.is === 'library'))
+    return { ...cannotVerify(need.name, unseen), required: need.required && !need.quiet };
+  if (hidden && (finding.state === 'ok' || finding.state === 'unknown' || finding.ability)) finding = hidden;
+
+  if (!at.subject.always || !need.required || finding.state === 'ok' || !kind.waivedByAlways) return finding;
+  return { ...withWarning(finding, msg('health.waived', { name: need.name })), required: false };
 }

@@ -3,8 +3,8 @@ import { loosePlugin } from '../../agents/discovery/plugin-needs.ts';
 import { msg } from '../../messages/message.ts';
 import type { Need } from '../../skills/need.ts';
 import type { Subject } from '../../skills/skill.ts';
-import { attempt, statOf } from '../../files/disk.ts';
-import { lstatSync } from '../../files/witness.ts';
+import { attempt } from '../../files/disk.ts';
+import { existsSync, lstatSync } from '../../files/witness.ts';
 import { OWN_VENVS } from '../../host/python-environment.ts';
 import { cannotVerify, skillPath, type Inspection, type Kind } from '../inspection.ts';
 import type { Finding } from '../report.ts';
@@ -23,18 +23,18 @@ function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise
     return { ...missing, reason: msg('agents.noneLoads'), remedy: { kind: 'link', from: linkTo, to: own } };
   // An agent runs a project's skill from the project's root.
   const inProject = subject.project && /^[\w.]/.test(name) ? resolve(subject.project, name) : undefined;
-  const path = inProject && (from || (!statOf(own) && statOf(inProject))) ? inProject : own;
+  const path = inProject && (from || (!existsSync(own) && existsSync(inProject))) ? inProject : own;
   if (OWN_VENVS.includes(name) && !attempt(() => lstatSync(path)))
     return { ...missing, remedy: { kind: 'venv', dir: path } };
   const shared =
     need.origin === 'inferred' &&
     name.startsWith('scripts/') &&
-    (subject.bare || !statOf(path)) &&
+    (subject.bare || !existsSync(path)) &&
     inSamePlugin(at, name);
   if (shared) return { state: 'ok', path: shared };
   // Nothing is below a folder that holds only a SKILL.md.
   if (subject.bare && path === own && /^\w[\w-]*(?:\/\w[\w.-]*)+$/.test(name)) return missing;
-  if (statOf(path)) {
+  if (existsSync(path)) {
     if (fault) {
       const reason = msg('infer.fault', { file: name, fault, line: String(evidence?.[0]?.line ?? 1) });
       return { state: 'broken', path, reason, advice: msg('infer.faultNext') };
@@ -54,7 +54,7 @@ function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise
 /** The file that a path such as `~/.claude/skills/NAME/run.py` means, where the skills really are. */
 function movedCopy({ dir }: Subject, written: string): string | undefined {
   const [, skill, rest] = /^[~/].*\/skills\/([^/]+)\/(.+)/.exec(written) ?? [];
-  return skill && rest ? [join(dir, rest), join(dir, '..', skill, rest)].find(statOf) : undefined;
+  return skill && rest ? [join(dir, rest), join(dir, '..', skill, rest)].find(existsSync) : undefined;
 }
 
 /** A plugin's skills often share the scripts of one of them. */
@@ -65,5 +65,5 @@ function inSamePlugin({ subject, subjects, once }: Inspection, name: string): st
       ? subjects.filter(({ dir, bare }) => !bare && dirname(dir) === parent)
       : [],
   );
-  return siblings.map(({ dir }) => join(dir, name)).find(statOf);
+  return siblings.map(({ dir }) => join(dir, name)).find(existsSync);
 }

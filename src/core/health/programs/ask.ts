@@ -10,9 +10,8 @@ import { answerTo, fileIdentity, noteExpiry } from '../../files/witness.ts';
 import { isInside } from '../../files/disk.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { locationsIn, variablesFor } from '../agent-context.ts';
-import { launchedBy } from './launchers.ts';
+import { interpretersOf, launchedBy } from './executable-faults.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { interpretersOf } from './executable-faults.ts';
 import { belongsToSkill, type Inspection } from '../inspection.ts';
 
 export interface Question<Answer> {

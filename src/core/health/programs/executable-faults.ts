@@ -1,14 +1,14 @@
 import { readlinkSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { msg, type Text } from '../../messages/message.ts';
-import { attempt, statOf } from '../../files/disk.ts';
+import { attempt, realPathOf, statOf } from '../../files/disk.ts';
 import { isExecutable } from '../../host/find-executable.ts';
 import { readHead, shebangOf, type Shebang } from '../../process/shebang.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shellWord } from '../../text/shell-words.ts';
 import { binaryFault } from './binary-faults.ts';
 import { firstExecutable } from './copies.ts';
-import type { Inspection, CheckContext } from '../inspection.ts';
+import type { CheckContext, Inspection } from '../inspection.ts';
 
 type Fault = { reason: Text; advice?: Text };
 
@@ -95,4 +95,21 @@ function shebangIn(head: Buffer): Shebang | undefined {
 function interpreterFile(at: Inspection, { argv: [interpreter], searched }: Shebang): string | undefined {
   if (isAbsolute(interpreter)) return interpreter;
   return searched ? firstExecutable(at, interpreter) : undefined;
+}
+
+/**
+ * The files to which a wrapper script hands over. `unknown` for a launcher that works that out as it runs:
+ * what it starts can change while no file that we know of does.
+ */
+export function launchedBy(shared: CheckContext, file: string): string[] | 'unknown' {
+  const folder = dirname(file);
+  const real = realPathOf(file);
+  // Proxies of snap, corepack, Scoop and rustup, and batch files.
+  if (/\/snap$|corepack|\.(cmd|bat)$/i.test(real) || basename(folder) === 'shims') return 'unknown';
+  if (statOf(join(folder, 'rustup'))) return 'unknown';
+
+  const text = headOf(shared, file).toString();
+  const calls = text.startsWith('#!') ? (text.match(/(?<=\bexec +)["'$\w/][^\n<>|;&]*/g) ?? []) : [];
+  if (calls.some((call) => !/^["']?\/[^$`]*?(\s|$)/.test(call))) return 'unknown';
+  return calls.flatMap((call) => call.match(/(?<=^|[\s"'])\/[^\s"']+/g) ?? []);
 }

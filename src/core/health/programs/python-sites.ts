@@ -23,7 +23,7 @@ import { reach } from './check-executable.ts';
 import { belongsToSkill, unknown, type Inspection } from '../inspection.ts';
 import type { Finding } from '../report.ts';
 import { firstExecutable } from './copies.ts';
-import { launchedBy } from './launchers.ts';
+import { launchedBy } from './executable-faults.ts';
 
 // The site folders are named even when they do not exist yet, so that the first package in one is noticed.
 const SITES_SCRIPT = [

@@ -1,6 +1,6 @@
 import { allRows } from '../../../core/health/report.ts';
 import { abbreviateHome } from '../../../core/files/home-path.ts';
-import type { Scan } from '../../../core/scan.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
 import { failureOf } from '../../../shared/outcome.ts';
 
 /** For a bug report. It holds names, codes, versions and paths, and no free text, which could quote a secret. */

@@ -1,8 +1,8 @@
 import { allRows } from '../../../core/health/report.ts';
 import { setMuted } from '../../../core/health/mute.ts';
 import { decideNeed } from '../../../core/infer/decide.ts';
-import { pickSubject, type PickedSkill } from '../../../core/health/pick-skill.ts';
-import type { Scan } from '../../../core/scan.ts';
+import { pickSubject } from '../../../core/health/pick-skill.ts';
+import type { PickedSkill, Scan } from '../../../core/health/scanned.ts';
 import { verificationsOf } from '../../../core/run/approval.ts';
 import { needKey } from '../../../core/skills/need.ts';
 import type { Skill } from '../../../core/skills/skill.ts';

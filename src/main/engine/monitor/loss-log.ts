@@ -3,7 +3,7 @@ import { AGENT_NAMES, type AgentId } from '../../../core/agents/agent.ts';
 import { sentences } from '../../../core/messages/message.ts';
 import type { Problem } from '../../../core/messages/errors.ts';
 import { findLosses, worksAgain, type Loss, type Working } from '../../../core/health/losses.ts';
-import type { Scan } from '../../../core/scan.ts';
+import type { Scan } from '../../../core/health/scanned.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { readState, updateState, type StateFile } from '../../../core/store/state.ts';
 import { failureOf } from '../../../shared/outcome.ts';

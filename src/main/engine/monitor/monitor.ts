@@ -15,7 +15,7 @@ import { createLossLog } from './loss-log.ts';
 import { oneAtATime } from './one-at-a-time.ts';
 import { overviewOf, type Checked } from './overview.ts';
 import { watchTargets } from './watch-targets.ts';
-import { createWatcher, type WatchTargets } from './watcher.ts';
+import { createWatcher } from './watcher.ts';
 import { isFirstRun } from './welcome.ts';
 
 export interface Monitor {
@@ -28,23 +28,19 @@ export interface Monitor {
   resend(): Promise<void>;
 }
 
-// What leaves no trace in a file that a scan read is still noticed in the end.
-const LONGEST_REST_MS = 3_600_000;
 const NO_PLAN: Plan = { schema: 1, steps: [], fallbacks: [], unfixable: [] };
 
 /** Keeps the report current: it checks when asked, on a timer, and when a watched folder changes. */
 export function createMonitor(session: Session, emit: Emit, isInstalling: () => boolean): Monitor {
   const lossLog = createLossLog(session.places, emit);
   // An install changes what is watched, and is followed by a check in any case.
-  const watcher = createWatcher(() => isInstalling() || void refreshQuietly());
+  const watch = createWatcher(() => isInstalling() || void refreshQuietly());
   let last: Checked | undefined;
   // What the window shows: until the first scan ends, the declared needs alone.
   let shown: Checked | undefined;
   let wantsFresh = false;
   let isSettled = false;
-  let targets: WatchTargets = { folders: [], files: [session.places.configFile] };
   let pulse = FIRST_PULSE;
-  let scannedAt = 0;
   let timer: NodeJS.Timeout | undefined;
 
   const beat = (change: Partial<Pulse>): void => {
@@ -68,12 +64,10 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
 
   /** `known` with the time of this check if it still holds, and else a new scan. */
   const look = async (known?: Scan): Promise<Scan> => {
-    watcher.forgetChanges();
-    const same = known && Math.abs(Date.now() - scannedAt) < LONGEST_REST_MS && (await renewed(known));
+    const same = known && (await renewed(known));
     if (same) return same;
-    scannedAt = Date.now();
     isSettled = false;
-    return scan(session, { onDeclared: last ? undefined : showDeclared });
+    return scan(session, last ? undefined : showDeclared);
   };
 
   const check = async (): Promise<Checked> => {
@@ -90,7 +84,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     const kept = last?.reads === result.reads ? last.plan : undefined;
     const wasUsed = last?.results.uses !== result.results.uses;
     shown = last = { ...result, plan: kept ?? (await planFor(result)) };
-    if (!kept) targets = watchTargets(last);
+    if (!kept) watch(watchTargets(last));
     if (!kept || settles || wasUsed) {
       await sendOverview();
       refreshAgentFiles(last);
@@ -116,13 +110,13 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
     try {
       return await check();
     } catch (error) {
+      if (!last) watch({ folders: [], files: [session.places.configFile] });
       beat({ checking: false, failure: failureOf(error) });
       throw error;
     } finally {
       clearTimeout(timer);
       const seconds = (last?.config ?? DEFAULT_CONFIG).scanInterval;
       timer = setTimeout(() => void refreshQuietly(), Math.min(2 ** 31 - 1, seconds * 1000));
-      if (watcher.follow(targets, scannedAt)) void refreshQuietly();
     }
   });
 

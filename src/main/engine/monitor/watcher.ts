@@ -1,6 +1,6 @@
 import { existsSync, watch, type FSWatcher } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { statOf } from '../../../core/files/disk.ts';
+import { basename, dirname } from 'node:path';
+import { attempt } from '../../../core/files/disk.ts';
 
 export interface WatchTargets {
   /** Any change directly inside one of these counts. */
@@ -8,17 +8,8 @@ export interface WatchTargets {
   files: string[];
 }
 
-export interface Watcher {
-  /** Returns whether a newly watched place has changed since the time `since`, before its watch began. */
-  follow(targets: WatchTargets, since: number): boolean;
-  /** Drops the changes not yet told of, since a scan that will see them is starting. */
-  forgetChanges(): void;
-}
-
 // An installer or an editor touches many files at once.
 const GATHER_MS = 100;
-// Files are stamped by a clock that lags by up to a tick.
-const STAMP_LAG_MS = 10;
 // Watches are shared by all of a user's programs, and Linux may allow as few as 8,192. The timed check covers the rest.
 const MOST_WATCHES = 3000;
 // What programs write as they run; none of it is a tool or a skill.
@@ -27,8 +18,8 @@ const NOISE = /\.(log|lock|pid|jsonl|db|sqlite3?|sw[a-p])(-\w+)?$|~$|^(\.DS_Stor
 /** For each existing folder, the names in it that matter, or `all`. */
 type Interests = Map<string, Set<string> | 'all'>;
 
-/** `onChange` is called once for a burst of changes. */
-export function createWatcher(onChange: () => void): Watcher {
+/** Returns the function that sets what is watched. `onChange` is called once for a burst of changes. */
+export function createWatcher(onChange: () => void): (targets: WatchTargets) => void {
   const open = new Map<string, FSWatcher>();
   let targets: WatchTargets = { folders: [], files: [] };
   let interests: Interests = new Map();
@@ -39,11 +30,12 @@ export function createWatcher(onChange: () => void): Watcher {
     open.delete(folder);
   };
 
-  const onEvent = (folder: string, name: string | null): void => {
+  const onEvent = (folder: string, kind: string, name: string | null): void => {
     const wanted = interests.get(folder);
     // An event in the folder's own name may be its removal, after which its watch hears nothing more.
     const isOwn = name === null || name === basename(folder);
-    if (!isOwn && (wanted === 'all' ? NOISE.test(name) : !wanted?.has(name))) return;
+    const isNoise = !isOwn && (wanted === 'all' || kind === 'change') && NOISE.test(name);
+    if (isNoise || (!isOwn && wanted !== 'all' && !wanted?.has(name))) return;
     if (isOwn) close(folder);
     timer ??= setTimeout(() => {
       timer = undefined;
@@ -52,42 +44,26 @@ export function createWatcher(onChange: () => void): Watcher {
     }, GATHER_MS);
   };
 
-  /** Returns the folders that it newly watches. */
-  const arm = (): string[] => {
+  const arm = (): boolean => {
     interests = interestsOf(targets);
     for (const folder of open.keys()) if (!interests.has(folder)) close(folder);
-    const added = [...interests.keys()].filter((folder) => !open.has(folder));
-    for (const folder of added) {
-      try {
-        const watcher = watch(folder, { persistent: false }, (_kind, name) => onEvent(folder, name));
-        open.set(
-          folder,
-          watcher.on('error', () => close(folder)),
-        );
-      } catch {
-        // Unreadable, or past the system's limit on watches. The timed scan still covers it.
-      }
+    const before = open.size;
+    for (const folder of interests.keys()) {
+      if (open.has(folder)) continue;
+      // One that is unreadable, or past the system's limit on watches, is left to the timed check.
+      const watcher = attempt(() =>
+        watch(folder, { persistent: false }, (kind, name) => onEvent(folder, kind, name)),
+      );
+      watcher?.on('error', () => close(folder));
+      if (watcher) open.set(folder, watcher);
     }
-    return added.filter((folder) => open.has(folder));
+    return open.size > before;
   };
 
-  return {
-    follow(next, since) {
-      if (next === targets) return false;
-      targets = next;
-      return arm()
-        .flatMap((folder) => {
-          const names = interests.get(folder) ?? 'all';
-          return names === 'all' ? [folder] : [...names].map((name) => join(folder, name));
-        })
-        .some((path) => (statOf(path)?.ctimeMs ?? 0) > since - STAMP_LAG_MS);
-    },
-    forgetChanges() {
-      if (!timer) return;
-      clearTimeout(timer);
-      timer = undefined;
-      arm();
-    },
+  return (next) => {
+    targets = next;
+    // Something may have changed there before the watch began.
+    if (arm()) onChange();
   };
 }
 
