@@ -59,7 +59,7 @@ test('a failure that no skill owns does not count, and its page fixes or dismiss
   home.skill('notes', {}, '', '.claude/skills');
   const agent = agentSession(home);
   await agent.load('notes');
-  await agent.run('zorkmid; tiny-spool');
+  await agent.run('zorkmid --all; tiny-spool');
   const ui = await startApp(context, home);
   await expect.poll(ui.headline).toBe('Nothing needs attention');
 

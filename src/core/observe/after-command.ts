@@ -13,11 +13,13 @@ import type { Session } from '../host/session.ts';
 import type { Symptom } from '../process/failure-forms.ts';
 import { newSubject } from '../skills/blank.ts';
 import { readConfig } from '../store/config.ts';
+import { shortHash } from '../text/short-hash.ts';
 import { checkFailure, type FailureContext } from './check-failure.ts';
 import { onlyReads } from './command-parts.ts';
 import { recordFailure } from './failure-log.ts';
 import { ownersOf } from './owners.ts';
 import { failureLine, failureRemark, MANAGED_PYTHON } from './remarks.ts';
+import { mayBeTypedSecret } from './secret-names.ts';
 import type { SessionLog } from './session-log.ts';
 import { dropSkillIndex } from './skill-index.ts';
 import { suspectsOf, type Command } from './suspects.ts';
@@ -49,9 +51,14 @@ export async function afterCommand(
       const { found } = await checkFailure(context, failure);
       if (!isLacking(found) || (suspect.ability && !found.ability)) continue;
       const owners = isQuoted ? [] : ownersOf(suspect, symptom, command, log.loaded);
-      if (!isQuoted) log.add({ recorded: [key, recordFailure(session.places, failure, owners)] });
+      const { kind, name } = suspect;
+      const isKnown = owners.length > 0 || found.state !== 'missing' || context.catalog.byCommand(name);
+      const isDoubted = kind === 'command' && !isKnown && mayBeTypedSecret(name, command);
+      if (!isQuoted && !isDoubted)
+        log.add({ recorded: [key, recordFailure(session.places, failure, owners)] });
       if (owners.length > 0) dropSkillIndex(session.places, agent);
-      await tell(Object.values(suspect).join(' '), () =>
+      // Three digits are enough to say it once, and too few to give the word away.
+      await tell(isDoubted ? String(shortHash(name) % 1000) : Object.values(suspect).join(' '), () =>
         failureLine(context, failure, found, owners[0]?.path),
       );
     }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { textOf } from '../files/disk.ts';
 import type { Symptom } from '../process/failure-forms.ts';
 import type { Env } from '../process/system.ts';
+import type { CommandPart } from './command-parts.ts';
 import type { ToolEvent } from './tool-event.ts';
 
 const NAME = /^@?[A-Za-z][\w.+/-]{0,59}$/;
@@ -39,4 +40,18 @@ export function mayBeSecret({ kind, name, from }: Symptom, { command, cwd }: Too
     `pass\\w*=[^\\s;&|]+ `,
   ];
   return new RegExp(`(?:${asValue.join('|')})${word}`, 'i').test(source);
+}
+
+/**
+ * A password that is typed as a command looks like any tool's name, so a name in the command's own text is taken for
+ * a tool only where it starts a command and an option or a file follows it. `-pab;cd -h db` is one word cut in two.
+ */
+export function mayBeTypedSecret(
+  name: string,
+  { command, parts }: ToolEvent & { parts: CommandPart[] },
+): boolean {
+  const hasArguments = ({ program, words }: CommandPart): boolean =>
+    program === name && words.slice(1).some((word) => /^--?[a-z]|\w[./]\w/i.test(word));
+  const isCut = [';', '&', '|'].some((mark) => command.includes(`${mark}${name}`));
+  return command.includes(name) && (isCut || !parts.some(hasArguments));
 }

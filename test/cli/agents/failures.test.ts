@@ -145,13 +145,20 @@ test("no secret of a command or its output is in any of Skillbar's files", async
     'PASSWORD= hunter2',
     '$(cat note)',
     'sk-proj-Zx81Qm20LkP7',
+    'tangerine',
+    'marmalade on toast',
+    'true -pab;quince -h db',
+    'echo gooseberry | sh',
+    'zorkmid --all',
   ];
   for (const command of commands) await agent.run(command);
-  expect(await failures()).toMatchObject([{ name: 'loom' }]);
+  expect(await failures()).toMatchObject([{ name: 'zorkmid' }, { name: 'loom' }]);
   const stored = readdirSync(join(home.dir, '.skillbar'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'));
-  expect(stored.join()).not.toMatch(/ghp_|trustno1|printedsecret|swordfish|opensesame|hunter2|letmein|Zx81/);
+  expect(stored.join()).not.toMatch(
+    /ghp_|trustno1|printedsecret|swordfish|opensesame|hunter2|letmein|Zx81|tangerine|marmalade|quince|gooseberry/,
+  );
 });
 
 test('a skill that lacks something is told of as it loads, also when it worked a moment ago', async () => {
@@ -180,7 +187,7 @@ test("what a skill's own script lacks becomes its need, until the script is edit
   expect((await row('notes')).status).toBe('ready');
 
   await agent.show(
-    `${script} | zorkmid`,
+    `${script} | zorkmid -v`,
     'make: loom: No such file or directory\nbash: zorkmid: command not found',
   );
   expect(await row('notes')).toMatchObject({
