@@ -188,6 +188,21 @@ const TWINS: Record<string, Twins> = {
     'process.platform',
     'process.argv[2]',
   ],
+  'a tool that the script can install without an administrator': [
+    'command:pnpm',
+    running('bash', 'a.sh', 'if ! command -v pnpm; then corepack enable; fi\npnpm build'),
+    'corepack enable',
+    'npm install -g pnpm',
+  ],
+  'a loose script that a long guide runs once': [
+    'command:node',
+    {
+      text: `${'Think.\n'.repeat(500)}${sh('./draw.js a')}Done.`,
+      files: { 'draw.js': '#!/usr/bin/env node\n' },
+    },
+    'Done.',
+    sh('./draw.js b'),
+  ],
   'a program that the script installs': [
     'command:yt-dlp',
     running(

@@ -27,9 +27,9 @@ export function readInstallLine(
   if (!line) return ADDS_TO_PROJECT.test(`${command} ${operands[0]}`);
 
   const { manager, isGlobal } = line;
-  // What a script installs by itself need not be there before.
+  // What a script installs by itself need not be there before, unless that takes an administrator.
   const own =
-    isInScript && /^(?:npm|pip)$/.test(manager)
+    isInScript && (manager === 'pip' || !isGlobal)
       ? 'optional'
       : isWeak(role) || role === 'runs' || options.includes('--prefix')
         ? 'mention'

@@ -7,7 +7,7 @@ import { outwards, searchFor } from './tree.ts';
 /** A statement that looks whether commands are there. Each list of `names` is a choice. */
 export interface Check {
   names: string[][];
-  /** The script ends if it finds none of a list. */
+  /** The script ends if it finds none of a list, or goes on only with an administrator's rights. */
   stops: boolean;
 }
 
@@ -16,6 +16,12 @@ const LOOKS_UP =
 const MAY_LOOK_UP = /command|which|type|has|have/;
 const MAX_LOOKUPS = 200;
 
+const installsForAllIn = searchFor<SyntaxNode>((node) =>
+  /^(?:sudo .*\binstall |apt(?:-get)? .*\binstall |npm (?:install|i) .*(?:-g|--global)\b)/.test(
+    argvOf(node).join(' '),
+  ),
+);
+const failsIn = (node: ShellNode | undefined): boolean => Boolean(stopIn(node) || installsForAllIn(node));
 const leavesIn = searchFor<SyntaxNode>((node) => /^(?:break|return|return 0)$/.test(argvOf(node).join(' ')));
 
 /** The `if`, the `&&` or `||` list and the loop that each look-up belongs to. */
@@ -56,7 +62,7 @@ export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
       (asked?.type === 'Elif' ? asked.parent : asked) ?? around.find(({ type }) => type === 'AndOr');
     if (!owner || checks.has(owner)) continue;
     if (owner.syntax.type !== 'If') {
-      checks.set(owner, { names: [namesIn(owner)], stops: Boolean(stopIn(owner.children.at(-1))) });
+      checks.set(owner, { names: [namesIn(owner)], stops: failsIn(owner.children.at(-1)) });
       continue;
     }
     const [clause, then] = owner.children;
@@ -71,7 +77,7 @@ export function checksOf(tree: ShellTree): Map<ShellNode, Check> {
         : [namesIn(...clauses, isNegated ? then : undefined)];
     checks.set(owner, {
       names,
-      stops: Boolean(stopIn(isNegated ? then : owner.syntax.else && owner.children.at(-1))),
+      stops: failsIn(isNegated ? then : owner.syntax.else && owner.children.at(-1)),
     });
   }
   return checks;

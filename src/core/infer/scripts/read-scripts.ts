@@ -108,7 +108,7 @@ export function readScripts(
 
   // Where the instructions name no script, those in the usual places are the skill's work.
   const named = new Set(visits.map(({ path }) => path));
-  const namesNone = runsNone(skill, purpose, visits);
+  const namesNone = scripts.examples === 0 && runsNone(skill, purpose, visits);
   for (const path of isPublished ? [] : own.filter((file) => SCRIPT.test(file) && !named.has(file))) {
     const isWork = namesNone && (mains.has(path) || /^(?:scripts?\/|bin\/|(?!index\.))[^/]+$/.test(path));
     scripts.areUnnamed ||= isWork;
@@ -193,6 +193,7 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
   }
   // Beside scripts that are run, one that is only named is there for those who want it.
   if (examples.size > 0) for (const visit of merelyNamed) visit.role = 'mention';
+
   const places = fixed.flatMap((reference) => fixedPathOf(reference, notes));
   if (!purpose.teaches && places.length >= Math.floor(purpose.lines / LINES_PER_EXAMPLE))
     notes.fileChecks.push(...new Map(places.toReversed().map((need) => [need.name, need])).values());
@@ -205,6 +206,10 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
         notes.occurrences.push({ kind: 'command', name: visit.runner, role: 'shown', at });
     }
   }
+  // A long guide that runs a loose script once has it for a side feature.
+  if (examples.size === 1 && purpose.lines >= 4 * LINES_PER_EXAMPLE)
+    for (const visit of visits)
+      if (visit.role === 'runs' && !visit.path.includes('/')) visit.role = 'mention';
   scripts.examples = examples.size;
   return visits;
 }
