@@ -1,9 +1,9 @@
 import { nativeImage, Notification, type NativeImage } from 'electron';
-import { msg, type Text } from '../core/messages/message.ts';
+import { msg, someOf, type Text } from '../core/messages/message.ts';
 import { oneLine } from '../core/text/plain-text.ts';
 import { followJobs } from '../shared/job-news.ts';
 import type { LossView, Page } from '../shared/views.ts';
-import { lossTitle, someOf, withTilde, type Words } from '../shared/words.ts';
+import { lossTitle, withTilde, type Words } from '../shared/words.ts';
 import type { Engine } from './engine/client.ts';
 import type { Popover } from './popover/popover.ts';
 import { iconLayers } from './tray/icon-layers.ts';

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow, dialog, powerMonitor, type Tray } from 'electron';
 import { hasEnded } from '../core/install/install-job.ts';
-import { someOf, type Words } from '../shared/words.ts';
+import { someOf } from '../core/messages/message.ts';
+import type { Words } from '../shared/words.ts';
 import type { Engine } from './engine/client.ts';
 
 // A job that root owns may never answer, and must not keep the app open.

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import type { AgentStatus } from '../core/context/connect/status.ts';
 import { LANGUAGES } from '../core/store/config.ts';
 import type { Text } from '../core/messages/message.ts';
 import type { ServerStart, ServerTest } from '../core/servers/test-server.ts';
 import type {
-  AgentView,
   ChangeOffer,
   ChangeView,
   CliLink,
@@ -14,7 +14,7 @@ import type {
   JobView,
   KeyOffer,
   LossView,
-  Met,
+  ChangeResult,
   Page,
   Pulse,
   RunOffer,
@@ -57,10 +57,10 @@ export const ENGINE_CHANNELS = {
   'install:footprint': returns<Text[]>()(z.strictObject({ steps: z.array(id), language: id })),
   'tool:locate': returns<{ command: string; nowReady: string[] }>()(z.strictObject({ need: id, path: id })),
   'key:offer': returns<KeyOffer>()(z.strictObject({ need: id })),
-  'key:set': returns<Met>()(
+  'key:set': returns<ChangeResult>()(
     z.strictObject({ need: id, value: z.string(), agentLogin: z.optional(z.boolean()) }),
   ),
-  'setting:enable': returns<Met>()(z.strictObject({ need: id })),
+  'setting:enable': returns<ChangeResult>()(z.strictObject({ need: id })),
   'failures:read': returns<FailedNeed[]>()(nothing),
   'failures:dismiss': returns()(z.strictObject({ id })),
   'changes:read': returns<ChangeView[]>()(nothing),
@@ -102,7 +102,7 @@ export const ENGINE_CHANNELS = {
       }),
     ),
   ),
-  'agents:read': returns<AgentView[]>()(nothing),
+  'agents:read': returns<AgentStatus[]>()(nothing),
   'agents:offer': returns<ChangeOffer>()(z.strictObject({ agent: id, connect: z.boolean() })),
   'agents:apply': returns()(z.strictObject({ ticket: id })),
   'cli:read': returns<CliLink>()(nothing),

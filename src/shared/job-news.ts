@@ -1,7 +1,6 @@
 import { hasEnded } from '../core/install/install-job.ts';
-import { commaList, msg, sentences, type Message, type Text } from '../core/messages/message.ts';
+import { commaList, msg, sentences, someOf, type Message, type Text } from '../core/messages/message.ts';
 import type { JobView } from './views.ts';
-import { someOf } from './words.ts';
 
 export interface JobNews {
   kind: 'asking' | 'failed' | 'done';

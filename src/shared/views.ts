@@ -197,16 +197,6 @@ export type Settings = Pick<
   | 'updates'
 >;
 
-export interface AgentView {
-  agent: AgentId;
-  name: string;
-  found: boolean;
-  connected: boolean;
-  /** To connect it again adds hooks that it lacks. */
-  canUpdate?: true;
-  notes: Text[];
-}
-
 /** A change to an agent's files, to be read before it is made. */
 export interface ChangeOffer {
   ticket: string;
@@ -230,7 +220,7 @@ export interface KeyOffer {
 }
 
 /** Of a key or a setting that was written. */
-export interface Met {
+export interface ChangeResult {
   /** Ids in the record of changes. */
   change: string[];
   nowReady: string[];

@@ -1,12 +1,5 @@
 import { loadSpeaker, type Language } from '../core/messages/languages.ts';
-import {
-  allOf,
-  commaList,
-  msg,
-  type Message,
-  type MessageId,
-  type ParamsOf,
-} from '../core/messages/message.ts';
+import { allOf, msg, type Message, type MessageId, type ParamsOf } from '../core/messages/message.ts';
 import { english, type Say } from '../core/messages/speaker.ts';
 import type { LossView, Pulse } from './views.ts';
 
@@ -47,9 +40,4 @@ export function withTilde(text: string, home: string | undefined): string {
   if (!home || home.length < 2) return text;
   const pattern = home.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
   return text.replace(new RegExp(`(?<![\\w./-])${pattern}(?![\\w-]|\\.\\w)`, 'gu'), '~');
-}
-
-export function someOf(names: readonly string[], most = 3): Message {
-  const first = commaList(names.slice(0, most));
-  return names.length > most ? msg('common.andMore', { first, more: names.length - most }) : first;
 }

@@ -3,7 +3,7 @@ import { callsOf, taskOfCall } from '../../core/install/calls.ts';
 import { describeTask } from '../../core/install/describe-task.ts';
 import type { Plan, SkillRef, Step } from '../../core/install/plan.ts';
 import { footprintText, type Footprint } from '../../core/install/planning/footprint.ts';
-import { commaList, idOf, msg, type Text } from '../../core/messages/message.ts';
+import { commaList, idOf, msg, someOf, type Text } from '../../core/messages/message.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { shellWord } from '../../core/text/shell-words.ts';
@@ -89,9 +89,8 @@ export function titleOf({
 
 export function namesOf(skills: Omit<SkillRef, 'path'>[]): Text {
   // Agents often have a copy each of one skill.
-  const names = [...new Set(skills.map(fullName))];
-  const first = commaList(names.slice(0, MAX_NAMES).map((name) => oneLine(name, 60)));
-  return names.length > MAX_NAMES ? msg('common.andMore', { first, more: names.length - MAX_NAMES }) : first;
+  const names = [...new Set(skills.map(fullName))].map((name) => oneLine(name, 60));
+  return someOf(names, MAX_NAMES);
 }
 
 export function commandLines({ command }: Pick<Step, 'command'>, indent = INDENT): string[] {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { groupBy } from '../../core/text/group-by.ts';
 import { isInUse } from '../../core/health/report.ts';
 import { withSkills, type PickedSkill, type Scan } from '../../core/health/scanned.ts';
 import { defuse } from '../../core/context/inventory/quote.ts';
@@ -16,13 +17,12 @@ const PLAIN_NAME = /^[\w-]{1,40}$/;
 export async function skillTools(scan: Scan): Promise<(Tool & { isTrusted: boolean })[]> {
   const runnable = withSkills(scan).filter(({ skill, row }) => skill.program && row.runnable && isInUse(row));
   const approvals = await readApprovals(scan.session.places);
-  const namesakes = new Map<string, number>();
-  for (const { skill } of runnable) namesakes.set(skill.name, (namesakes.get(skill.name) ?? 0) + 1);
+  const namesakes = groupBy(runnable, ({ skill }) => skill.name);
 
   return Promise.all(
     runnable.map(async (picked) => {
       const isTrusted = (await trustUnder(approvals[picked.skill.path], picked.skill)) === 'trusted';
-      const tool = toolOf(picked, nameOf(picked.skill, namesakes.get(picked.skill.name) === 1));
+      const tool = toolOf(picked, nameOf(picked.skill, namesakes.get(picked.skill.name)?.length === 1));
       return isTrusted
         ? { ...tool, isTrusted }
         : { ...tool, isTrusted, call: () => Promise.reject(notApproved(picked.skill)) };

@@ -101,9 +101,9 @@ function dockerLines(steps: Step[], plan: BarePlan, here: Here): string[] {
 }
 
 function brewfileLines(steps: Step[]): string[] {
-  const entries = steps.flatMap(({ via, task, package: parcel }) => {
+  const entries = steps.flatMap(({ via, task, package: own }) => {
     const kind = task.kind === 'command' && task.argv.includes('--cask') ? 'cask' : 'brew';
-    const names = via === 'brew' && parcel ? [parcel.name, ...(parcel.with ?? [])] : [];
+    const names = via === 'brew' && own ? [own.name, ...(own.with ?? [])] : [];
     // Unlike `brew install`, a Brewfile does not trust a tap's formula by itself.
     return names.map((name) => `${kind} "${name}"${name.includes('/') ? ', trusted: true' : ''}`);
   });

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
+import { groupBy } from '../../core/text/group-by.ts';
 import {
   allRows,
   isLacking,
@@ -73,11 +74,8 @@ export function headLines(report: Report): string[] {
 
 /** Each row's name. Where two copies in use have one name, it says whose each is. */
 export function labelsOf(rows: readonly SkillReport[], home: string): (row: SkillReport) => string {
-  const copies = new Map<string, SkillReport[]>();
-  for (const row of rows.filter(({ status, example }) => status !== 'shadowed' && !example)) {
-    if (!copies.has(nameOf(row))) copies.set(nameOf(row), []);
-    copies.get(nameOf(row))?.push(row);
-  }
+  const inUse = rows.filter(({ status, example }) => status !== 'shadowed' && !example);
+  const copies = groupBy(inUse, nameOf);
   const agentsOf = (row: SkillReport): string =>
     verdictsOf(row)
       .flatMap(({ name, status }) => (status === 'shadowed' ? [] : name))

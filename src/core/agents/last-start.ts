@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { textsAt } from '../files/data.ts';
-import { attempt, isInside, statOf, textOf } from '../files/disk.ts';
+import { attempt, isInside, jsonOf, statOf, textOf } from '../files/disk.ts';
 import { swapFile } from '../files/swap-file.ts';
 import type { Host } from '../host/host.ts';
 import { joinPath, splitPath } from '../host/search-path.ts';
@@ -44,7 +44,7 @@ export function startOf({ session, host }: ScanContext, agent: AgentId): Start |
     return startWith(splitPath(env.PATH, host.os), { env, namedOnly: {} }, name);
   }
 
-  const record = attempt((): unknown => JSON.parse(textOf(recordFile(session, agent)) ?? ''));
+  const record = jsonOf(recordFile(session, agent));
   if (textsAt(record, 'path').length === 0) return undefined;
   const had = new Set(textsAt(record, 'variables'));
   const kept = <Value>(all: Readonly<Record<string, Value>>): Record<string, Value> =>

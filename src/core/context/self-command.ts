@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
+import { realPathOf } from '../files/disk.ts';
 import { msg, type Text } from '../messages/message.ts';
 import type { Env, Os } from '../host/host.ts';
 import { packageFile } from '../files/package-files.ts';
-import { shellWords } from '../text/shell-words.ts';
+import { powerShellString, shellWords } from '../text/shell-words.ts';
 
 /** How another program starts this Skillbar, with nothing looked up on a PATH. */
 export interface SelfCommand {
@@ -40,11 +40,6 @@ export function shellLine({ argv, env }: SelfCommand, os: Os): string {
   return shellWords(settings.length > 0 ? ['/usr/bin/env', ...settings, ...argv] : argv);
 }
 
-export function powerShellString(word: string): string {
-  // PowerShell takes the typographic single quotes for quotes too.
-  return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
-}
-
 function thisRuntime(): Runtime {
   return {
     execPath: process.execPath,
@@ -66,9 +61,5 @@ function whyTemporary(env: Env, { script }: Runtime): Text | undefined {
 // Homebrew deletes a version's folder when it upgrades, and keeps a link to the current one.
 function lastingPath(execPath: string): string {
   const link = execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
-  try {
-    return link !== execPath && realpathSync(link) === execPath ? link : execPath;
-  } catch {
-    return execPath;
-  }
+  return link !== execPath && realPathOf(link) === execPath ? link : execPath;
 }

@@ -21,6 +21,11 @@ export function textOf(path: string): string | undefined {
   return statOf(path) && attempt(() => readText(path).text);
 }
 
+/** Undefined for a file that is absent or is not JSON. */
+export function jsonOf(path: string): unknown {
+  return attempt((): unknown => JSON.parse(textOf(path) ?? ''));
+}
+
 export function isInside(path: string, folder: string): boolean {
   return (
     path.startsWith(folder) &&

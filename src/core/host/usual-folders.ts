@@ -131,3 +131,10 @@ export function newestFirst(names: string[]): string[] {
   const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
   return names.toSorted((a, b) => (padded(a) < padded(b) ? 1 : -1));
 }
+
+/** Where a conda prefix keeps its commands. */
+export function commandFolders(prefix: string, os: Os): string[] {
+  return (os === 'win32' ? ['Library/bin', 'Scripts', 'bin', '.'] : ['bin']).map((each) =>
+    join(prefix, each),
+  );
+}

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Host } from '../host/host.ts';
 import { lines, msg, type Text } from '../messages/message.ts';
 import { abbreviateHome } from '../files/home-path.ts';
-import { shellWord, shellWords } from '../text/shell-words.ts';
+import { powerShellString, shellWord, shellWords } from '../text/shell-words.ts';
 import type { Task } from './plan.ts';
 
 type LineTask = Extract<Task, { kind: 'command' | 'link' | 'links' | 'path' }>;
@@ -24,11 +24,13 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text 
           shellWords(task.argv),
         ].join(' ');
       }
-      const line = task.argv.map((word) => (/^[\w.:/\\-][\w.:/\\@=-]*$/.test(word) ? word : quoted(word)));
+      const line = task.argv.map((word) =>
+        /^[\w.:/\\-][\w.:/\\@=-]*$/.test(word) ? word : powerShellString(word),
+      );
       return [
-        ...(task.cwd ? [`cd ${quoted(task.cwd)}`] : []),
-        ...(task.pathFirst ? [`$env:Path = ${quoted(`${task.pathFirst};`)} + $env:Path`] : []),
-        ...variables.map(([name, value]) => `$env:${name} = ${quoted(value)}`),
+        ...(task.cwd ? [`cd ${powerShellString(task.cwd)}`] : []),
+        ...(task.pathFirst ? [`$env:Path = ${powerShellString(`${task.pathFirst};`)} + $env:Path`] : []),
+        ...variables.map(([name, value]) => `$env:${name} = ${powerShellString(value)}`),
         `${line[0]?.startsWith("'") ? '& ' : ''}${line.join(' ')}`,
       ].join('; ');
     }
@@ -79,9 +81,4 @@ export function describeTask(task: Task, host: Pick<Host, 'os' | 'home'>): Text 
       return names ? msg('task.andLink', { download, names, folder: short(task.linkInto) }) : download;
     }
   }
-}
-
-/** A PowerShell string. It takes the typographic single quotes for quotes too. */
-export function quoted(text: string): string {
-  return `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
 }

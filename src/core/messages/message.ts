@@ -61,6 +61,12 @@ export function commaList(items: readonly Text[]): Message {
   return { id: 'join.commas', params: { items } };
 }
 
+/** "a, b, c and 4 more". */
+export function someOf(names: readonly string[], most = 3): Message {
+  const first = commaList(names.slice(0, most));
+  return names.length > most ? msg('common.andMore', { first, more: names.length - most }) : first;
+}
+
 /** One after another, without those that are absent. */
 export function sentences(...items: (Text | false | undefined)[]): Message {
   return { id: 'join.sentences', params: { items: items.filter((item): item is Text => Boolean(item)) } };

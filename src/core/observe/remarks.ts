@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { gapSentences, gapsOf } from '../context/inventory/gaps.ts';
 import { nameLabel, needLabel, pathLabel } from '../context/inventory/quote.ts';
 import { valueAt } from '../files/data.ts';
-import { attempt, textOf } from '../files/disk.ts';
+import { jsonOf } from '../files/disk.ts';
 import { isLacking, type Dependency, type SkillReport } from '../health/report.ts';
 import { findExecutable } from '../host/find-executable.ts';
 import { otherNames } from '../host/lookup.ts';
@@ -105,9 +105,7 @@ async function worksNow(
     return interpreter && `It works now as an argument of \`${needLabel(interpreter)}\`.`;
   }
   if (kind === 'node' && failure.folder) {
-    const manifest = attempt((): unknown =>
-      JSON.parse(textOf(join(failure.folder ?? '', 'package.json')) ?? ''),
-    );
+    const manifest = jsonOf(join(failure.folder, 'package.json'));
     const isListed = ['dependencies', 'devDependencies'].some((key) => valueAt(manifest, key, name));
     return isListed ? "Its package.json lists it, so that folder's packages are not installed." : undefined;
   }

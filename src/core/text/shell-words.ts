@@ -6,3 +6,8 @@ export function shellWords(argv: readonly string[]): string {
 export function shellWord(word: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** A PowerShell string. It takes the typographic single quotes for quotes too. */
+export function powerShellString(text: string): string {
+  return `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+}

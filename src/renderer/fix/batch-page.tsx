@@ -1,10 +1,9 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { isBroken } from '../../core/health/report.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
-import { msg } from '../../core/messages/message.ts';
+import { msg, someOf } from '../../core/messages/message.ts';
 import { causeOfJob, countedJobs, nowWorking, resultOf } from '../../shared/job-news.ts';
 import type { JobView, StepView } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
 import { StepDetail } from '../parts/fix-button.tsx';
 import { CopyLog, JobTerminal } from '../parts/job-terminal.tsx';

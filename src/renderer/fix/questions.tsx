@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { msg } from '../../core/messages/message.ts';
+import { msg, someOf } from '../../core/messages/message.ts';
 import type { FixTarget, JobView, StepView, ToolRow } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { StepDetail } from '../parts/fix-button.tsx';
 import { Notes } from '../parts/notices.tsx';
 import { PageFrame } from '../parts/page-frame.tsx';

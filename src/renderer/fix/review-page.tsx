@@ -1,7 +1,6 @@
 import { useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
-import { idOf, sentences, type Text } from '../../core/messages/message.ts';
+import { idOf, sentences, someOf, type Text } from '../../core/messages/message.ts';
 import type { Page, StepView } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { Commands } from '../parts/commands.tsx';
 import { whatStepDoes } from '../parts/fix-words.ts';
 import { Notes, Warnings } from '../parts/notices.tsx';

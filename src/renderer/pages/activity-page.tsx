@@ -1,5 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
-import { lossTitle, someOf } from '../../shared/words.ts';
+import { someOf } from '../../core/messages/message.ts';
+import { lossTitle } from '../../shared/words.ts';
 import type { JobView, LossView } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { useAgo } from '../parts/ago.ts';

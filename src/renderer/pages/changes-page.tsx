@@ -1,8 +1,8 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { msg, type Text } from '../../core/messages/message.ts';
-import type { AgentView, ChangeView, Settings } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
+import type { AgentStatus } from '../../core/context/connect/status.ts';
+import { msg, someOf, type Text } from '../../core/messages/message.ts';
+import type { ChangeView, Settings } from '../../shared/views.ts';
 import { useAgo } from '../parts/ago.ts';
 import { Empty, FailureNotice } from '../parts/notices.tsx';
 import { PageFrame, Section } from '../parts/page-frame.tsx';
@@ -13,7 +13,7 @@ import { namesOf, type Inventory } from '../state/inventory.ts';
 import { act, go, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
 
-const readAll = (): Promise<[ChangeView[], AgentView[], Settings]> =>
+const readAll = (): Promise<[ChangeView[], AgentStatus[], Settings]> =>
   Promise.all([
     request('changes:read', undefined),
     request('agents:read', undefined),

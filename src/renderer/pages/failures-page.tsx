@@ -1,8 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { msg } from '../../core/messages/message.ts';
+import { msg, someOf } from '../../core/messages/message.ts';
 import type { FailedNeed } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { useAgo } from '../parts/ago.ts';
 import { FixDetail, StepDetail } from '../parts/fix-button.tsx';
 import { Mark } from '../parts/mark.tsx';

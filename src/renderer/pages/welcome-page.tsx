@@ -1,8 +1,8 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
-import type { AgentView } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
+import type { AgentStatus } from '../../core/context/connect/status.ts';
+import { someOf } from '../../core/messages/message.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { addFolder, startFix } from '../state/actions.ts';
 import { request } from '../state/bridge.ts';
@@ -13,7 +13,7 @@ import { listing } from '../state/listing.ts';
 import { act, go, setFilter, showExamples, useStore, useWords } from '../state/store.ts';
 import { useAnswer } from '../state/use-answer.ts';
 
-const readAgents = (): Promise<AgentView[]> => request('agents:read', undefined);
+const readAgents = (): Promise<AgentStatus[]> => request('agents:read', undefined);
 const finish = (): Promise<void> => request('welcome:finish', undefined);
 
 export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode {

@@ -1,6 +1,5 @@
-import { msg, type Message, type Text } from '../../core/messages/message.ts';
+import { msg, someOf, type Message, type Text } from '../../core/messages/message.ts';
 import type { SkillRow, StepView, ToolRow } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { isUnattended, type Fixes } from '../state/fixes.ts';
 import { nameOfNeed, type Inventory } from '../state/inventory.ts';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { isBroken } from '../../core/health/report.ts';
 import { hasEnded } from '../../core/install/install-job.ts';
-import { commaList, idOf, msg, type Text } from '../../core/messages/message.ts';
+import { commaList, idOf, msg, someOf, type Text } from '../../core/messages/message.ts';
 import type { JobView, Page, SkillRow, ToolRow } from '../../shared/views.ts';
-import { lossTitle, someOf } from '../../shared/words.ts';
+import { lossTitle } from '../../shared/words.ts';
 import { targetOf } from '../state/fixes.ts';
 import { agentName, lossOf, namesOf, type Inventory } from '../state/inventory.ts';
 import { go, useWords } from '../state/store.ts';

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { AgentView, CliLink, Settings } from '../../shared/views.ts';
+import type { AgentStatus } from '../../core/context/connect/status.ts';
+import type { CliLink, Settings } from '../../shared/views.ts';
 import { request } from '../state/bridge.ts';
 import { Switch } from '../parts/buttons.tsx';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
@@ -10,7 +11,7 @@ import { General, type ChangeSettings } from './general.tsx';
 import { Folders, ToolPaths } from './paths.tsx';
 
 const readSettings = (): Promise<Settings> => request('settings:read', undefined);
-const readAgents = (): Promise<AgentView[]> => request('agents:read', undefined);
+const readAgents = (): Promise<AgentStatus[]> => request('agents:read', undefined);
 const readCliLink = (): Promise<CliLink> => request('cli:read', undefined);
 
 export function SettingsPage(): ReactNode {

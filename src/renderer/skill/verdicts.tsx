@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { groupBy } from '../../core/text/group-by.ts';
 import { commaList, type Text } from '../../core/messages/message.ts';
 import type { SkillDetail } from '../../shared/views.ts';
 import { Mark } from '../parts/mark.tsx';
@@ -10,30 +11,27 @@ import { useWords } from '../state/store.ts';
 /** What each agent on this machine makes of the skill. Agents that agree share a line. */
 export function Verdicts({ skill, inventory }: { skill: SkillDetail; inventory: Inventory }): ReactNode {
   const t = useWords();
-  const judged = inventory.agents.flatMap(({ id, name }) => {
+  const verdicts = inventory.agents.flatMap(({ id, name }) => {
     const verdict = skill.verdicts[id];
-    if (!verdict) return [];
-    const shown = { ...verdict, reason: withoutAgent(verdict.reason) };
-    return [{ name, verdict: shown, key: JSON.stringify(shown) }];
+    return verdict ? { name, verdict: { ...verdict, reason: withoutAgent(verdict.reason) } } : [];
   });
-  if (judged.length === 0) return null;
+  if (verdicts.length === 0) return null;
   return (
     <Section title={t('window.agents')}>
       <ul className="group">
-        {[...new Map(judged.map(({ key, verdict }) => [key, verdict]))].map(
-          ([key, { status, reason, warnings = [] }]) => (
+        {[...groupBy(verdicts, ({ verdict }) => JSON.stringify(verdict))].map(([key, alike]) => {
+          const { status, reason, warnings = [] } = alike[0].verdict;
+          return (
             <li key={key} className="stack dependency">
               <div className="status">
                 <Mark of={status} />
-                <strong className="grow">
-                  {t.say(commaList(judged.filter((each) => each.key === key).map(({ name }) => name)))}
-                </strong>
+                <strong className="grow">{t.say(commaList(alike.map(({ name }) => name)))}</strong>
                 <span className="note aside">{t(`window.status.${status}`)}</span>
               </div>
               <Notes notes={[reason, ...warnings]} />
             </li>
-          ),
-        )}
+          );
+        })}
       </ul>
     </Section>
   );

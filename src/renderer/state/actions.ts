@@ -1,8 +1,7 @@
 import { distinct } from '../../core/messages/speaker.ts';
-import { lines, msg, type Text } from '../../core/messages/message.ts';
+import { lines, msg, someOf, type Text } from '../../core/messages/message.ts';
 import { nowWorking } from '../../shared/job-news.ts';
 import type { FixTarget, Page, SkillRow, StepView, ToolRow } from '../../shared/views.ts';
-import { someOf } from '../../shared/words.ts';
 import { request } from './bridge.ts';
 import { fixesFor, isUnattended, questionsFor } from './fixes.ts';
 import { nameOfNeed, namesOf } from './inventory.ts';

@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/group-by.ts';
 import type { Problem } from '../../messages/errors.ts';
 import { msg } from '../../messages/message.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
@@ -15,34 +16,29 @@ export function agentWarnings(skill: SkillDefinition, refusals: Refusal[], place
     const reason = its.every((placement) => placement.unreached) ? its[0]?.unreached : undefined;
     return reason ? { agent, reason, key: JSON.stringify(reason(1)) } : [];
   });
-  const limits = [...new Map(unreached.map(({ key, reason }) => [key, reason]))].map(
-    ([key, reason]): Problem => {
-      const some = unreached.filter((other) => other.key === key).map(({ agent }) => agent);
-      const message = msg('agents.willNotLoad', { agents: namesOf(some), reason: reason(some.length) });
-      return { code: 'WARN_AGENT_LIMIT', severity: 'warning', message, file: skill.path };
-    },
-  );
+  const limits = [...groupBy(unreached, ({ key }) => key).values()].map((alike): Problem => {
+    const some = alike.map(({ agent }) => agent);
+    const message = msg('agents.willNotLoad', {
+      agents: namesOf(some),
+      reason: alike[0].reason(some.length),
+    });
+    return { code: 'WARN_AGENT_LIMIT', severity: 'warning', message, file: skill.path };
+  });
   return [...limits, ...refusalWarnings(refusals, skill.path, agents.length > 0 ? agents : undefined)];
 }
 
 /** One line for each folder that holds more skills than its agent loads. */
 export function limitSummaries(placements: Placement[]): Problem[] {
-  const groups = new Map<string, { first: Placement; paths: Set<string> }>();
-  for (const placement of placements.filter(({ crowdedOut, view }) => crowdedOut && view.present)) {
-    const key = `${placement.view.agent} ${placement.root.dir}`;
-    const group = groups.get(key) ?? { first: placement, paths: new Set() };
-    groups.set(key, group);
-    group.paths.add(placement.path);
-  }
-  return [...groups.values()].map(({ first: { view, root, unreached }, paths }) => ({
-    code: 'WARN_AGENT_LIMIT',
-    severity: 'warning',
-    message: msg('agents.willNotLoadSome', {
+  const crowded = placements.filter(({ crowdedOut, view }) => crowdedOut && view.present);
+  const groups = groupBy(crowded, ({ view, root }) => `${view.agent} ${root.dir}`);
+  return [...groups.values()].map((alike) => {
+    const [{ view, root, unreached }] = alike;
+    const message = msg('agents.willNotLoadSome', {
       agent: AGENTS[view.agent].name,
-      count: paths.size,
+      count: new Set(alike.map(({ path }) => path)).size,
       dir: root.dir,
       reason: unreached?.(1) ?? '',
-    }),
-    file: root.dir,
-  }));
+    });
+    return { code: 'WARN_AGENT_LIMIT', severity: 'warning', message, file: root.dir };
+  });
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { isInside, realPathOf } from '../../files/disk.ts';
+import { groupBy } from '../../text/group-by.ts';
 import type { Host } from '../../host/host.ts';
 import type { Problem } from '../../messages/errors.ts';
 import type { Skill, LoadState } from '../../skills/skill.ts';
@@ -48,14 +49,8 @@ export function placeSkills(search: Search): Placed {
     return entries;
   };
 
-  const placements = new Map<string, Placement[]>();
-  for (const view of views) {
-    for (const placement of placementsIn(view, entriesIn, os)) {
-      const others = placements.get(placement.path);
-      if (others) others.push(placement);
-      else placements.set(placement.path, [placement]);
-    }
-  }
+  const everywhere = views.flatMap((view) => placementsIn(view, entriesIn, os));
+  const placements = groupBy(everywhere, ({ path }) => path);
   const ownEntries = own.map(entriesIn);
   const ownWinners = winnersAmong(ownEntries);
   const isOwn = new Set(ownEntries.flat().map(({ skill }) => skill));

@@ -25,7 +25,7 @@ export async function readLaunchAgent(
     { env: { HOME: host.home, PATH: '/usr/bin:/bin:/usr/sbin:/sbin', SHELL: host.shell ?? '/bin/zsh' } },
     { file, env: Object.fromEntries(written) },
   ];
-  return { manager: 'launchd', name, file, argv: textsAt(job, 'ProgramArguments'), layers, damaged: !job };
+  return { name, file, argv: textsAt(job, 'ProgramArguments'), layers, damaged: !job };
 }
 
 // The XML parser prints each fault, with the text around it, and plist gives no way to stop that.

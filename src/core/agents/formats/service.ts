@@ -11,7 +11,6 @@ export interface Layer {
 
 /** A program that the system starts for the user, with none of the shell's variables. */
 export interface Service {
-  manager: 'systemd' | 'launchd';
   /** The unit's name, or the job's label. */
   name: string;
   /** Its unit or plist. */

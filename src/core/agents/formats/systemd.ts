@@ -86,7 +86,7 @@ export function readUnit(name: string, host: Host, settings: Settings): Service 
     env: Object.fromEntries(Object.entries(layer.env).filter(isKept)),
   }));
   const argv = all('ExecStart').slice(0, 1).flatMap(wordsOf);
-  return { manager: 'systemd', name, file, argv, layers, damaged: !settings(file, serviceSection) };
+  return { name, file, argv, layers, damaged: !settings(file, serviceSection) };
 }
 
 const serviceSection: Format<Directive[]> = (text, { file, warn }) => {

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { realPathOf } from '../../files/disk.ts';
+import { groupBy } from '../../text/group-by.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { withDecisions } from '../../infer/decisions.ts';
 import type { Problem } from '../../messages/errors.ts';
@@ -57,24 +58,20 @@ export async function findIntegrations(
     });
   }
 
-  const groups = new Map<string, Part[]>();
-  for (const part of parts.filter((each) => hasRow(each, parts))) {
-    const { kind, name, entry, loadState, starter } = part;
+  const withRows = parts.filter((each) => hasRow(each, parts));
+  const groups = groupBy(withRows, ({ kind, name, entry, loadState, starter }) => {
     // What one agent passes over must not hide behind another agent's healthy entry.
     const apart = loadState.kind === 'refused' && kind !== 'plugin' ? starter.agent : '';
-    const key = [kind, name, entry.plugin?.name, entry.project, apart].join('\0');
-    groups.set(key, [...(groups.get(key) ?? []), part]);
-  }
+    return [kind, name, entry.plugin?.name, entry.project, apart].join('\0');
+  });
   const starts: Integrations['starts'] = new Map();
-  const subjects = [...groups.values()].flatMap((group) => {
-    const sorted = group.toSorted((a, b) => RANKS[a.loadState.kind] - RANKS[b.loadState.kind]);
-    const [first] = sorted;
-    if (!first) return [];
-    const subject = subjectOf(first, sorted);
+  const subjects = [...groups.values()].map((group) => {
+    group.sort((a, b) => RANKS[a.loadState.kind] - RANKS[b.loadState.kind]);
+    const subject = subjectOf(group);
     while (starts.has(subject.path)) subject.path += '#';
     starts.set(
       subject.path,
-      Object.fromEntries(sorted.toReversed().map((part) => [part.starter.agent, part])),
+      Object.fromEntries(group.toReversed().map((part) => [part.starter.agent, part])),
     );
     const inferred = subject.needs.filter(({ origin }) => origin === 'inferred');
     const declared = subject.needs.filter(({ origin }) => origin !== 'inferred');
@@ -123,7 +120,8 @@ function hasRow({ entry, kind, name, starter, loadState }: Part, parts: Part[]):
 }
 
 /** `parts` have the best standing first. */
-function subjectOf(first: Part, parts: Part[]): Subject {
+function subjectOf(parts: [Part, ...Part[]]): Subject {
+  const [first] = parts;
   const { entry, kind, name } = first;
   const dir = realPathOf(parts.find((part) => part.dir)?.dir ?? entry.plugin?.root ?? dirname(entry.file));
   const agents: Subject['agents'] = {};

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import type { Catalog } from '../../catalog/catalog.ts';
 import { textAt } from '../../files/data.ts';
-import { attempt, isInside, textOf } from '../../files/disk.ts';
+import { isInside, jsonOf, textOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/home-path.ts';
 import { fileIdentity } from '../../files/witness.ts';
 import type { Env } from '../../host/host.ts';
@@ -132,11 +132,7 @@ export function readStart(start: Start, catalog: Catalog): StartNeeds {
     const manifest = /\.[cm]?[jt]s$/.test(script) ? packageAbove(dir, pluginRoot ?? home, exists) : undefined;
     if (!manifest) return;
     if (found.dir === dir) found.dir = dirname(manifest);
-    const engines = textAt(
-      attempt((): unknown => JSON.parse(textOf(manifest) ?? '')),
-      'engines',
-      'node',
-    );
+    const engines = textAt(jsonOf(manifest), 'engines', 'node');
     const floor = isServer && runner === 'node' && /^>= *(\d+(?:\.\d+){0,2})$/.exec(engines ?? '')?.[1];
     const evidence = [{ file: manifest, line: 1, text: `node >=${floor}` }];
     if (floor) declare({ kind: 'command', name: 'node', origin: 'inferred', wanted: `>=${floor}`, evidence });

@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/group-by.ts';
 import type { Host } from '../../host/host.ts';
 import { valueAt } from '../../files/data.ts';
 import { isInside } from '../../files/disk.ts';
@@ -26,12 +27,10 @@ export async function startedIn(view: AgentView, host: Host, entries?: Entry[]):
   const { merges, ignoresSwitch } = AGENTS[agent].servers ?? {};
   const environment = (await view.ownEnvironment?.()) ?? view.environmentOf();
 
-  const rivals = new Map<string, ServerEntry[]>();
   const keyOf = ({ name, plugin }: ServerEntry): string => `${plugin?.root}\0${name}`;
   const competes = (entry: Entry): entry is ServerEntry =>
     entry.type === 'server' && !entry.off && !entry.ignored && !entry.indirect;
-  for (const entry of all.filter(competes))
-    rivals.set(keyOf(entry), [...(rivals.get(keyOf(entry)) ?? []), entry]);
+  const rivals = groupBy(all.filter(competes), keyOf);
 
   return all.map((written) => {
     // A project's entries are written for the folder that holds them, wherever Skillbar was started.

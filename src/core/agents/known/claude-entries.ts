@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { textsAt, valueAt } from '../../files/data.ts';
 import { existsSync, readPart } from '../../files/witness.ts';
 import { msg } from '../../messages/message.ts';
-import { SERVER_KEYS, type Source } from '../model/entry-tables.ts';
+import { SERVER_KEYS, settingIn, type Source } from '../model/entry-tables.ts';
 import { strictJson } from '../formats/settings-file.ts';
 import type { Entry, Origin } from '../model/entry.ts';
 import type { Place, Root } from '../model/view.ts';
@@ -20,13 +20,9 @@ const PROJECT_KEYS = [
 /** `files` are its settings, the managed ones first and the user's last. */
 export function claudeEntries(place: Place, files: Source[], managed: string, plugins: Root[]): Entry[] {
   const { read, settings } = place;
-  const switchIn = (key: string, some = files): Source | undefined => {
-    const source = some.find(({ data }) => valueAt(data, key) !== undefined);
-    return valueAt(source?.data, key) === true ? source : undefined;
-  };
-  const offBy = (setting: string, some?: Source[]): Partial<Origin> | undefined => {
-    const file = switchIn(setting, some)?.file;
-    return file ? { off: msg('agents.offBySetting', { setting, file }) } : undefined;
+  const offBy = (setting: string, some = files): Partial<Origin> | undefined => {
+    const { file = '', value } = settingIn(some)(setting) ?? {};
+    return value === true ? { off: msg('agents.offBySetting', { setting, file }) } : undefined;
   };
   const managedOnly = files.slice(0, 1);
   const hooksOff = offBy('disableAllHooks') ?? offBy('allowManagedHooksOnly', managedOnly);

@@ -10,9 +10,16 @@ import type { SkillDefinition } from '../../skills/skill.ts';
 import type { SkillLocation } from '../../skills/walk-folder.ts';
 import { pathsIn, strictJson } from '../formats/settings-file.ts';
 import type { Agent } from '../model/definition.ts';
+import { settingIn, type Setting } from '../model/entry-tables.ts';
 import { BRACED } from '../model/entry.ts';
 import type { Loader } from '../model/loader.ts';
-import { environmentFrom, joinLayers, variablesOf, type Environment } from '../model/environment.ts';
+import {
+  environmentFrom,
+  joinLayers,
+  sessionKeyFile,
+  variablesAt,
+  type Environment,
+} from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
 import {
   pathNamedBy,
@@ -92,10 +99,7 @@ function claudeView(place: Place): View {
     { file: join(home, 'settings.json') },
   ].map((source) => ({ ...source, data: settings(source.file, strictJson) }));
   const files = sources.filter(({ data }) => data !== undefined);
-  const setting: Setting = (...path) =>
-    files
-      .map(({ file, data }) => ({ file, value: valueAt(data, ...path) }))
-      .find(({ value }) => value !== undefined);
+  const setting = settingIn(files);
   const plugins = pluginRoots(place, setting);
 
   return {
@@ -120,7 +124,7 @@ function claudeView(place: Place): View {
       // A value replaces the shell's, and is taken as it is written: `$PATH` is not expanded.
       const layers = [
         host,
-        ...files.toReversed().map(({ file, data }) => ({ file, env: variablesOf(entriesAt(data, 'env')) })),
+        ...files.toReversed().map(({ file, data }) => ({ file, env: variablesAt(data, 'env') })),
       ];
       const { env, sources } = joinLayers(layers, host);
       const bins = plugins.flatMap(({ plugin, off }) => (plugin && !off ? join(plugin.root, 'bin') : []));
@@ -129,14 +133,11 @@ function claudeView(place: Place): View {
       const isUsers = isInside(sources.get('CLAUDE_CODE_GIT_BASH_PATH') ?? home, home);
       const git = gitBash({ ...host, env: isUsers ? env : host.env });
       const path = [...new Set([...(git?.folders ?? []), ...own, ...bins.filter((bin) => existsSync(bin))])];
-      const restart = msg('agents.restartSession', { agent: claude.name });
-      const keyFile = { path: join(home, 'settings.json'), syntax: 'json', restart } as const;
+      const keyFile = sessionKeyFile(claude.name, join(home, 'settings.json'), 'json');
       return environmentFrom(host, { label: claude.name, path, keyFile, inGitBash: git && true }, layers);
     },
   };
 }
-
-type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
 
 // To Claude Code, `name` is only a label.
 function commandName(skill: SkillDefinition, { steps }: SkillLocation): string {

@@ -1,5 +1,5 @@
 import { basename, join, resolve } from 'node:path';
-import { entriesAt, listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
+import { listAt, textAt, textsAt, valueAt } from '../../files/data.ts';
 import { existsSync } from '../../files/witness.ts';
 import { splitPath } from '../../host/search-path.ts';
 import { msg, type Text } from '../../messages/message.ts';
@@ -9,12 +9,14 @@ import type { Layer } from '../formats/service.ts';
 import { pathsIn, readToml } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import { settingIn, type Source } from '../model/entry-tables.ts';
 import { isSdkDefault } from '../model/entry.ts';
 import type { Field, Loader, Read } from '../model/loader.ts';
 import {
   environmentFrom,
   joinLayers,
-  variablesOf,
+  sessionKeyFile,
+  variablesAt,
   type Environment,
   type KeyFile,
 } from '../model/environment.ts';
@@ -30,11 +32,6 @@ import {
   type View,
 } from '../model/view.ts';
 import { codexEntries } from './codex-entries.ts';
-
-interface Config {
-  file: string;
-  data: unknown;
-}
 
 const MAX_FOLDERS = 2000;
 const CORE_VARIABLES = /^(PATH|SHELL|TMPDIR|TEMP|TMP|HOME|LANG|LC_ALL|LC_CTYPE|LOGNAME|USER)$/i;
@@ -91,7 +88,7 @@ export const codex: Agent = {
 /** Codex lists every skill of a name, so none is hidden. */
 async function codexView(place: Place): Promise<View> {
   const { host, home, project, settings } = place;
-  const read = async (file: string): Promise<Config> => ({ file, data: await readToml(settings, file) });
+  const read = async (file: string): Promise<Source> => ({ file, data: await readToml(settings, file) });
   const user = await read(join(home, 'config.toml'));
   const isTrusted = project?.dirs.some(
     (dir) => textAt(user.data, 'projects', dir, 'trust_level') === 'trusted',
@@ -144,12 +141,12 @@ function envFile({ host, home, settings }: Place): { layer: Layer; keyFile: KeyF
   const written = Object.entries(settings(file, dotenvy(codex.name, host.env)) ?? {});
   return {
     layer: { file, env: Object.fromEntries(written.filter(([name]) => !/^CODEX_/i.test(name))) },
-    keyFile: { path: file, syntax: 'dotenvy', restart: msg('agents.restartSession', { agent: codex.name }) },
+    keyFile: sessionKeyFile(codex.name, file, 'dotenvy'),
   };
 }
 
 /** Of a plugin's cached versions, `local` counts, or else the highest. */
-function pluginRoots({ home, settings }: Place, config: Config): Root[] {
+function pluginRoots({ home, settings }: Place, config: Source): Root[] {
   const order = (dir: string): string =>
     basename(dir)
       .replace(/^local$/, '~')
@@ -177,16 +174,13 @@ function pluginRoots({ home, settings }: Place, config: Config): Root[] {
 }
 
 /** `configs` are in order of precedence. */
-async function codexEnvironment(place: Place, configs: Config[]): Promise<Environment> {
+async function codexEnvironment(place: Place, configs: Source[]): Promise<Environment> {
   const { host, home, project, loginPath } = place;
-  const setting = (...path: string[]): Config | undefined =>
-    configs
-      .map(({ file, data }) => ({ file, data: valueAt(data, ...path) }))
-      .find(({ data }) => data !== undefined);
+  const setting = settingIn(configs);
   const { layer, keyFile } = envFile(place);
   const set = configs.toReversed().map((config) => ({
     file: config.file,
-    env: variablesOf(entriesAt(config.data, 'shell_environment_policy', 'set')),
+    env: variablesAt(config.data, 'shell_environment_policy', 'set'),
   }));
   const layers: Layer[] = [host, layer, ...set];
 
@@ -205,7 +199,7 @@ async function codexEnvironment(place: Place, configs: Config[]): Promise<Enviro
   const withheld = (name: string): Text | undefined => {
     const isSet = set.some(({ env }) => Object.hasOwn(env, name));
     const filter = inForce.find(
-      ({ key, drops, data }) => (!isSet || key === 'include_only') && drops(data, name),
+      ({ key, drops, value }) => (!isSet || key === 'include_only') && drops(value, name),
     );
     return (
       filter &&
@@ -218,13 +212,13 @@ async function codexEnvironment(place: Place, configs: Config[]): Promise<Enviro
     );
   };
 
-  const mode = setting('sandbox_mode')?.data;
-  const profile = textAt(setting('default_permissions')?.data);
+  const mode = setting('sandbox_mode')?.value;
+  const profile = textAt(setting('default_permissions')?.value);
   const hasNetwork = profile
     ? profile === ':danger-full-access' ||
-      setting('permissions', profile, 'network', 'enabled')?.data === true
+      setting('permissions', profile, 'network', 'enabled')?.value === true
     : mode === 'danger-full-access' ||
-      (mode !== 'read-only' && setting('sandbox_workspace_write', 'network_access')?.data === true);
+      (mode !== 'read-only' && setting('sandbox_workspace_write', 'network_access')?.value === true);
 
   // Each command goes through a login shell that has read .bashrc, and Debian's /etc/profile drops the parent's PATH.
   // zsh and fish read all that they do in a terminal, which the host's PATH already shows.

@@ -8,14 +8,13 @@ import { dotenv } from '../formats/env-files.ts';
 import { pathsIn } from '../formats/settings-file.ts';
 import { matchesWildcard } from '../formats/wildcard.ts';
 import type { Agent } from '../model/definition.ts';
+import { settingIn, type Setting } from '../model/entry-tables.ts';
 import { BRACED_OR_BARE, type Entry, type Origin } from '../model/entry.ts';
 import { pluginEntries, type Layout } from '../model/plugin-entries.ts';
 import type { Field, Loader } from '../model/loader.ts';
-import { environmentFrom, type Environment } from '../model/environment.ts';
+import { environmentFrom, sessionKeyFile, type Environment } from '../model/environment.ts';
 import { sessionStart } from '../model/hook.ts';
 import { pathNamedBy, projectRoots, type Place, type Root, type View } from '../model/view.ts';
-
-type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
 
 const REDACTED =
   /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT|^((AZURE_)?CLIENT_ID|DB_URI|CONNECTION_STRING|AWS_DEFAULT_REGION|AZURE_TENANT_ID|SLACK_WEBHOOK_URL|TWILIO_ACCOUNT_SID|DATABASE_URL|GOOGLE_CLOUD_(PROJECT|ACCOUNT)|FIREBASE_PROJECT_ID)$/i;
@@ -79,10 +78,7 @@ function geminiView(place: Place): View {
     ...(start && trust ? [join(start, '.gemini/settings.json')] : []),
     user,
   ];
-  const setting: Setting = (...path) =>
-    files
-      .map((file) => ({ file, value: valueAt(settings(file), ...path) }))
-      .find(({ value }) => value !== undefined);
+  const setting = settingIn(files.map((file) => ({ file, data: settings(file) })));
   const enabled = setting('skills', 'enabled');
   const disabledIn = new Map(
     files.flatMap((file) =>
@@ -253,14 +249,13 @@ function geminiEnvironment(
   const sandbox = setting('tools', 'sandbox')?.value;
   const inContainer =
     sandbox === true ? host.os !== 'darwin' : /^(docker|podman|runsc|lxc)$/.test(textAt(sandbox) ?? '');
-  const restart = msg('agents.restartSession', { agent: gemini.name });
   const given = {
     label: gemini.name,
     withheld,
     unseen: inContainer
       ? msg('agents.elsewhere', { agent: gemini.name, setting: 'tools.sandbox' })
       : undefined,
-    keyFile: { path: own, syntax: 'dotenv', restart, hiddenBy },
+    keyFile: { ...sessionKeyFile(gemini.name, own, 'dotenv'), hiddenBy },
   } as const;
   return environmentFrom(host, given, layers);
 }

@@ -5,7 +5,7 @@ import { existsSync } from '../../files/witness.ts';
 import { msg } from '../../messages/message.ts';
 import { dotenv } from '../formats/env-files.ts';
 import type { Agent } from '../model/definition.ts';
-import { environmentFrom } from '../model/environment.ts';
+import { environmentFrom, sessionKeyFile } from '../model/environment.ts';
 import { borrowed, byName, pathNamedBy, userPath, type Place, type View } from '../model/view.ts';
 
 /** From its manual. It has not been run. */
@@ -38,11 +38,7 @@ async function hermesView({ host, home, project, settings }: Place): Promise<Vie
       }))
     : [];
   const own = [join(home, 'skills'), ...pathsAt('create_dir'), ...pathsAt('external_dirs')];
-  const keyFile = {
-    path: file,
-    syntax: 'dotenv',
-    restart: msg('agents.restartSession', { agent: hermes.name }),
-  } as const;
+  const keyFile = sessionKeyFile(hermes.name, file, 'dotenv');
   return {
     roots: borrowed([...inProject, ...own.map((dir) => ({ dir }))]),
     depth: Infinity,

@@ -79,14 +79,12 @@ export function addedPlugins(place: Place, config: OpenClawConfig): string[] {
   ];
 }
 
-export function whyPluginOff(config: OpenClawConfig, id: string, byDefault: boolean): Text | undefined {
-  return isEnabled(config, id, byDefault) ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
-}
-
-function isEnabled({ data }: OpenClawConfig, id: string, byDefault: boolean): boolean {
+export function whyPluginOff({ data }: OpenClawConfig, id: string, byDefault: boolean): Text | undefined {
   const allowed = textsAt(data, 'plugins', 'allow');
-  if (valueAt(data, 'plugins', 'enabled') === false || textsAt(data, 'plugins', 'deny').includes(id))
-    return false;
-  if (allowed.length > 0 && !allowed.includes(id)) return false;
-  return (valueAt(data, 'plugins', 'entries', id, 'enabled') ?? byDefault) === true;
+  const isEnabled =
+    valueAt(data, 'plugins', 'enabled') !== false &&
+    !textsAt(data, 'plugins', 'deny').includes(id) &&
+    (allowed.length === 0 || allowed.includes(id)) &&
+    (valueAt(data, 'plugins', 'entries', id, 'enabled') ?? byDefault) === true;
+  return isEnabled ? undefined : msg('agents.pluginNotEnabled', { plugin: id });
 }

@@ -11,6 +11,16 @@ export interface Source extends Origin {
   data: unknown;
 }
 
+/** A setting, from the first of an agent's files that has it. */
+export type Setting = (...path: string[]) => { file: string; value: unknown } | undefined;
+
+export function settingIn(sources: readonly Source[]): Setting {
+  return (...path) =>
+    sources
+      .map(({ file, data }) => ({ file, value: valueAt(data, ...path) }))
+      .find(({ value }) => value !== undefined);
+}
+
 export interface Reader {
   /** The servers in the map at these keys. `whyOff` overrules the source for one of them. */
   servers(source: Source, keys: string[], whyOff?: (name: string) => Partial<Origin> | undefined): Entry[];

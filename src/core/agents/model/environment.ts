@@ -1,7 +1,8 @@
+import { entriesAt } from '../../files/data.ts';
 import type { Env, Host } from '../../host/host.ts';
 import { joinPath } from '../../host/search-path.ts';
 import { withVariableNames } from '../../host/variables.ts';
-import type { Text } from '../../messages/message.ts';
+import { msg, type Text } from '../../messages/message.ts';
 import type { Layer, Service } from '../formats/service.ts';
 
 /** Where a program looks, and what is set for it. Holds secrets: never store, log or show it. */
@@ -46,6 +47,11 @@ export interface KeyFile {
   restart: Text;
   /** A file that the agent reads in its place. */
   hiddenBy?: string;
+}
+
+/** That of an agent which reads it when a session starts. */
+export function sessionKeyFile(agent: string, path: string, syntax: KeyFile['syntax']): KeyFile {
+  return { path, syntax, restart: msg('agents.restartSession', { agent }) };
 }
 
 type Given = Pick<Environment, 'label'> &
@@ -104,6 +110,6 @@ export function joinLayers(
 }
 
 /** An object of settings as variables. */
-export function variablesOf(entries: [string, unknown][]): Env {
-  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+export function variablesAt(data: unknown, ...path: string[]): Env {
+  return Object.fromEntries(entriesAt(data, ...path).map(([name, value]) => [name, String(value)]));
 }

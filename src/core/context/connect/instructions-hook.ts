@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { InstructionsHook } from '../../agents/model/hook.ts';
 import { agentHome, type AgentId } from '../../agents/agent.ts';
+import { textOf } from '../../files/disk.ts';
 import type { ScanContext } from '../../host/session.ts';
-import { readText } from '../../files/read-text.ts';
 import { instructionsFile } from '../inventory/records.ts';
 import { elementsOf, nodeAt, scalarAt, type JsonDocument, type JsonPath } from '../../files/json-document.ts';
 import { addToList, removeValue, setValue } from '../../files/json-edit.ts';
@@ -45,9 +45,5 @@ export function instructionsRoute(
 }
 
 function hasInstructions(file: string): boolean {
-  try {
-    return /^(?!\s*\/\/).*"instructions"\s*:/m.test(readText(file).text);
-  } catch {
-    return false;
-  }
+  return /^(?!\s*\/\/).*"instructions"\s*:/m.test(textOf(file) ?? '');
 }

@@ -4,8 +4,8 @@ import type { ScanContext } from '../../host/session.ts';
 import type { AgentId } from '../../agents/agent.ts';
 import { fallbackFile } from '../inventory/records.ts';
 import type { JsonDocument, Syntax } from '../../files/json-document.ts';
-import { powerShellString, selfCommand, shellLine, type SelfCommand } from '../self-command.ts';
-import { shellWord } from '../../text/shell-words.ts';
+import { selfCommand, shellLine, type SelfCommand } from '../self-command.ts';
+import { powerShellString, shellWord } from '../../text/shell-words.ts';
 
 // Far beyond the hook's own deadline: the agent's limit is only the last resort.
 export const HOOK_TIMEOUT_SECONDS = 10;

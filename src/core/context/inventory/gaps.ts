@@ -2,7 +2,7 @@ import { KINDS } from '../../health/kinds/kinds.ts';
 import { isLacking, type Dependency, type DependencyState } from '../../health/report.ts';
 import type { NeedKind } from '../../skills/need.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { nameArgument, needLabel, pathLabel } from './quote.ts';
+import { commandFor, needLabel, pathLabel } from './quote.ts';
 
 /** A required dependency that is not `ok`, told in Skillbar's own words: `reason` and `advice` may quote the skill. */
 export interface Gap {
@@ -53,7 +53,7 @@ export function labelOf({ name, anyOf }: Dependency): string {
 
 /** The command by which the user, and not the agent, reviews and approves an install. */
 export function installCommand(skillName: string): string {
-  return `skillbar install-missing ${nameArgument(skillName) ?? ''}`.trimEnd();
+  return commandFor('install-missing', skillName);
 }
 
 function fixFor(skillName: string, { install, installSource }: Dependency): string | undefined {

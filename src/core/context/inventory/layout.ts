@@ -3,7 +3,7 @@ import { STATUSES, type Status } from '../../health/report.ts';
 import { fullName } from '../../text/full-name.ts';
 import { gapSentences } from './gaps.ts';
 import type { Inventory, InventorySkill } from './inventory.ts';
-import { defuse, nameArgument, nameLabel, pathLabel } from './quote.ts';
+import { commandFor, defuse, nameLabel, pathLabel } from './quote.ts';
 
 /** A skill in the words that the text uses, each safe to print. */
 export interface Row {
@@ -97,7 +97,7 @@ export function integrationLines({ integrations = [] }: Inventory, room: number)
     const name = fullName(each);
     const note =
       gapSentences(name, each.gaps).join(' ') ||
-      `Its settings are not usable. See \`${statusCommand(name)}\`.`;
+      `Its settings are not usable. See \`${commandFor('status', name)}\`.`;
     const head = `- [${each.status}] ${KIND_NOUNS[each.kind ?? 'plugin']}`;
     const group = groups.get(head + note) ?? { head, note, names: [] };
     groups.set(head + note, group);
@@ -115,10 +115,6 @@ export function integrationLines({ integrations = [] }: Inventory, room: number)
     return fits ? line : [];
   });
   return unnamed > 0 ? [...lines, more(unnamed)] : lines;
-}
-
-function statusCommand(name: string): string {
-  return `skillbar status ${nameArgument(name) ?? ''}`.trimEnd();
 }
 
 export function leftOutLine(count: number): string {

@@ -22,10 +22,10 @@ export function needLabel(name: string): string {
   return name.length <= 40 && FEW_WORDS.test(name) ? `"${name}"` : '(name withheld)';
 }
 
-/** The name as an argument of a `skillbar` command, or undefined when no shell could be trusted with it. */
-export function nameArgument(name: string): string | undefined {
-  if (BARE_NAME.test(name)) return name;
-  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u.test(name) ? `'${name}'` : undefined;
+/** A `skillbar` command for a skill, without a name that no shell could be trusted with. */
+export function commandFor(command: string, name: string): string {
+  if (BARE_NAME.test(name)) return `skillbar ${command} ${name}`;
+  return `skillbar ${command}${/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u.test(name) ? ` '${name}'` : ''}`;
 }
 
 /** A path, exact unless it holds marks that could break out of the text. */

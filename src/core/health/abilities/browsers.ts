@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { Ability } from '../../catalog/abilities.ts';
 import { entriesAt, listAt, textAt } from '../../files/data.ts';
-import { attempt, entriesOf, realPathOf, statOf, textOf } from '../../files/disk.ts';
+import { entriesOf, jsonOf, realPathOf, statOf, textOf } from '../../files/disk.ts';
 import type { Host } from '../../host/host.ts';
 import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
@@ -57,7 +57,7 @@ async function playwrightBuild(at: Inspection, browser: string, tool: Tool): Pro
     : packageNear(tool.path, 'playwright-core');
   if (!core) return undefined;
   // A headless Chromium is a build of its own. Either will do, since one command fetches both.
-  const builds = listAt(jsonIn(join(core, 'browsers.json')), 'browsers').filter((each) =>
+  const builds = listAt(jsonOf(join(core, 'browsers.json')), 'browsers').filter((each) =>
     [browser, `${browser}-headless-shell`].includes(textAt(each, 'name') ?? ''),
   );
   const revisions = builds.flatMap((each) => [
@@ -87,7 +87,7 @@ function puppeteerBuild(at: Inspection, browser: string, { path }: Tool): Build 
   const revisions =
     textOf(join(core, 'lib/cjs/puppeteer/revisions.js')) ?? textOf(join(core, 'lib/puppeteer/revisions.js'));
   const version = new RegExp(`\\b${browser}: *['"]([\\d.]+)`).exec(revisions ?? '')?.[1];
-  const manifest = jsonIn(join(path, 'package.json'));
+  const manifest = jsonOf(join(path, 'package.json'));
   const program = textAt(manifest, 'bin') ?? textAt(manifest, 'bin', 'puppeteer');
   if (!version || !program) return undefined;
   return {
@@ -116,8 +116,4 @@ function cacheFolder({ os, env, home }: Host): string {
 
 function nodeOf(at: Inspection): string {
   return firstExecutable(at, 'node') ?? 'node';
-}
-
-function jsonIn(file: string): unknown {
-  return attempt((): unknown => JSON.parse(textOf(file) ?? ''));
 }

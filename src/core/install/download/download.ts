@@ -16,7 +16,7 @@ export interface DownloadOptions {
   env: Env;
   decompressor?: string;
   signal: AbortSignal;
-  log(text: string): void;
+  log(this: void, text: string): void;
   /** For the file as it arrives. Unpacked it may be `UNPACKED_RATIO` times that. */
   maxBytes?: number;
 }
@@ -33,8 +33,7 @@ export async function download(
   task: DownloadTask,
   options: DownloadOptions,
 ): Promise<string[]> {
-  const { os } = options;
-  const log = (text: string): void => options.log(text);
+  const { os, log } = options;
   const staging = join(dirname(task.target), `.skillbar-download-${recording.open.run}`);
   await recording.update({ scratch: [staging] }, [dirname(task.target)]);
   const unpacked = await fetchInto(staging, task, options);
@@ -42,13 +41,8 @@ export async function download(
   const bins = task.bins.map((bin) => ({ name: basename(bin), path: locate(unpacked, bin, os) }));
   const commands = bins.map(({ path }) => path);
   for (const path of commands) chmodSync(join(unpacked, path), 0o755);
-  const kept = await moveIn(recording, {
-    unpacked,
-    target: task.target,
-    old: join(staging, 'old'),
-    commands,
-    log,
-  });
+  const old = join(staging, 'old');
+  const kept = await moveIn(recording, { unpacked, target: task.target, old, commands, log });
   log(`Put it in ${task.target}`);
   for (const { name, path } of bins)
     await linkCommand(recording, join(task.target, path), join(task.linkInto, name), log);
@@ -57,8 +51,7 @@ export async function download(
 
 /** Fetches, checks and unpacks within `staging`. Returns the folder that holds the result. */
 export async function fetchInto(staging: string, source: Source, options: DownloadOptions): Promise<string> {
-  const { os, env, signal, maxBytes = MAX_BYTES } = options;
-  const log = (text: string): void => options.log(text);
+  const { os, env, signal, log, maxBytes = MAX_BYTES } = options;
   const [archive, unpacked] = [join(staging, 'archive'), join(staging, 'new')];
   mkdirSync(unpacked, { recursive: true });
   log(`Downloading ${source.url}`);

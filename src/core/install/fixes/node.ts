@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { isPackageName } from '../../catalog/managers/list.ts';
 import { scriptOptions } from '../../catalog/managers/npm.ts';
-import { attempt, statOf, textOf } from '../../files/disk.ts';
+import { entriesAt } from '../../files/data.ts';
+import { jsonOf, statOf } from '../../files/disk.ts';
 import type { Dependency } from '../../health/report.ts';
 import { msg } from '../../messages/message.ts';
 import type { Skill } from '../../skills/skill.ts';
@@ -87,8 +88,6 @@ export async function nodeLibraryFix(
 }
 
 function listedIn(folder: string): string[] {
-  const text = textOf(join(folder, 'package.json'));
-  const manifest =
-    text === undefined ? undefined : attempt(() => JSON.parse(text) as Record<string, object> | null);
-  return Object.keys({ ...manifest?.dependencies, ...manifest?.devDependencies });
+  const manifest = jsonOf(join(folder, 'package.json'));
+  return ['dependencies', 'devDependencies'].flatMap((key) => entriesAt(manifest, key).map(([name]) => name));
 }

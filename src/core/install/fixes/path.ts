@@ -5,8 +5,7 @@ import { isInApp } from '../../host/usual-folders.ts';
 import { msg } from '../../messages/message.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { shellWord } from '../../text/shell-words.ts';
-import { quoted } from '../describe-task.ts';
+import { powerShellString, shellWord } from '../../text/shell-words.ts';
 import type { Fix, PathTask } from '../plan.ts';
 import { makeFix, type Candidate, type ToolNeed } from './fix.ts';
 import type { Machine } from './machine.ts';
@@ -112,7 +111,7 @@ function pathTask(host: Host, folder: string): PathTask | undefined {
   if (host.os === 'win32') {
     // As it is stored: the expanded value would freeze each %NAME% in it.
     const stored = "(Get-Item HKCU:\\Environment).GetValue('Path', '', 'DoNotExpandEnvironmentNames')";
-    const line = `Set-ItemProperty HKCU:\\Environment Path (${quoted(`${folder};`)} + ${stored}) -Type ExpandString`;
+    const line = `Set-ItemProperty HKCU:\\Environment Path (${powerShellString(`${folder};`)} + ${stored}) -Type ExpandString`;
     return folder.includes(';') ? undefined : { kind: 'path', folder, line };
   }
   const rules = rulesOf(host);

@@ -8,7 +8,7 @@ import { verifyStep, stillFound } from './verify.ts';
 
 export type Ending = Pick<InstallJob, 'state' | 'message' | 'newest' | 'cause'>;
 
-interface Aftermath {
+interface FinishedCall {
   result: CallResult;
   /** The scan after the call. There is none when it was cancelled or could not start. */
   checked: Promise<Scan | undefined>;
@@ -20,7 +20,7 @@ interface Aftermath {
 /** Says how a call ends for one job. Undefined: it is up to its follow-ups. */
 export async function conclude(
   entry: Queued & { scan: Scan; stopper: AbortController },
-  { result, checked, isShared, signal }: Aftermath,
+  { result, checked, isShared, signal }: FinishedCall,
 ): Promise<Ending | 'again' | undefined> {
   const { step } = entry.job;
   const { outcome, cause, error, caveat } = result;

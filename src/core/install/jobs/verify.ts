@@ -3,12 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import { allRows, type Dependency } from '../../health/report.ts';
 import type { Scan } from '../../health/scanned.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
+import { commandFolders } from '../../host/usual-folders.ts';
 import { commaList, msg, type Text } from '../../messages/message.ts';
 import { needKey } from '../../skills/need.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
 import { fullName } from '../../text/full-name.ts';
 import type { PastJob } from '../install-job.ts';
-import { commandFolders } from '../link-command.ts';
 import type { Step, UndoTask } from '../plan.ts';
 import { isFirstOnPath } from '../fixes/path.ts';
 
@@ -51,7 +51,7 @@ export function verifyStep(step: Step, code: number, scan: Scan): Verification {
   return { ...failed(msg('install.newestTooOld', { tool, version, wanted })), newest };
 }
 
-/** The verified once the follow-ups of a step that landed have ended. */
+/** The verification once the follow-ups of a step that landed have ended. */
 export function verifyAgain(step: Step, scan: Scan): Verification {
   const lacking = dependenciesOf(step, scan).find((each) => !works(each));
   const folder = step.leaves?.folder;

@@ -1,5 +1,6 @@
 import { AGENT_NAMES } from '../../agents/agent.ts';
 import { readOpenClawConfig } from '../../agents/known/openclaw-config.ts';
+import { groupBy } from '../../text/group-by.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import type { Dependency } from '../../health/report.ts';
 import type { Advice } from '../../health/results.ts';
@@ -18,7 +19,6 @@ import { recipesFor } from '../fixes/skill.ts';
 import { hasOwnRemedy, isInstallable, type Choice, type Gap } from '../gap.ts';
 import { signingInWith } from '../keys/agent-login.ts';
 import type { Fix, Unfixable } from '../plan.ts';
-import { groupBy } from './choose-fixes.ts';
 import { refsOf } from './lay-out.ts';
 
 /** For each gap, the command that would fix it here, or else advice. */
@@ -65,7 +65,7 @@ export function unfixableOf(machine: Machine, choices: Choice[]): Unfixable[] {
       };
     }),
   );
-  return groupBy(each, ({ need, why, advice }) => JSON.stringify([need, why, advice]))
+  return [...groupBy(each, ({ need, why, advice }) => JSON.stringify([need, why, advice])).values()]
     .map((group) => ({
       ...group[0],
       skills: group.flatMap(({ skills }) => skills),

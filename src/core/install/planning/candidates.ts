@@ -8,7 +8,7 @@ import { clearingOf, remedyFixes, repairOf } from '../fixes/repair.ts';
 import { reachingService } from '../fixes/service.ts';
 import { recipesFor, toolFixes } from '../fixes/skill.ts';
 import { isInstallable, isPythonLibrary, type Gap } from '../gap.ts';
-import { withHindsight } from './dead-ends.ts';
+import { avoidingDeadEnds } from './dead-ends.ts';
 import { libraryFixes, sparingLibraries, type Bounds } from './python-libraries.ts';
 
 /** Every fix for gaps that are alike, and why each other recipe would not work. */
@@ -22,7 +22,7 @@ export async function candidatesFor(
   if (!isInstallable(gap.dependency) || gap.dependency.selectedBy || isUnheardOf(machine, gap)) return [];
   const found = reachingService(machine, gaps, await recipeFixes(machine, gap, bounds));
   const spared = await sparingLibraries(machine, bounds, await withAddOns(machine, gaps, found));
-  return withHindsight(machine, gap.dependency, spared);
+  return avoidingDeadEnds(machine, gap.dependency, spared);
 }
 
 /** A missing command that neither the catalog nor the skill can install, as most of a large scan's are. */

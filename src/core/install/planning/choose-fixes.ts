@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/group-by.ts';
 import type { PickedSkill } from '../../health/scanned.ts';
 import { KINDS } from '../../health/kinds/kinds.ts';
 import { chainOf, COST, keyOf, rank, refusalsOf, rootLineOf, tierOf } from '../fixes/fix.ts';
@@ -19,7 +20,7 @@ export async function chooseFixes(
 ): Promise<Choice[]> {
   const bounds = sharedBounds(rows);
   const choices = await Promise.all(
-    groupBy(gaps, (gap) => likenessOf(machine, gap)).map(async (alike): Promise<Choice> => {
+    [...groupBy(gaps, (gap) => likenessOf(machine, gap)).values()].map(async (alike): Promise<Choice> => {
       const candidates = await candidatesFor(machine, alike, bounds);
       return {
         gaps: alike,
@@ -30,15 +31,6 @@ export async function chooseFixes(
     }),
   );
   return withSharedFirst(choices);
-}
-
-export function groupBy<Item>(items: Item[], keyFor: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** All that decides a gap's fix, so that it is worked out once for the gaps that are alike. */

@@ -11,7 +11,7 @@ import type { PastJob } from '../install-job.ts';
 const REMEMBERED_MS = 24 * 3600 * 1000;
 
 /** Learns from the last day's jobs: that sudo refuses this user, and that a manager's newest release is the wrong one. */
-export async function withHindsight(
+export async function avoidingDeadEnds(
   machine: Machine,
   dependency: Dependency,
   candidates: Candidate[],

@@ -2,7 +2,7 @@ import { argumentsFor, programOf, RULES, type Manager } from '../../catalog/mana
 import type { Preview } from '../../catalog/managers/rules.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { toolboxFor } from '../../host/toolbox.ts';
-import { commaList, msg, type Text } from '../../messages/message.ts';
+import { msg, someOf, type Text } from '../../messages/message.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { rulesOf } from '../calls.ts';
 import type { Step } from '../plan.ts';
@@ -65,11 +65,8 @@ export async function withFootprint(
 export function footprintText(footprint: Footprint, size: (bytes: number) => string): Text[] {
   const { download, disk = 0, uncounted, alsoInstalls, alsoUpgrades } = footprint;
   const some = (all: string[]): { count: number; names: Text } => {
-    const first = commaList(all.slice(0, MAX_NAMES).map((name) => oneLine(name, 60)));
-    return {
-      count: all.length,
-      names: all.length > MAX_NAMES ? msg('common.andMore', { first, more: all.length - MAX_NAMES }) : first,
-    };
+    const names = all.map((name) => oneLine(name, 60));
+    return { count: all.length, names: someOf(names, MAX_NAMES) };
   };
   return [
     download !== undefined &&

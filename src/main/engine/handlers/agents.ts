@@ -1,4 +1,4 @@
-import { AGENT_IDS, AGENT_NAMES } from '../../../core/agents/agent.ts';
+import { AGENT_IDS } from '../../../core/agents/agent.ts';
 import type { Connection } from '../../../core/context/connect/connect.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';
@@ -11,10 +11,7 @@ export function agentHandlers(
   return {
     'agents:read': async () => {
       const { agentStatuses } = await import('../../../core/context/connect/connect.ts');
-      return agentStatuses(await monitor.latest()).map((status) => ({
-        ...status,
-        name: AGENT_NAMES[status.agent],
-      }));
+      return agentStatuses(await monitor.latest());
     },
     'agents:offer': async ({ agent: wanted, connect }) => {
       const agent = AGENT_IDS.find((id) => id === wanted);
