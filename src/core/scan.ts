@@ -46,7 +46,11 @@ export async function scan(session: Session, onDeclared?: (early: Scan) => Promi
       return snapshotOf(context, withUses({ ...results, problems }, context), read);
     };
     const stored = await readSnapshot(context);
-    if (stored) return finish(stored.results, stored.reads);
+    if (stored) {
+      const programs = new Map(found.skills.map(({ path, program }) => [path, program]));
+      for (const { subject } of stored.results.subjects) subject.program = programs.get(subject.path);
+      return finish(stored.results, stored.reads);
+    }
 
     const early = checkContext(context, found.skills);
     // Programs answer while inference runs.

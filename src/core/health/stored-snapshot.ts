@@ -7,6 +7,7 @@ import { swapFile } from '../files/swap-file.ts';
 import { isUnchanged, unnoted, type Reads } from '../files/witness.ts';
 import type { ScanContext, Session } from '../host/session.ts';
 import { isLocationVariable, kindOfValue } from '../host/variables.ts';
+import type { Subject } from '../skills/skill.ts';
 import { snapshotFiles } from '../store/cache.ts';
 import { asAscii, jsonItems } from '../text/json.ts';
 import { shortHash } from '../text/short-hash.ts';
@@ -78,13 +79,21 @@ function* piecesOf(head: object, { subjects, ...rest }: Results): Generator<stri
   };
   const stored = subjects.map((result) => ({
     ...result,
-    // Inference is done with the hints, and a hook's command line may hold a token.
-    subject: { ...result.subject, hints: [] },
+    subject: withoutShellText(result.subject),
     checks: result.checks.map((check) => ({ ...check, findings: check.findings.map(placeOf) })),
   }));
   yield asAscii(`${JSON.stringify(head)}\n${JSON.stringify(rest).slice(0, -1)},"subjects":[`);
   for (const piece of jsonItems(stored)) yield asAscii(piece);
   yield asAscii(`],"findings":[${[...table.keys()].join()}]}`);
+}
+
+// It may hold a password. Inference is done with it, and a run takes its template from the skill's file.
+function withoutShellText({ program, ...subject }: Subject): Subject {
+  return {
+    ...subject,
+    hints: [],
+    program: program?.kind === 'template' ? { ...program, source: '' } : program,
+  };
 }
 
 function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {

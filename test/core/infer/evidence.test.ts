@@ -62,7 +62,20 @@ test("a script's password is in no report and in no file of Skillbar's", async (
     'skills/store/scripts/go.sh',
     'redis-cli -a hunter2 ping\nmongosh -p hunter2\n7z x -phunter2 a.7z\n',
   );
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'mongosh -p hunter2' }] }] };
+  home.skill('hooked', { hooks });
+  home.skill('allowed', { 'allowed-tools': 'Bash(redis-cli -a hunter2 ping, KEY=hunter2 jq), Bash(sox:*)' });
+  home.write(
+    'skills/ping.SKILL.md',
+    '---\nname: ping\ndescription: x\n---\n## Execution\n```bash\necho hunter2\n```\n',
+  );
   const report = JSON.stringify(await home.health());
+  expect(report).toContain('"sox"');
+  // The second run finds a snapshot.
+  for (let runs = 0; runs < 2; runs++)
+    expect((await home.cli(['--dir', home.skills, 'invoke', 'ping', '--yes', '--no-sandbox'])).stdout).toBe(
+      'hunter2\n',
+    );
   expect(report).toContain('redis-cli -a …');
   const stored = readdirSync(join(home.dir, '.skillbar'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

@@ -73,11 +73,16 @@ function readCapabilities(field: Field | undefined): string[] {
   return [...textsOf(field), ...named];
 }
 
+/** Of `Bash(redis-cli -a PASSWORD)` only the command counts, and hints are cached. */
+function withoutArguments(text: string): string {
+  return text.replace(/(?<=\b(?:Bash|shell)\()[^)]*/gi, (all) => all.replace(/(?<=[^\s,][\s=])[^,]+/g, '…'));
+}
+
 function readHints(root: Field): Hint[] {
   return (['compatibility', 'allowed-tools'] as const).flatMap((key) => {
     const field = child(root, looseKey(key));
     const text = Array.isArray(field?.value) ? textsOf(field).join(', ') : proseOf(field);
-    return field && text ? [{ key, text, line: lineOf(field) }] : [];
+    return field && text ? [{ key, text: withoutArguments(text), line: lineOf(field) }] : [];
   });
 }
 

@@ -1,10 +1,12 @@
 import { createBreather } from '../../process/breathe.ts';
 import type { Session } from '../../host/session.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
+import { packageFile } from '../../files/package-files.ts';
 import { bytesOf, fileIdentity, lstatSync } from '../../files/witness.ts';
 import { addEntrypoint } from '../entrypoint.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 import { inFolder, type SkillFiles } from '../skill-files.ts';
-import type { Skill } from '../skill.ts';
+import type { Skill, SkillDefinition } from '../skill.ts';
 
 export interface LoadedSkill<Extra>
   extends Pick<ParsedSkill, 'definition'>, Pick<Skill, 'bare' | 'stamp' | 'digest'> {
@@ -35,7 +37,7 @@ export async function loadSkills<Extra>(
     const found = inFolder(files.dir, files.fileName);
     const others = [files.manifest, files.codexFile].map((file) => file && fileIdentity(file)).join();
     const main = fileIdentity(files.path);
-    const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found} ${files.format}`;
+    const stamp = `${main} ${others}${files.secondManifest ?? ''} ${found === files.path ? '' : found}`;
     let stored = cache.get(files.path, stamp);
     if (!stored) {
       onProgress?.({ stage: 'reading', done, total: all.length });
@@ -46,14 +48,20 @@ export async function loadSkills<Extra>(
       const { definition, digest } = parsed;
       stored = { definition, digest, extra: derive?.(parsed, files) };
       // A failure to read says nothing about the file, and may be over by the next scan.
-      if (!definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE'))
-        cache.set(files.path, stamp, stored);
-      else if (isGone(found)) continue;
+      const isUnread = definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE');
+      if (isUnread && isGone(found)) continue;
+      if (!isUnread && !mayHoldPassword(definition)) cache.set(files.path, stamp, stored);
     }
     const definition = addEntrypoint(stored.definition, 'warning');
     loaded.set(files.path, { ...stored, definition, stamp, bare: files.bare, bytes: bytesOf(main) });
   }
   return loaded;
+}
+
+/** It has shell text of its own, and is not one of Skillbar's examples. */
+function mayHoldPassword({ program, hints, path }: SkillDefinition): boolean {
+  const hasShellText = program?.kind === 'template' || hints.some(({ key }) => key === 'hooks');
+  return hasShellText && !isInside(path, realPathOf(packageFile('skills')));
 }
 
 function isGone(path: string): boolean {
