@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI } from '../support/home.ts';
+import { CLI, requires } from '../support/home.ts';
 import { isAlive } from '../support/is-alive.ts';
 import { creates } from '../support/machine.ts';
 import { hooksOf, makeAgentHome, serverScript } from '../support/servers.ts';
@@ -51,6 +51,22 @@ describe('a broken server', () => {
     ]);
     expect(await json(home, 'mute', 'shop-db')).toMatchObject({ attention: 0 });
     expect((await home.cli(['health', '--strict', '--baseline', file])).exitCode).toBe(0);
+  });
+
+  test('is muted apart from a skill of its name', async () => {
+    const home = broken();
+    home.skill('shop-db', requires({ bins: ['zloom'] }), '', '.claude/skills');
+    const mutedAfter = async (...args: string[]) => {
+      await home.cli(args);
+      const { skills, integrations } = await json(home, 'health');
+      return [...skills, ...integrations].filter(({ muted }) => muted).map(({ kind = 'skill' }) => kind);
+    };
+    expect(await mutedAfter('mute', 'mcp-server/shop-db')).toEqual(['mcp-server']);
+    expect(await mutedAfter('unmute', 'shop-db')).toEqual([]);
+    home.config({ skills: { 'shop-db': { muted: true } } });
+    expect(await mutedAfter('list')).toEqual(['skill']);
+    expect(await mutedAfter('mute', 'shop-db')).toEqual(['skill', 'mcp-server']);
+    expect(await mutedAfter('unmute', 'shop-db')).toEqual(['mcp-server']);
   });
 
   test('takes its key from set-key', async () => {

@@ -8,7 +8,7 @@ import { msg } from '../../core/messages/message.ts';
 import type { Scan } from '../../core/health/scanned.ts';
 import { scan } from '../../core/scan.ts';
 import { skillSettings } from '../../core/store/config.ts';
-import { fullName } from '../../core/text/full-name.ts';
+import { fullName, settingsName } from '../../core/text/full-name.ts';
 import { answer, sessionOf } from '../terminal/global-options.ts';
 import { said } from '../terminal/output.ts';
 import { someOf } from '../report/wording.ts';
@@ -44,7 +44,7 @@ async function changeMuting(
   await setMuted(current.session.places, names, muted, current);
 
   const attention = rows.filter((row) =>
-    needsAttention(names.includes(fullName(row)) ? { ...row, muted } : row),
+    needsAttention(names.includes(settingsName(row)) ? { ...row, muted } : row),
   ).length;
   answer(command, { skills: names, muted, attention }, () => [
     said(muted ? 'cli.muted' : 'cli.unmuted', { names: someOf(names), attention }),
@@ -55,16 +55,20 @@ function namesFor(current: Scan, name: string, muted: boolean): string[] {
   const rows = allRows(current.report);
   // A skill that is gone can still be unmuted.
   if (!muted && skillSettings(current.config, { name }).muted === true) {
-    return [name, ...rows.filter((row) => row.name === name && row.muted).map(fullName)];
+    return [name, ...current.report.skills.filter((row) => row.name === name && row.muted).map(fullName)];
   }
-  const matches = name.includes('*') ? rows.map(fullName).filter((each) => matchesWildcard(each, name)) : [];
-  return matches.length > 0 ? matches : [fullName(pickSubject(current, name).row)];
+  const matches = rows.filter((row) =>
+    name.includes('*')
+      ? [fullName(row), settingsName(row)].some((each) => matchesWildcard(each, name))
+      : !muted && row.muted && fullName(row) === name,
+  );
+  return (matches.length > 0 ? matches : [pickSubject(current, name).row]).map(settingsName);
 }
 
 /** One that works is not muted, so that its loss is still told. */
 function namesOfAgent(rows: readonly SkillReport[], agent: string, muted: boolean): string[] {
   const its = rows.filter(({ cameWith, status }) => cameWith === agent && status !== 'shadowed');
-  if (its.length > 0) return its.filter((row) => (muted ? needsAttention(row) : row.muted)).map(fullName);
+  if (its.length > 0) return its.filter((row) => (muted ? needsAttention(row) : row.muted)).map(settingsName);
   throw new SkillbarError(
     'ERR_SKILL_NOT_FOUND',
     msg('cli.noneCameWith', { agent }),

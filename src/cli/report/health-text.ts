@@ -1,4 +1,5 @@
 import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
+import { foldedUnder, mostUrgentFirst } from '../../core/health/order.ts';
 import {
   allRows,
   needsAttention,
@@ -56,14 +57,8 @@ export function healthText(report: Report, { all, home }: HealthView): string[] 
 
 /** What the user added and is broken, in a line each. */
 function problemLines(rows: readonly SkillReport[], label: Label): string[] {
-  const broken = rows.filter((row) => needsAttention(row) && !row.cameWith);
-  const shown = broken
-    .toSorted(
-      (a, b) =>
-        (b.lastUsedAt ?? '').localeCompare(a.lastUsedAt ?? '') ||
-        STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status),
-    )
-    .slice(0, MOST_ROWS);
+  const broken = rows.filter((row) => needsAttention(row) && !foldedUnder(row, failedAt(row)));
+  const shown = mostUrgentFirst(broken, failedAt).slice(0, MOST_ROWS);
   const names = shown.map((row) => clip(label(row), MAX_NAME_CELLS));
   const room = process.stdout.isTTY ? columns() - Math.max(...names.map(widthOf)) - 6 : Infinity;
   const lines = shown.map((row, index) => [
@@ -72,6 +67,11 @@ function problemLines(rows: readonly SkillReport[], label: Label): string[] {
   ]);
   const more = broken.length - shown.length;
   return [...table(lines), ...(more > 0 ? [`  ${said('cli.moreBroken', { count: more })}`] : [])];
+}
+
+/** A report has no losses, and no time for a failure but that of the skill's last use. */
+function failedAt(row: SkillReport): string | undefined {
+  return causesOf(row).some(({ origin }) => origin === 'observed') ? (row.lastUsedAt ?? '0') : undefined;
 }
 
 function useOf({ lastUsedAt }: SkillReport): string | undefined {
@@ -94,8 +94,8 @@ function summaryOf(row: SkillReport): string {
 /** The user never chose these, so each agent's take one line. */
 function builtInLines(rows: readonly SkillReport[]): string[] {
   const counts = new Map<AgentId, number>();
-  for (const { cameWith } of rows.filter(needsAttention))
-    if (cameWith) counts.set(cameWith, (counts.get(cameWith) ?? 0) + 1);
+  for (const agent of rows.filter(needsAttention).map((row) => foldedUnder(row, failedAt(row))))
+    if (agent) counts.set(agent, (counts.get(agent) ?? 0) + 1);
   return [...counts].map(
     ([agent, count]) => `  ${said('cli.cameWithBroken', { count, agent: AGENT_NAMES[agent] })}`,
   );

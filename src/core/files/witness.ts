@@ -11,7 +11,7 @@ import {
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { shortHash } from '../text/short-hash.ts';
-import { valueAt } from './data.ts';
+import { entriesAt, valueAt } from './data.ts';
 
 // Every read of a scan goes through this file. The record tells whether another scan would find the same, and what to watch.
 
@@ -100,14 +100,15 @@ export function noteExpiry(time: number): void {
 
 /**
  * For a JSON file that its owner rewrites all day, such as ~/.claude.json: of what `read` parses,
- * the caller uses only the values at `keys`.
+ * the caller uses only the values at `keys`. `*` stands for every key that leads to a value which is not empty.
  */
 export function readPart<Data>(file: string, keys: string[][], read: () => Data): Data {
   const identity = settledIdentity(file, 'contents');
   const data = unnoted(file, read);
   for (const reads of records) {
     if (data === undefined) reads.contents[file] ??= identity;
-    else reads.parts.push({ file, identity, keys, hash: hashOf(data, keys) });
+    else if (!reads.parts.some((part) => part.file === file && part.keys === keys))
+      reads.parts.push({ file, identity, keys, hash: hashOf(data, keys) });
   }
   return data;
 }
@@ -123,7 +124,15 @@ export function unnoted<Data>(file: string, read: () => Data): Data {
 }
 
 function hashOf(data: unknown, keys: string[][]): number {
-  return shortHash(JSON.stringify(keys.map((path) => valueAt(data, ...path))));
+  return shortHash(JSON.stringify(keys.map((path) => partAt(data, path))));
+}
+
+function partAt(data: unknown, path: string[]): unknown {
+  const at = path.indexOf('*');
+  if (at === -1) return valueAt(data, ...path);
+  return entriesAt(data, ...path.slice(0, at))
+    .map(([key, value]) => [key, valueAt(value, ...path.slice(at + 1))])
+    .filter(([, part]) => part === true || Object.keys(part ?? {}).length > 0);
 }
 
 function hashOfFile(file: string, keys: string[][]): number | undefined {

@@ -2,7 +2,15 @@ import { basename } from 'node:path';
 import type { AgentId } from '../agents/agent.ts';
 import { needKey } from '../skills/need.ts';
 import { fullName } from '../text/full-name.ts';
-import { allRows, isInUse, isLacking, type Dependency, type DependencyState, type Report } from './report.ts';
+import {
+  allRows,
+  needsAttention,
+  isInUse,
+  isLacking,
+  type Dependency,
+  type DependencyState,
+  type Report,
+} from './report.ts';
 
 /** For each skill's path, the required dependencies that worked when last checked, and the tool that met each. */
 export type Working = Record<string, Record<string, string>>;
@@ -85,6 +93,8 @@ export function findLosses(before: Working, report: Report): { working: Working;
       .filter((skill) => skill.muted)
       .map(fullName),
   );
+  // A skill and a server may share a name.
+  for (const row of allRows(report).filter(needsAttention)) muted.delete(fullName(row));
   const told = [...losses.values()]
     .map((loss) => ({
       ...loss,

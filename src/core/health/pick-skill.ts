@@ -3,9 +3,9 @@ import { attempt } from '../files/disk.ts';
 import { allOf, commaList, msg, oneOf, sentences } from '../messages/message.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import type { Integration, Skill } from '../skills/skill.ts';
-import { fullName } from '../text/full-name.ts';
+import { fullName, settingsName } from '../text/full-name.ts';
 import { loosely, nearestNames } from '../text/nearest-names.ts';
-import { isBroken, type Report } from './report.ts';
+import { isBroken, needsAttention, type Report } from './report.ts';
 import { withSkills, withSubjects, type PickedSkill, type Scan } from './scanned.ts';
 
 /** The skill that a user means by a name or a path. Of several with that name, the one that is in use. */
@@ -13,7 +13,7 @@ export function pickSkill({ skills, report }: Pick<Scan, 'skills' | 'report'>, n
   return pickAmong(withSkills({ skills, report }), skills, report, name);
 }
 
-/** The same among integrations too. Where a skill and a server share a name, `kind` decides, or else which is broken. */
+/** The same among integrations too. Where a skill and a server share a name, `kind` decides, or `KIND/NAME`, or else which is broken. */
 export function pickSubject(
   { subjects, report }: Pick<Scan, 'subjects' | 'report'>,
   name: string,
@@ -22,10 +22,12 @@ export function pickSubject(
   const all = withSubjects({ subjects, report });
   const among = (rows: PickedSkill[]): PickedSkill => pickAmong(rows, subjects, report, name, kind);
   if (kind) return attempt(() => among(all.filter(({ row }) => row.kind === kind))) ?? among(all);
-  const rank = ({ row }: PickedSkill): number => Number(!isBroken(row));
+  const rank = ({ row }: PickedSkill): number => Number(!isBroken(row)) + Number(!needsAttention(row));
   const picked = among(all);
   const namesakes = all.filter(
-    ({ row }) => fullName(row) === fullName(picked.row) && row.kind !== picked.row.kind,
+    ({ row }) =>
+      fullName(row) === fullName(picked.row) &&
+      (row.kind === picked.row.kind ? row.kind !== undefined : !name.includes(`${picked.row.kind}/`)),
   );
   return picked.skill.path === name
     ? picked
@@ -40,7 +42,7 @@ function pickAmong(
   kind?: Integration['kind'],
 ): PickedSkill {
   const tests: ((skill: Skill) => boolean)[] = [
-    (skill) => !skill.bundled && (fullName(skill) === name || skill.path === name),
+    (skill) => !skill.bundled && [fullName(skill), settingsName(skill), skill.path].includes(name),
     (skill) => skill.name === name || skill.path === name,
     (skill) => [fullName(skill), skill.name].some((each) => loosely(each) === loosely(name)),
   ];

@@ -1,6 +1,6 @@
 import { skillSettings, type Config } from '../store/config.ts';
 import type { Places } from '../store/places.ts';
-import { fullName, type Named } from '../text/full-name.ts';
+import { inheritsSettings, settingsName, type Named } from '../text/full-name.ts';
 
 export type Decision = 'confirm' | 'dismiss' | 'reset';
 
@@ -13,12 +13,12 @@ export async function decideNeed(
   decision: Decision,
 ): Promise<void> {
   const { editConfig } = await import('../store/config-file.ts');
-  const inherited = skill.plugin ? skillSettings(config, { name: skill.name }) : {};
+  const inherited = inheritsSettings(skill) ? skillSettings(config, { name: skill.name }) : {};
   const edit = (
     list: 'confirmed' | 'dismissed',
     holds: boolean,
   ): Parameters<typeof editConfig>[1][number] => ({
-    path: ['skills', fullName(skill), list],
+    path: ['skills', settingsName(skill), list],
     value: (old: unknown) => {
       const before = Array.isArray(old) ? (old as unknown[]) : (inherited[list] ?? []);
       const keys = [...before.filter((key) => key !== needKey), ...(holds ? [needKey] : [])];

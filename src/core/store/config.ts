@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../catalog/catalog.ts';
 import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
 import { fileIdentity } from '../files/witness.ts';
-import { fullName, type Named } from '../text/full-name.ts';
+import { inheritsSettings, settingsName, type Named } from '../text/full-name.ts';
 import type { Places } from './places.ts';
 
 export const CONFIG_VERSION = 1;
@@ -90,5 +90,6 @@ const NO_SETTINGS: SkillSettings = Object.freeze({});
 export function skillSettings({ skills }: Config, skill: Named): SkillSettings {
   const under = (name: string): SkillSettings =>
     (Object.hasOwn(skills, name) ? skills[name] : undefined) ?? NO_SETTINGS;
-  return skill.plugin === undefined ? under(skill.name) : { ...under(skill.name), ...under(fullName(skill)) };
+  const own = under(settingsName(skill));
+  return inheritsSettings(skill) ? { ...under(skill.name), ...own } : own;
 }

@@ -1,5 +1,5 @@
 import type { AgentId } from '../../core/agents/agent.ts';
-import { isBroken, needsAttention } from '../../core/health/report.ts';
+import { mostUrgentFirst } from '../../core/health/order.ts';
 import type { LossView, Overview, SkillRow, StepView, ToolRow } from '../../shared/views.ts';
 import { indexForSearch, type SearchIndex } from './search.ts';
 
@@ -14,23 +14,7 @@ export interface Inventory extends Overview {
 }
 
 export function indexOverview(overview: Overview): Inventory {
-  const byName = new Intl.Collator(undefined, { numeric: true });
-  const lostAt = (skill: SkillRow): string => lossOf(overview, skill)?.at ?? '';
-  const rank = (skill: SkillRow): number =>
-    skill.example
-      ? 4
-      : needsAttention(skill)
-        ? Number(skill.cameWith !== undefined)
-        : isBroken(skill)
-          ? 3
-          : 2;
-  const skills = overview.skills.toSorted(
-    (a, b) =>
-      lostAt(b).localeCompare(lostAt(a)) ||
-      (b.lastUsedAt ?? '').localeCompare(a.lastUsedAt ?? '') ||
-      rank(a) - rank(b) ||
-      byName.compare(a.name, b.name),
-  );
+  const skills = mostUrgentFirst(overview.skills, (skill) => lossOf(overview, skill)?.at);
   const names = groupBy(skills, ({ name }) => [name]);
   return {
     ...overview,

@@ -1,4 +1,5 @@
 import type { AgentId } from '../../core/agents/agent.ts';
+import { foldedUnder } from '../../core/health/order.ts';
 import { needsAttention } from '../../core/health/report.ts';
 import type { SkillRow, ToolRow } from '../../shared/views.ts';
 import { TABS, type Filter, type Tab } from './filter.ts';
@@ -73,9 +74,9 @@ function tabOf(skill: SkillRow): Tab {
 }
 
 function groupOf(inventory: Inventory, skill: SkillRow): Group | undefined {
-  const { example, muted, status, cameWith, lastUsedAt } = skill;
+  const { example, muted, status } = skill;
   if (example) return 'examples';
-  if (needsAttention(skill)) return lastUsedAt || lossOf(inventory, skill) ? undefined : cameWith;
+  if (needsAttention(skill)) return foldedUnder(skill, lossOf(inventory, skill)?.at);
   if (muted || status === 'ready') return undefined;
   return status === 'unknown' ? 'unchecked' : 'unused';
 }

@@ -7,7 +7,7 @@ import { verificationsOf } from '../../../core/run/approval.ts';
 import { needKey } from '../../../core/skills/need.ts';
 import type { Skill } from '../../../core/skills/skill.ts';
 import { skillSettings } from '../../../core/store/config.ts';
-import { fullName } from '../../../core/text/full-name.ts';
+import { settingsName } from '../../../core/text/full-name.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { fingerprint } from '../../../core/skills/trust/fingerprint.ts';
 import { isTrusted, trustSkill } from '../../../core/skills/trust/trust.ts';
@@ -29,7 +29,7 @@ export function skillHandlers(
       const names = new Set(
         allRows(scan.report)
           .filter(({ path }) => paths.has(path))
-          .map(fullName),
+          .map(settingsName),
       );
       await setMuted(scan.session.places, [...names], muted, scan);
       await monitor.refreshQuietly();
