@@ -1,9 +1,7 @@
 import { msg, sentences } from '../messages/message.ts';
 import { SkillbarError, type Problem } from '../messages/errors.ts';
 import { isLacking, type Dependency } from '../health/report.ts';
-import type { PickedSkill, Scan } from '../health/scanned.ts';
-import { checkOne } from '../install/planning/add-fixes.ts';
-import type { Skill } from '../skills/skill.ts';
+import type { PickedSkill } from '../health/scanned.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { fixOf, lackingError, reasonOf } from './missing-tools.ts';
@@ -43,11 +41,6 @@ export function checkRunnable({ skill, row }: PickedSkill): Problem[] {
     ...row.problems.filter(({ severity }) => severity === 'error'),
     ...row.dependencies.flatMap((dependency) => doubtAbout(dependency, skill.program !== undefined)),
   ];
-}
-
-/** The skill with a new row, made in Skillbar's own environment. */
-export async function checkAgain(scan: Scan, skill: Skill): Promise<PickedSkill> {
-  return { skill, row: await checkOne(scan, skill) };
 }
 
 function doubtAbout(dependency: Dependency, hasProgram: boolean): Problem[] {

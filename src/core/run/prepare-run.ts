@@ -5,7 +5,8 @@ import type { PickedSkill, Scan } from '../health/scanned.ts';
 import type { Program, Skill } from '../skills/skill.ts';
 import { approvalOf, verificationsOf } from './approval.ts';
 import { bindValues } from './bind-values.ts';
-import { checkAgain, checkRunnable } from './check-runnable.ts';
+import { checkOne } from '../install/planning/add-fixes.ts';
+import { checkRunnable } from './check-runnable.ts';
 import { entrypointInvocation } from './entrypoint-invocation.ts';
 import { findStart } from './find-start.ts';
 import { permissionsOf, standingAccess } from './grants.ts';
@@ -28,7 +29,8 @@ type Parts = Pick<RunPlan, 'invocation' | 'access' | 'sandbox'>;
  */
 export async function prepareRun(scan: Scan, chosen: PickedSkill, request: RunRequest): Promise<PreparedRun> {
   // A row with verdicts is its worst agent's, and a run takes place in Skillbar's own environment.
-  const picked = Object.keys(chosen.row.verdicts).length > 0 ? await checkAgain(scan, chosen.skill) : chosen;
+  const isOwnRow = Object.keys(chosen.row.verdicts).length === 0;
+  const picked = isOwnRow ? chosen : { ...chosen, row: await checkOne(scan, chosen.skill) };
   const { skill } = picked;
   const { program } = skill;
   const doubts = checkRunnable(picked);

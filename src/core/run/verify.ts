@@ -5,7 +5,8 @@ import { probe } from '../process/probe.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shellWord } from '../text/shell-words.ts';
 import { isTrusted } from '../skills/trust/trust.ts';
-import { checkAgain, checkRunnable } from './check-runnable.ts';
+import { checkOne } from '../install/planning/add-fixes.ts';
+import { checkRunnable } from './check-runnable.ts';
 import { LackingError } from './missing-tools.ts';
 import type { RunPlan } from './run-plan.ts';
 import type { OpenRun } from './run.ts';
@@ -22,7 +23,7 @@ export async function verify(
   if (pending.length === 0) return;
 
   if (await isTrusted(scan.session.places, skill)) {
-    checkRunnable(await checkAgain(scan, skill));
+    checkRunnable({ skill, row: await checkOne(scan, skill) });
     return;
   }
 

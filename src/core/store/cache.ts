@@ -57,16 +57,13 @@ export function openCaches(folder: string, fresh: boolean): Caches {
   if (fresh) expire();
 
   const tableOf = (name: string, code: string): Table => {
-    let table = tables.get(name);
-    if (!table) {
-      table = {
-        code,
-        entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name), code, problems),
-        used: new Set(),
-        changed: false,
-      };
-      tables.set(name, table);
-    }
+    const table = tables.get(name) ?? {
+      code,
+      entries: fresh ? new Map<string, Entry>() : readEntries(fileOf(name), code, problems),
+      used: new Set<string>(),
+      changed: false,
+    };
+    tables.set(name, table);
     return table;
   };
 

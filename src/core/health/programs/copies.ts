@@ -5,22 +5,10 @@ import type { Inspection, CheckContext } from '../inspection.ts';
 
 /** Every file of a command's name in these folders, in their order, whether or not it can be started. */
 export function copiesOf(shared: CheckContext, command: string, folders: readonly string[]): string[] {
-  const { host, once } = shared;
-  const known = once('listings of PATHs', () => new WeakMap<object, (Set<string> | undefined)[]>());
-  if (!known.has(folders))
-    known.set(
-      folders,
-      folders.map((folder) => listingOf(shared, folder)),
-    );
-  const listings = known.get(folders) ?? [];
-  const names = fileNames(command.toLowerCase(), host);
-  const copies: string[] = [];
-  for (let index = 0; index < folders.length; index++) {
-    const listing = listings[index];
-    if (!listing || names.some((name) => listing.has(name)))
-      copies.push(...filesNamed(command, folders[index] ?? '', host));
-  }
-  return copies;
+  const names = fileNames(command, shared.host);
+  return folders
+    .filter((folder) => names.some((name) => mayHold(shared, folder, name)))
+    .flatMap((folder) => filesNamed(command, folder, shared.host));
 }
 
 /** The file that the skill's lookup would start. */

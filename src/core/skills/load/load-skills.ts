@@ -1,6 +1,6 @@
 import { createBreather } from '../../process/breathe.ts';
 import type { Session } from '../../host/session.ts';
-import { isInside, realPathOf } from '../../files/disk.ts';
+import { attempt, isInside, realPathOf } from '../../files/disk.ts';
 import { packageFile } from '../../files/package-files.ts';
 import { bytesOf, fileIdentity, lstatSync } from '../../files/witness.ts';
 import { addEntrypoint } from '../entrypoint.ts';
@@ -49,7 +49,7 @@ export async function loadSkills<Extra>(
       stored = { definition, digest, extra: derive?.(parsed, files) };
       // A failure to read says nothing about the file, and may be over by the next scan.
       const isUnread = definition.problems.some(({ code }) => code === 'ERR_SKILL_UNREADABLE');
-      if (isUnread && isGone(found)) continue;
+      if (isUnread && attempt(() => !lstatSync(found, { throwIfNoEntry: false }))) continue;
       if (!isUnread && !mayHoldPassword(definition)) cache.set(files.path, stamp, stored);
     }
     const definition = addEntrypoint(stored.definition, 'warning');
@@ -62,12 +62,4 @@ export async function loadSkills<Extra>(
 function mayHoldPassword({ program, hints, path }: SkillDefinition): boolean {
   const hasShellText = program?.kind === 'template' || hints.some(({ key }) => key === 'hooks');
   return hasShellText && !isInside(path, realPathOf(packageFile('skills')));
-}
-
-function isGone(path: string): boolean {
-  try {
-    return !lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return false;
-  }
 }
