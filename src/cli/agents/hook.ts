@@ -8,6 +8,7 @@ import {
   type TextOptions,
 } from '../../core/context/inventory/inventory-text.ts';
 import { inProject, inventoryOf } from '../../core/context/inventory/inventory.ts';
+import { attempt } from '../../core/files/disk.ts';
 import type { Session } from '../../core/host/session.ts';
 import { noteSessionStart } from '../../core/observe/session-start.ts';
 import { storedSnapshot } from '../../core/snapshot.ts';
@@ -109,18 +110,12 @@ async function scanApart(
     exited.catch(fail('could not be started'));
     if (!child.pid || !child.stdout) return;
     createInterface(child.stdout)
-      .once('line', (line) => resolve(parseScan(line)))
+      .once('line', (line) =>
+        resolve(attempt(() => JSON.parse(line) as HookScan) ?? { trouble: 'a new scan failed' }),
+      )
       .once('close', fail('failed'));
   }).finally(() => {
     child.stdout?.destroy();
     child.unref();
   });
-}
-
-function parseScan(text: string): HookScan {
-  try {
-    return JSON.parse(text) as HookScan;
-  } catch {
-    return { trouble: 'a new scan failed' };
-  }
 }

@@ -2,6 +2,7 @@ import { hasEnded, type InstallJob } from '../../core/install/install-job.ts';
 import { createInstaller, type Installer } from '../../core/install/jobs/installer.ts';
 import type { Step } from '../../core/install/plan.ts';
 import type { Scan } from '../../core/health/scanned.ts';
+import { SIGNALS } from '../../core/process/signals.ts';
 import { scan as scanAgain } from '../../core/scan.ts';
 import { oneLine, plainText } from '../../core/text/plain-text.ts';
 import { canAsk } from '../terminal/ask.ts';
@@ -16,7 +17,6 @@ export interface Run {
   wasInterrupted: boolean;
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const CTRL_C = '\x03';
 
 /** Runs steps one after another, with their output folded on stderr and the terminal's keys as their input. */

@@ -11,6 +11,7 @@ import * as z from 'zod';
 import { AGENT_IDS, AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import type { Scan } from '../../core/health/scanned.ts';
 import { messageOf, SkillbarError } from '../../core/messages/errors.ts';
+import { SIGNALS } from '../../core/process/signals.ts';
 import { scan } from '../../core/scan.ts';
 import { renewed } from '../../core/snapshot.ts';
 import type { Session } from '../../core/host/session.ts';
@@ -29,7 +30,7 @@ export function serve(session: Session): void {
     onerror: (error) => printAside(plainText(error.message)),
   });
   // Closing aborts the calls in flight, which ends their processes and removes their files.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void connection.close());
+  for (const signal of SIGNALS) process.once(signal, () => void connection.close());
 }
 
 // Tools are not registered once: skills, tools and trust change under a server that lives for days.

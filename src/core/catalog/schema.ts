@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { attempt } from '../files/disk.ts';
 import { MANAGERS, RULES } from './managers/list.ts';
 import type { CatalogEntry } from './catalog.ts';
 
@@ -97,11 +98,7 @@ function* contradictions(entry: CatalogEntry): Generator<[path: (string | number
 }
 
 function isRegExp(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
+  return attempt(() => new RegExp(source)) !== undefined;
 }
 
 function hasGroup(source: string): boolean {

@@ -2,7 +2,8 @@ import { constants } from 'node:os';
 import type { Exit, Job } from './job.ts';
 import { signalAll } from './kill-tree.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Those by which a user or a terminal ends a program. */
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** While the job runs, a signal to this process cancels it, and gives the exit its code. */
 export async function cancelOnSignals(

@@ -35,7 +35,7 @@ export function explainDenials(plan: RunPlan, confinement: Confinement, output: 
         USES_NETWORK.test(source)));
 
   const shown = (paths: string[]): string[] => paths.map((path) => asPermission(path, plan));
-  const wants = [
+  const denials = [
     network && { what: msg('run.denied.network'), permission: 'network: true' },
     read.length > 0 && {
       what: msg('run.denied.read', { paths: oneLine(shown(read).join(', ')) }),
@@ -49,19 +49,19 @@ export function explainDenials(plan: RunPlan, confinement: Confinement, output: 
       what: msg('run.denied.variables', { names: variables.join(', ') }),
       permission: `env: ${yamlList(variables)}`,
     },
-  ].filter((want) => want !== false);
-  if (wants.length === 0) return [];
+  ].filter((denial) => denial !== false);
+  if (denials.length === 0) return [];
 
   const parameter = plan.access.find(
     ({ grant }) => grant.from === 'parameter' && write.includes(grant.target),
   )?.grant.by;
   const file = oneLine(skill.manifest ?? skill.path);
-  const all = wants
+  const all = denials
     .map(({ what }) => what)
     .reduce((first, second) => msg('run.denied.both', { first, second }));
-  const permissions = oneLine(`{ ${wants.map(({ permission }) => permission).join(', ')} }`);
+  const permissions = oneLine(`{ ${denials.map(({ permission }) => permission).join(', ')} }`);
   const next =
-    parameter && wants.length === 1
+    parameter && denials.length === 1
       ? msg('run.denied.giveWrite', { parameter: oneLine(parameter), file })
       : msg('run.denied.permit', { permissions, file });
   return [

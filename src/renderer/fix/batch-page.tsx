@@ -148,9 +148,7 @@ function JobLine({
     <li>
       <button type="button" className="row" aria-pressed={isShown} onClick={onClick}>
         <Mark of={job.state} />
-        <span className="title grow">
-          <Prose text={job.subject} />
-        </span>
+        <Prose className="title grow" text={job.subject} />
         <span className="note aside">{t(`window.job.${job.state}`)}</span>
       </button>
     </li>

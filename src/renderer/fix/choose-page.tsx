@@ -64,13 +64,12 @@ export function ChoosePage({
             <label className="grow clipped" htmlFor={`skill ${skill.id}`}>
               <span className="first-line">
                 <span className="title">{skill.name}</span>
-                <span className="note">
-                  <Prose text={faultOf(inventory, skill, fixesFor(inventory, targetOf([skill])))} />
-                </span>
+                <Prose
+                  className="note"
+                  text={faultOf(inventory, skill, fixesFor(inventory, targetOf([skill])))}
+                />
               </span>
-              <span className="note">
-                <Prose text={skill.description} />
-              </span>
+              <Prose className="note" text={skill.description} />
             </label>
           </li>
         ))}

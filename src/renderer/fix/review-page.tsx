@@ -128,18 +128,13 @@ function Entry({
   const heading = (
     <span className="grow clipped">
       <span className="first-line">
-        <span className="title">
-          <Prose text={step.tool} />
-        </span>
+        <Prose className="title" text={step.tool} />
         <span className="note">{t('window.forSkills', { names })}</span>
       </span>
-      <span className={step.needsConfirmation ? 'note warn' : 'note'}>
-        <Prose
-          text={
-            step.needsConfirmation ? t(`window.source.${step.source}`) : (step.about ?? whatStepDoes(step))
-          }
-        />
-      </span>
+      <Prose
+        className={step.needsConfirmation ? 'note warn' : 'note'}
+        text={step.needsConfirmation ? t(`window.source.${step.source}`) : (step.about ?? whatStepDoes(step))}
+      />
     </span>
   );
   return (

@@ -103,12 +103,8 @@ function Entry({
   return (
     <li className="setting">
       <span className="grow">
-        <span className="title">
-          <Prose text={title} />
-        </span>
-        <span className="note">
-          <Prose text={detail} />
-        </span>
+        <Prose className="title" text={title} />
+        <Prose className="note" text={detail} />
       </span>
       <button type="button" aria-label={`${t('window.undo')} ${title}`} onClick={() => act(undo)}>
         {t('window.undo')}

@@ -61,11 +61,7 @@ export function Switch({ label, note, on, onChange }: SwitchProps): ReactNode {
       <label className="setting">
         <span className="grow">
           {label}
-          {note && (
-            <span className="note">
-              <Prose text={note} />
-            </span>
-          )}
+          {note && <Prose className="note" text={note} />}
         </span>
         <input
           type="checkbox"

@@ -107,9 +107,7 @@ export function FixDetail({ target, name }: { target: FixTarget; name: string })
       {job?.state === 'failed' && (
         <div className="status">
           <Mark of="failed" />
-          <span className="note grow">
-            <Prose text={causeOfJob(job)} />
-          </span>
+          <Prose className="note grow" text={causeOfJob(job)} />
           <button type="button" className="link" onClick={() => go({ page: 'job', id: job.id })}>
             {t('window.showLog')}
           </button>

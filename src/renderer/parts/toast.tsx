@@ -30,9 +30,7 @@ export function Toast(): ReactNode {
           <Mark of={toast.tone} />
           <span className="grow">
             <Prose text={toast.title} />
-            <span className="note">
-              <Prose text={toast.body} />
-            </span>
+            <Prose className="note" text={toast.body} />
           </span>
           {undo && (
             <button type="button" onClick={() => act(undo)}>

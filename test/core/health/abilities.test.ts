@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import rows from '../../../resources/catalog/abilities.json';
 import { abilitiesUsed, abilityNamed } from '../../../src/core/catalog/abilities.ts';
-import { abilitySchema } from '../../../src/core/catalog/ability-schema.ts';
+import { abilitySchema } from '../../support/ability-schema.ts';
 import { loadCatalog } from '../../../src/core/catalog/load-catalog.ts';
 import { has, makeMachine, realTool } from '../../support/checks.ts';
 import { requires } from '../../support/home.ts';

@@ -3,7 +3,7 @@ import { isUsersOwn, realPathOf, statOf, textOf } from '../../files/disk.ts';
 import { expandHome } from '../../files/home-path.ts';
 import { msg } from '../../messages/message.ts';
 import { NODE } from './families.ts';
-import type { Landing, ManagerRules, Parcel, Site } from './rules.ts';
+import type { Landing, ManagerRules, PackageInfo, Site } from './rules.ts';
 
 export const npm: ManagerRules = {
   ...NODE,
@@ -21,13 +21,13 @@ export const npm: ManagerRules = {
   },
   owns: /\/(lib\/node_modules|Roaming\/npm)\//,
   toolchain: { ...NODE.toolchain, installable: true, runtime: 'brings-it' },
-  async landing(site, file, parcel) {
+  async landing(site, file, info) {
     const landing = clearOfRivals(
       site,
       site.once(`npm landing ${file}`, () => usualLanding(site, file)),
-      parcel,
+      info,
     );
-    return { ...landing, installOptions: await scriptOptions(site, file, parcel.name) };
+    return { ...landing, installOptions: await scriptOptions(site, file, info.name) };
   },
 };
 
@@ -48,7 +48,7 @@ export async function scriptOptions(site: Site, file: string | undefined, name: 
 }
 
 /** npm refuses to replace a file that is not that package's, such as the system's `sg` for ast-grep. */
-function clearOfRivals(site: Site, usual: Landing, { name, commands }: Parcel): Landing {
+function clearOfRivals(site: Site, usual: Landing, { name, commands }: PackageInfo): Landing {
   const rival = commands
     .flatMap((command) => (usual.folder ? join(usual.folder, command) : []))
     .find((path) => statOf(path)?.size && !realPathOf(path).includes(`/node_modules/${name}/`));

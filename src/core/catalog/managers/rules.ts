@@ -63,7 +63,7 @@ export interface ManagerRules {
   offers?: OfferQuestion;
   toolchain?: ToolchainRules;
   /** `file` is its executable, and absent when an earlier step is to install it. */
-  landing?(site: Site, file: string | undefined, parcel: Parcel): Landing | Promise<Landing>;
+  landing?(site: Site, file: string | undefined, info: PackageInfo): Landing | Promise<Landing>;
   /** What must run before it can install the package. */
   preparations?(site: Site, file: string | undefined, name: string): Preparation[];
 }
@@ -163,7 +163,7 @@ export interface Site {
 }
 
 /** A package's bare name, and the commands that it is known to bring. */
-export interface Parcel {
+export interface PackageInfo {
   name: string;
   commands: string[];
   cask?: boolean;

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { attempt } from '../../files/disk.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Places } from '../../store/places.ts';
 import type { AgentId } from '../../agents/agent.ts';
@@ -68,12 +69,10 @@ export function forgetAgent(places: Places, agent: AgentId): void {
 }
 
 function readRecord<Value>(file: string): Partial<Value> | undefined {
-  try {
-    const record = JSON.parse(readText(file, MAX_BYTES).text) as Partial<Value> & { version?: number };
-    return record.version === RECORD_VERSION ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = attempt(
+    () => JSON.parse(readText(file, MAX_BYTES).text) as Partial<Value> & { version?: number },
+  );
+  return record?.version === RECORD_VERSION ? record : undefined;
 }
 
 export function agentFile(places: Places, agent: string | undefined, name: string): string {
@@ -88,10 +87,7 @@ function saveRecord(file: string, record: object): void {
   saveQuietly(file, JSON.stringify({ version: RECORD_VERSION, ...record }));
 }
 
+// A full or read-only disk must not cost the agent its inventory.
 function saveQuietly(file: string, text: string): void {
-  try {
-    swapFile(file, [text]);
-  } catch {
-    // A full or read-only disk must not cost the agent its inventory.
-  }
+  attempt(() => swapFile(file, [text]));
 }

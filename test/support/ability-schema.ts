@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { AbilityRow } from './abilities.ts';
+import type { AbilityRow } from '../../src/core/catalog/abilities.ts';
 
 const words = z.array(z.string()).min(1);
 const pattern = z.string().refine((source) => Boolean(new RegExp(source)));
@@ -21,7 +21,7 @@ const ask = z.strictObject({
   files: words.optional(),
 });
 
-/** A row of resources/catalog/abilities.json. The tests hold the file to it, so a scan does not load it. */
+/** A row of resources/catalog/abilities.json. */
 export const abilitySchema: z.ZodType<AbilityRow> = z.discriminatedUnion('lacks', [
   z.strictObject({ ...base, lacks: z.literal('option'), entry: z.string(), ask }),
   z.strictObject({ ...base, lacks: z.literal('form'), instead: z.string().optional(), ask }),
