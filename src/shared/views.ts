@@ -1,5 +1,5 @@
 import type { Change } from '../core/install/journal/journal.ts';
-import type { Text } from '../core/messages/message.ts';
+import type { Message, Text } from '../core/messages/message.ts';
 import type { AgentId } from '../core/agents/agent.ts';
 import type { Problem } from '../core/messages/errors.ts';
 import type { Loss } from '../core/health/losses.ts';
@@ -23,6 +23,8 @@ export interface Failure {
 export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shortcut' | 'updates'> {
   checking: boolean;
   attention: number;
+  /** That number in words. Absent until a scan has ended. */
+  heading?: Message;
   /** One of them is sure not to work, and not just likely to fail. */
   isSevere: boolean;
   /** Absent until a scan has ended. */
@@ -35,7 +37,7 @@ export interface Pulse extends Pick<Config, 'language' | 'notifications' | 'shor
 }
 
 /** A skill or an integration. */
-export interface SkillRow extends Pick<SkillReport, 'kind' | 'cameWith'> {
+export interface SkillRow extends Pick<SkillReport, 'kind' | 'cameWith' | 'project'> {
   /** The skill's path. */
   id: string;
   name: string;

@@ -25,8 +25,7 @@ function wordsOf(say: Say): Words {
 /** The one line that the tray and the window both lead with. */
 export function headline(pulse: Pulse | undefined): Message {
   if (pulse?.failure) return msg('window.failed');
-  if (!pulse?.checkedAt) return msg('window.checking');
-  return pulse.attention > 0 ? msg('window.attention', { count: pulse.attention }) : msg('window.allWell');
+  return pulse?.heading ?? msg('window.checking');
 }
 
 export function lossTitle({ tool, state, agentNames, observed }: LossView): Message {

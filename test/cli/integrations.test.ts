@@ -25,7 +25,7 @@ describe('a broken server', () => {
     expect(await home.cli(['health', '--strict'])).toMatchObject({
       exitCode: 1,
       stdout: expect.stringMatching(
-        /^1 skill needs attention[^]*shop-db +MCP server; zloom is not installed/,
+        /^1 MCP server needs attention[^]*shop-db +MCP server; zloom is not installed/,
       ),
     });
     expect((await home.cli(['context', '--agent', 'claude'])).stdout).toMatch(
@@ -61,6 +61,7 @@ describe('a broken server', () => {
       const { skills, integrations } = await json(home, 'health');
       return [...skills, ...integrations].filter(({ muted }) => muted).map(({ kind = 'skill' }) => kind);
     };
+    expect((await home.cli([])).stdout).toMatch(/^2 items need attention/);
     expect(await mutedAfter('mute', 'mcp-server/shop-db')).toEqual(['mcp-server']);
     expect(await mutedAfter('unmute', 'shop-db')).toEqual([]);
     home.config({ skills: { 'shop-db': { muted: true } } });
@@ -77,6 +78,42 @@ describe('a broken server', () => {
       stdout: has('Now ready: shop-db'),
     });
   });
+});
+
+test('a server that `claude mcp add` keeps under a project has a row in any folder', async () => {
+  const home = makeAgentHome();
+  home.write('.claude/.keep', '');
+  home.skill('notes', requires({ bins: ['zloom'] }), '', 'shop/.claude/skills');
+  const cwd = join(home.write('elsewhere/.git/HEAD', ''), '../..');
+  const db = (command: string) => ({ mcpServers: { db: { type: 'stdio', command } } });
+  const rowsWith = async (projects: object) => {
+    home.json('.claude.json', { projects });
+    const { attention, integrations } = JSON.parse((await home.cli(['health', '--json'], { cwd })).stdout);
+    return [attention, ...integrations.map((row: Record<string, string>) => `${row.project} ${row.status}`)];
+  };
+  expect(await rowsWith({ [join(home.dir, 'gone')]: db('zloom') })).toEqual([0]);
+  expect(await rowsWith({ [join(home.dir, 'gone')]: db('zloom'), [home.shop]: db('zloom') })).toEqual([
+    1,
+    `${home.shop} unavailable`,
+  ]);
+  expect(await rowsWith({ [home.dir]: db('node'), [cwd]: db('node'), [home.shop]: db('zloom') })).toEqual([
+    1,
+    `${cwd} ready`,
+    `${home.dir} ready`,
+    `${home.shop} unavailable`,
+  ]);
+  expect((await home.cli([], { cwd })).stdout).toMatch(/db \(~\/shop\) +MCP server; zloom is not installed/);
+  expect((await home.cli(['context', '--agent', 'claude'], { cwd })).stdout).not.toContain('zloom');
+  expect(await rowsWith({ [home.shop]: { ...db('zloom'), disabledMcpServers: ['db'] } })).toEqual([
+    0,
+    `${home.shop} disabled`,
+  ]);
+});
+
+test("a piece of Skillbar's own counts once it is broken", async () => {
+  const home = makeAgentHome();
+  home.json('.claude/settings.json', hooksOf(`node ${home.dir}/moved/skillbar-hook.cjs claude`));
+  expect((await home.cli([])).stdout).toMatch(/^1 hook needs attention[^]*skillbar-hook/);
 });
 
 test('no token in the settings reaches any output or any file of Skillbar', async () => {
@@ -153,6 +190,7 @@ test("Skillbar's own hooks and server raise no alarm", async () => {
   home.servers('claude', { skillbar: { command: process.execPath, args: [CLI, 'mcp'] } });
   const { attention, integrations } = await json(home, 'health');
   expect(integrations.length).toBeGreaterThan(1);
+  expect((await home.cli([])).stdout).toMatch(/^Nothing needs attention\n/);
   expect([attention, integrations.filter(({ status }: { status: string }) => status !== 'ready')]).toEqual([
     0,
     [],

@@ -48,7 +48,7 @@ test('--strict fails until the skill is muted, and again once it is unmuted', as
   const muted = await run('health', '--strict', '--json');
   expect(muted.exitCode).toBe(0);
   expect(JSON.parse(muted.stdout)).toMatchObject({ schema: 1, total: 4, unavailable: 1, attention: 0 });
-  expect((await run('unmute', 'issues')).stdout).toBe('Unmuted issues. Skills that need attention: 1.\n');
+  expect((await run('unmute', 'issues')).stdout).toBe('Unmuted issues. 1 skill needs attention.\n');
   expect((await run('health', '--strict')).exitCode).toBe(1);
 });
 
@@ -141,7 +141,7 @@ test('a long report fits a screen, and muted skills take no line', async () => {
   const text = async (...words: string[]) => (await machine.cli([...words, '--dir', machine.skills])).stdout;
   expect(await text()).toMatch(/^200 skills need attention\n[^]*\n {2}and 160 more\n/);
   expect((await text('health', '--all')).match(/KEY is not set/g)).toHaveLength(200);
-  expect(await text('mute', 'skill-1*')).toContain('and 108 more. Skills that need attention: 89.');
+  expect(await text('mute', 'skill-1*')).toContain('and 108 more. 89 skills need attention.');
   await text('mute', '*');
   expect(await text()).toMatch(/^Nothing needs attention \| 200 muted\n(?:.*\n){1,4}$/);
 });

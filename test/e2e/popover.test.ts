@@ -41,7 +41,7 @@ test('with no skills it says so, and takes a folder', async (context) => {
   await ui.button('Add folder…').click();
   await pickFile(join(home.dir, 'team'));
   await ui.button('Get started').click();
-  await expect.poll(ui.text).toMatch(/Working\s+1[^]*plain\s+The plain skill\s+Skillbar's examples/);
+  await expect.poll(ui.text).toMatch(/Working\s+1[^]*plain\s+The plain skill\s+What comes with Skillbar/);
 });
 
 test("the filter shows one agent's verdicts, a page shows all, and an agent's env file is watched", async (context) => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { matchesWildcard } from '../../core/agents/formats/wildcard.ts';
-import { allRows, needsAttention, type SkillReport } from '../../core/health/report.ts';
+import { allRows, attentionLine, needsAttention, type SkillReport } from '../../core/health/report.ts';
 import { setMuted } from '../../core/health/mute.ts';
 import { pickSubject } from '../../core/health/pick-skill.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
@@ -43,11 +43,10 @@ async function changeMuting(
   ];
   await setMuted(current.session.places, names, muted, current);
 
-  const attention = rows.filter((row) =>
-    needsAttention(names.includes(settingsName(row)) ? { ...row, muted } : row),
-  ).length;
+  const after = rows.map((row) => (names.includes(settingsName(row)) ? { ...row, muted } : row));
+  const attention = after.filter(needsAttention).length;
   answer(command, { skills: names, muted, attention }, () => [
-    said(muted ? 'cli.muted' : 'cli.unmuted', { names: someOf(names), attention }),
+    said(muted ? 'cli.muted' : 'cli.unmuted', { names: someOf(names), attention: attentionLine(after) }),
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { unmuteFixed } from '../../core/health/mute.ts';
-import { allRows, isLacking } from '../../core/health/report.ts';
+import { allRows, attentionLine, isLacking } from '../../core/health/report.ts';
 import type { InstallJob } from '../../core/install/install-job.ts';
 import { stepsToRun, type Plan, type Step } from '../../core/install/plan.ts';
 import { withFootprint, type Footprint } from '../../core/install/planning/footprint.ts';
@@ -77,7 +77,7 @@ export async function installInTerminal(scan: Scan, request: InstallRequest): Pr
       : []),
     said('install.summary', {
       ...counts,
-      attention: msg('cli.needAttention', { count: result.scan.report.attention }),
+      attention: attentionLine(allRows(result.scan.report)),
     }),
   );
   return result;

@@ -3,6 +3,7 @@ import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
 import { groupBy } from '../../core/text/group-by.ts';
 import {
   allRows,
+  attentionLine,
   isLacking,
   STATUSES,
   type Dependency,
@@ -13,7 +14,7 @@ import {
 } from '../../core/health/report.ts';
 import type { MessageId, Text } from '../../core/messages/message.ts';
 import { abbreviateHome } from '../../core/files/home-path.ts';
-import { fullName, type Named } from '../../core/text/full-name.ts';
+import { fullName, settingsName, type Named } from '../../core/text/full-name.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
 
@@ -61,7 +62,7 @@ export function headLines(report: Report): string[] {
   ): string[] => (its.length > 0 ? [said(id, { count: its.length })] : []);
   const having = (status: Status): SkillReport[] => rows.filter((row) => !row.muted && row.status === status);
   const parts = [
-    bold(said('cli.needAttention', { count: report.attention })),
+    bold(sayLine(attentionLine(rows))),
     ...count('cli.workingCount', having('ready')),
     ...count('cli.unknownCount', having('unknown')),
     ...count(
@@ -75,17 +76,17 @@ export function headLines(report: Report): string[] {
 /** Each row's name. Where two copies in use have one name, it says whose each is. */
 export function labelsOf(rows: readonly SkillReport[], home: string): (row: SkillReport) => string {
   const inUse = rows.filter(({ status, example }) => status !== 'shadowed' && !example);
-  const copies = groupBy(inUse, nameOf);
+  const copies = groupBy(inUse, settingsName);
   const agentsOf = (row: SkillReport): string =>
     verdictsOf(row)
       .flatMap(({ name, status }) => (status === 'shadowed' ? [] : name))
       .join(', ');
   return (row) => {
-    const all = copies.get(nameOf(row)) ?? [];
+    const all = copies.get(settingsName(row)) ?? [];
     if (all.length < 2) return nameOf(row);
     const isTelling =
       agentsOf(row) && all.every((other) => other === row || agentsOf(other) !== agentsOf(row));
-    return `${nameOf(row)} (${isTelling ? agentsOf(row) : oneLine(abbreviateHome(dirname(row.path), home))})`;
+    return `${nameOf(row)} (${isTelling ? agentsOf(row) : oneLine(abbreviateHome(row.project ?? dirname(row.path), home))})`;
   };
 }
 

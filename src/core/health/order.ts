@@ -1,3 +1,4 @@
+import { byNumbers } from '../text/number-order.ts';
 import { isBroken, needsAttention, type SkillReport } from './report.ts';
 
 type Row = Pick<SkillReport, 'name' | 'status' | 'muted' | 'example' | 'cameWith' | 'lastUsedAt'>;
@@ -10,14 +11,13 @@ export function mostUrgentFirst<Each extends Row>(
   rows: readonly Each[],
   brokeAt: (row: Each) => string | undefined,
 ): Each[] {
-  const byName = new Intl.Collator('en', { numeric: true });
   const later = (a = '', b = ''): number => Number(a < b) - Number(a > b);
   return rows.toSorted(
     (a, b) =>
       later(brokeAt(a), brokeAt(b)) ||
       later(a.lastUsedAt, b.lastUsedAt) ||
       rankOf(a) - rankOf(b) ||
-      byName.compare(a.name, b.name),
+      byNumbers(a.name.toLowerCase(), b.name.toLowerCase()),
   );
 }
 

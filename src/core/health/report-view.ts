@@ -5,6 +5,7 @@ import { idOf, msg, type MessageId } from '../messages/message.ts';
 import { needKey, type Need } from '../skills/need.ts';
 import type { Subject } from '../skills/skill.ts';
 import {
+  isBroken,
   isInUse,
   isLacking,
   isUsable,
@@ -83,13 +84,14 @@ export function rowOf(
     kind: subject.integration?.kind,
     name: subject.name,
     plugin: subject.plugin?.name,
+    project: subject.integration && subject.project,
     description: subject.description,
     path: subject.path,
     agents: (Object.keys(subject.agents) as AgentId[]).sort(),
     status: verdict.status,
     usable: isUsable(verdict.status),
     verdicts,
-    example: subject.bundled || undefined,
+    example: subject.bundled || (subject.own && !isBroken(verdict)) || undefined,
     cameWith: subject.cameWith as AgentId | undefined,
     muted,
     runnable: subject.program !== undefined,

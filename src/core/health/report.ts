@@ -1,4 +1,4 @@
-import type { Text } from '../messages/message.ts';
+import { msg, type Message, type Text } from '../messages/message.ts';
 import type { AgentId } from '../agents/agent.ts';
 import type { Problem } from '../messages/errors.ts';
 import type { Host } from '../host/host.ts';
@@ -110,6 +110,8 @@ export interface SkillReport {
   readonly name: string;
   /** The plugin that holds it. It is then shown and named as `PLUGIN:NAME`. */
   readonly plugin?: string;
+  /** The project that an integration belongs to. */
+  readonly project?: string;
   readonly description: string;
   readonly path: string;
   readonly agents: readonly AgentId[];
@@ -118,7 +120,7 @@ export interface SkillReport {
   readonly usable: boolean;
   /** For each agent on this machine that sees it. Empty when it was checked in the caller's environment. */
   readonly verdicts: ByAgent<Verdict>;
-  /** It ships with Skillbar, and asks for no attention. */
+  /** It ships with Skillbar, or is a piece that `connect` added and that is not broken. It asks for no attention. */
   readonly example?: true;
   /** The agent that it ships with. */
   readonly cameWith?: AgentId;
@@ -180,6 +182,19 @@ export function isBroken({ status }: Pick<SkillReport, 'status'>): boolean {
 
 export function needsAttention(row: Pick<SkillReport, 'status' | 'muted' | 'example'>): boolean {
   return isBroken(row) && !row.muted && !row.example;
+}
+
+/** The heading of the tray's menu, the window and the command line. */
+export function attentionLine(
+  rows: readonly Pick<SkillReport, 'kind' | 'status' | 'muted' | 'example'>[],
+): Message {
+  const kinds = rows.filter(needsAttention).map(({ kind }) => kind?.replace('mcp-', '') ?? 'skill');
+  const [first] = kinds;
+  if (!first) return msg('window.allWell');
+  return msg('window.attention', {
+    count: kinds.length,
+    kind: kinds.every((kind) => kind === first) ? first : 'mixed',
+  });
 }
 
 /** Its status is one that its dependencies decide. */

@@ -132,6 +132,8 @@ export interface Subject extends SkillDefinition {
   uses?: AbilityUse[];
   /** It ships with Skillbar. */
   bundled: boolean;
+  /** It is a piece of Skillbar that an agent was given, such as its hook. */
+  own?: true;
   /** The id of the agent that it ships with. */
   cameWith?: string;
   /** The project whose folders hold it. */

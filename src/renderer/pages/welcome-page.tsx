@@ -2,6 +2,7 @@ import { Check } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import icon from '../../../resources/icons/icon.svg';
 import type { AgentStatus } from '../../core/context/connect/status.ts';
+import { attentionLine } from '../../core/health/report.ts';
 import { someOf } from '../../core/messages/message.ts';
 import { FailureNotice, Notes } from '../parts/notices.tsx';
 import { addFolder, startFix } from '../state/actions.ts';
@@ -19,7 +20,7 @@ const finish = (): Promise<void> => request('welcome:finish', undefined);
 export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode {
   const t = useWords();
   const failure = useStore((state) => state.failure);
-  const skills = inventory.skills.filter(({ example }) => !example);
+  const skills = inventory.skills.filter(({ example, kind }) => !example && !kind);
   const { skills: broken, ungrouped, items } = listing(inventory, NO_FILTER);
   const target = targetOf(ungrouped);
   const canFix = questionsFor(inventory, target).length > 0;
@@ -52,7 +53,7 @@ export function WelcomePage({ inventory }: { inventory: Inventory }): ReactNode 
         )}
         {broken.length > 0 && (
           <section>
-            <h2>{t('window.attention', { count: broken.length })}</h2>
+            <h2>{t.say(attentionLine(broken))}</h2>
             <Notes notes={[someOf(namesOf(ungrouped), 4), ...cameWith]} />
           </section>
         )}
@@ -94,7 +95,7 @@ function Agents({ inventory }: { inventory: Inventory }): ReactNode {
         {inventory.agents.map(({ id, name }) => {
           const connection = connections.find(({ agent }) => agent === id);
           const count = inventory.skills.filter(
-            ({ agents, example }) => !example && agents.includes(id),
+            ({ agents, example, kind }) => !example && !kind && agents.includes(id),
           ).length;
           return (
             <li key={id} className="setting">

@@ -66,9 +66,7 @@ export function SkillLine({ skill, inventory }: { skill: SkillRow; inventory: In
       tag={
         example
           ? msg('window.example')
-          : inventory.sharedNames.has(name)
-            ? ownerOf(inventory, skill)
-            : undefined
+          : (skill.project ?? (inventory.sharedNames.has(name) ? ownerOf(inventory, skill) : undefined))
       }
       details={
         news ?? [
@@ -89,7 +87,10 @@ function ownerOf(inventory: Inventory, skill: SkillRow): Text {
   const here = (row: SkillRow): string[] =>
     present.filter(({ id }) => row.agents.includes(id)).map(({ name }) => name);
   const isAlike = (other: SkillRow): boolean =>
-    other.id !== skill.id && other.name === skill.name && here(other).join() === here(skill).join();
+    other.id !== skill.id &&
+    other.kind === skill.kind &&
+    other.name === skill.name &&
+    here(other).join() === here(skill).join();
   if (skill.cameWith) return msg('window.cameWith', { agent: agentName(inventory, skill.cameWith) });
   if (here(skill).length > 0 && !skills.some(isAlike)) return commaList(here(skill));
   return skill.id.replace(/[\\/][^\\/]+$/, '');

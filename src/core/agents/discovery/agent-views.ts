@@ -10,6 +10,7 @@ import { entryReader, type Reader } from '../model/entry-tables.ts';
 import type { Settings } from '../formats/settings-file.ts';
 import { startOf } from '../last-start.ts';
 import { environmentFrom, type Environment } from '../model/environment.ts';
+import type { Entry } from '../model/entry.ts';
 import type { Place, Project, View } from '../model/view.ts';
 
 export interface AgentView extends View {
@@ -50,7 +51,15 @@ export async function agentViews(
     });
     const start = isChecked ? startOf(context, agent) : undefined;
     const views: AgentView[] = [];
-    for (const [index, project] of (ignoresProjects ? [undefined] : places).entries()) {
+    // A hook speaks to a session in one project.
+    const isListed = isChecked && session.dirs.length === 0 && session.caller !== 'hook';
+    const listed = isListed ? AGENTS[agent].projects?.({ host, home, settings }) : undefined;
+    const others = (listed?.roots ?? [])
+      .filter(
+        (root) => root !== (places[0]?.root ?? host.home) && !places.some((each) => each?.root === root),
+      )
+      .map((root): Project => ({ root, dirs: root === host.home ? [] : [root] }));
+    for (const [index, project] of (ignoresProjects ? [undefined] : [...places, ...others]).entries()) {
       for (const view of await AGENTS[agent].views({
         host: start?.host ?? host,
         home,
@@ -70,7 +79,19 @@ export async function agentViews(
           typeof made === 'function'
             ? made
             : (): Environment => made ?? (plain ??= environmentFrom(host, { label: name }));
-        views.push({ ...view, agent, present, projectOnly: index > 0, project, read, roots, environmentOf });
+        const entries = async (): Promise<Entry[]> =>
+          ((await view.entries?.()) ?? []).filter(({ file }) => file === listed?.file);
+        const seen = index < places.length ? { roots } : { roots: [], entries };
+        views.push({
+          ...view,
+          ...seen,
+          agent,
+          present,
+          projectOnly: index > 0,
+          project,
+          read,
+          environmentOf,
+        });
       }
     }
     return views;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isOwnPiece } from '../integrations/own-pieces.ts';
 import { isInside, realPathOf } from '../../files/disk.ts';
 import { groupBy } from '../../text/group-by.ts';
 import type { Host } from '../../host/host.ts';
@@ -96,6 +97,7 @@ export function placeSkills(search: Search): Placed {
       digest,
       plugin: placed.find(({ root }) => root.plugin)?.root.plugin,
       cameWith: placed.find(({ root }) => root.builtIn)?.view.agent,
+      own: isOwnPiece(definition.name, definition.path) || undefined,
       bundled: isInside(definition.path, bundledDir),
       project: placed.every(({ root }) => root.project !== undefined) ? placed[0]?.root.project : undefined,
     };

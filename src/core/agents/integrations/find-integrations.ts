@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { realPathOf } from '../../files/disk.ts';
+import { isInside, realPathOf } from '../../files/disk.ts';
 import { groupBy } from '../../text/group-by.ts';
 import type { ScanContext } from '../../host/session.ts';
 import { withDecisions } from '../../infer/decisions.ts';
@@ -11,6 +11,7 @@ import { newSubject } from '../../skills/blank.ts';
 import { skillSettings } from '../../store/config.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { AgentId } from '../agent.ts';
+import { isOwnPiece } from './own-pieces.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Environment } from '../model/environment.ts';
 import { seenFrom, type EntryNeeds, type NeedsReader } from './entry-needs.ts';
@@ -147,13 +148,17 @@ function subjectOf(parts: [Part, ...Part[]]): Subject {
   return newSubject({
     name,
     description: descriptionOf(parts),
-    path: `${entry.file}#${name}`,
+    // One file may hold the servers of many projects.
+    path: [entry.file, entry.project && !isInside(entry.file, entry.project) ? entry.project : [], name]
+      .flat()
+      .join('#'),
     dir,
     integration: {
       kind,
       file: entry.file,
       isLocalServer: kind === 'mcp-server' && parts.some(({ program }) => program),
     },
+    own: parts.every(isOwn) || undefined,
     agents,
     loadState: first.loadState.kind === 'refused' ? { kind: 'active' } : first.loadState,
     project: entry.project,
@@ -168,6 +173,11 @@ function subjectOf(parts: [Part, ...Part[]]): Subject {
     readable: relative ? 'partly' : 'yes',
     problems: relative ? [relativeProblem(relative)] : [],
   });
+}
+
+function isOwn({ entry, script = '', program, name }: Part): boolean {
+  if (entry.type === 'module') return isOwnPiece(name, entry.file);
+  return OWN_SCRIPT.test(script) || program === 'skillbar';
 }
 
 /** A plugin's own words, a hook's events, or a server's program. */

@@ -1,9 +1,10 @@
-import { dirname, join } from 'node:path';
-import { textsAt, valueAt } from '../../files/data.ts';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { entriesAt, textsAt, valueAt } from '../../files/data.ts';
 import { existsSync, readPart } from '../../files/witness.ts';
 import { msg } from '../../messages/message.ts';
 import { SERVER_KEYS, settingIn, type Source } from '../model/entry-tables.ts';
 import { strictJson } from '../formats/settings-file.ts';
+import type { Agent } from '../model/definition.ts';
 import type { Entry, Origin } from '../model/entry.ts';
 import type { Place, Root } from '../model/view.ts';
 import { CLAUDE_LAYOUT, pluginEntries } from '../model/plugin-entries.ts';
@@ -16,6 +17,7 @@ const PROJECT_KEYS = [
   'disabledMcpjsonServers',
   'enableAllProjectMcpServers',
 ];
+const USED_KEYS = [...SERVER_KEYS.map((key) => [key]), ...PROJECT_KEYS.map((key) => ['projects', '*', key])];
 
 /** `files` are its settings, the managed ones first and the user's last. */
 export function claudeEntries(place: Place, files: Source[], managed: string, plugins: Root[]): Entry[] {
@@ -44,8 +46,24 @@ export function claudeEntries(place: Place, files: Source[], managed: string, pl
   ];
 }
 
-function ownServers({ host, home, project, read, settings }: Place, files: Source[]): Entry[] {
+/** `claude mcp add` keeps a server under the project that it was run in, unless it is given a scope. */
+export const claudeProjects: Agent['projects'] = (place) => {
+  const { file, data } = stateOf(place);
+  const roots = entriesAt(data, 'projects')
+    .filter(([root, its]) => isAbsolute(root) && entriesAt(its, 'mcpServers').length > 0 && existsSync(root))
+    .map(([root]) => resolve(root));
+  return { file, roots };
+};
+
+function stateOf({ host, home, settings }: Pick<Place, 'host' | 'home' | 'settings'>): Source {
   const file = join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, '.claude.json');
+  return { file, data: readPart(file, USED_KEYS, () => settings.large(file)) };
+}
+
+function ownServers(place: Place, files: Source[]): Entry[] {
+  const { host, home, project, read, settings } = place;
+  const state = stateOf(place);
+  const { file } = state;
   const sourceOf = (path: string, inProject = project?.root): Source => ({
     file: path,
     project: inProject,
@@ -53,8 +71,6 @@ function ownServers({ host, home, project, read, settings }: Place, files: Sourc
   });
   // It keeps a repository's choices under the root's path, with forward slashes on any system.
   const here = ['projects', (project?.root ?? host.home).replaceAll('\\', '/')];
-  const used = [...SERVER_KEYS.map((key) => [key]), ...PROJECT_KEYS.map((key) => [...here, key])];
-  const state: Source = { file, data: readPart(file, used, () => settings.large(file)) };
   const choices = [
     { file, data: valueAt(state.data, ...here) },
     ...(project ? [] : [sourceOf(join(home, 'settings.local.json'))]),

@@ -30,7 +30,7 @@ import {
   type Root,
   type View,
 } from '../model/view.ts';
-import { claudeEntries } from './claude-entries.ts';
+import { claudeEntries, claudeProjects } from './claude-entries.ts';
 
 // Where an administrator keeps its settings, from the system's root.
 const MANAGED: Record<Os, string> = {
@@ -50,6 +50,7 @@ export const claude: Agent = {
   home: (host) => pathNamedBy('CLAUDE_CONFIG_DIR', host) ?? join(host.home, '.claude'),
   command: 'claude',
   views: (place) => [claudeView(place)],
+  projects: claudeProjects,
   loader,
   unlists: 'disable-model-invocation',
   brings: { rg: 'shell' },

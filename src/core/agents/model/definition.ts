@@ -13,6 +13,8 @@ export interface Agent {
   command?: string;
   /** How it finds skills when it is started in one place. */
   views(place: Place): View[] | Promise<View[]>;
+  /** The projects for which one file of the user's holds servers. Those are checked wherever Skillbar is started. */
+  projects?(place: Pick<Place, 'host' | 'home' | 'settings'>): { file: string; roots: string[] };
   /** It has workspaces of its own, and takes no notice of projects. */
   ignoresProjects?: boolean;
   /** Absent for an agent that has not been run. */

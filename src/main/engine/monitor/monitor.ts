@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { refreshAgentFiles } from '../../../core/context/inventory/refresh.ts';
-import { allRows, needsAttention } from '../../../core/health/report.ts';
+import { allRows, attentionLine, needsAttention } from '../../../core/health/report.ts';
 import type { Scan } from '../../../core/health/scanned.ts';
 import type { Session } from '../../../core/host/session.ts';
 import type { Plan } from '../../../core/install/plan.ts';
@@ -95,6 +95,7 @@ export function createMonitor(session: Session, emit: Emit, isInstalling: () => 
       checking: wantsFresh,
       failure: undefined,
       attention: report.attention,
+      heading: attentionLine(allRows(report)),
       isSevere: allRows(report).some((row) => needsAttention(row) && row.status !== 'at-risk'),
       checkedAt: report.checkedAt,
       language,

@@ -104,6 +104,7 @@ function rowOf(row: SkillReport): SkillRow {
     muted,
     example,
     cameWith,
+    project: row.project,
     lastUsedAt: row.lastUsedAt,
     reason: status === 'invalid' ? (row.reason ?? row.problems[0]?.message) : undefined,
     agents,
