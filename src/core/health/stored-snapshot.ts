@@ -11,17 +11,16 @@ import type { Subject } from '../skills/skill.ts';
 import { snapshotFiles } from '../store/cache.ts';
 import { asAscii, jsonItems } from '../text/json.ts';
 import { shortHash } from '../text/short-hash.ts';
-import type { Finding } from './report.ts';
-import type { Check, Result, Results } from './results.ts';
+import type { Results } from './results.ts';
 
 // A file has two lines of JSON: what the scan read, and then what it found, which is parsed only if all that still holds.
 
 type Asker = Pick<ScanContext, 'session' | 'host'>;
 
-/** A check names its findings by their places in the one table. */
+/** Results name each finding and each fix by its place in `table`, so that those which are alike are stored once. */
 interface Body extends Omit<Results, 'subjects'> {
-  subjects: (Omit<Result, 'checks'> & { checks: (Omit<Check, 'findings'> & { findings: number[] })[] })[];
-  findings: Finding[];
+  subjects: { checks: { findings: unknown[] }[]; fixes?: unknown[] }[];
+  table: object[];
 }
 
 // Each project, agent and terminal may have its own.
@@ -42,10 +41,12 @@ export async function readSnapshot(now: Asker): Promise<{ results: Results; read
     const isRecent = reads.startedAt > now.session.caches.expiredAt();
     if (key !== keyOf(now) || !isRecent || !(await isUnchanged(reads))) return undefined;
 
-    const { findings, ...body } = JSON.parse(bytes.toString('latin1', end)) as Body;
-    for (const { checks } of body.subjects)
-      for (const check of checks)
-        Object.assign(check, { findings: check.findings.map((place) => findings[place]) });
+    const { table, ...body } = JSON.parse(bytes.toString('latin1', end)) as Body;
+    const entryAt = (place: unknown): object | undefined => table[place as number];
+    for (const result of body.subjects) {
+      result.fixes &&= result.fixes.map(entryAt);
+      for (const check of result.checks) check.findings = check.findings.map(entryAt);
+    }
     return { results: { ...(body as unknown as Results), checkedAt: new Date().toISOString() }, reads };
   } catch {
     return undefined;
@@ -67,24 +68,21 @@ export function storeSnapshot(now: Asker, results: Results, reads: Reads): void 
 
 function* piecesOf(head: object, { subjects, ...rest }: Results): Generator<string, void, void> {
   const table = new Map<string, number>();
-  const places = new Map<Finding | undefined, number>([[undefined, -1]]);
-  const placeOf = (finding: Finding | undefined): number => {
-    let place = places.get(finding);
-    if (place === undefined) {
-      const text = JSON.stringify(finding);
-      places.set(finding, (place = table.get(text) ?? table.size));
-      table.set(text, place);
-    }
-    return place;
+  const placeOf = (entry: object | undefined): number => {
+    if (!entry) return -1;
+    const text = JSON.stringify(entry);
+    if (!table.has(text)) table.set(text, table.size);
+    return table.get(text) ?? -1;
   };
   const stored = subjects.map((result) => ({
     ...result,
     subject: withoutShellText(result.subject),
+    fixes: result.fixes?.map(placeOf),
     checks: result.checks.map((check) => ({ ...check, findings: check.findings.map(placeOf) })),
   }));
   yield asAscii(`${JSON.stringify(head)}\n${JSON.stringify(rest).slice(0, -1)},"subjects":[`);
   for (const piece of jsonItems(stored)) yield asAscii(piece);
-  yield asAscii(`],"findings":[${[...table.keys()].join()}]}`);
+  yield asAscii(`],"table":[${[...table.keys()].join()}]}`);
 }
 
 // It may hold a password. Inference is done with it, and a run takes its template from the skill's file.

@@ -29,6 +29,7 @@ function skillsOf(scan: Snapshot, agent: AgentId): PickedSkill[] {
 }
 
 function namesOf({ skill }: PickedSkill): IndexedSkill['names'] {
-  const names = [skill.name, commandName(skill)].flatMap((name) => [fullName({ ...skill, name }), name]);
+  const { plugin } = skill;
+  const names = [skill.name, commandName(skill)].flatMap((name) => [fullName({ plugin, name }), name]);
   return [skill.path, ...new Set(names)];
 }
