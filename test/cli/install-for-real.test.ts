@@ -95,20 +95,6 @@ test('a wheel reaches the plain python3, after all of its own folders, and can b
   await uninstalls(home, before);
 }, 120_000);
 
-test('a library in the environment of earlier versions is carried over, with no download', async (context) => {
-  const home = makeHome();
-  needs(context, withPython(home), 'python3 with venv');
-  home.skill('a', { dependencies: [{ type: 'python', packages: ['made-old'] }] });
-  const site = inLoginShell(
-    home,
-    'v=~/.skillbar/data/venv; ~/bin/python3 -m venv --without-pip --system-site-packages $v; echo $v/lib/*/site-packages',
-  ).trim();
-  home.write(join(site, 'made_old-1.0.dist-info/METADATA'), 'Name: made-old\nVersion: 1.0\n');
-  home.write(join(site, 'made_old.py'), 'print("carried over")\n');
-  await installs(home);
-  expect(inLoginShell(home, '~/bin/python3 -c "import made_old"')).toBe('carried over\n');
-});
-
 test('a Node library reaches the scripts that an agent writes in any folder', async (context) => {
   needs(context, existsSync(join(dirname(process.execPath), 'npm')), 'npm beside node');
   const home = makeHome();

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { switchFor, switchOn } from '../../src/core/install/keys/agent-setting.ts';
+import { planKey } from '../../src/core/install/keys/key-targets.ts';
+import { setKey } from '../../src/core/install/keys/write-key.ts';
 import { scan } from '../../src/core/scan.ts';
 import { makeHome, requires } from '../support/home.ts';
 import { inTerminal } from '../support/terminal.ts';
@@ -132,9 +134,69 @@ test("the user's own key is replaced only for an agent that is named, and no und
 
   await home.set('hunter2', '--agent', 'openclaw');
   await home.cli(['uninstall', 'SHOP_TOKEN', '--yes']);
-  expect(home.read('.openclaw/.env')).toBe("SHOP_TOKEN='hunter2'\n");
+  expect(home.read('.openclaw/.env')).toBe('SHOP_TOKEN=hunter2\n');
   await home.cli(['unset-key', 'SHOP_TOKEN', '--yes', '--agent', 'codex']);
   expect(home.holding('TOKEN=rotated')).toEqual([]);
+});
+
+test('a new value, and its removal, reach the files for which no skill asks, and those of an earlier shell', async () => {
+  const home = makeUser('OTHER_TOKEN');
+  const run = (input: string, ...args: string[]) => home.cli([...args, 'SHOP_TOKEN', '--yes'], { input });
+  for (const agent of ['codex', 'opencode']) await run('hunter2', 'set-key', '--agent', agent);
+  home.env.SHELL = home.tool('fish', 'exec /bin/sh "$@"');
+  await run('rotated', 'set-key');
+  expect(['hunter2', 'rotated'].map(home.holding)).toEqual([
+    [],
+    ['.codex/.env', '.local/state/skillbar-keys.sh'],
+  ]);
+  await run('', 'unset-key');
+  expect([home.holding('rotated'), existsSync(join(home.dir, '.profile'))]).toEqual([[], false]);
+});
+
+test.for(['unset-key', 'uninstall'])(
+  "%s gives back the user's placeholders, comments and empty objects",
+  async (undo) => {
+    const home = makeUser();
+    const files = {
+      '.codex/.env': 'export SHOP_TOKEN= # from the admin page\nB=1\n',
+      '.openclaw/.env': 'SHOP_TOKEN="YOUR_KEY_HERE"\n',
+      '.claude/settings.json': '{\n  "env": {},\n  "model": "x"\n}\n',
+    };
+    for (const [path, text] of Object.entries(files)) home.write(path, text);
+    for (const value of ['first', 'hunter2']) await home.set(value);
+    expect(home.read('.codex/.env')).toBe('export SHOP_TOKEN=hunter2 # from the admin page\nB=1\n');
+    await home.cli([undo, 'SHOP_TOKEN', '--yes']);
+    await home.cli(['unset-key', 'SHOP_TOKEN', '--yes']);
+    expect(Object.keys(files).map(home.read)).toEqual(Object.values(files));
+  },
+);
+
+test('a key that the user writes while the prompt waits is kept', async () => {
+  const home = makeUser();
+  const scanned = await scan(home.session({ dirs: [], agent: 'codex' }));
+  const plan = await planKey(scanned, 'SHOP_TOKEN');
+  home.write('.codex/.env', 'SHOP_TOKEN=mine\n');
+  await expect(setKey(scanned, plan, 'hunter2')).rejects.toMatchObject({ code: 'ERR_FILE_CHANGED' });
+  expect(home.read('.codex/.env')).toBe('SHOP_TOKEN=mine\n');
+});
+
+test("two agents' links to one file share Skillbar's key", async () => {
+  const home = makeUser('OTHER_TOKEN');
+  home.write('keys', 'A=1\n');
+  for (const agent of ['codex', 'openclaw']) {
+    symlinkSync('../keys', join(home.dir, `.${agent}/.env`));
+    await home.cli(['set-key', 'SHOP_TOKEN', '--yes', '--agent', agent], { input: `for-${agent}` });
+  }
+  await home.cli(['uninstall', '--all', '--yes']);
+  expect(home.read('keys')).toBe('A=1\n');
+});
+
+test('the ~/.env that Gemini CLI reads is not hidden by a new file', async () => {
+  const home = makeUser();
+  home.write('.gemini/settings.json', '{}');
+  home.write('.env', 'GEMINI_API_KEY=mine\n');
+  await home.set('hunter2', '--agent', 'gemini');
+  expect(home.holding('hunter2')).toEqual(['.env']);
 });
 
 test('git is kept from a new key file, and a profile that it tracks gets no key', async () => {

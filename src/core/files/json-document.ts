@@ -11,6 +11,8 @@ export interface JsonDocument {
   syntax: Syntax;
   root: ValueNode;
   tokens: Token[];
+  /** The objects and lists that a removal leaves in place when it empties them, as `filledPaths` names them. */
+  keeps?: readonly string[];
 }
 
 /** A fault in a settings file. The parser's own message is dropped, since it may quote a secret. */

@@ -1,5 +1,6 @@
 import type { ArrayNode, Node, ObjectNode, Token, ValueNode } from '@humanwhocodes/momoa';
 import { msg } from '../messages/message.ts';
+import { attempt } from './disk.ts';
 import {
   isComment,
   JsonFault,
@@ -45,8 +46,10 @@ export function removeValue(document: JsonDocument, path: JsonPath): JsonDocumen
   if (!child || (parent?.type !== 'Object' && parent?.type !== 'Array')) return document;
 
   const whole = childAt(document, parentPath);
-  if (whole && childrenOf(parent).length === 1 && !tokensIn(document, whole).some(isComment)) {
-    return removeValue(document, parentPath);
+  if (childrenOf(parent).length === 1 && !tokensIn(document, whole ?? parent).some(isComment)) {
+    return whole && !document.keeps?.includes(parentPath.join('.'))
+      ? removeValue(document, parentPath)
+      : spliced(document, [[startOf(parent) + 1, endOf(parent) - 1, '']]);
   }
 
   const before = tokensIn(document, parent).filter((token) => endOf(token) <= startOf(child));
@@ -63,6 +66,21 @@ export function removeValue(document: JsonDocument, path: JsonPath): JsonDocumen
     [keepsBreak ? startOf(child) : endOf(previous), endOf(child), ''],
     ...(comma ? [[startOf(comma), endOf(comma), ''] satisfies Splice] : []),
   ]);
+}
+
+/** The empty objects and lists of the text `before` that an edit filled. They are the user's, so its undo keeps them. */
+export function filledPaths(before = '', after = ''): string[] {
+  const emptyIn = (node: ValueNode, path: string[]): string[] => {
+    if (node.type !== 'Object' && node.type !== 'Array') return [];
+    if (childrenOf(node).length === 0) return [path.join('.')];
+    return (node.type === 'Object' ? node.members : []).flatMap(({ name, value }) =>
+      emptyIn(value, [...path, name.type === 'String' ? name.value : name.name]),
+    );
+  };
+  const [was = [], still = []] = [before, after].map((text) =>
+    attempt(() => emptyIn(parseDocument(text, 'json5').root, [])),
+  );
+  return was.filter((path) => path !== '' && !still.includes(path));
 }
 
 function append(document: JsonDocument, parent: Container, label: string, value: unknown): JsonDocument {
@@ -88,11 +106,11 @@ function append(document: JsonDocument, parent: Container, label: string, value:
   return spliced(document, [[endOf(last), end, `,${text.slice(endOf(last), end)}${item}`]]);
 }
 
-function spliced({ text, syntax }: JsonDocument, splices: Splice[]): JsonDocument {
+function spliced({ text, syntax, keeps }: JsonDocument, splices: Splice[]): JsonDocument {
   const edited = splices
     .toSorted((a, b) => b[0] - a[0])
     .reduce((result, [from, to, inserted]) => result.slice(0, from) + inserted + result.slice(to), text);
-  return parseDocument(edited, syntax);
+  return { ...parseDocument(edited, syntax), keeps };
 }
 
 /** An element, or a member with its key. The root is neither. */

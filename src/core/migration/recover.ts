@@ -10,6 +10,7 @@ import { stateFile } from '../store/state.ts';
 import { changesOf, readOldRecords } from './old-changes.ts';
 import { oldConnections, removeOldCopies } from './old-connections.ts';
 import { changesOfJobs } from './old-jobs.ts';
+import { oldLauncher } from './old-launcher.ts';
 import { oldRecordFiles } from './old-files.ts';
 
 /** Makes the journal agree with the machine: brings over what earlier releases recorded, and ends what a kill cut short. */
@@ -33,7 +34,11 @@ async function migrate(context: ScanContext): Promise<void> {
   const recorded = await changesOf(context, records, jobs);
   const isFirst = !existsSync(stateFile(places, JOURNAL));
   const unrecorded = isFirst ? await changesOfJobs(context, jobs, recorded) : [];
-  const changes = [...unrecorded, ...recorded, ...(isFirst ? oldConnections(context) : [])];
+  const changes = [
+    ...unrecorded,
+    ...recorded,
+    ...(isFirst ? [...oldConnections(context), ...oldLauncher(context)] : []),
+  ];
   if (changes.length > 0) {
     await updateJournal(places, (journal) => ({
       changes: changes.reduce(withChange, journal.changes),

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { parse } from 'dotenv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { KEY_EDITORS } from '../../../src/core/agents/formats/key-files.ts';
+import { KEY_EDITORS, keyIn } from '../../../src/core/agents/formats/key-files.ts';
 import { realTool } from '../../support/checks.ts';
 import { needs } from '../../support/needs.ts';
 
@@ -26,7 +26,7 @@ test.for(['dotenv', 'dotenvy', 'sh', 'fish'] as const)(
       // dotenv cannot spell a value that ends a quotation of every kind.
       fc.pre(syntax !== 'dotenv' || twice !== undefined);
       expect(once?.startsWith(text)).toBe(true);
-      expect(twice).toBe(edit(text, 'KEY', second));
+      expect(keyIn(syntax, twice, 'KEY')).toBe(second);
       expect(edit(twice, 'KEY')).toBe(text);
     });
     fc.assert(property, { seed: 16, numRuns: 400 });
@@ -35,6 +35,7 @@ test.for(['dotenv', 'dotenvy', 'sh', 'fish'] as const)(
 
 test("in Claude's settings a key and its undo leave every other byte", () => {
   const texts = fc.constantFrom(
+    '{}\n',
     '{"n": 1.10}',
     '{\r\n\t"env": {"A": "1"},\r\n\t"n": 1e400\r\n}',
     '{\n  "n": 1\n}\n',
@@ -48,8 +49,22 @@ test("in Claude's settings a key and its undo leave every other byte", () => {
 });
 
 test('a value of several lines is replaced whole, and a line inside another value is left', () => {
-  expect(KEY_EDITORS.dotenv('KEY="a\nb"\nB=1\n', 'KEY', 'c')).toBe("KEY='c'\nB=1\n");
+  expect(KEY_EDITORS.dotenv('KEY="a\nb"\nB=1\n', 'KEY', 'c')).toBe('KEY="c"\nB=1\n');
   expect(KEY_EDITORS.dotenv('B="a\nKEY=1\nb"\n', 'KEY', 'c')).toBeUndefined();
+});
+
+test.for(['dotenv', 'dotenvy'] as const)(
+  'in a file for %s a new value leaves the rest of its line',
+  (syntax) => {
+    const edit = KEY_EDITORS[syntax];
+    expect(edit("export KEY='a #b' # why\n", 'KEY', 'c d')).toBe("export KEY='c d' # why\n");
+    expect(edit('KEY=a#b\n', 'KEY', 'c')).toBe('KEY=c\n');
+  },
+);
+
+test.for(['A=1\rB=2\r', 'A=1\rB=2'])('%j, whose lines end in CR, comes back', (text) => {
+  const edited = KEY_EDITORS.dotenv(text, 'KEY', 'c');
+  expect([parse(edited), KEY_EDITORS.dotenv(edited, 'KEY')]).toEqual([{ A: '1', B: '2', KEY: 'c' }, text]);
 });
 
 const AWKWARD = ['a\'b"c $HOME #d\\n\\', '`id` ${x} !!', " '' "];

@@ -12,18 +12,21 @@ import { looseJson, strictJson, type Format } from './settings-file.ts';
 export type KeySyntax = 'dotenv' | 'dotenvy' | 'json' | 'sh' | 'fish';
 
 /** The text with the key set, or taken out when it has no value. Undefined when that cannot be done safely. */
-type Editor = (text: string, name: string, value?: string) => string | undefined;
+type Editor = (text: string, name: string, value?: string, keeps?: string[]) => string | undefined;
 
 const MARK = ' # added by Skillbar';
+// What stands before a line's value, the value, and a comment.
+const ASSIGNMENT =
+  /^([^=]*=(?:[ \t]+(?![ \t#]))?)((?:'[^']*'|"[^"]*"|`[^`]*`|\\.|[^\s'"`\\])*)([ \t]+(?:#.*)?)?$/;
 const singleQuoted = (value: string): string => `'${value.replaceAll("'", `'\\''`)}'`;
 
 export const KEY_EDITORS: Record<KeySyntax, Editor> = {
   // dotenv has no escape for a quote, so it takes the kind that the value lacks.
   dotenv: envFile(dotenv, (value) => [`'${value}'`, `\`${value}\``, `"${value}"`, value]),
   dotenvy: envFile(dotenvy('', {}), (value) => [singleQuoted(value)]),
-  json(text, name, value) {
+  json(text, name, value, keeps) {
     if (text.trim() !== '' && attempt(() => strictJson(text)) === undefined) return undefined;
-    const document = parseDocument(text.trim() === '' ? '{}\n' : text, 'json');
+    const document = { ...parseDocument(text.trim() === '' ? '{}\n' : text, 'json'), keeps };
     if (value !== undefined) return setValue(document, ['env', name], value).text;
     return nodeAt(document, ['env', name]) ? removeValue(document, ['env', name]).text : text;
   },
@@ -36,12 +39,12 @@ export const KEY_EDITORS: Record<KeySyntax, Editor> = {
 
 /** The text with the key set, or without a value taken out. */
 export function withKey(
-  { path: file, syntax }: { path: string; syntax: KeySyntax },
+  { path: file, syntax, keeps }: { path: string; syntax: KeySyntax; keeps?: string[] },
   text: string,
   name: string,
   value?: string,
 ): string {
-  const result = attempt(() => KEY_EDITORS[syntax](text, name, value));
+  const result = attempt(() => KEY_EDITORS[syntax](text, name, value, keeps));
   if (result !== undefined) return result;
   const cause = msg(syntax === 'json' ? 'key.notJson' : 'key.unquotable', { file, name });
   throw new SkillbarError('ERR_AGENT_CONFIG_INVALID', cause, msg('key.mendFile', { name }));
@@ -90,7 +93,16 @@ function envFile(format: Format<Env>, spellings: (value: string) => string[]): E
     const start = `[ \\t]*(?:export[ \\t]+)?${name}[ \\t]*=[ \\t]*`;
     // A quoted value may run over several lines.
     const lines = `${start}${old?.includes('\n') ? `(?:'[^']*'|"(?:[^"\\\\]|\\\\[^])*"|\`[^\`]*\`)?` : ''}.*`;
-    return (value === undefined ? [undefined] : spellings(value).map((each) => `${name}=${each}`))
+    const spelled =
+      (spelling: string) =>
+      (line = '') => {
+        const [, head = `${name}=`, before, comment = ''] = ASSIGNMENT.exec(line) ?? [];
+        // A plain value takes the line's own quotes, so that a placeholder comes back as it was.
+        const quote =
+          before !== undefined && /^[\w./:@+-]*$/.test(value ?? '') ? /^['"]?/.exec(before)?.[0] : undefined;
+        return head + (quote === undefined ? spelling : `${quote}${value}${quote}`) + comment;
+      };
+    return (value === undefined ? [undefined] : spellings(value).map(spelled))
       .map((line) => withLine(text, lines, line))
       .find((edited) => isDeepStrictEqual({ ...read(edited) }, wanted));
   };
@@ -106,16 +118,19 @@ function profile(start: (name: string) => string, quoted: (value: string) => str
     withLine(
       text,
       `${start(name)}.*${MARK}`,
-      value === undefined ? undefined : start(name) + quoted(value) + MARK,
+      value === undefined ? undefined : () => start(name) + quoted(value) + MARK,
     );
 }
 
 /** Puts `line` in place of the lines that match, or else at the end, so that taking it out gives the text back. */
-function withLine(text: string, pattern: string, line: string | undefined): string {
+function withLine(text: string, pattern: string, line: ((old?: string) => string) | undefined): string {
   if (line === undefined)
-    return text.replace(new RegExp(`\\r?\\n${pattern}(?![^])|^${pattern}$(?:\\r?\\n)?`, 'gm'), '');
+    return text.replace(
+      new RegExp(`(?:\\r\\n?|\\n)${pattern}(?![^])|^${pattern}$(?:\\r\\n?|\\n)?`, 'gm'),
+      '',
+    );
   const present = new RegExp(`^${pattern}$`, 'gm');
-  if (present.test(text)) return text.replace(present, () => line);
-  const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
-  return text === '' || text.endsWith('\n') ? text + line + newline : text + newline + line;
+  if (present.test(text)) return text.replace(present, (old) => line(old));
+  const newline = /\r?\n/.exec(text)?.[0] ?? (text.includes('\r') ? '\r' : '\n');
+  return text === '' || text.endsWith(newline.slice(-1)) ? text + line() + newline : text + newline + line();
 }

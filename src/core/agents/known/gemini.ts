@@ -212,7 +212,9 @@ function geminiEnvironment(
   setting: Setting,
   isTrusted: boolean,
 ): Environment {
-  const own = join(home, '.env');
+  const [first, second] = [join(home, '.env'), join(dirname(home), '.env')];
+  // A new file of its own would hide all that the user has in ~/.env.
+  const own = present && !existsSync(first) && statOf(second)?.isFile() ? second : first;
   const candidates: string[] = [];
   const ignoresLocal = setting('advanced', 'ignoreLocalEnv')?.value === true;
   for (let dir = project?.dirs[0] ?? host.home, last = ''; dir !== last; [last, dir] = [dir, dirname(dir)])
@@ -220,7 +222,7 @@ function geminiEnvironment(
       join(dir, '.gemini', '.env'),
       ...(ignoresLocal && dir !== host.home ? [] : [join(dir, '.env')]),
     );
-  candidates.push(own, join(dirname(home), '.env'));
+  candidates.push(first, second);
   // It reads only the first that exists.
   const file = (present && candidates.find((each) => existsSync(each))) || own;
   const hiddenBy = candidates.indexOf(file) < candidates.indexOf(own) ? file : undefined;

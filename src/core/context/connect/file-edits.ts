@@ -34,7 +34,7 @@ export function settingsEdit(file: SettingsFile, action: Action, recorded: reado
     const wasAbsent = earlier === undefined || (!own[0]?.splices && leadsTo(file, undefined, before));
     if (wasAbsent)
       return { ...edit, after: lstatSync(file.path).isSymbolicLink() ? changed.text : undefined };
-    const restored = documentOf(file, earlier);
+    const restored = { ...documentOf(file, earlier), keeps: own.flatMap(({ keeps = [] }) => keeps) };
     const without = file.remove(restored);
     return { ...edit, after: without === restored ? earlier : without.text };
   });

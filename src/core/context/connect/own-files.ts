@@ -1,13 +1,10 @@
+import { isUnsealedOwnFile } from '../../migration/old-own-files.ts';
 import { shortHash } from '../../text/short-hash.ts';
 
 /** Stands in every file that is wholly Skillbar's. A file without it is never replaced or removed. */
 export const OWN_MARK = 'Written by `skillbar connect`, and removed by `skillbar disconnect`.';
 
 const SEAL = /(?<=removed by `skillbar disconnect`\.) Seal \d+\./;
-
-// Version 0.1.0 sealed nothing. These are the hashes of its four files, without the places that they name.
-const UNSEALED = [2774382009, 3553132204, 1062133357, 2666933792];
-const PLACES = /(?<=in its place: `).*(?=`$)|(?<=^const (?:\[program, \.\.\.args\]|env|fallback) = ).*/gm;
 
 /** With a hash of the text, by which any later Skillbar can tell that the user has edited it. */
 export function sealed(text: string): string {
@@ -21,5 +18,5 @@ export function unsealed(text: string): string {
 export function isAsWritten(text: string): boolean {
   const plain = unsealed(text);
   if (SEAL.test(text)) return sealed(plain) === text.replaceAll('\r\n', '\n');
-  return UNSEALED.includes(shortHash(plain.replace(PLACES, '')));
+  return isUnsealedOwnFile(plain);
 }

@@ -85,18 +85,13 @@ export async function linkedDir(machine: Machine, base: string | undefined): Pro
   return join(root, made ?? `${minorOf(version) || '3'}-${shortHash(base ?? '').toString(36)}`);
 }
 
-export function isMadeFrom(
-  machine: Machine,
-  dir: string,
-  base: string | undefined,
-  version: string,
-): boolean {
+function isMadeFrom(machine: Machine, dir: string, base: string | undefined, version: string): boolean {
   const { home, version: own } = readVenvConfig(dir);
   if (!base || !home || minorOf(own) !== minorOf(version)) return false;
   return home === dirname(base) || realPathOf(interpreterIn(machine, dir)) === realPathOf(base);
 }
 
-export function siteFix(interpreter: string, before: Fix[] = []): Fix {
+function siteFix(interpreter: string, before: Fix[]): Fix {
   const task: Task = { kind: 'site', interpreter };
   return makeFix({
     tool: "Python's user site",

@@ -8,7 +8,7 @@ import { satisfies } from '../../health/versions.ts';
 import { managedVenv, type PythonEnvironment } from '../../host/python-environment.ts';
 import { findDistribution, normalName, readSite, venvSites } from '../../host/site-packages.ts';
 import { msg } from '../../messages/message.ts';
-import type { CommandTask, Fix } from '../plan.ts';
+import type { CommandTask } from '../plan.ts';
 import {
   actionFor,
   amend,
@@ -27,13 +27,10 @@ import { linkFix } from './path.ts';
 import {
   basePython,
   factsOf,
-  interpreterIn,
-  isMadeFrom,
   linkedDir,
   linkedVenv,
   ownPython,
   readyVenv,
-  siteFix,
   type Destination,
   type PythonInstaller,
 } from './python-places.ts';
@@ -76,11 +73,7 @@ export async function pythonFixes(
   const base = basePython(machine, python?.interpreter);
   const system = await distributionFixes(machine, need, requirement, base, origin);
   if (need.state !== 'wrong-version' || !python || holds(await linkedDir(machine, base), need))
-    return [
-      ...(await carriedOver(machine, need, base)),
-      ...system,
-      ...(await through((installer) => linkedVenv(machine, base, installer))),
-    ];
+    return [...system, ...(await through((installer) => linkedVenv(machine, base, installer)))];
   // The wrong copy would come before Skillbar's. Only in a Python of the user's own may it be replaced.
   const isUsers = isInside(realPathOf(python.interpreter), realPathOf(machine.host.home));
   const place = isUsers ? await ownPython(machine, python, 'pip') : undefined;
@@ -113,16 +106,6 @@ export function debianPackageOf(library: string): string | undefined {
   return Object.hasOwn(debianPackages, name)
     ? debianPackages[name as keyof typeof debianPackages]
     : undefined;
-}
-
-/** Earlier versions put libraries into an environment that no agent's Python looked at. */
-async function carriedOver(machine: Machine, need: ToolNeed, base: string | undefined): Promise<Fix[]> {
-  const dir = managedVenv(machine.session.places);
-  if (!holds(dir, need) || need.wanted) return [];
-  const [version = ''] = await factsOf(machine, base);
-  return isMadeFrom(machine, dir, base, version)
-    ? [{ ...siteFix(interpreterIn(machine, dir)), tool: need.tool, action: 'install' }]
-    : [];
 }
 
 function holds(venv: string, { tool }: ToolNeed): boolean {

@@ -41,6 +41,8 @@ export interface TextEffect {
   stamp?: string;
   /** What gives the earlier text back. Absent when there was no file. */
   splices?: Splice[];
+  /** The user's empty objects and lists that it filled. */
+  keeps?: string[];
 }
 
 export interface LineEffect {
@@ -66,6 +68,10 @@ export interface KeyEffect {
   made?: boolean;
   /** It took the place of the user's own key, which cannot be brought back. */
   replaced?: boolean;
+  /** The empty value or the placeholder that it took the place of. */
+  was?: string;
+  /** As of a `TextEffect`. */
+  keeps?: string[];
 }
 
 /** A folder, or one file, that an install filled. Its own list says which files are Skillbar's. */

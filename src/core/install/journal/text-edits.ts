@@ -1,4 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
+import { filledPaths } from '../../files/json-edit.ts';
 import type { Splice, TextEffect } from './effect.ts';
 import { hashOf } from './stamps.ts';
 
@@ -12,7 +13,7 @@ export function textEffect(path: string, before: string | undefined, after: stri
     if (added || removed) splices.push(added ? [at, 0, value] : [at, value.length, '']);
     if (!added) at += value.length;
   }
-  return { kind: 'text', path, stamp, splices };
+  return { kind: 'text', path, stamp, splices, keeps: filledPaths(before, after) };
 }
 
 /** The text from before the edit, if this is still the one that the edit left. Otherwise it is returned as it is. */

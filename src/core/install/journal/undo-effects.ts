@@ -60,8 +60,11 @@ export function holdsKey({ path, syntax, name, stamp }: KeyEffect, text = textOf
 }
 
 /** Takes the key out, whoever wrote it. */
-export function withoutKey({ path, syntax, name, made }: KeyEffect, text: string): string | undefined {
-  const left = withKey({ path, syntax }, text, name);
+export function withoutKey(
+  { path, syntax, name, made, was, keeps }: KeyEffect,
+  text: string,
+): string | undefined {
+  const left = withKey({ path, syntax, keeps }, text, name, was);
   // Removing a link would leave the key in the file that it leads to.
   return made && isBlank(left) && entryAt(path)?.isFile() ? undefined : left;
 }

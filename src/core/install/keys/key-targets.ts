@@ -1,6 +1,6 @@
 import { AGENT_NAMES, type AgentId } from '../../agents/agent.ts';
 import { keyIn, type KeySyntax } from '../../agents/formats/key-files.ts';
-import { textOf } from '../../files/disk.ts';
+import { realPathOf, textOf } from '../../files/disk.ts';
 import { isInUse } from '../../health/report.ts';
 import { withSubjects, type Scan } from '../../health/scanned.ts';
 import { shellKeyFile } from '../../host/shells.ts';
@@ -12,7 +12,7 @@ import { abbreviateHome } from '../../files/home-path.ts';
 import { shellWords } from '../../text/shell-words.ts';
 import { profileOf, waitsForLogin } from '../fixes/path.ts';
 import type { KeyEffect } from '../journal/effect.ts';
-import { listChanges } from '../journal/journal.ts';
+import { readJournal } from '../journal/journal.ts';
 import { holdsKey } from '../journal/undo-effects.ts';
 import { signingInWith } from './agent-login.ts';
 import { exposuresOf, type Exposure } from './git.ts';
@@ -65,16 +65,17 @@ export async function planKey(scan: Scan, name: string, { agentLogin = false } =
   const readersOf = (agents: readonly string[]): Reader[] =>
     agents.length > 0 ? (agents as AgentId[]) : [undefined];
   const all = [...new Set(uses.flatMap(({ row }) => readersOf(Object.keys(row.verdicts))))];
-  if (!named && all.length === 0)
+  const written = await writtenKeys(scan, name);
+  const earlier = named ? [] : ownTargets(scan, name, written);
+  if (!named && all.length + earlier.length === 0)
     throw new SkillbarError('ERR_KEY_NOT_NEEDED', msg('key.notNeeded', { name }), msg('key.nameAnAgent'));
 
-  const written = await writtenKeys(scan, name);
   const lacking = uses.flatMap(({ dependency }) =>
     dependency.state === 'ok' ? [] : readersOf(dependency.lackedBy ?? []),
   );
   const isOurs = (reader: Reader): boolean => {
     const place = placeOf(scan, reader);
-    return written.some((effect) => [place?.file, place?.profile].includes(effect.path) && holdsKey(effect));
+    return [place?.file, place?.profile].some((file) => file && isWritten(file, written));
   };
   const isOpen = (reader: Reader): boolean =>
     lacking.includes(reader) || isOurs(reader) || hasPlaceholder(scan, reader, name);
@@ -111,9 +112,10 @@ export async function planKey(scan: Scan, name: string, { agentLogin = false } =
   // Every agent that is started from a shell gets what the shell exports.
   const signingIn = ({ profile, agents }: KeyTarget): AgentId[] =>
     signingInWith(name, profile ? [...new Set([...agents, ...scan.agents.present])] : agents);
-  const possible = targetsOf(scan, name, readers, written).filter(
+  const needed = targetsOf(scan, name, readers, written).filter(
     ({ isUsers, agents }) => named || !isUsers || hasOwn(agents[0]),
   );
+  const possible = [...needed, ...earlier.filter(({ file }) => !needed.some((each) => each.file === file))];
   // Skillbar's own value is there only because this was allowed before.
   const isLogin = (target: KeyTarget): boolean =>
     signingIn(target).length > 0 && !(target.replaces && !target.isUsers && isOurs(target.agents[0]));
@@ -151,11 +153,41 @@ export async function heldBy(scan: Scan, name: string): Promise<KeyTarget[]> {
   const inProfiles = targets.flatMap(({ profile, ...target }) =>
     profile ? [{ ...target, ...valueIn({ ...target, file: profile }, name, written), file: profile }] : [],
   );
-  return [...targets, ...inProfiles].filter(({ replaces }) => replaces);
+  const all = [...(named ? [] : ownTargets(scan, name, written)), ...targets, ...inProfiles];
+  return [...new Map(all.map((target) => [target.file, target])).values()].filter(
+    ({ file, isUsers }) => isUsers || isWritten(file, written),
+  );
 }
 
+/** The files with Skillbar's value, also where no skill needs it now, and those of an earlier shell or agent's folder. */
+function ownTargets(scan: Scan, name: string, written: KeyEffect[]): KeyTarget[] {
+  const known = targetsOf(scan, name, [...scan.agents.present, undefined], written);
+  return [...new Map(written.map(({ path, syntax }) => [path, syntax]))].flatMap(([file, syntax]) => {
+    const isProfile = (syntax === 'sh' || syntax === 'fish') && file !== shellKeyFile(scan.host.home, syntax);
+    if (isProfile || !isWritten(file, written)) return [];
+    const restart = msg('key.newTerminal');
+    return (
+      known.find((each) => each.file === file) ?? {
+        file,
+        syntax,
+        agents: [],
+        replaces: true,
+        isUsers: false,
+        restart,
+      }
+    );
+  });
+}
+
+/** Whether a file has Skillbar's value. Two agents' files may be links to one. */
+function isWritten(file: string, written: KeyEffect[]): boolean {
+  return written.some((effect) => realPathOf(effect.path) === realPathOf(file) && holdsKey(effect));
+}
+
+/** Also those that another command is writing now. */
 export async function writtenKeys({ session }: Pick<Scan, 'session'>, name?: string): Promise<KeyEffect[]> {
-  return (await listChanges(session.places))
+  const { changes, open } = await readJournal(session.places);
+  return [...changes, ...open.map(({ change }) => change)]
     .flatMap(({ effects }) => effects)
     .filter((effect): effect is KeyEffect => effect.kind === 'key' && effect.name === (name ?? effect.name));
 }
@@ -187,15 +219,16 @@ function targetsOf(scan: Scan, name: string, readers: readonly Reader[], written
   return [...byFile.values()];
 }
 
-function valueIn(
+export function valueIn(
   { file, syntax }: Pick<KeyTarget, 'file' | 'syntax'>,
   name: string,
   written: KeyEffect[],
 ): Pick<KeyTarget, 'replaces' | 'isUsers'> {
-  const text = textOf(file) ?? '';
-  const value = keyIn(syntax, text, name);
-  const isOurs = written.some((effect) => effect.path === file && holdsKey(effect, text));
-  return { replaces: value !== undefined, isUsers: kindOfValue(value) === 'set' && !isOurs };
+  const value = keyIn(syntax, textOf(file) ?? '', name);
+  return {
+    replaces: value !== undefined,
+    isUsers: kindOfValue(value) === 'set' && !isWritten(file, written),
+  };
 }
 
 function hasPlaceholder({ agents, host }: Scan, reader: Reader, name: string): boolean {

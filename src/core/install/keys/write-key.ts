@@ -1,7 +1,10 @@
-import { withKey } from '../../agents/formats/key-files.ts';
+import { keyIn, withKey } from '../../agents/formats/key-files.ts';
+import { fileChanged } from '../../context/connect/write-edits.ts';
 import { statOf } from '../../files/disk.ts';
+import { filledPaths } from '../../files/json-edit.ts';
 import { editFile, readForEditing } from '../../files/edit-file.ts';
 import type { Scan } from '../../health/scanned.ts';
+import { kindOfValue } from '../../host/variables.ts';
 import { SkillbarError } from '../../messages/errors.ts';
 import { msg, sentences, type Text } from '../../messages/message.ts';
 import { abbreviateHome } from '../../files/home-path.ts';
@@ -11,10 +14,10 @@ import { addLine } from '../journal/file-changes.ts';
 import { forgetChange, listChanges, type Recording } from '../journal/journal.ts';
 import { recordChange, startRecording } from '../journal/recording.ts';
 import { keyStamp } from '../journal/stamps.ts';
-import { filesOf, undoEffects, withoutKey } from '../journal/undo-effects.ts';
+import { filesOf, holdsKey, undoEffects, withoutKey } from '../journal/undo-effects.ts';
 import { checkKey } from './check-key.ts';
 import { excludeLines, exposuresOf } from './git.ts';
-import { heldBy, inGit, writtenKeys, type KeyPlan, type KeyTarget } from './key-targets.ts';
+import { heldBy, inGit, valueIn, writtenKeys, type KeyPlan, type KeyTarget } from './key-targets.ts';
 
 export const MAX_KEY_LENGTH = 16_384;
 
@@ -89,12 +92,12 @@ export async function unsetKey(scan: Scan, name: string, targets: readonly KeyTa
     const id = idOf(name, file);
     const changes = await listChanges(places);
     const { effects = [] } = changes.find((change) => change.id === id) ?? {};
-    const made = effects.some((effect) => effect.kind === 'key' && effect.made);
+    const own = effects.find((effect) => effect.kind === 'key');
     await recordChange(scan, { id, name, kind: 'key', skills: [], needs: [] }, async (recording) => {
       await recording.update({ edits: [file, ...filesOf(effects)] });
       await editFile(
         file,
-        (text) => text && withoutKey({ kind: 'key', path: file, syntax, name, made }, text),
+        (text) => text && withoutKey(own ?? { kind: 'key', path: file, syntax, name }, text),
       );
       await undoEffects(
         scan,
@@ -116,7 +119,6 @@ async function writeKey(
   const { file: path, syntax, profile, isUsers } = target;
   const { name } = recording.open.change;
   const guards = { path, syntax };
-  const written = (await writtenKeys(scan)).filter((effect) => effect.path === path);
   const exposures = await exposuresOf(scan, path);
   for (const exposure of exposures)
     for (const line of excludeLines(exposure))
@@ -136,16 +138,29 @@ async function writeKey(
   await editFile(
     path,
     async (text) => {
+      const all = await writtenKeys(scan);
+      const written = all.filter((effect) => effect.path === path);
+      const now = valueIn(
+        target,
+        name,
+        all.filter((effect) => effect.name === name),
+      );
+      // The user may have put a key of their own there while the prompt waited.
+      if (now.isUsers && !isUsers) throw fileChanged(path);
+      const earlier = written.findLast((effect) => effect.name === name && now.replaces);
+      const old = keyIn(syntax, text ?? '', name);
+      [before, after] = [text, withKey(guards, text ?? '', name, value)];
       const effect: KeyEffect = {
         kind: 'key',
         ...guards,
         name,
         stamp: keyStamp(value),
         made: text === undefined || written.some(({ made }) => made),
-        replaced: isUsers || (target.replaces && written.some((each) => each.name === name && each.replaced)),
+        replaced: now.isUsers || earlier?.replaced,
+        was: kindOfValue(old) === 'set' || (earlier && holdsKey(earlier)) ? earlier?.was : old,
+        keeps: written.find(({ keeps }) => keeps?.length)?.keeps ?? filledPaths(before, after),
       };
       await recording.add([effect]);
-      [before, after] = [text, withKey(guards, text ?? '', name, value)];
       return after;
     },
     { mode: 0o600 },

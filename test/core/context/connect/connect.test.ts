@@ -101,6 +101,17 @@ test("the user's hooks keep their place, and their later edits survive a disconn
   );
 });
 
+test("the user's empty objects and lists outlast a disconnect, also after the agent has rewritten the file", async () => {
+  const { home, change } = await setUp();
+  for (const hooks of [{}, { SessionStart: [] }]) {
+    home.write(FILES.claude, JSON.stringify({ hooks }));
+    await change('claude', 'connect');
+    home.write(FILES.claude, JSON.stringify({ ...JSON.parse(home.read(FILES.claude)), model: 'x' }, null, 2));
+    await change('claude', 'disconnect');
+    expect(home.read(FILES.claude)).toBe(JSON.stringify({ hooks, model: 'x' }, null, 2));
+  }
+});
+
 test('a hook of a Skillbar that has moved is reported, and mended in place', async () => {
   const { home, change, status } = await setUp();
   const old = { type: 'command', command: '/old/node /old/skillbar.cjs context --hook codex', timeout: 7 };
