@@ -1,6 +1,6 @@
 import { textOf } from '../files/disk.ts';
 import type { ScanContext } from '../host/session.ts';
-import { cliLauncherFiles, LAUNCHER, LAUNCHER_MARK } from '../install/cli-launcher.ts';
+import { cliLauncherFiles, LAUNCHER, LAUNCHER_MARK } from '../context/cli-launcher.ts';
 import type { Effect } from '../install/journal/effect.ts';
 import type { Change } from '../install/journal/journal.ts';
 import { contentStamp, entryAt } from '../install/journal/stamps.ts';

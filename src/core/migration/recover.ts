@@ -11,6 +11,7 @@ import { changesOf, readOldRecords } from './old-changes.ts';
 import { oldConnections, removeOldCopies } from './old-connections.ts';
 import { changesOfJobs } from './old-jobs.ts';
 import { oldLauncher } from './old-launcher.ts';
+import { sealOldFiles } from './old-own-files.ts';
 import { oldRecordFiles } from './old-files.ts';
 
 /** Makes the journal agree with the machine: brings over what earlier releases recorded, and ends what a kill cut short. */
@@ -33,6 +34,7 @@ async function migrate(context: ScanContext): Promise<void> {
   const [records, jobs] = await Promise.all([readOldRecords(places), pastJobs(places)]);
   const recorded = await changesOf(context, records, jobs);
   const isFirst = !existsSync(stateFile(places, JOURNAL));
+  if (isFirst) await sealOldFiles(context);
   const unrecorded = isFirst ? await changesOfJobs(context, jobs, recorded) : [];
   const changes = [
     ...unrecorded,

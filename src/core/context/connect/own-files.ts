@@ -1,4 +1,3 @@
-import { isUnsealedOwnFile } from '../../migration/old-own-files.ts';
 import { shortHash } from '../../text/short-hash.ts';
 
 /** Stands in every file that is wholly Skillbar's. A file without it is never replaced or removed. */
@@ -16,7 +15,5 @@ export function unsealed(text: string): string {
 }
 
 export function isAsWritten(text: string): boolean {
-  const plain = unsealed(text);
-  if (SEAL.test(text)) return sealed(plain) === text.replaceAll('\r\n', '\n');
-  return isUnsealedOwnFile(plain);
+  return SEAL.test(text) && sealed(unsealed(text)) === text.replaceAll('\r\n', '\n');
 }

@@ -1,5 +1,4 @@
 import { keyIn, withKey } from '../../agents/formats/key-files.ts';
-import { fileChanged } from '../../context/connect/write-edits.ts';
 import { statOf } from '../../files/disk.ts';
 import { filledPaths } from '../../files/json-edit.ts';
 import { editFile, readForEditing } from '../../files/edit-file.ts';
@@ -146,7 +145,12 @@ async function writeKey(
         all.filter((effect) => effect.name === name),
       );
       // The user may have put a key of their own there while the prompt waited.
-      if (now.isUsers && !isUsers) throw fileChanged(path);
+      if (now.isUsers && !isUsers)
+        throw new SkillbarError(
+          'ERR_FILE_CHANGED',
+          msg('context.changed', { path }),
+          msg('context.tryAgain'),
+        );
       const earlier = written.findLast((effect) => effect.name === name && now.replaces);
       const old = keyIn(syntax, text ?? '', name);
       [before, after] = [text, withKey(guards, text ?? '', name, value)];

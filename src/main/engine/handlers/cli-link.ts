@@ -5,7 +5,7 @@ import {
   cliLauncherFiles,
   isCliLauncher,
   removeCliLauncher,
-} from '../../../core/install/cli-launcher.ts';
+} from '../../../core/context/cli-launcher.ts';
 import type { CliLink } from '../../../shared/views.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { EngineApi } from '../protocol.ts';

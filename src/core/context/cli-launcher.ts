@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { selfCommand } from '../context/self-command.ts';
+import { selfCommand } from './self-command.ts';
 import { replaceFile } from '../files/edit-file.ts';
 import { launcherFiles } from '../host/launchers.ts';
 import type { ScanContext } from '../host/session.ts';
 import { SkillbarError } from '../messages/errors.ts';
 import { msg } from '../messages/message.ts';
-import { makeRoom } from './journal/file-changes.ts';
-import { forgetChange, listChanges, type Change } from './journal/journal.ts';
-import { recordChange } from './journal/recording.ts';
-import { contentStamp, entryAt, hashOf } from './journal/stamps.ts';
-import { undoEffects } from './journal/undo-effects.ts';
+import { makeRoom } from '../install/journal/file-changes.ts';
+import { forgetChange, listChanges, type Change } from '../install/journal/journal.ts';
+import { recordChange } from '../install/journal/recording.ts';
+import { contentStamp, entryAt, hashOf } from '../install/journal/stamps.ts';
+import { undoEffects } from '../install/journal/undo-effects.ts';
 
 // A launcher gives the app's own CLI a name, on a machine that may have no Node.
 

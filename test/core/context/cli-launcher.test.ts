@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addCliLauncher, isCliLauncher, removeCliLauncher } from '../../../src/core/install/cli-launcher.ts';
+import { addCliLauncher, isCliLauncher, removeCliLauncher } from '../../../src/core/context/cli-launcher.ts';
 import { recover } from '../../../src/core/migration/recover.ts';
 import { makeHome } from '../../support/home.ts';
 
