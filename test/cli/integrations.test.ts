@@ -103,6 +103,7 @@ test('a server that `claude mcp add` keeps under a project has a row in any fold
     `${home.shop} unavailable`,
   ]);
   expect((await home.cli([], { cwd })).stdout).toMatch(/db \(~\/shop\) +MCP server; zloom is not installed/);
+  expect((await home.cli(['status', 'db'], { cwd })).stdout).toMatch(/Project +~\/shop/);
   expect((await home.cli(['context', '--agent', 'claude'], { cwd })).stdout).not.toContain('zloom');
   expect(await rowsWith({ [home.shop]: { ...db('zloom'), disabledMcpServers: ['db'] } })).toEqual([
     0,

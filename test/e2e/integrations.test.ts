@@ -1,6 +1,9 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeAppHome, startApp } from '../support/app.ts';
+import { requires } from '../support/home.ts';
+import { serveNpmPackage } from '../support/npm-registry.ts';
 import { serverScript } from '../support/servers.ts';
 import { needsDesktop, notificationsOf, trayShows } from './desktop.ts';
 
@@ -40,5 +43,58 @@ test('a server is tested from its page, and the loss of its program is noticed',
   home.tool('zloom', `exec node ${script}`);
   await runTest();
   await expect.poll(ui.text).toContain('has 2 tools');
+  expect(ui.errors).toEqual([]);
+});
+
+test("a project's server counts, is muted apart from a skill, and Skillbar's own pieces are in no number", async (context) => {
+  await needsDesktop(context);
+  const home = makeAppHome({ catalog: [{ id: 'zloom', packages: [{ manager: 'npm', name: 'zloom' }] }] });
+  await serveNpmPackage(home, 'zloom');
+  home.write('.claude/settings.json', '{}');
+  await home.cli(['connect', 'claude', '--yes']);
+  const { SessionStart } = JSON.parse(home.read('.claude/settings.json')).hooks;
+  home.write('.claude/settings.json', JSON.stringify({ hooks: { SessionStart } }));
+  const ui = await startApp(context, home);
+  await ui.button('Settings').click();
+  await expect.poll(ui.text).toContain('Connect it again to add');
+  expect(await ui.text()).not.toContain('another copy');
+  await ui.button('Add the new hook to Claude Code…').hover();
+  await ui.screenshot('add-hook');
+  await ui.button('Add the new hook to Claude Code…').click();
+  await ui.button('Make this change').click();
+  await ui.button('Done').click();
+  await expect.poll(ui.text).not.toContain('Add the new hook');
+  await ui.button('Back').click();
+  await ui.rescan();
+  expect(await ui.text()).toMatch(/Working\s+0/);
+
+  const shop = join(home.write('shop/README.md', ''), '..');
+  const mcpServers = { db: { type: 'stdio', command: 'zloom' } };
+  home.write('.claude.json', JSON.stringify({ projects: { [shop]: { mcpServers } } }));
+  await expect.poll(ui.headline).toBe('1 MCP server needs attention');
+  home.skill('db', requires({ bins: ['zloom'] }), 'Run `sh scripts/list.sh`.', '.claude/skills');
+  home.write('.claude/skills/db/scripts/list.sh', '#!/bin/sh\nquill list\n');
+  await expect.poll(ui.text).toMatch(/^2 items need attention[^]*quill/);
+  await ui.row('db').first().hover();
+  await ui.screenshot('namesakes');
+  await ui.button('Not needed quill').click();
+  await ui.row('~/shop').hover();
+  await ui.button('Mute db').last().click();
+  await expect.poll(ui.headline).toBe('1 skill needs attention');
+
+  await home.cli(['install-missing', 'zloom', '--yes']);
+  await expect.poll(trayShows).toBe('well');
+  await ui.page
+    .getByText(/^Working/)
+    .first()
+    .click();
+  await ui.page.getByText('What comes with Skillbar').click();
+  expect(await ui.text()).toMatch(/Working\s+2[^]*skillbar-hook\s+Comes with Skillbar/);
+
+  // What the user takes back is no loss.
+  expect((await home.cli(['uninstall', 'zloom', '--yes'])).exitCode).toBe(0);
+  await expect.poll(trayShows).toBe('2');
+  await ui.rescan();
+  expect(await notificationsOf('zloom')).toEqual([]);
   expect(ui.errors).toEqual([]);
 });

@@ -72,6 +72,7 @@ export function skillText({ skill, row }: PickedSkill, report: Report, home: str
   const facts: [string, Text | undefined][] = [
     [said('cli.fact.why'), row.reason],
     [said('cli.fact.path'), abbreviateHome(skill.integration?.file ?? row.path, home)],
+    [said('cli.fact.project'), row.project && abbreviateHome(row.project, home)],
     [said('cli.fact.agents'), agents.join(', ') || said('cli.noAgentLooks')],
     [said('cli.fact.version'), skill.version],
     [said('cli.fact.author'), skill.author],

@@ -20,9 +20,9 @@ export function Item({ item, inventory }: { item: ListItem; inventory: Inventory
 
   const [name, need] = item.kind === 'tool' ? [item.tool.name, item.tool.need] : [item.skill.name];
   const broken = item.skills.filter((skill) => isBroken(skill) && (!need || skill.lacks.includes(need)));
-  const [only, second] = need ? [need] : broken.flatMap(({ lacks }) => lacks);
-  const isGuess =
-    only && !second && broken.length > 0 && broken.every(({ inferred }) => inferred?.includes(only));
+  const lacking = need ? [need] : broken.flatMap(({ lacks }) => lacks);
+  const [only, second] = lacking.filter((each) => broken.every(({ inferred }) => inferred?.includes(each)));
+  const isGuess = only && !second && broken.length > 0;
   const mutable = (need ? broken : item.skills).filter(
     (skill) => !skill.example && (skill.muted || isBroken(skill)),
   );
@@ -48,6 +48,7 @@ export function Item({ item, inventory }: { item: ListItem; inventory: Inventory
           onClick={() => act(() => dropNeed(broken, only))}
         >
           {t('window.notNeeded')}
+          {lacking.length > 1 && ` (${nameOfNeed(only)})`}
         </button>
       )}
       {mutable.length > 0 && <MuteButton skills={mutable} name={name} />}

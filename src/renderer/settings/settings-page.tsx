@@ -68,6 +68,15 @@ function Agents(): ReactNode {
     <Section title={t('window.agents')}>
       <Notes notes={[t('window.agentsHint')]} />
       <FailureNotice failure={failure} />
+      {agents
+        .filter(({ canUpdate }) => canUpdate)
+        .map(({ agent, name }) => (
+          <p key={agent}>
+            <button type="button" onClick={() => go({ page: 'connect', agent, name, connect: true })}>
+              {t('failures.addHooks', { agent: name })}
+            </button>
+          </p>
+        ))}
       <div className="group">
         {agents
           .toSorted((a, b) => Number(b.found) - Number(a.found))
@@ -81,17 +90,6 @@ function Agents(): ReactNode {
             />
           ))}
       </div>
-      {agents
-        .filter(({ canUpdate }) => canUpdate)
-        .map(({ agent, name }) => (
-          <button
-            key={agent}
-            type="button"
-            onClick={() => go({ page: 'connect', agent, name, connect: true })}
-          >
-            {t('failures.addHooks', { agent: name })}
-          </button>
-        ))}
     </Section>
   );
 }

@@ -53,6 +53,19 @@ After this operation, 1,721 MB of additional disk space will be used.`,
   ]);
 });
 
+test('a manager that refuses the question is named, in place of a size', async () => {
+  const machine = makeMachine();
+  machine.apt({ one: '1.0' });
+  machine.tool('apt-get', 'exit 100');
+  machine.config({ catalog: [entry('one', [{ manager: 'apt', name: 'one' }])] });
+  machine.needing('a', ['one']);
+  const scan = await machine.scan();
+  const { footprint } = await withFootprint(scan, (await planInstall(scan)).steps);
+  expect(english(footprintText(footprint, sizeText))).toEqual([
+    'apt could not say beforehand how much this takes.',
+  ]);
+});
+
 test('brew tells the other formulae, and is not asked about a tap', async () => {
   const machine = makeMachine({ os: 'darwin' });
   machine.needing('b', ['made-up'], { kind: 'brew', formula: 'someone/tap/made-up' });

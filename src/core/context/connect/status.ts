@@ -8,6 +8,7 @@ import { AGENT_NAMES, agentHome, type AgentId } from '../../agents/agent.ts';
 import { readGiven } from '../inventory/records.ts';
 import { ownFileEdit, readSettings, withFaults } from './file-edits.ts';
 import { scalarAt, type JsonDocument } from '../../files/json-document.ts';
+import { packageFile } from '../../files/package-files.ts';
 import type { Route } from './route.ts';
 import { routeOf } from './routes.ts';
 
@@ -56,11 +57,20 @@ function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connect
   if (state === 'absent') return { connected: false, notes: [] };
 
   const notes = switchedOffNotes(route, document);
-  const canUpdate = state === 'current' && stateOf(route, document) !== 'current';
-  if (state === 'other') notes.push(msg('context.anotherCopy'));
+  const canUpdate =
+    state === 'current' ? stateOf(route, document) !== 'current' : hasOnlyInventory(route, document);
+  const script = JSON.stringify(packageFile('out', 'cli', 'skillbar.cjs')).slice(1, -1);
+  if (state === 'other' && !document.text.includes(script)) notes.push(msg('context.anotherCopy'));
   if (canUpdate) notes.push(msg('failures.connectAgain'));
   if (route.firstStep && !hasRun) notes.push(route.firstStep);
   return { connected: true, ...(canUpdate && { canUpdate }), notes };
+}
+
+/** Whichever copy wrote it: the app and the command line start the same hook in different ways. */
+function hasOnlyInventory({ inventory, settings }: Route, document: JsonDocument): boolean {
+  if (!inventory) return false;
+  const [without, current] = [inventory.settings.remove(document), inventory.settings.add(document)];
+  return settings.remove(without) === without && settings.add(current) !== current;
 }
 
 /** `other`: it is there, but not as this Skillbar would write it. */

@@ -14,6 +14,8 @@ export interface Footprint {
   disk?: number;
   /** The tools whose size is not known. */
   uncounted: string[];
+  /** The managers that were asked and gave no answer, as apt does when two of the packages conflict. */
+  unanswered?: string[];
   /** The packages that no step names. */
   alsoInstalls: string[];
   alsoUpgrades: string[];
@@ -34,7 +36,8 @@ export async function withFootprint(
       const names = own.flatMap((step) =>
         step.package ? [step.package.name, ...(step.package.with ?? [])] : [],
       );
-      return { own, names, ...(await previewOf(context, manager, names)) };
+      const preview = await previewOf(context, manager, names);
+      return { own, names, ...preview, unanswered: preview ? [] : [manager] };
     }),
   );
   const sized = answers.filter(({ download }) => download !== undefined);
@@ -55,6 +58,7 @@ export async function withFootprint(
       download: total('download'),
       disk: total('disk'),
       uncounted: [...new Set(steps.filter(isUncounted).map(({ tool }) => tool))],
+      unanswered: answers.flatMap(({ unanswered }) => unanswered),
       alsoInstalls: others('installs'),
       alsoUpgrades: others('upgrades'),
     },
@@ -63,7 +67,7 @@ export async function withFootprint(
 
 /** `size` writes a number of bytes in the reader's language. */
 export function footprintText(footprint: Footprint, size: (bytes: number) => string): Text[] {
-  const { download, disk = 0, uncounted, alsoInstalls, alsoUpgrades } = footprint;
+  const { download, disk = 0, uncounted, unanswered = [], alsoInstalls, alsoUpgrades } = footprint;
   const some = (all: string[]): { count: number; names: Text } => {
     const names = all.map((name) => oneLine(name, 60));
     return { count: all.length, names: someOf(names, MAX_NAMES) };
@@ -75,6 +79,7 @@ export function footprintText(footprint: Footprint, size: (bytes: number) => str
         disk: size(disk),
       }),
     download !== undefined && uncounted.length > 0 && msg('install.uncounted', some(uncounted)),
+    ...unanswered.map((manager) => msg('install.noPreview', { manager })),
     alsoInstalls.length > 0 && msg('install.alsoInstalls', some(alsoInstalls)),
     alsoUpgrades.length > 0 && msg('install.alsoUpgrades', some(alsoUpgrades)),
   ].filter((text) => text !== false);

@@ -56,6 +56,7 @@ export const cli = {
   'cli.nextMute': 'stops counting one that you do not use',
   'cli.statusColumns': 'SKILL | STATUS | DEPENDENCY | STATE | VERSION | DETAIL',
   'cli.fact.why': 'Why',
+  'cli.fact.project': 'Project',
   'cli.fact.path': 'Path',
   'cli.fact.agents': 'Agents',
   'cli.fact.version': 'Version',

@@ -231,6 +231,7 @@ export const install = {
   'install.nodeInProject': "It goes into the project's node_modules and package.json, where the skill's command looks.",
   'install.nameUnchecked': 'Only the skill names {name}. Skillbar has not checked what is published under that name.',
   'install.takes': 'This downloads {download} and takes {disk} of disk space.',
+  'install.noPreview': '{manager} could not say beforehand how much this takes.',
   'install.uncounted': 'The total leaves out {names}, whose {count, plural, one {size is} other {sizes are}} not known beforehand.',
   'install.takesAtLeast': 'This downloads at least {download} and takes at least {disk} of disk space.',
   'install.alsoInstalls': 'It also installs {count, plural, one {# other package} other {# other packages}}: {names}.',

@@ -56,6 +56,7 @@ export const cli = {
   'cli.nextMute': '使わないスキルを数えないようにします',
   'cli.statusColumns': 'スキル | 状態 | 依存関係 | 状況 | バージョン | 詳細',
   'cli.fact.why': '理由',
+  'cli.fact.project': 'プロジェクト',
   'cli.fact.path': 'パス',
   'cli.fact.agents': 'エージェント',
   'cli.fact.version': 'バージョン',

@@ -231,6 +231,7 @@ export const install = {
   'install.nodeInProject': 'スキルのコマンドが参照する、プロジェクトの node_modules と package.json に入ります。',
   'install.nameUnchecked': '{name} を挙げているのはこのスキルだけです。その名前で公開されている内容を Skillbar は確認していません。',
   'install.takes': '{download} をダウンロードし、ディスクを {disk} 使用します。',
+  'install.noPreview': '{manager} は必要なサイズを事前に確認できませんでした。',
   'install.uncounted': 'サイズが事前にわからない {names}（{count} 件）は合計に含みません。',
   'install.takesAtLeast': '少なくとも {download} をダウンロードし、{disk} 以上のディスク容量を使います。',
   'install.alsoInstalls': 'ほかに {count} 個のパッケージもインストールします：{names}。',

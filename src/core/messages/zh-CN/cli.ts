@@ -56,6 +56,7 @@ export const cli = {
   'cli.nextMute': '不再计入你不用的技能',
   'cli.statusColumns': '技能 | 状态 | 依赖 | 情况 | 版本 | 详情',
   'cli.fact.why': '原因',
+  'cli.fact.project': '项目',
   'cli.fact.path': '路径',
   'cli.fact.agents': '智能体',
   'cli.fact.version': '版本',

@@ -231,6 +231,7 @@ export const install = {
   'install.nodeInProject': '它会装入项目的 node_modules 和 package.json，技能的命令在那里查找。',
   'install.nameUnchecked': '只有该技能提到 {name}。Skillbar 未核实以该名称发布的内容。',
   'install.takes': '将下载 {download}，占用 {disk} 磁盘空间。',
+  'install.noPreview': '{manager} 无法预先给出所需的大小。',
   'install.uncounted': '总大小不含 {names}（{count} 项），其大小无法预先得知。',
   'install.takesAtLeast': '至少需下载 {download}，至少占用 {disk} 磁盘空间。',
   'install.alsoInstalls': '还会安装另外 {count} 个软件包：{names}。',
