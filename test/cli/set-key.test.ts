@@ -6,7 +6,7 @@ import { switchFor, switchOn } from '../../src/core/install/keys/agent-setting.t
 import { planKey } from '../../src/core/install/keys/key-targets.ts';
 import { setKey } from '../../src/core/install/keys/write-key.ts';
 import { scan } from '../../src/core/scan.ts';
-import { makeHome, requires } from '../support/home.ts';
+import { CLI, makeHome, requires } from '../support/home.ts';
 import { inTerminal } from '../support/terminal.ts';
 import { filesHolding, treeOf } from '../support/tree.ts';
 
@@ -197,6 +197,22 @@ test('the ~/.env that Gemini CLI reads is not hidden by a new file', async () =>
   home.write('.env', 'GEMINI_API_KEY=mine\n');
   await home.set('hunter2', '--agent', 'gemini');
   expect(home.holding('hunter2')).toEqual(['.env']);
+});
+
+test('a read-only profile is named, with the line that the user can add', async () => {
+  const home = makeUser();
+  home.write('.profile', 'umask 022\n', 0o444);
+  // Root may write any file.
+  const asUser = process.getuid?.() === 0 ? 'setpriv --bounding-set=-dac_override' : '';
+  const set = () =>
+    home.sh(
+      `echo hunter2 | ${asUser} '${process.execPath}' '${CLI}' set-key SHOP_TOKEN --yes --agent opencode 2>&1 || true`,
+    );
+  const [, line] = /profile is read-only.\n.*try again: (.*)/.exec(await set()) ?? [];
+  expect([line, home.holding('hunter2')]).toEqual([expect.stringContaining('skillbar-keys.sh'), []]);
+  rmSync(join(home.dir, '.profile'));
+  home.write('.profile', `${line}\n`, 0o444);
+  expect(await set()).toContain('SHOP_TOKEN is written');
 });
 
 test('git is kept from a new key file, and a profile that it tracks gets no key', async () => {

@@ -1,9 +1,9 @@
-import { lstatSync } from 'node:fs';
-import { access, constants, mkdir, open, rm } from 'node:fs/promises';
+import { accessSync, constants, lstatSync } from 'node:fs';
+import { mkdir, open, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { codeOf, messageOf, SkillbarError } from '../messages/errors.ts';
-import { msg } from '../messages/message.ts';
+import { msg, type Text } from '../messages/message.ts';
 import { realPathOf, statOf } from './disk.ts';
 import { lockFile } from './lock-file.ts';
 import { decodeText, encodeText, readBytes, type DecodedText } from './read-text.ts';
@@ -47,8 +47,7 @@ export async function editBytes(
       const after = await edit(before);
       if (lost) throw lost;
       if (after === before) return;
-      // A rename would get round a file that the user made read-only.
-      if (before) await access(path, constants.W_OK);
+      if (before) assertWritable(path);
       if (after === undefined) await rm(path);
       else await replaceFile(path, after, mode);
     } finally {
@@ -56,6 +55,15 @@ export async function editBytes(
     }
   } catch (error) {
     throw notWritten(path, error);
+  }
+}
+
+/** A rename takes only a writable folder, and would get round a file that was made read-only on purpose. */
+export function assertWritable(path: string, next: Text = msg('context.makeFileWritable')): void {
+  try {
+    accessSync(path, constants.W_OK);
+  } catch {
+    throw new SkillbarError('ERR_WRITE_FAILED', msg('context.readOnly', { path }), next);
   }
 }
 

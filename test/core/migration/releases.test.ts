@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { recover } from '../../../src/core/migration/recover.ts';
 import { makeHome } from '../../support/home.ts';
 import { serveNpmPackage } from '../../support/npm-registry.ts';
 import { filesHolding, treeOf } from '../../support/tree.ts';
@@ -80,6 +81,29 @@ test('what 7d50de3 did is listed, and can be undone, and its copy of a key goes 
     },
     [],
   ]);
+});
+
+test('what 7d50de3 installed with apt, pip, conda and npm is listed, and each manager is asked to remove it', async () => {
+  const home = await homeOf('7d50de3-managers');
+  rmSync(join(home.bin, 'npm'));
+  for (const name of ['sudo', 'micromamba']) home.tool(name, `echo "${name} $*" >> ~/calls`);
+  home.tool('dpkg-query', `grep -qs dpkg ~/calls || printf 'ii \\t%s\\t\\t\\n' jq libjq1 libother`);
+  home.tool('apt-mark', 'echo libjq1; echo libother');
+  home.tool('npm', 'echo "npm $*" >> ~/calls; rm ~/.local/bin/prettier');
+  const start = new Date(Date.now() - 60_000).toLocaleString('sv');
+  const log = `Start-Date: ${start}\nCommandline: apt-get install -y jq\nInstall: jq:amd64 (1.6), libjq1:amd64 (1.6, automatic)\n`;
+  home.write('var/log/apt/history.log', log);
+  await recover(home.session({ host: { root: home.dir } }));
+  expect(await home.installed()).toHaveLength(6);
+  expect((await home.cli(['uninstall', '--all', '--yes'])).exitCode).toBe(0);
+  expect(home.read('calls').replaceAll(home.dir, '~').trim().split('\n').sort()).toEqual([
+    'micromamba env remove -y -p ~/.skillbar/data/conda/ripgrep',
+    'npm uninstall -g prettier --prefix ~/.local',
+    'python -m pip uninstall -y made-up',
+    'sudo dpkg --remove jq libjq1',
+  ]);
+  expect(Object.keys(home.files()).filter((path) => path.startsWith('.'))).toEqual([]);
+  expect(await home.installed()).toEqual([]);
 });
 
 test("the user's work between the old release and this one is kept", async () => {

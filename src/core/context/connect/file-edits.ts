@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { isAsWritten, OWN_MARK, sealed, unsealed } from './own-files.ts';
 import { msg, type Text } from '../../messages/message.ts';
 import { codeOf, messageOf, SkillbarError } from '../../messages/errors.ts';
+import { assertWritable } from '../../files/edit-file.ts';
 import { readText } from '../../files/read-text.ts';
 import { JsonFault, parseDocument, type JsonDocument } from '../../files/json-document.ts';
 import type { TextEffect } from '../../install/journal/effect.ts';
@@ -82,19 +83,6 @@ function readWhole(path: string): string | undefined {
     return undefined;
   }
   throw unreadable(path, msg('context.notUtf8'));
-}
-
-// Replacing a file takes only a writable folder, and would pass over a file that was made read-only on purpose.
-function assertWritable(path: string): void {
-  try {
-    accessSync(path, constants.W_OK);
-  } catch {
-    throw new SkillbarError(
-      'ERR_WRITE_FAILED',
-      msg('context.readOnly', { path }),
-      msg('context.makeFileWritable'),
-    );
-  }
 }
 
 /** Turns a fault in the file's JSON into an error that names the file and the line. */

@@ -1,6 +1,7 @@
-import { editBytes } from '../../files/edit-file.ts';
+import { assertWritable, editBytes } from '../../files/edit-file.ts';
 import { attempt } from '../../files/disk.ts';
 import { readBytes } from '../../files/read-text.ts';
+import { msg } from '../../messages/message.ts';
 import type { LineEffect } from './effect.ts';
 import { entryAt } from './stamps.ts';
 
@@ -19,6 +20,8 @@ export function hasLine(path: string, line: string): boolean {
 }
 
 export function appendLine({ path, line, before }: LineEffect): Promise<void> {
+  // A tool such as Home Manager keeps a profile read-only for good.
+  if (before !== 'absent') assertWritable(path, msg('context.addLineYourself', { line }));
   return editBytes(
     path,
     (bytes = Buffer.alloc(0)) =>
