@@ -264,7 +264,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     'mention',
     ...bash('command -v sox && sox a', sh('sox a')),
   ],
-  "the skill's topic": ['command:sox', 'required', ...about('Cuts audio with sox', busy + sh('sox a'))],
+  "the skill's topic": [
+    'command:sox',
+    'required',
+    ...about('Cuts audio with sox', busy + sh('sox a').repeat(2)),
+  ],
   'a tool that an author left out of a list': [
     'command:sox',
     'mention',
@@ -275,7 +279,11 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'one of rival tools': ['command:aws', 'mention', sh('aws s3 ls') + sh('gcloud storage ls')],
   'a tool in a fifth of the examples, or in four': ['command:sox', 'required', busy + sh('sox a').repeat(3)],
   'a tool in set-up steps that are all there is': ['command:docker', 'required', setup('docker run acme')],
-  'a tool that is set up and used': ['command:sox', 'required', setup('sox --version') + busy + sh('sox a')],
+  'a tool that is set up and used': [
+    'command:sox',
+    'required',
+    setup('sox --version') + busy + sh('sox a').repeat(2),
+  ],
   'a tool that the set-up installs': ['command:sox', 'required', setup('brew install sox')],
   'one of few allowed tools, with no example': [
     'command:gh',
@@ -433,7 +441,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'the key of another service than the topic, seldom used in a long text': [
     KEY,
     'mention',
-    `${'Text.\n'.repeat(250)}${sh('export ACME_API_KEY=x')}`,
+    `${sh('export ACME_API_KEY=x')}${'Text.\n'.repeat(250)}`,
   ],
   'a server in a skill that teaches code, or whose job is to set it up': [
     'mcp:shop',
@@ -450,7 +458,7 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
   'a tool in a numbered step': [
     'command:zip',
     'required',
-    `${'Text.\n'.repeat(250)}## Step 5: Pack it\n${sh('zip -r a .')}`,
+    `## Step 5: Pack it\n${sh('zip -r a .')}${'Text.\n'.repeat(250)}`,
   ],
   'a server that is only spoken of': [
     'mcp:shop',

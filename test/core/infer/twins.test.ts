@@ -203,6 +203,34 @@ const TWINS: Record<string, Twins> = {
     'Done.',
     sh('./draw.js b'),
   ],
+  'a tool that first comes up far down': [
+    'command:sox',
+    { text: `Begin.\n${'Think.\n'.repeat(150)}${sh('sox a')}` },
+    'Begin.',
+    sh('sox b'),
+  ],
+  'a script that a comment names': [
+    'command:sox',
+    {
+      text: `<!-- Use scripts/make.sh -->\n${sh('bash scripts/a.sh')}`,
+      files: { 'scripts/make.sh': 'sox "$1"', 'scripts/a.sh': 'ls' },
+    },
+    '<!-- ',
+    '',
+  ],
+  'a template for the report': ['command:sox', { text: `Usage template:\n${sh('sox a')}` }, ' template', ''],
+  'a folder of skills': [
+    'skill:per-user',
+    { text: 'You must use the per-user skill directory.' },
+    ' directory',
+    '',
+  ],
+  'a verb before MCP': [
+    'mcp:generates',
+    { description: 'Generates MCP settings', text: 'Generates MCP settings.' },
+    'Generates MCP settings.',
+    'Use the Generates MCP.',
+  ],
   'a program that the script installs': [
     'command:yt-dlp',
     running(

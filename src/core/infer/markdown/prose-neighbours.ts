@@ -12,7 +12,7 @@ const CONDITION =
 const NAME = String.raw`\/?(?:[\w-]+:)?([a-z][a-z0-9-]*[a-z0-9])`;
 // "the `pdf` skill", "the web-search skill", "skill `pdf`", "Skill(pdf)" and "REQUIRED SUB-SKILL: use plugin:pdf".
 const SKILL = new RegExp(
-  String.raw`[\x60*"[]${NAME}(?:[\x60*"\]]+|\]\([^)]*\)) skill\b(?!s|')|(?:\b[Tt]he |^\W*)(?=\w+-)${NAME} skill\b(?!s|')|\bskill:? [\x60*"]+${NAME}[\x60*"]|\bSkill\((?:skill[=:] ?)?["']?${NAME}|REQUIRED (?:SUB-SKILL|BACKGROUND)\W+(?:\w+ ){1,3}\x60?(?=\w+[:-])${NAME}`,
+  String.raw`[\x60*"[]${NAME}(?:[\x60*"\]]+|\]\([^)]*\)) skill\b(?!s|')|(?:\b[Tt]he |^\W*)(?=\w+-)${NAME} skill\b(?!s|'| (?:dir|folder|file|stor|path))|\bskill:? [\x60*"]+${NAME}[\x60*"]|\bSkill\((?:skill[=:] ?)?["']?${NAME}|REQUIRED (?:SUB-SKILL|BACKGROUND)\W+(?:\w+ ){1,3}\x60?(?=\w+[:-])${NAME}`,
   'g',
 );
 const DEMAND =
@@ -43,7 +43,13 @@ export function readRequiredServers(prose: Prose, notes: Notes): void {
     const name = word.toLowerCase().replace(' ', '-');
     if (NO_NAME.has(name) || NO_SERVER.test(name) || (word === name && at.text[index - 1] !== '`')) continue;
     const sentence = sentenceBefore(prose, index) + (at.text.slice(index).split(/\. |\(/)[0] ?? '');
-    const isHedged = OPTIONAL.test(at.text) || CONDITION.test(sentence) || isWeak(ROLE_OF_STANCE[stance]);
+    // Before "MCP", a line's first word is as often a verb as a name.
+    const isFirst =
+      !isDemand &&
+      !/\w/.test(at.text.slice(0, index)) &&
+      !/^[*`]* MCP[*`]*(?: [Ss]erver)?\W*$/.test(at.text.slice(index + word.length));
+    const isHedged =
+      isFirst || OPTIONAL.test(at.text) || CONDITION.test(sentence) || isWeak(ROLE_OF_STANCE[stance]);
     notes.occurrences.push({
       kind: 'mcp',
       name,

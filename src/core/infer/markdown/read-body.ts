@@ -1,4 +1,4 @@
-import type { BodyShape } from '../scripts/purpose.ts';
+import { INTRODUCTION_LINES, type BodyShape } from '../scripts/purpose.ts';
 import { lineEnd, nextFenced } from '../../skills/code-blocks.ts';
 import type { Evidence } from '../../skills/need.ts';
 import type { SkillDefinition } from '../../skills/skill.ts';
@@ -16,8 +16,7 @@ const HEADING = /^(#{1,6})[ \t]+(.*)/;
 const LABEL = /^(?:\*\*([^*]{2,60})\*\*[^`]{0,20}|([A-Z][^.:`]{2,40}):\s*)$/;
 
 const STEP = /^\W*(?:step|phase|stage) +\d/i;
-// Further down, the requirements of a subsection are those of one feature.
-const INTRODUCTION_LINES = 150;
+
 const ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 
 /** Where the reader is in the document's outline. */
@@ -96,13 +95,16 @@ function readLine(at: Evidence, outline: Outline, notes: Notes): void {
   }
   const isNested = !heading || (heading[1]?.length ?? 0) > 2;
   const isInList = outline.sections.at(heading ? -2 : -1)?.stance === 'requirements';
+  // Far down, the requirements of a subsection are those of one feature.
   if (outline.stance === 'requirements' && at.line > INTRODUCTION_LINES && isNested && !isInList) {
     outline.stance = 'setup';
     if (heading) Object.assign(outline.sections.at(-1) ?? {}, { stance: 'setup' });
   }
   outline.tableHead = text[0] === '|' ? outline.tableHead || text : '';
   const stance =
-    isDialogue(text) || /\b(?:fallback|without it|if (?:missing|absent))\b/i.test(outline.tableHead)
+    isDialogue(text) ||
+    text.startsWith('<!--') ||
+    /\b(?:fallback|without it|if (?:missing|absent))\b/i.test(outline.tableHead)
       ? 'aside'
       : stanceIn(outline);
   readProse({ at, stance, above, tableHead: outline.tableHead }, notes);

@@ -28,7 +28,7 @@ export interface Prose {
 }
 
 const ASIDE =
-  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|maintain(?:er|ing this)\w*|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|headless\/ci|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated|if available)|\bworks with any\b|\bwith either\b|\(only (?:if|when)\b|^\W*(?:or|development|testing|tests|bad|wrong|don't|when (?:not|an?)|if (?!(?:\S+ ){0,3}(?:not|missing|needed)))\b|❌|可选|故障|常见问题/i;
+  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|fall-?backs?|troubleshoot\w*|debugging|faq|contribut\w+|for developers|maintain(?:er|ing this)\w*|uninstall\w*|related|see also|further reading|changelog|roadmap|future|advanced|from source|(?:option|method|approach) (?:[a-e]|\d)\b|ci\/cd|headless\/ci|github actions|common (?:issues|errors|problems|mistakes)|known issues|anti-?patterns?|(?:running|unit) tests|publishing|legacy|deprecated|if available)|\btemplate:\W*$|\bworks with any\b|\bwith either\b|\(only (?:if|when)\b|^\W*(?:or|development|testing|tests|bad|wrong|don't|when (?:not|an?)|if (?!(?:\S+ ){0,3}(?:not|missing|needed)))\b|❌|可选|故障|常见问题/i;
 const PLATFORM =
   /^\W*(?:(?:on|for) +)?(?:mac ?os|mac|os ?x|linux|ubuntu|debian|fedora|arch|windows|wsl|powershell)\b|\((?:mac ?os|linux|windows)[^)]*\)/i;
 // One of several kinds of project, of which a run meets one.

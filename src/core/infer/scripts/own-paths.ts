@@ -95,8 +95,8 @@ export function resolvePath(
   return owner && !skill.name.includes(owner) ? undefined : { state: 'absent', path, sure };
 }
 
-/** The plugin's or project's root, and the skills beside this one that its text names. */
-function nearFolders({ format, name }: SkillDefinition, { instructions }: Notes): string[] {
+/** The plugin's or project's root, and the skills beside this one that its text names or that bear the plugin's name. */
+function nearFolders({ format, name, dir }: SkillDefinition, { instructions }: Notes): string[] {
   if (format === 'single-file') return [];
   // Matched from the fixed text, since a pattern that opens with any word is slow.
   const named = [
@@ -104,7 +104,9 @@ function nearFolders({ format, name }: SkillDefinition, { instructions }: Notes)
       /skill(?<=\b([a-z][a-z\d-]{1,60})[`*]*[ _]skill)|[`/]([a-z\d]+(?:-[a-z\d]+)+)(?=[`/])/g,
     ),
   ].map(([, before, quoted]) => before ?? quoted);
-  const siblings = [...new Set(named)].filter((word) => word !== name).slice(0, MAX_SIBLINGS);
+  const siblings = [...new Set([dir.split(/[\\/]/).at(-3), ...named])]
+    .filter((word) => word && word !== name)
+    .slice(0, MAX_SIBLINGS);
   return [...ROOTS, ...siblings.map((sibling) => `../${sibling}`)];
 }
 

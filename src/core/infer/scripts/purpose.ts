@@ -44,6 +44,8 @@ export interface Purpose {
 
 /** In long instructions, what is used less than once in this many lines serves a side feature. */
 export const LINES_PER_EXAMPLE = 120;
+/** What every run needs has come up by this line. */
+export const INTRODUCTION_LINES = 150;
 
 const BUILDS =
   /\b(?:build(?:ing|s)?|develop(?:ers?|ing)?|implement\w*|integrat\w+|framework|library|sdk|expert|patterns?|best practices|writ(?:e|ing)|scaffold\w*|architect\w*|guid(?:e|ance)|set(?:ting)? up|configur\w+|applications?|deploy\w*|projects?|add(?:ing)?|code)\b/i;

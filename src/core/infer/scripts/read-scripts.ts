@@ -31,7 +31,7 @@ const CHORE =
   /(?:^|\/)(?:tests?|__tests__|examples?|evals?)\/|(?:^|[/_.-])(?:tests?|spec|install|uninstall|setup|conftest|example|demo|evals?(?=\.))[_.-][^/]*$/;
 // Material for the user's project, unless an example runs it.
 const MATERIAL =
-  /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release|template)\.\w+$|\.(?:config|d)\.\w+$/;
+  /(?:^|\/)(?:templates?|assets|references?|docs)\/|(?:^|\/)(?:build|publish|release|(?:[\w-]+-)?template)\.\w+$|\.(?:config|d)\.\w+$/;
 const ORDERS = /\b(?:run|execute|call|invoke|use|copy)\b|运行|执行/i;
 const USUAL_PLACE = /^(?:[^/]+$|(?:scripts?|bin|tools|src|lib)\/)/;
 const MANIFEST = /^(?:[^/]+\/)?(?:requirements\.txt|pyproject\.toml|package\.json)$/;

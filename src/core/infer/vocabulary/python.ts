@@ -111,7 +111,13 @@ export function distributionOf(module: string): string {
     const name = DISTRIBUTIONS.get(prefix);
     if (name) return name;
     const depth = NAMESPACES.get(prefix);
-    if (depth) return distributionName(parts.slice(0, Number(depth)).join('-'));
+    if (depth)
+      return distributionName(
+        parts
+          .slice(0, Number(depth))
+          .join('-')
+          .replace(/_v\d\w*$/, ''),
+      );
   }
   return distributionName(parts[0] ?? module);
 }

@@ -1,7 +1,7 @@
 import { isNamedIn, isWeak, type Notes, type Role, type Occurrence } from '../notes/notes.ts';
 import { decide, type Rules } from '../notes/rules.ts';
 import type { Scripts } from '../scripts/read-scripts.ts';
-import { LINES_PER_EXAMPLE, type Purpose } from '../scripts/purpose.ts';
+import { INTRODUCTION_LINES, LINES_PER_EXAMPLE, type Purpose } from '../scripts/purpose.ts';
 import {
   AGENT_COMMANDS,
   CONVENIENCES,
@@ -73,7 +73,23 @@ const serviceOf = ({ name }: Candidate): string => name.toLowerCase().split('_')
 
 /** In fewer than one example in five, next to the skill's main tool, or seldom in a long text, something serves a side feature. */
 export function isMainShare(examples: number, { busiest, purpose }: CandidateInSkill): boolean {
-  return examples >= Math.min(4, Math.max(1, busiest / 5, Math.floor(purpose.lines / LINES_PER_EXAMPLE)));
+  const least = Math.max(busiest > 3 ? 1.5 : 1, busiest / 5, Math.floor(purpose.lines / LINES_PER_EXAMPLE));
+  return examples >= Math.min(4, least);
+}
+
+/** What first comes up far down in the text, and then seldom, serves one feature. */
+function isAfterthought(it: CandidateInSkill): boolean {
+  return (
+    it.examples < 2 &&
+    samplesOf(it) < 3 &&
+    !has(it, 'certain', 'runs') &&
+    !it.scripts.interpreters.has(it.name) &&
+    (it.kind === 'skill' || !has(it, 'stated')) &&
+    it.occurrences.every(
+      ({ role, at }) => isWeak(role) || (at.file === 'SKILL.md' && at.line > INTRODUCTION_LINES),
+    ) &&
+    it.occurrences.some(({ role }) => !isWeak(role))
+  );
 }
 
 /** Whether what stands in a command's place is one. If no rule says so, it is a word. */
@@ -183,6 +199,7 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'a tool that a script can do without': (it) => has(it, 'guarded') && 'mention',
   "the skill's topic": (it) =>
     it.purpose.isTopic(it.name) &&
+    it.examples >= Math.min(2, Math.floor(it.busiest / 4)) &&
     (it.examples >= (it.purpose.lines < 60 ? 0.5 : inShell(it).length > 0 ? 1 : 1.5) ||
       (has(it, 'setup') && it.examples > 0) ||
       inShell(it).some(({ role }) => role === 'illustrated')) &&
@@ -207,7 +224,8 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
   'a tool in a numbered step': (it) => it.busiest < 5 && inSteps(it, 'step') && 'required',
   'a tool in set-up steps that are all there is': (it) =>
     it.busiest === 0 && inShell(it).some(({ role }) => role === 'setup') && 'required',
-  'a tool that is set up and used': (it) => it.examples > 0 && has(it, 'setup', 'listed') && 'required',
+  'a tool that is set up and used': (it) =>
+    it.examples > it.busiest / 8 && has(it, 'setup', 'listed') && 'required',
   'a tool that the set-up installs': ({ name, notes }) =>
     notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
   'one of few allowed tools, with no example': (it) =>
@@ -340,7 +358,6 @@ export const VARIABLE_RULES: Rules<CandidateInSkill, Importance> = {
     'mention',
   'a key in a settings file, with nothing to read it': (it) =>
     it.occurrences.every(({ loose }) => loose) &&
-    it.busiest === 0 &&
     it.scripts.interpreters.size === 0 &&
     !it.purpose.declaresCommands &&
     'mention',
@@ -429,5 +446,6 @@ const RULES: Record<Candidate['kind'], Rules<CandidateInSkill, Importance>> = {
 };
 
 export function importanceOf(candidate: CandidateInSkill): Importance {
-  return decide(RULES[candidate.kind], candidate) ?? 'mention';
+  const importance = decide(RULES[candidate.kind], candidate) ?? 'mention';
+  return importance === 'required' && isAfterthought(candidate) ? 'mention' : importance;
 }
