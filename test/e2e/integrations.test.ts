@@ -48,8 +48,8 @@ test('a server is tested from its page, and the loss of its program is noticed',
 
 test("a project's server counts, is muted apart from a skill, and Skillbar's own pieces are in no number", async (context) => {
   await needsDesktop(context);
-  const home = makeAppHome({ catalog: [{ id: 'zloom', packages: [{ manager: 'npm', name: 'zloom' }] }] });
-  await serveNpmPackage(home, 'zloom');
+  const home = makeAppHome({ catalog: [{ id: 'zspool', packages: [{ manager: 'npm', name: 'zspool' }] }] });
+  await serveNpmPackage(home, 'zspool');
   home.write('.claude/settings.json', '{}');
   await home.cli(['connect', 'claude', '--yes']);
   const { SessionStart } = JSON.parse(home.read('.claude/settings.json')).hooks;
@@ -69,10 +69,10 @@ test("a project's server counts, is muted apart from a skill, and Skillbar's own
   expect(await ui.text()).toMatch(/Working\s+0/);
 
   const shop = join(home.write('shop/README.md', ''), '..');
-  const mcpServers = { db: { type: 'stdio', command: 'zloom' } };
+  const mcpServers = { db: { type: 'stdio', command: 'zspool' } };
   home.write('.claude.json', JSON.stringify({ projects: { [shop]: { mcpServers } } }));
   await expect.poll(ui.headline).toBe('1 MCP server needs attention');
-  home.skill('db', requires({ bins: ['zloom'] }), 'Run `sh scripts/list.sh`.', '.claude/skills');
+  home.skill('db', requires({ bins: ['zspool'] }), 'Run `sh scripts/list.sh`.', '.claude/skills');
   home.write('.claude/skills/db/scripts/list.sh', '#!/bin/sh\nquill list\n');
   await expect.poll(ui.text).toMatch(/^2 items need attention[^]*quill/);
   await ui.row('db').first().hover();
@@ -82,7 +82,7 @@ test("a project's server counts, is muted apart from a skill, and Skillbar's own
   await ui.button('Mute db').last().click();
   await expect.poll(ui.headline).toBe('1 skill needs attention');
 
-  await home.cli(['install-missing', 'zloom', '--yes']);
+  await home.cli(['install-missing', 'zspool', '--yes']);
   await expect.poll(trayShows).toBe('well');
   await ui.page
     .getByText(/^Working/)
@@ -92,9 +92,9 @@ test("a project's server counts, is muted apart from a skill, and Skillbar's own
   expect(await ui.text()).toMatch(/Working\s+2[^]*skillbar-hook\s+Comes with Skillbar/);
 
   // What the user takes back is no loss.
-  expect((await home.cli(['uninstall', 'zloom', '--yes'])).exitCode).toBe(0);
+  expect((await home.cli(['uninstall', 'zspool', '--yes'])).exitCode).toBe(0);
   await expect.poll(trayShows).toBe('2');
   await ui.rescan();
-  expect(await notificationsOf('zloom')).toEqual([]);
+  expect(await notificationsOf('zspool')).toEqual([]);
   expect(ui.errors).toEqual([]);
 });

@@ -68,27 +68,29 @@ function Agents(): ReactNode {
     <Section title={t('window.agents')}>
       <Notes notes={[t('window.agentsHint')]} />
       <FailureNotice failure={failure} />
-      {agents
-        .filter(({ canUpdate }) => canUpdate)
-        .map(({ agent, name }) => (
-          <p key={agent}>
-            <button type="button" onClick={() => go({ page: 'connect', agent, name, connect: true })}>
-              {t('failures.addHooks', { agent: name })}
-            </button>
-          </p>
-        ))}
-      <div className="group">
+      <div className="stack">
         {agents
-          .toSorted((a, b) => Number(b.found) - Number(a.found))
-          .map(({ agent, name, found, connected, notes }) => (
-            <Switch
-              key={agent}
-              label={name}
-              note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
-              on={connected}
-              onChange={(connect) => go({ page: 'connect', agent, name, connect })}
-            />
+          .filter(({ canUpdate }) => canUpdate)
+          .map(({ agent, name }) => (
+            <p key={agent}>
+              <button type="button" onClick={() => go({ page: 'connect', agent, name, connect: true })}>
+                {t('failures.addHooks', { agent: name })}
+              </button>
+            </p>
           ))}
+        <div className="group">
+          {agents
+            .toSorted((a, b) => Number(b.found) - Number(a.found))
+            .map(({ agent, name, found, connected, notes }) => (
+              <Switch
+                key={agent}
+                label={name}
+                note={found ? notes.map(t.say).join(' ') : t('window.notFound')}
+                on={connected}
+                onChange={(connect) => go({ page: 'connect', agent, name, connect })}
+              />
+            ))}
+        </div>
       </div>
     </Section>
   );

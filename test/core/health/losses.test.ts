@@ -79,7 +79,10 @@ test('an inferred need is told of, and a muted skill is not', async () => {
   expect(await losses()).toMatchObject([{ tool: 'quill', skills: ['notes'] }]);
 });
 
-test("a plugin's skill is told of by its full name, though its namesake is muted", async () => {
+test.for([
+  ["a plugin's skill", { plugin: 'shop' }, 'shop:help'],
+  ['a server', { kind: 'mcp-server' }, 'help'],
+] as const)('%s is told of, though a skill of its name is muted', async ([, other, name]) => {
   const home = makeHome();
   const tool = home.tool('quill');
   home.skill('help', requires({ bins: ['quill'] }));
@@ -90,11 +93,11 @@ test("a plugin's skill is told of by its full name, though its namesake is muted
       ...report,
       skills: [
         { ...row, muted: true },
-        { ...row, path: '/plugin/help', plugin: 'shop' },
+        { ...row, path: '/other/help', ...other },
       ],
     };
   };
   const { working } = findLosses({}, await twoCopies());
   rmSync(tool);
-  expect(findLosses(working, await twoCopies()).losses).toMatchObject([{ skills: ['shop:help'] }]);
+  expect(findLosses(working, await twoCopies()).losses).toMatchObject([{ skills: [name] }]);
 });

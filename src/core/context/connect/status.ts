@@ -61,7 +61,7 @@ function connectionOf(route: Route, hasRun: boolean): Pick<AgentStatus, 'connect
     state === 'current' ? stateOf(route, document) !== 'current' : hasOnlyInventory(route, document);
   const script = JSON.stringify(packageFile('out', 'cli', 'skillbar.cjs')).slice(1, -1);
   if (state === 'other' && !document.text.includes(script)) notes.push(msg('context.anotherCopy'));
-  if (canUpdate) notes.push(msg('failures.connectAgain'));
+  else if (canUpdate) notes.push(msg('failures.connectAgain'));
   if (route.firstStep && !hasRun) notes.push(route.firstStep);
   return { connected: true, ...(canUpdate && { canUpdate }), notes };
 }
