@@ -51,8 +51,13 @@ export function commandHookRoute(context: ScanContext, agent: AgentId, hook: Com
     };
 
     const remove = (document: JsonDocument): JsonDocument => {
-      const handler = findLine(document)?.slice(0, -1);
-      if (!handler) return document;
+      const found = findLine(document);
+      if (!found) return document;
+      // What the user has chained to this Skillbar's line stays.
+      const parts = String(scalarAt(document, found)).split(line.whole);
+      if (parts.length > 1 && parts.join('').trim())
+        return remove(setValue(document, found, parts.join(context.host.os === 'win32' ? '' : 'true')));
+      const handler = found.slice(0, -1);
       const isWholeGroup = !isFlat && itemsOf(document, handler.slice(0, -1)).length === 1;
       return remove(removeValue(document, isWholeGroup ? handler.slice(0, -2) : handler));
     };

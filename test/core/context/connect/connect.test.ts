@@ -112,6 +112,15 @@ test("the user's empty objects and lists outlast a disconnect, also after the ag
   }
 });
 
+test("a command that the user has chained to Skillbar's hook outlasts a disconnect", async () => {
+  const { home, change, status } = await setUp();
+  await change('claude', 'connect');
+  home.write(FILES.claude, home.read(FILES.claude).replace('|| true"', '|| true; say hello"'));
+  await change('claude', 'disconnect');
+  expect(home.read(FILES.claude).match(/"command": ".*"/g)).toEqual(['"command": "true; say hello"']);
+  expect(status('claude')?.connected).toBe(false);
+});
+
 test('a hook of a Skillbar that has moved is reported, and mended in place', async () => {
   const { home, change, status } = await setUp();
   const old = { type: 'command', command: '/old/node /old/skillbar.cjs context --hook codex', timeout: 7 };
