@@ -164,7 +164,8 @@ test('compatibility and allowed-tools', async () => {
     {},
     { compatibility: 'Requires Node 18+ and ffmpeg', 'allowed-tools': 'Bash(gh:*) Bash(ls:*) Read' },
   );
-  expect(found.required).toEqual(['command:ffmpeg', 'command:gh', 'command:node']);
+  expect(found.required).toEqual(['command:ffmpeg', 'command:node']);
+  expect(found.mentions).toContain('command:gh');
   expect(found.needs.find(({ name }) => name === 'node')?.wanted).toBe('>=18');
   expect((await inferred('', {}, { compatibility: 'Node.js 18+, Bun, Deno' })).required).toEqual([]);
 });

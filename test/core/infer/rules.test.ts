@@ -285,12 +285,10 @@ const CASES: Record<string, [need: string, verdict: 'required' | 'mention' | 'no
     setup('sox --version') + busy + sh('sox a').repeat(2),
   ],
   'a tool that the set-up installs': ['command:sox', 'required', setup('brew install sox')],
-  'one of few allowed tools, with no example': [
-    'command:gh',
-    'required',
-    '',
-    {},
-    { 'allowed-tools': 'Bash(gh:*)' },
+  'one of many tools in a survey, from which the agent picks': [
+    'command:sox',
+    'mention',
+    ['sox', 'ffmpeg', 'jq', 'pandoc', 'exiftool'].map((tool) => sh(`${tool} a`)).join(''),
   ],
   'a choice in a skill that teaches code': [
     'any-command:curl|wget',

@@ -214,9 +214,16 @@ function namedScripts(skill: SkillDefinition, purpose: Purpose, scripts: Scripts
   return visits;
 }
 
-function runsNone({ program }: SkillDefinition, { teaches }: Purpose, visits: Visit[]): boolean {
+function runsNone(
+  { program }: SkillDefinition,
+  { teaches, showsProjectCode }: Purpose,
+  visits: Visit[],
+): boolean {
   return (
-    !program && !teaches && !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'))
+    !program &&
+    !teaches &&
+    !showsProjectCode &&
+    !visits.some(({ path, role }) => role !== 'mention' && !path.endsWith('.md'))
   );
 }
 

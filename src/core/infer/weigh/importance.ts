@@ -47,6 +47,7 @@ export interface CandidateInSkill extends Candidate {
 type Importance = 'required' | 'mention' | 'nothing';
 
 const MAX_SAMPLED = 4;
+const MAX_SURVEYED = 4;
 const INSTALLS_IF_ABSENT =
   /^\s*(?:which|command -v) ([\w-]+)[^|#]*\|\| (?:sudo )?[\w-]+ install (?!.*optional)/i;
 
@@ -220,6 +221,12 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
         other.examples * 2 > examples &&
         RIVALS.some((group) => group.has(name) && group.has(other.name)),
     ) && 'mention',
+  'one of many tools in a survey, from which the agent picks': (it) =>
+    it.busiest < 3 &&
+    it.notes.steps.size === 0 &&
+    !isAsked(it) &&
+    it.candidates.filter((other) => other.kind === 'command' && other.examples > 0).length > MAX_SURVEYED &&
+    'mention',
   'a tool in a fifth of the examples, or in four': (it) => isMainShare(it.examples, it) && 'required',
   'a tool in a numbered step': (it) => it.busiest < 5 && inSteps(it, 'step') && 'required',
   'a tool in set-up steps that are all there is': (it) =>
@@ -228,11 +235,6 @@ export const COMMAND_RULES: Rules<CandidateInSkill, Importance> = {
     it.examples > it.busiest / 8 && has(it, 'setup', 'listed') && 'required',
   'a tool that the set-up installs': ({ name, notes }) =>
     notes.installs.some((line) => line.name === name && line.role === 'setup') && 'required',
-  'one of few allowed tools, with no example': (it) =>
-    has(it, 'listed') &&
-    it.busiest === 0 &&
-    it.candidates.filter((other) => other.kind === 'command' && has(other, 'listed')).length <= 3 &&
-    'required',
 };
 
 export const CHOICE_RULES: Rules<CandidateInSkill, Importance> = {
