@@ -75,6 +75,10 @@ export function addOnOf(id: string): string | undefined {
   return ability?.lacks === 'feature' ? ability.apt?.replaceAll('_', '-') : undefined;
 }
 
+export function addOns(): string[] {
+  return allAbilities().flatMap(({ id }) => addOnOf(id) ?? []);
+}
+
 /**
  * The ids of the abilities that one use of a tool takes, and with `!` before it of those that it excuses.
  * `words` are a command's arguments, the names of a library's calls and their options, or a piece of shell syntax.

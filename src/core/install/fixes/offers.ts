@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import debianPackages from '../../../../resources/catalog/python-debian.json';
+import { addOns } from '../../catalog/abilities.ts';
 import { isPackageName, programOf, RULES, type Manager } from '../../catalog/managers/list.ts';
 import type { Offer, OfferQuestion } from '../../catalog/managers/rules.ts';
 import { statOf } from '../../files/disk.ts';
@@ -24,7 +25,7 @@ interface Batch {
 // Without its binary cache, which containers switch off, apt reads every list first.
 const TIMEOUT_SECONDS = 30;
 
-/** The version that a manager would install. The first question covers the whole catalog, so it is seldom asked twice. */
+/** The version that a manager would install. The first question covers all that may be wanted, so it is seldom asked twice. */
 export async function offerOf(machine: Machine, manager: Manager, name: string): Promise<Offer> {
   const asker = askerOf(machine, manager);
   if (!asker) return 'unknown';
@@ -36,7 +37,7 @@ export async function offerOf(machine: Machine, manager: Manager, name: string):
   const batches = machine.once(`${manager} batches`, (): Batch[] => []);
   let batch = batches.find(({ names, hasStarted }) => !hasStarted || names.has(name));
   if (!batch) {
-    const names = new Set(batches.length === 0 ? catalogNames(machine, manager) : []);
+    const names = new Set(batches.length === 0 ? likelyNames(machine, manager) : []);
     const next: Batch = {
       names,
       answer: setImmediate().then(() => {
@@ -90,11 +91,12 @@ function askerOf(machine: Machine, manager: Manager): Asker | undefined {
   });
 }
 
-function catalogNames({ catalog }: Machine, manager: Manager): string[] {
-  const tools = catalog.entries.flatMap(({ packages }) =>
-    packages.flatMap((item) =>
-      item.manager === manager && isPackageName(manager, item.name) ? item.name : [],
-    ),
-  );
-  return manager === 'apt' ? [...tools, ...Object.values(debianPackages)] : tools;
+function likelyNames({ catalog, subjects }: Machine, manager: Manager): string[] {
+  const packages = [
+    ...catalog.entries.flatMap(({ packages }) => packages),
+    ...subjects.flatMap(({ recipes }) => recipes.filter((recipe) => recipe.kind === 'package')),
+  ];
+  const names = packages.flatMap((item) => (item.manager === manager ? item.name : []));
+  const forDebian = manager === 'apt' ? [...Object.values(debianPackages), ...addOns()] : [];
+  return [...names, ...forDebian].filter((name) => isPackageName(manager, name));
 }
