@@ -55,10 +55,10 @@ export async function scan(session: Session, onDeclared?: (early: Scan) => Promi
     const early = checkContext(context, found.skills);
     // Programs answer while inference runs.
     const subjects = await analyse(early, async () => {
+      await askManagerAhead(early);
       const declared = await (onDeclared
         ? check(found.skills, checkContext(context, found.skills))
         : check(found.skills.flatMap(withDeclaredCommands), early));
-      await askManagerAhead(declared, early);
       await onDeclared?.(snapshotOf(context, declared, reads));
     });
     session.onProgress?.({ stage: 'checking', done: 0, total: subjects.length });

@@ -47,8 +47,6 @@ export interface Kind<Name extends NeedKind = NeedKind> {
   check(at: Inspection, need: Need & { kind: Name }): Finding | Promise<Finding>;
   /** What it is to the planner and to a run: a `tool` or a `library` can be installed, and a `setting` can be set. */
   is: 'tool' | 'library' | 'setting' | 'other';
-  /** What stands before its name for an agent, in English. */
-  noun: string;
   /** OpenClaw offers a skill that is marked `always` without it. */
   waivedByAlways?: boolean;
   /** It depends on an agent's own variables or settings, so that no two agents share a check. */

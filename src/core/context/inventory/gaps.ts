@@ -1,4 +1,3 @@
-import { KINDS } from '../../health/kinds/kinds.ts';
 import { isLacking, type Dependency, type DependencyState } from '../../health/report.ts';
 import type { NeedKind } from '../../skills/need.ts';
 import { oneLine } from '../../text/plain-text.ts';
@@ -15,6 +14,23 @@ export interface Gap {
   fix?: string;
 }
 
+// Not beside each kind's check, so that a hook which has a snapshot loads no check.
+const NOUNS: Record<NeedKind, string> = {
+  command: '',
+  'any-command': '',
+  package: 'package ',
+  python: 'Python package ',
+  node: 'Node package ',
+  perl: 'Perl module ',
+  ruby: 'Ruby library ',
+  library: 'shared library ',
+  env: 'variable ',
+  config: 'setting ',
+  file: 'file ',
+  mcp: 'MCP server ',
+  plugin: 'plugin ',
+  skill: 'skill ',
+};
 // Past this many commands, the one that does them all is shorter, and takes one password.
 const MOST_FIXES = 2;
 const VERSION = /^[\d<>=!~^][\d .<>=!~^*|,xX-]{0,39}$/;
@@ -26,7 +42,7 @@ export function gapsOf(skillName: string, dependencies: readonly Dependency[]): 
       const { kind, state, origin } = dependency;
       const name = labelOf(dependency);
       const fix = isLacking(dependency) ? fixFor(skillName, dependency) : undefined;
-      return { kind, name, state, origin, summary: `${KINDS[kind].noun}${name} ${faultOf(dependency)}`, fix };
+      return { kind, name, state, origin, summary: `${NOUNS[kind]}${name} ${faultOf(dependency)}`, fix };
     });
 }
 
@@ -69,7 +85,7 @@ function faultOf({ kind, state, path, version = '', wanted = '', ability, remedy
   if (ability) return purpose === 'download' ? 'lacks its browser' : `lacks \`${ability}\``;
   switch (state) {
     case 'missing':
-      return KINDS[kind].is === 'setting' ? 'is not set' : 'is missing';
+      return kind === 'env' || kind === 'config' ? 'is not set' : 'is missing';
     case 'wrong-version':
       return VERSION.test(version) && VERSION.test(wanted)
         ? `is ${version} but must be ${wanted}`

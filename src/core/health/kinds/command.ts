@@ -10,7 +10,6 @@ import { checkVerified } from '../programs/verification.ts';
 
 export const command: Kind<'command'> = {
   is: 'tool',
-  noun: '',
   waivedByAlways: true,
   check(at, need) {
     const found = need.verification
@@ -42,7 +41,6 @@ function offOwnPath(found: Finding, name: string, file: string): Finding {
 
 export const anyCommand: Kind<'any-command'> = {
   is: 'tool',
-  noun: '',
   waivedByAlways: true,
   gate: (at, { anyOf }, gate, found) => closedGate(at, anyOf, gate, found),
   /** The first that works, else the one that is nearest to working. */

@@ -4,7 +4,6 @@ import { cannotVerify, type Kind } from '../inspection.ts';
 
 export const setting: Kind<'config'> = {
   is: 'setting',
-  noun: 'setting ',
   waivedByAlways: true,
   check(at, { name }) {
     const config = at.once('openclaw config', () => readOpenClawConfig((at.shared ?? at).host));

@@ -20,7 +20,6 @@ type Value = ReturnType<typeof kindOfValue>;
 /** Only whether a variable is set ever leaves this file. */
 export const variable: Kind<'env'> = {
   is: 'setting',
-  noun: 'variable ',
   waivedByAlways: true,
   isPersonal: true,
   check: checkAny,

@@ -11,7 +11,7 @@ import type { Finding } from '../report.ts';
 import { checkModule } from './node-module.ts';
 import { checkScript } from './script.ts';
 
-export const file: Kind<'file'> = { is: 'other', noun: 'file ', check };
+export const file: Kind<'file'> = { is: 'other', check };
 
 function check(at: Inspection, need: Need & { kind: 'file' }): Finding | Promise<Finding> {
   const { name, start, module, fault, linkTo, from, evidence } = need;

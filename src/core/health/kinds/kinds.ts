@@ -26,5 +26,5 @@ export const KINDS: Record<NeedKind, Kind> = {
   mcp,
   plugin,
   // Settled by `settleSkills`, once every skill's own needs are known.
-  skill: { is: 'other', noun: 'skill ', check: () => ({ state: 'ok' }) },
+  skill: { is: 'other', check: () => ({ state: 'ok' }) },
 };

@@ -22,7 +22,7 @@ interface Configured {
   damaged: { agent: AgentId; why: Text }[];
 }
 
-export const mcp: Kind<'mcp'> = { is: 'other', noun: 'MCP server ', isPersonal: true, check };
+export const mcp: Kind<'mcp'> = { is: 'other', isPersonal: true, check };
 
 /** From the agents' configs. No server is started or contacted. */
 async function check(at: Inspection, { name, origin }: Need): Promise<Finding> {

@@ -14,7 +14,6 @@ const RUBY_FOLDERS = 'puts $:, Gem.path.map { |dir| dir + "/gems" }';
 
 export const sharedLibrary: Kind = {
   is: 'other',
-  noun: 'shared library ',
   async check(at, { name }) {
     const ldconfig = join(at.host.root, 'sbin/ldconfig');
     const known =
@@ -34,7 +33,6 @@ export const sharedLibrary: Kind = {
 
 export const perlModule: Kind = {
   is: 'other',
-  noun: 'Perl module ',
   async check(at, { name }) {
     const perl = firstExecutable(at, 'perl');
     const folders = perl && (await linesOf(at, [perl, '-le', 'print for @INC']));
@@ -45,7 +43,6 @@ export const perlModule: Kind = {
 
 export const rubyLibrary: Kind = {
   is: 'other',
-  noun: 'Ruby library ',
   async check(at, { name }) {
     const ruby = firstExecutable(at, 'ruby');
     const folders = ruby && (await linesOf(at, [ruby, '-e', RUBY_FOLDERS]));

@@ -43,7 +43,7 @@ const OTHER_GLOBALS = [
   '/usr/local/lib/node_modules',
 ];
 
-export const nodePackage: Kind = { is: 'library', noun: 'Node package ', check };
+export const nodePackage: Kind = { is: 'library', check };
 
 /** Found as Node would find it from the skill's folder. A global one counts unless the skill's code imports it. */
 async function check(at: Inspection, need: Need): Promise<Finding> {

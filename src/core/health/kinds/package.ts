@@ -14,7 +14,7 @@ import { withinBound } from '../versions.ts';
 type PackageNeed = Extract<Need, { kind: 'package' }>;
 type Check = () => Promise<Finding>;
 
-export const anyPackage: Kind<'package'> = { is: 'tool', noun: 'package ', check };
+export const anyPackage: Kind<'package'> = { is: 'tool', check };
 
 /** A package counts when what it provides works, whichever manager put it there. */
 async function check(at: Inspection, need: PackageNeed): Promise<Finding> {

@@ -5,7 +5,6 @@ import type { Kind } from '../inspection.ts';
 /** Another plugin, without which Claude Code does not load this one. */
 export const plugin: Kind<'plugin'> = {
   is: 'other',
-  noun: 'plugin ',
   async check({ agents, project }, { name }) {
     const named = ((await agents?.startedBy('claude', project)) ?? [])
       .map(({ entry }) => entry)

@@ -8,7 +8,7 @@ import { pythonOf, sitesOf, typesOwnVenv } from '../programs/python-sites.ts';
 import type { Finding } from '../report.ts';
 import { withinBound } from '../versions.ts';
 
-export const pythonPackage: Kind = { is: 'library', noun: 'Python package ', check: checkOnce };
+export const pythonPackage: Kind = { is: 'library', check: checkOnce };
 
 function checkOnce(at: Inspection, need: Need): Promise<Finding> {
   const python = pythonOf(at);

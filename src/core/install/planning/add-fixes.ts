@@ -5,6 +5,7 @@ import { dependenciesOf, rowOf } from '../../health/report-view.ts';
 import type { SkillReport } from '../../health/report.ts';
 import type { Result, Results } from '../../health/results.ts';
 import type { ScanContext } from '../../host/session.ts';
+import { toolboxFor } from '../../host/toolbox.ts';
 import type { Subject } from '../../skills/skill.ts';
 import { CHOICES, gapsOf, isAsked, isPythonLibrary } from '../gap.ts';
 
@@ -27,12 +28,18 @@ export async function withFixes(results: Results, context: CheckContext): Promis
   return { ...results, subjects };
 }
 
-/** The system's manager is slow to answer, so it is asked as soon as a first tool is known to be missing. */
-export async function askManagerAhead({ subjects }: Results, context: CheckContext): Promise<void> {
-  const missing = subjects
-    .flatMap((result) => dependenciesOf(result))
-    .filter((each) => each?.state === 'missing');
-  const packages = missing.flatMap((each) => context.catalog.byCommand(each?.name ?? '')?.packages ?? []);
+/** The system's manager is slow to answer, so it is asked at once if a declared tool is not on the PATH. */
+export async function askManagerAhead(context: CheckContext): Promise<void> {
+  const { find } = toolboxFor(context);
+  const declared = new Set(
+    context.subjects.flatMap(({ needs }) =>
+      needs.flatMap(({ kind, name }) => (kind === 'command' ? name : [])),
+    ),
+  );
+  const packages = [...declared].flatMap((name) => {
+    const entry = context.catalog.byCommand(name);
+    return entry && !find(name) ? entry.packages : [];
+  });
   if (packages.length === 0) return;
   const [{ openMachine }, { offerOf }] = await Promise.all([
     import('../fixes/open-machine.ts'),
