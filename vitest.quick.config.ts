@@ -10,14 +10,16 @@ export default defineConfig({
     include: ['test/*.test.ts', 'test/{core,main,renderer,shared}/**/*.test.ts'],
     // These spend their time on real programs, the corpus or thousands of random inputs.
     exclude: [
-      'test/core/{context/connect/connect,files/yaml-edit,host/login-shell,store/durability}.test.ts',
-      'test/core/health/{openclaw,surroundings}.test.ts',
-      'test/core/install/{journal,undo}.test.ts',
+      'test/core/{agents/integrations,context/connect/connect,files/yaml-edit,host/login-shell}.test.ts',
+      'test/core/{process/jobs,snapshot,store/durability}.test.ts',
+      'test/core/health/{commands,openclaw,surroundings}.test.ts',
+      'test/core/install/{installer,journal,journal-property,undo}.test.ts',
       'test/core/run/{sandbox,template,tool-files}.test.ts',
       'test/core/skills/{properties,public-skills}.test.ts',
     ],
     env: { SKILLBAR_TEST_QUICK: '1' },
     // Each worker loads the source once, and not once a file.
     isolate: false,
+    maxWorkers: '100%',
   },
 });

@@ -44,6 +44,7 @@ test.each([
   ['key = os.getenv("ACME_KEY", "hunter2")', 'ACME_KEY', '… = os.getenv("ACME_KEY", …)'],
   ['from yaml import safe_load', 'pyyaml', 'from yaml import safe_load'],
   ["import { Deck } from 'pptxgenjs';", 'pptxgenjs', "import { … } from 'pptxgenjs';"],
+  ['.venv/bin/python a.py hunter2', 'python3', '…/python …'],
   ['python scripts/fill.py hunter2', 'scripts/fill.py', 'python scripts/fill.py …'],
 ])('%s still shows how %s is used', (text, name, kept) => {
   expect(shown(text, name)).toBe(kept);

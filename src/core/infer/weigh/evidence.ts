@@ -39,6 +39,8 @@ export function keptEvidence({ file, line, text }: Evidence, name: string): Evid
 
 function keptOf(word: string, name: string): string {
   if (SYNTAX.has(word) || /^(?:--[a-z-]+|-[a-zA-Z]?|[$&*:]|&&)$/.test(word)) return word;
+  const program = word.slice(word.lastIndexOf('/') + 1);
+  if (program !== word && SYNTAX.has(program) && !word.includes(name)) return `${GAP}/${program}`;
   const at = word.toLowerCase().indexOf(name.toLowerCase());
   const [before, after] = [word.slice(0, at), word.slice(at + name.length)];
   if (at === -1 || /\w$/.test(before) || /^\w/.test(after))

@@ -30,7 +30,7 @@ export async function withFixes(results: Results, context: CheckContext): Promis
 
 /** The system's manager is slow to answer, so it is asked at once if a declared tool is not on the PATH. */
 export async function askManagerAhead(context: CheckContext): Promise<void> {
-  const { find } = toolboxFor(context);
+  const toolbox = toolboxFor(context);
   const declared = new Set(
     context.subjects.flatMap(({ needs }) =>
       needs.flatMap(({ kind, name }) => (kind === 'command' ? name : [])),
@@ -38,7 +38,7 @@ export async function askManagerAhead(context: CheckContext): Promise<void> {
   );
   const packages = [...declared].flatMap((name) => {
     const entry = context.catalog.byCommand(name);
-    return entry && !find(name) ? entry.packages : [];
+    return entry && !toolbox.find(name) ? entry.packages : [];
   });
   if (packages.length === 0) return;
   const [{ openMachine }, { offerOf }] = await Promise.all([
