@@ -8,7 +8,6 @@ import { join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '..');
 const TOOLS = join(ROOT, 'resources/catalog/tools');
-const MAX_BYTES = 500e6;
 
 const [consent, folder, count = 40] = process.argv.slice(2);
 if (consent !== '--change-this-machine' || !folder) {
@@ -43,9 +42,7 @@ for (const { id, uses } of ranked) {
 }
 const { steps } = skillbar(skills, 'install-missing', '--dry-run');
 const stepOf = ({ uses }) => steps.find(({ needs }) => needs.includes(`command:${uses[0].name}`));
-const chosen = ranked
-  .filter((entry) => /^(apt|conda)$/.test(stepOf(entry)?.via) && !(stepOf(entry).size > MAX_BYTES))
-  .slice(0, Number(count));
+const chosen = ranked.filter((entry) => /^(apt|conda)$/.test(stepOf(entry)?.via)).slice(0, Number(count));
 skillbar(skills, 'install-missing', '--yes', ...chosen.map(({ id }) => id));
 
 const results = chosen.map((entry) => {

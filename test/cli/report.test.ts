@@ -159,6 +159,26 @@ test('what came with an agent takes one line, and one command mutes it', async (
   );
 });
 
+test("muting what came with an agent leaves the user's own skill of that name counted", async () => {
+  const machine = makeMachine();
+  for (const folder of ['.codex/skills/.system', '.claude/skills'])
+    machine.skill('maker', requires({ env: ['KEY'] }), '', folder);
+  const muted = async (...words: string[]) => {
+    await machine.cli(words);
+    const { skills } = JSON.parse((await machine.cli(['list', '--json'])).stdout);
+    return skills
+      .filter((row) => row.muted)
+      .map((row) => row.cameWith ?? 'own')
+      .sort();
+  };
+  expect(await muted('mute', '--came-with', 'codex')).toEqual(['codex']);
+  expect(await muted('unmute', 'maker')).toEqual([]);
+  machine.config({ skills: { maker: { muted: true } } });
+  expect(await muted('unmute', '--came-with', 'codex')).toEqual(['own']);
+  expect(await muted('unmute', 'maker')).toEqual([]);
+  expect(machine.read('.skillbar/config.yaml')).not.toContain('muted');
+});
+
 function namesakes() {
   const machine = makeMachine();
   const broken = requires({ env: ['KEY'] });

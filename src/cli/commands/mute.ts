@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { matchesWildcard } from '../../core/agents/formats/wildcard.ts';
-import { allRows, attentionLine, needsAttention, type SkillReport } from '../../core/health/report.ts';
-import { setMuted } from '../../core/health/mute.ts';
+import {
+  allRows,
+  attentionLine,
+  needsAttention,
+  type Report,
+  type SkillReport,
+} from '../../core/health/report.ts';
+import { muteName, setMuted } from '../../core/health/mute.ts';
 import { pickSubject } from '../../core/health/pick-skill.ts';
 import { SkillbarError } from '../../core/messages/errors.ts';
 import { msg } from '../../core/messages/message.ts';
@@ -38,12 +44,14 @@ async function changeMuting(
   const names = [
     ...new Set([
       ...written.flatMap((name) => namesFor(current, name, muted)),
-      ...(agent === undefined ? [] : namesOfAgent(rows, agent, muted)),
+      ...(agent === undefined ? [] : namesOfAgent(current.report, agent, muted)),
     ]),
   ];
   await setMuted(current.session.places, names, muted, current);
 
-  const after = rows.map((row) => (names.includes(settingsName(row)) ? { ...row, muted } : row));
+  const isNamed = (row: SkillReport): boolean =>
+    [settingsName(row), muteName(row, current.report)].some((name) => names.includes(name));
+  const after = rows.map((row) => (isNamed(row) ? { ...row, muted } : row));
   const attention = after.filter(needsAttention).length;
   answer(command, { skills: names, muted, attention }, () => [
     said(muted ? 'cli.muted' : 'cli.unmuted', { names: someOf(names), attention: attentionLine(after) }),
@@ -61,13 +69,16 @@ function namesFor(current: Scan, name: string, muted: boolean): string[] {
       ? [fullName(row), settingsName(row)].some((each) => matchesWildcard(each, name))
       : !muted && row.muted && fullName(row) === name,
   );
-  return (matches.length > 0 ? matches : [pickSubject(current, name).row]).map(settingsName);
+  return (matches.length > 0 ? matches : [pickSubject(current, name).row]).map((row) =>
+    muteName(row, current.report),
+  );
 }
 
 /** One that works is not muted, so that its loss is still told. */
-function namesOfAgent(rows: readonly SkillReport[], agent: string, muted: boolean): string[] {
-  const its = rows.filter(({ cameWith, status }) => cameWith === agent && status !== 'shadowed');
-  if (its.length > 0) return its.filter((row) => (muted ? needsAttention(row) : row.muted)).map(settingsName);
+function namesOfAgent(report: Report, agent: string, muted: boolean): string[] {
+  const its = allRows(report).filter(({ cameWith, status }) => cameWith === agent && status !== 'shadowed');
+  if (its.length > 0)
+    return its.filter((row) => (muted ? needsAttention(row) : row.muted)).map((row) => muteName(row, report));
   throw new SkillbarError(
     'ERR_SKILL_NOT_FOUND',
     msg('cli.noneCameWith', { agent }),

@@ -1,12 +1,20 @@
 import { skillSettings } from '../store/config.ts';
 import type { Places } from '../store/places.ts';
-import { fullName, settingsName } from '../text/full-name.ts';
-import { allRows, isBroken, isInUse, type Report } from './report.ts';
+import { builtInName, fullName, settingsName } from '../text/full-name.ts';
+import { allRows, isBroken, isInUse, type Report, type SkillReport } from './report.ts';
 import type { Scan } from './scanned.ts';
 
 type Seen = Pick<Scan, 'config' | 'report'>;
 
-/** Muted skills keep their status, and are left out of `attention`. `names` are as `settingsName` gives them. */
+/** The name by which a row is muted. What came with an agent must not take the user's own skill of that name along. */
+export function muteName(row: SkillReport, { skills }: Report): string {
+  const builtIn = builtInName(row);
+  const isShared =
+    builtIn && skills.some((other) => other.name === row.name && other.cameWith !== row.cameWith);
+  return isShared ? builtIn : settingsName(row);
+}
+
+/** Muted skills keep their status, and are left out of `attention`. `names` are as `muteName` gives them. */
 export async function setMuted(
   places: Places,
   names: readonly string[],
@@ -16,6 +24,11 @@ export async function setMuted(
   const values = new Map<string, boolean | undefined>(names.map((name) => [name, muted || undefined]));
   // A plugin's skill has the settings of its plain name too, so its own entry must sometimes say `false`.
   for (const row of seen?.report.skills ?? []) {
+    const builtIn = builtInName(row);
+    if (seen && builtIn && names.includes(builtIn) && !muted && !names.includes(settingsName(row)))
+      values.set(builtIn, skillSettings(seen.config, { ...row, cameWith: undefined }).muted && false);
+    else if (builtIn && names.includes(settingsName(row))) values.set(builtIn, undefined);
+
     const [isChosen, isNamesake] = [names.includes(fullName(row)), names.includes(row.name)];
     if (!seen || !row.plugin || !(isChosen || isNamesake)) continue;
     const inherited = isNamesake ? muted : skillSettings(seen.config, { name: row.name }).muted;
@@ -38,6 +51,7 @@ export async function unmuteFixed(before: Report, after: Seen & Pick<Scan, 'sess
   const rows = allRows(after.report).filter(
     (row) => row.muted && wereBroken.has(row.path) && isInUse(row) && !isBroken(row),
   );
-  if (rows.length > 0) await setMuted(after.session.places, rows.map(settingsName), false, after);
+  const names = rows.map((row) => muteName(row, after.report));
+  if (rows.length > 0) await setMuted(after.session.places, names, false, after);
   return rows.map(fullName);
 }

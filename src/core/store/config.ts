@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../catalog/catalog.ts';
 import { codeOf, messageOf, SkillbarError, type Problem } from '../messages/errors.ts';
 import type { Caches } from './cache.ts';
 import { fileIdentity } from '../files/witness.ts';
-import { inheritsSettings, settingsName, type Named } from '../text/full-name.ts';
+import { builtInName, inheritsSettings, settingsName, type Named } from '../text/full-name.ts';
 import type { Places } from './places.ts';
 
 export const CONFIG_VERSION = 1;
@@ -90,6 +90,7 @@ const NO_SETTINGS: SkillSettings = Object.freeze({});
 export function skillSettings({ skills }: Config, skill: Named): SkillSettings {
   const under = (name: string): SkillSettings =>
     (Object.hasOwn(skills, name) ? skills[name] : undefined) ?? NO_SETTINGS;
-  const own = under(settingsName(skill));
+  const builtIn = builtInName(skill);
+  const own = builtIn ? { ...under(settingsName(skill)), ...under(builtIn) } : under(settingsName(skill));
   return inheritsSettings(skill) ? { ...under(skill.name), ...own } : own;
 }

@@ -2,6 +2,7 @@
 export interface Named {
   readonly name: string;
   readonly plugin?: string | { readonly name: string };
+  readonly cameWith?: string;
   readonly kind?: string;
   readonly integration?: { readonly kind: string };
 }
@@ -20,4 +21,9 @@ export function settingsName(named: Named): string {
 /** Whether it has the settings of its plain name too. */
 export function inheritsSettings(named: Named): boolean {
   return named.plugin !== undefined && settingsName(named) === fullName(named);
+}
+
+/** A further key for what came with an agent, `AGENT/NAME`, which comes before its plain name. */
+export function builtInName(named: Named): string | undefined {
+  return named.cameWith && `${named.cameWith}/${settingsName(named)}`;
 }

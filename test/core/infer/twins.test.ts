@@ -209,6 +209,15 @@ const TWINS: Record<string, Twins> = {
     'Begin.',
     sh('sox b'),
   ],
+  'a library far down, unless it is installed for the machine': [
+    'node:pptxgenjs',
+    {
+      text: `Read [new.md](new.md).\n${'Think.\n'.repeat(160)}## Dependencies\n- \`npm install pptxgenjs\` - new decks\n`,
+      files: { 'new.md': block('javascript', 'const deck = require("pptxgenjs");') },
+    },
+    'npm install',
+    'npm install -g',
+  ],
   'a script that a comment names': [
     'command:sox',
     {

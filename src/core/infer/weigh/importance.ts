@@ -85,6 +85,8 @@ function isAfterthought(it: CandidateInSkill): boolean {
     samplesOf(it) < 3 &&
     !has(it, 'certain', 'runs') &&
     !it.scripts.interpreters.has(it.name) &&
+    // A list of dependencies often comes last, and a library that it installs for the machine is meant for every job.
+    !it.occurrences.some(({ isGlobal, role }) => isGlobal && role === 'setup') &&
     (it.kind === 'skill' || !has(it, 'stated')) &&
     it.occurrences.every(
       ({ role, at }) => isWeak(role) || (at.file === 'SKILL.md' && at.line > INTRODUCTION_LINES),

@@ -1,5 +1,5 @@
 import { allRows } from '../../../core/health/report.ts';
-import { setMuted } from '../../../core/health/mute.ts';
+import { muteName, setMuted } from '../../../core/health/mute.ts';
 import { decideNeed } from '../../../core/infer/decide.ts';
 import { pickSubject } from '../../../core/health/pick-skill.ts';
 import type { PickedSkill, Scan } from '../../../core/health/scanned.ts';
@@ -7,7 +7,6 @@ import { verificationsOf } from '../../../core/run/approval.ts';
 import { needKey } from '../../../core/skills/need.ts';
 import type { Skill } from '../../../core/skills/skill.ts';
 import { skillSettings } from '../../../core/store/config.ts';
-import { settingsName } from '../../../core/text/full-name.ts';
 import type { Places } from '../../../core/store/places.ts';
 import { fingerprint } from '../../../core/skills/trust/fingerprint.ts';
 import { isTrusted, trustSkill } from '../../../core/skills/trust/trust.ts';
@@ -29,7 +28,7 @@ export function skillHandlers(
       const names = new Set(
         allRows(scan.report)
           .filter(({ path }) => paths.has(path))
-          .map(settingsName),
+          .map((row) => muteName(row, scan.report)),
       );
       await setMuted(scan.session.places, [...names], muted, scan);
       await monitor.refreshQuietly();
