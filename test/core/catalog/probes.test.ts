@@ -25,6 +25,7 @@ test('the version is found where other numbers stand around it', async () => {
     ffmpeg: ['ffmpeg version n7.1 Copyright (c) 2000-2024', '7.1'],
     rsync: ['openrsync: protocol version 29\nrsync version 2.6.9 compatible', '2.6.9'],
     zip: ['Copyright (c) 1990-2008 Info-ZIP\nThis is Zip 3.0 (July 5th 2008)', '3.0'],
+    flask: ['Python 3.11.2\nFlask 2.2.2\nWerkzeug 2.2.2', '2.2.2'],
     pdflatex: ['pdfTeX 3.141592653-2.6-1.40.24 (TeX Live 2022/Debian)', '1.40.24'],
   } as const;
   const rows = Object.entries(answers);
