@@ -7,6 +7,7 @@ import { planKey } from '../../src/core/install/keys/key-targets.ts';
 import { setKey } from '../../src/core/install/keys/write-key.ts';
 import { scan } from '../../src/core/scan.ts';
 import { CLI, makeHome, requires } from '../support/home.ts';
+import { needs } from '../support/needs.ts';
 import { inTerminal } from '../support/terminal.ts';
 import { filesHolding, treeOf } from '../support/tree.ts';
 
@@ -215,7 +216,8 @@ test('a read-only profile is named, with the line that the user can add', async 
   expect(await set()).toContain('SHOP_TOKEN is written');
 });
 
-test('git is kept from a new key file, and a profile that it tracks gets no key', async () => {
+test('git is kept from a new key file, and a profile that it tracks gets no key', async (context) => {
+  needs(context, existsSync('/usr/bin/git'), 'git');
   const home = makeUser();
   home.write('.profile', 'umask 022\n');
   const dotfiles = 'git --git-dir=.dotfiles --work-tree=.';
@@ -238,7 +240,8 @@ test.for([
     'a bare repository',
     'git init -q --bare .cfg; git --git-dir=.cfg --work-tree=. add .claude/settings.json',
   ],
-])('a file that %s tracks is refused, with a way out that works', async ([, script]) => {
+])('a file that %s tracks is refused, with a way out that works', async ([, script], context) => {
+  needs(context, existsSync('/usr/bin/git'), 'git');
   const home = makeUser();
   await home.sh(script!);
   const { stderr } = await home.set('hunter2');
