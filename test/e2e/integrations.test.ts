@@ -89,7 +89,8 @@ test("a project's server counts, is muted apart from a skill, and Skillbar's own
     .first()
     .click();
   await ui.page.getByText('What comes with Skillbar').click();
-  expect(await ui.text()).toMatch(/Working\s+2[^]*skillbar-hook\s+Comes with Skillbar/);
+  // The command unmutes the server only after the install, so the tray can be green before that is seen.
+  await expect.poll(ui.text).toMatch(/Working\s+2[^]*skillbar-hook\s+Comes with Skillbar/);
 
   // What the user takes back is no loss.
   expect((await home.cli(['uninstall', 'zspool', '--yes'])).exitCode).toBe(0);
