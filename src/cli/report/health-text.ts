@@ -1,4 +1,4 @@
-import { AGENT_NAMES, type AgentId } from '../../core/agents/agent.ts';
+import { AGENT_NAMES } from '../../core/agents/agent.ts';
 import { foldedUnder, mostUrgentFirst } from '../../core/health/order.ts';
 import {
   allRows,
@@ -9,6 +9,7 @@ import {
   type SkillReport,
   type Status,
 } from '../../core/health/report.ts';
+import { groupBy } from '../../core/text/group-by.ts';
 import { oneLine } from '../../core/text/plain-text.ts';
 import { colour, said, sayLine } from '../terminal/output.ts';
 import { clip, columns, table, widthOf, wrapList } from '../terminal/layout.ts';
@@ -93,11 +94,9 @@ function summaryOf(row: SkillReport): string {
 
 /** The user never chose these, so each agent's take one line. */
 function builtInLines(rows: readonly SkillReport[]): string[] {
-  const counts = new Map<AgentId, number>();
-  for (const agent of rows.filter(needsAttention).map((row) => foldedUnder(row, failedAt(row))))
-    if (agent) counts.set(agent, (counts.get(agent) ?? 0) + 1);
-  return [...counts].map(
-    ([agent, count]) => `  ${said('cli.cameWithBroken', { count, agent: AGENT_NAMES[agent] })}`,
+  const byAgent = groupBy(rows.filter(needsAttention), (row) => foldedUnder(row, failedAt(row)));
+  return [...byAgent].flatMap(([agent, { length: count }]) =>
+    agent ? `  ${said('cli.cameWithBroken', { count, agent: AGENT_NAMES[agent] })}` : [],
   );
 }
 

@@ -2,6 +2,7 @@ import tab from '@bomb.sh/tab/commander';
 import type { Command } from 'commander';
 import { AGENT_IDS } from '../../core/agents/agent.ts';
 import { openSession } from '../../core/host/session.ts';
+import { currentSnapshot } from '../../core/snapshot.ts';
 import { fullName } from '../../core/text/full-name.ts';
 import { write } from './output.ts';
 
@@ -38,8 +39,8 @@ export async function complete(program: Command, words: string[]): Promise<void>
 }
 
 async function skillNames(words: string[]): Promise<string[]> {
-  const { scan } = await import('../../core/scan.ts');
   const dirs = words.filter((_, at) => words[at - 1] === '--dir');
-  const { subjects } = await scan(openSession({ caller: 'cli', cwd: process.cwd(), dirs, offline: true }));
+  const session = openSession({ caller: 'cli', cwd: process.cwd(), dirs, offline: true });
+  const { subjects } = await currentSnapshot(session);
   return subjects.map(fullName).filter((name) => PLAIN_NAME.test(name));
 }

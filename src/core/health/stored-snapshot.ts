@@ -94,11 +94,11 @@ function withoutShellText({ program, ...subject }: Subject): Subject {
   };
 }
 
-function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, env }: Session): string {
+function fileOf({ places, caller, cwd, dirs, agent, ownEnvironment, offline, env }: Session): string {
   const variables = Object.keys(env)
     .sort()
     .map((name) => `${name}=${BY_NAME.test(name) ? kindOfValue(env[name]) : env[name]?.replace(UUID, '')}`);
-  const asker = JSON.stringify([caller, cwd, dirs, agent, ownEnvironment]);
+  const asker = JSON.stringify([caller, cwd, dirs, agent, ownEnvironment, offline]);
   // Only this hash depends on the variables' values, and it is too short to give one away.
   const name = [asker, variables.join('\0')].map((part) => shortHash(part).toString(36)).join('-');
   return join(places.cache, `snapshot-${name}.json`);
